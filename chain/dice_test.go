@@ -105,3 +105,31 @@ func TestFlipNearFallsAsFlipDoes(t *testing.T) {
 		}
 	}
 }
+
+// The three grids take many sites from a word, one, and less than one. A word holds 2⁶⁴/N
+// batches only on average, so that without rejection the second would favour some sites.
+func TestSitesAreUniformAndIndependent(t *testing.T) {
+	for _, size := range [][2]int{{3, 1}, {3, 6}, {3 << 58, 1}, {3 << 40, 3 << 40}} {
+		g, d := newGrid(size[0], size[1]), NewDice(rand.New(rand.NewPCG(1, 2)))
+		var sites [ahead]Site
+		var counts [3][3]float64
+		const rounds = 2000
+		for range rounds {
+			g.draw(d, &sites)
+			for k := 0; k < ahead; k += 2 {
+				if at := sites[k]; at.I >= size[0] || at.J >= size[1] {
+					t.Fatalf("%v: drew %v", size, at)
+				}
+				counts[sites[k].I%3][(sites[k].J+sites[k+1].I)%3]++
+			}
+		}
+		chiSquare := 0.0
+		for i := range 9 {
+			want := rounds * ahead / 2 / 9.0
+			chiSquare += math.Pow(counts[i/3][i%3]-want, 2) / want
+		}
+		if chiSquare > 32 { // once in 10,000, on 8 degrees of freedom
+			t.Errorf("%v: χ² = %.1f for the counts %v", size, chiSquare, counts)
+		}
+	}
+}

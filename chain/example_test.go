@@ -25,8 +25,8 @@ func ExampleRun() {
 	fmt.Println(chain.Spell(c.Space(), whole.Walker().State(nil)))
 	fmt.Println(chain.Spell(c.Space(), split.Walker().State(nil)))
 	// Output:
-	// {1-4 3-6 7-8}
-	// {1-4 3-6 7-8}
+	// {1-4 3-6 5-8}
+	// {1-4 3-6 5-8}
 }
 
 // urn is Ehrenfest's chain: a random one of its balls changes urn. The one cell

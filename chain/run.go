@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // ahead is how many sites are drawn at once. Touching their memory together lets
@@ -19,13 +21,13 @@ type Run struct {
 	// Steps and Moves count the steps taken, and those that changed the state.
 	Steps, Moves int
 
-	walker     Walker
-	dice       Dice
-	hold       *Coin
-	rows, cols uint64
-	move       Move
-	used       int
-	sites      [ahead]Site
+	walker Walker
+	dice   Dice
+	hold   *Coin
+	grid   grid
+	move   Move
+	used   int
+	sites  [ahead]Site
 
 	_ cpu.CacheLinePad
 }
@@ -33,10 +35,9 @@ type Run struct {
 // NewRun returns a run of c from start, with dice seeded from rng.
 func NewRun(c Chain, start State, rng *rand.Rand) *Run {
 	_, hold := Plain(c)
-	rows, cols := c.Sites()
 	r := &Run{
 		walker: c.NewWalker(), dice: *NewDice(rng), hold: NewCoin(hold),
-		rows: uint64(rows), cols: uint64(cols), move: make(Move, 0, 16), used: ahead,
+		grid: newGrid(c.Sites()), move: make(Move, 0, 16), used: ahead,
 	}
 	r.walker.Load(start)
 	return r
@@ -54,7 +55,7 @@ func (r *Run) Walker() Walker { return r.walker }
 // Advance takes the given number of steps. A step that stays put counts as one.
 func (r *Run) Advance(steps int) {
 	r.Steps += steps
-	if r.rows == 0 || r.cols == 0 {
+	if r.grid.rows == 0 || r.grid.cols == 0 {
 		return
 	}
 	walker, dice, move := r.walker, &r.dice, r.move
@@ -78,14 +79,7 @@ func (r *Run) Advance(steps int) {
 }
 
 func (r *Run) drawSites() {
-	for i := range r.sites {
-		if r.rows > 1 {
-			r.sites[i].I = r.dice.below(r.rows)
-		}
-		if r.cols > 1 {
-			r.sites[i].J = r.dice.below(r.cols)
-		}
-	}
+	r.grid.draw(&r.dice, &r.sites)
 	if warmer, ok := r.walker.(Warmer); ok {
 		warmer.Warm(r.sites[:])
 	}
@@ -96,9 +90,7 @@ func (r *Run) drawSites() {
 // a small instance would otherwise slow each other down from different cores.
 func Padded[T any](n int) []T {
 	const pad = 64
-	all := make([]T, n+2*pad)
-	preferHugePages(all)
-	return all[pad : pad+n : pad+n]
+	return pages.Make[T](n + 2*pad)[pad : pad+n : pad+n]
 }
 
 // AdvanceWithin is [Run.Advance] for a chain whose steps are quick, and stops if ctx ends.

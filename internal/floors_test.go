@@ -31,6 +31,7 @@ var floors = map[string]int{
 	"quantity": 0, "internal/graphs": 0, "internal/flow": 0, "internal/format": 0, "internal/kernel": 0,
 	"internal/fraction": 0, "internal/poly": 0, "internal/modular": 0, "internal/work": 0, "internal/suggest": 0,
 	"internal/reference": 0, "internal/addresses": 0, "internal/parts": 0, "internal/slurm": 0, "internal/ints": 0, "internal/phrase": 0,
+	"internal/pages": 0,
 }
 
 func floorOf(t *testing.T, pkg string) int {

@@ -23,11 +23,11 @@ func TestSeededOutputIsFrozen(t *testing.T) {
 	}{
 		{"jerrum-sinclair --graph grid:3x3 --fugacity 2", sample.Options{}, 0x305651d2},
 		{"insert-delete --graph grid:3x15", sample.Options{}, 0x526f5516},
-		{"switch --degrees 2^6", sample.Options{Method: sample.Chain}, 0x2177616e},
-		{"ising --graph cycle:20 --interaction 1.1", sample.Options{Method: sample.Chain}, 0x3981fbd3},
-		{"switch --degrees 3^20", sample.Options{Method: sample.Chain}, 0xd0dc454b},
-		{"matching-block --graph torus:4x4 --block 2", sample.Options{Steps: 3}, 0x2901b6d3},
-		{"curveball --rows 2^6 --cols 3^4", sample.Options{Steps: 2, Restart: 7}, 0xb88ea504},
+		{"switch --degrees 2^6", sample.Options{Method: sample.Chain}, 0x014f459e},
+		{"ising --graph cycle:20 --interaction 1.1", sample.Options{Method: sample.Chain}, 0x05215761},
+		{"switch --degrees 3^20", sample.Options{Method: sample.Chain}, 0x6aaf4e16},
+		{"matching-block --graph torus:4x4 --block 2", sample.Options{Steps: 3}, 0x5bf5bb47},
+		{"curveball --rows 2^6 --cols 3^4", sample.Options{Steps: 2, Restart: 7}, 0xbaa5c3c9},
 	} {
 		c, all := parse(t, test.spec), sample.Span{End: 2500}
 		test.opts.Seed = 7

@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
@@ -55,10 +56,8 @@ func TestLargeInstances(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				steps := 8000
-				if name == "Curveball" {
-					steps = 64
-				}
+				// A step of the contingency chain moves about once in 10,000 on the sparse margins.
+				steps := cmp.Or(map[string]int{"Curveball": 64, "Contingency": 200_000}[name], 8000)
 				if chaintest.Roam(t, c, steps) == 0 {
 					t.Error("no step moved")
 				}

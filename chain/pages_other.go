@@ -1,5 +1,0 @@
-//go:build !linux
-
-package chain
-
-func preferHugePages[T any]([]T) {}
