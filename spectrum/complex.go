@@ -3,6 +3,7 @@ package spectrum
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"math/big"
 	"math/cmplx"
@@ -228,4 +229,24 @@ func leastGap(list []Eigenvalue) quantity.Quantity {
 		}
 	}
 	return quantity.Min(gaps...)
+}
+
+var errNoConvergence = errors.New("the QR iteration for the eigenvalues did not converge")
+
+// abandonable runs a library routine that takes no context, and leaves it to finish
+// unheeded if ctx ends first.
+func abandonable[T any](ctx context.Context, run func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = run()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
 }

@@ -82,47 +82,6 @@ func Extremes(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
 	return e, nil
 }
 
-// alternation returns an eigenvector for 2h − 1, where h is the least holding
-// probability, or nil if there is none. P − hI has row sums 1 − h and no negative
-// entry, so no eigenvalue is less, and this one needs a class in which every state
-// holds with probability h and the transitions form a bipartite graph.
-func alternation(m *enumerate.Matrix) []int8 {
-	least := m.Holds.Min()
-	signs, tried := make([]int8, m.Len()), make([]bool, len(m.Classes))
-	var queue []int32
-	alternates := func(root int32) bool {
-		signs[root], queue = 1, append(queue[:0], root)
-		for i := 0; i < len(queue); i++ {
-			x := int(queue[i])
-			if m.Holds.At(x) != least { // values are distinct, so their addresses tell
-				return false
-			}
-			_, targets := m.Row(x)
-			for _, y := range targets {
-				switch signs[y] {
-				case signs[x]:
-					return false
-				case 0:
-					signs[y], queue = -signs[x], append(queue, y)
-				}
-			}
-		}
-		return true
-	}
-	for x, class := range m.ClassOf {
-		if tried[class] {
-			continue
-		}
-		if tried[class] = true; alternates(int32(x)) {
-			return signs
-		}
-		for _, y := range queue {
-			signs[y] = 0
-		}
-	}
-	return nil
-}
-
 // Gap returns 1 − λ₂.
 func (e *Ends) Gap() quantity.Quantity { return e.ends[top].gap }
 

@@ -38,6 +38,11 @@ func compareEnd(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat) (i
 	if sign, ok := compareByStructure(m, s, r); ok {
 		return sign, nil
 	}
+	if s == bottom {
+		if sign, ok := compareByColumns(m, r); ok {
+			return sign, nil
+		}
+	}
 	if m.Len() > maxInertiaStates {
 		return 0, work.Limitf("an eigenvalue is compared exactly on at most %d states, and the chain has %d", maxInertiaStates, m.Len())
 	}

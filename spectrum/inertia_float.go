@@ -8,6 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/kernel"
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 // definiteness is a pivoted Cholesky factorisation of M − δI, as far as it goes.
@@ -22,16 +25,21 @@ import (
 // at most 2n+3, and rounding the entries costs less than 64ε in norm. δ exceeds the
 // sum of the two, so M is positive definite on the states that were eliminated.
 type definiteness struct {
-	s      *symmetric
-	sign   float64     // of S in M
-	r      float64     // rounded
-	lift   float64     // 3 or 0
-	delta  float64     // δ
-	order  []int       // the states, those eliminated first
-	rank   int         // how many were
-	factor [][]float64 // by state, its row of the lower factor
-	left   []float64   // by state, its diagonal entry in the Schur complement
+	s     *symmetric
+	sign  float64 // of S in M
+	r     float64 // rounded
+	lift  float64 // 3 or 0
+	delta float64 // δ
+	order []int   // the states, those eliminated first
+	rank  int     // how many were
+	// In that order: below the diagonal, rank columns of the factor and then the Schur
+	// complement of the last whole panel; and the diagonal of the present complement.
+	factor kernel.Dense
+	left   []float64
 }
+
+// panelWidth is the number of pivots that are taken from the rest in one matrix product.
+const panelWidth = 96
 
 func newDefiniteness(ctx context.Context, m *enumerate.Matrix, end side, r *big.Rat) (*definiteness, error) {
 	s, err := newSymmetric(ctx, m)
@@ -41,14 +49,19 @@ func newDefiniteness(ctx context.Context, m *enumerate.Matrix, end side, r *big.
 	n := m.Len()
 	d := &definiteness{
 		s: s, sign: -end.sign(), delta: 0x1p-52 * float64((n+2)*(2*n+3)+128),
-		order: make([]int, n), factor: make([][]float64, n), left: make([]float64, n),
+		order: ints.UpTo[int](n), factor: kernel.NewDense(n, n, nil), left: make([]float64, n),
 	}
 	if d.r, _ = r.Float64(); end == top {
 		d.lift = 3
 	}
-	store := make([]float64, n*n)
 	for x := range n {
-		d.order[x], d.factor[x] = x, store[x*n:x*n:(x+1)*n]
+		row := d.factor.Row(x)
+		floats.ScaleTo(row[:x], d.lift*s.root[x], s.root[:x])
+		s.entries(x, func(y int, value float64) {
+			if y < x {
+				row[y] += d.sign * value
+			}
+		})
 		d.left[x] = d.sign*(m.Holds.Float(x)-d.r) + d.lift*s.root[x]*s.root[x] - d.delta
 	}
 	return d, d.eliminate(ctx)
@@ -57,32 +70,54 @@ func newDefiniteness(ctx context.Context, m *enumerate.Matrix, end side, r *big.
 // eliminate takes the largest pivot each time. It stops when none is positive, or
 // when one is so negative that the matrix is surely not semidefinite.
 func (d *definiteness) eliminate(ctx context.Context) error {
-	column := make([]float64, len(d.order))
-	for ; d.rank < len(d.order); d.rank++ {
-		rest := d.order[d.rank:]
-		for i, x := range rest {
-			if d.left[x] < -1e-3 {
-				return nil
-			}
-			if d.left[x] > d.left[rest[0]] {
-				rest[0], rest[i] = x, rest[0]
-			}
-		}
-		pivot := rest[0]
-		if err := ctx.Err(); err != nil || !(d.left[pivot] > d.delta) {
+	n := len(d.order)
+	for panel := 0; d.rank < n; d.rank++ {
+		k, best := d.rank, d.rank+floats.MaxIdx(d.left[d.rank:])
+		if err := ctx.Err(); err != nil || !(d.left[best] > d.delta) || floats.Min(d.left[k:]) < -1e-3 {
 			return err
 		}
-		floats.ScaleTo(column, d.lift*d.s.root[pivot], d.s.root)
-		d.s.entries(pivot, func(y int, value float64) { column[y] += d.sign * value })
-		root := math.Sqrt(d.left[pivot])
-		for _, x := range rest[1:] {
-			entry := (column[x] - floats.Dot(d.factor[x], d.factor[pivot])) / root
-			d.factor[x] = append(d.factor[x], entry)
-			d.left[x] -= entry * entry
+		if k == panel+panelWidth {
+			if err := d.subtract(ctx, panel, k); err != nil {
+				return err
+			}
+			panel = k
 		}
-		d.factor[pivot] = append(d.factor[pivot], root)
+		d.swap(k, best)
+		pivot, root := d.factor.Row(k), math.Sqrt(d.left[k])
+		pivot[k] = root
+		for i := k + 1; i < n; i++ {
+			row := d.factor.Row(i)
+			row[k] = (row[k] - floats.Dot(row[panel:k], pivot[panel:k])) / root
+			d.left[i] -= row[k] * row[k]
+		}
 	}
 	return nil
+}
+
+// subtract takes the columns from..to−1 of the factor out of the rest of the matrix.
+func (d *definiteness) subtract(ctx context.Context, from, to int) error {
+	const height = 2 * panelWidth
+	rest := len(d.order) - to
+	panel, blocks := d.factor.Block(to, from, rest, to-from), (rest+height-1)/height
+	return work.Each(ctx, blocks, func(_, task int) error {
+		j := task * height
+		cols := min(height, rest-j)
+		below := panel.Block(j, 0, rest-j, panel.Cols)
+		kernel.Best().MultiplySerial(d.factor.Block(to+j, to+j, rest-j, cols), -1, below, below.Block(0, 0, cols, panel.Cols).T())
+		return nil
+	})
+}
+
+// swap exchanges the states at two places k ≤ p.
+func (d *definiteness) swap(k, p int) {
+	d.order[k], d.order[p], d.left[k], d.left[p] = d.order[p], d.order[k], d.left[p], d.left[k]
+	n, a := len(d.order), d.factor.Data
+	for j := range n {
+		if j != k && j != p {
+			x, y := max(j, k)*n+min(j, k), max(j, p)*n+min(j, p)
+			a[x], a[y] = a[y], a[x]
+		}
+	}
 }
 
 // negative reports whether it could prove vᵀMv < 0 for some v. It starts from the
@@ -90,19 +125,14 @@ func (d *definiteness) eliminate(ctx context.Context) error {
 // downhill. Rounding moves vᵀMv by less than (12n+64)·ε·vᵀv, which 4δ·vᵀv exceeds.
 func (d *definiteness) negative() bool {
 	const descents = 12
-	n, worst := len(d.order), d.order[d.rank]
-	for _, x := range d.order[d.rank:] {
-		if d.left[x] < d.left[worst] {
-			worst = x
-		}
-	}
+	n, worst := len(d.order), d.rank+floats.MinIdx(d.left[d.rank:])
 	v, w := make([]float64, n), make([]float64, n)
-	v[worst] = 1
-	copy(w, d.factor[worst])
+	v[d.order[worst]] = 1
+	copy(w, d.factor.Row(worst)[:d.rank])
 	for k := d.rank - 1; k >= 0; k-- {
-		x := d.order[k]
-		v[x] = -w[k] / d.factor[x][k]
-		floats.AddScaled(w[:k], v[x], d.factor[x][:k])
+		x, row := d.order[k], d.factor.Row(k)
+		v[x] = -w[k] / row[k]
+		floats.AddScaled(w[:k], v[x], row[:k])
 	}
 	for range descents {
 		floats.Scale(1/floats.Norm(v, 2), v)

@@ -7,7 +7,10 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/hardcore"
+	"github.com/oddwalk/oddwalk/chain/spin"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -81,6 +84,28 @@ func TestTheFastMethodProvesTiesAndOnlyTies(t *testing.T) {
 		sign, decided, err := compareByCholesky(t.Context(), c.m, c.s, number(c.r))
 		if sign != c.sign || decided != c.decided || err != nil {
 			t.Errorf("%d states against %s: %d, %v, %v", c.m.Len(), c.r, sign, decided, err)
+		}
+	}
+}
+
+func TestColumnsSettleHeatBathChains(t *testing.T) {
+	for _, c := range []struct {
+		chain chain.Chain
+		sign  int
+	}{
+		{must(spin.NewIsing(fixtures.Cycle(5), number("7/3"))), 0},
+		{must(spin.NewIsing(fixtures.Cycle(13), number("1/3"))), 0}, // too large for the factorisation
+		{must(hardcore.InsertDelete(fixtures.Cycle(7), number("5"))), 1},
+	} {
+		m := matrixOf(c.chain)
+		if sign, ok := compareByColumns(m, new(big.Rat)); !ok || sign != c.sign {
+			t.Errorf("%d states: sign %d, decided %v", m.Len(), sign, ok)
+		}
+		if m.Len() < 100 && must(compareByPolynomial(t.Context(), m, bottom, new(big.Rat))) != c.sign {
+			t.Errorf("%d states: the polynomial disagrees", m.Len())
+		}
+		if sign, ok := compareByColumns(m, number("1e-12")); ok != (c.sign == 0) || ok && sign != -1 {
+			t.Errorf("%d states, just above 0: sign %d, decided %v", m.Len(), sign, ok)
 		}
 	}
 }

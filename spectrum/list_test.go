@@ -36,29 +36,28 @@ func referenceValues(m *enumerate.Matrix) []float64 {
 
 func TestReductionMatchesGonum(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
-	for _, n := range []int{1, 2, 3, 31, 32, 33, 34, 65, 96, 97, 130, 301} {
+	for _, n := range []int{1, 2, 3, 4, 5, 31, 32, 33, 34, 65, 96, 97, 130, 301} {
 		want := mat.NewSymDense(n, nil)
 		for i := range n {
 			for j := range i + 1 {
 				want.SetSym(i, j, r.NormFloat64()/math.Sqrt(float64(4*n)))
 			}
 		}
+		reference := gonumValues(want)
 		for _, level := range kernel.Levels() {
-			var results [2][]float64
-			for k, threads := range []int{1, 3} {
-				a := newSlabs(n)
+			var results [4][]float64
+			for k, a := range []dense{newSlabs(n), newSlabs(n), newTriangle(n), newTriangle(n)} {
 				for i := range n * n {
 					a.add(i/n, i%n, want.At(i/n, i%n))
 				}
-				results[k] = must(a.eigenvalues(work.WithThreads(t.Context(), threads), level, n))
-				slices.Sort(results[k])
+				results[k] = must(eigenvaluesOf(work.WithThreads(t.Context(), 1+k%2*2), level, a, n))
 				slices.Reverse(results[k])
-			}
-			if miss := floats.Distance(results[0], gonumValues(want), math.Inf(1)); !(miss < denseError(n)) {
-				t.Errorf("%v: eigenvalues of order %d are off by %v", level, n, miss)
-			}
-			if !slices.Equal(results[0], results[1]) {
-				t.Errorf("%v: eigenvalues of order %d depend on threads", level, n)
+				if miss := floats.Distance(results[k], reference, math.Inf(1)); !(miss < denseError(n)) {
+					t.Errorf("%v, %T: eigenvalues of order %d are off by %v", level, a, n, miss)
+				}
+				if !slices.Equal(results[k], results[k&^1]) {
+					t.Errorf("%v, %T: eigenvalues of order %d depend on threads", level, a, n)
+				}
 			}
 		}
 	}

@@ -1,10 +1,12 @@
 package spectrum
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/fixtures"
+	"github.com/oddwalk/oddwalk/internal/kernel"
 )
 
 func BenchmarkExtremes(b *testing.B) {
@@ -32,7 +34,7 @@ func BenchmarkTinyGap(b *testing.B) {
 }
 
 func BenchmarkAll(b *testing.B) {
-	for _, spec := range []string{"grid:3x4", "grid:3x5"} {
+	for _, spec := range []string{"gnp:10,0.45,5", "grid:3x4", "grid:3x5"} {
 		b.Run(spec, func(b *testing.B) {
 			m := matchings(spec, "1")
 			for b.Loop() {
@@ -50,5 +52,25 @@ func BenchmarkCertify(b *testing.B) {
 				must(e.Certify(b.Context()))
 			}
 		})
+	}
+}
+
+// BenchmarkTridiagonal shows where the two reductions cross.
+func BenchmarkTridiagonal(b *testing.B) {
+	for _, n := range []int{250, 750, 1250, 1750, 2250} {
+		for _, empty := range []func(int) dense{func(n int) dense { return newTriangle(n) }, func(n int) dense { return newSlabs(n) }} {
+			b.Run(fmt.Sprintf("%d/%T", n, empty(1)), func(b *testing.B) {
+				for b.Loop() {
+					a := empty(n)
+					for i := range 20 * n {
+						a.add(i%n, i*i/7%n, 0.01)
+						a.add(i*i/7%n, i%n, 0.01)
+					}
+					if _, _, err := a.tridiagonal(b.Context(), kernel.Best(), n); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
 	}
 }

@@ -129,7 +129,7 @@ func (s *splitting) findOrbits() {
 }
 
 // block returns the block of S for a character, and its order.
-func (s *splitting) block(matrix *symmetric, chi int) (slabs, int) {
+func (s *splitting) block(matrix *symmetric, chi int) (dense, int) {
 	place, n := make([]int, len(s.orbits)), 0
 	for i, o := range s.orbits {
 		if place[i] = -1; o.characters>>chi&1 != 0 {
@@ -137,7 +137,7 @@ func (s *splitting) block(matrix *symmetric, chi int) (slabs, int) {
 			n++
 		}
 	}
-	a := newSlabs(n)
+	a := newDense(n)
 	for i, o := range s.orbits {
 		if place[i] < 0 {
 			continue
@@ -163,7 +163,7 @@ func denseValues(ctx context.Context, matrix *symmetric) ([]float64, error) {
 	inner := work.WithThreads(ctx, (work.Threads(ctx)+len(parts)-1)/len(parts))
 	err := work.Each(ctx, len(parts), func(_, chi int) (err error) {
 		if a, n := s.block(matrix, chi); n > 0 {
-			parts[chi], err = a.eigenvalues(inner, kernel.Best(), n)
+			parts[chi], err = eigenvaluesOf(inner, kernel.Best(), a, n)
 		}
 		return err
 	})

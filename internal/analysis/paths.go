@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/suggest"
@@ -176,6 +177,10 @@ func (a *Analysis) compareWith(ctx context.Context, scheme string) (*paths.Resul
 	}, func(r *paths.Result) error { return r.Ended })
 }
 
+// signLimit is the time for a proof that λ_min ≥ 0, unless there is a deadline. A tie at 0
+// can take minutes, where an odd flow needs none.
+const signLimit = 2 * time.Second
+
 // ComparisonTime returns the bound of Matthews 2008, Theorem 2.28 on the mixing
 // time, from the congestion of a flow that simulates the other chain. It is null,
 // with the reason, unless the flow is odd or λ_min is proved not to be negative.
@@ -198,9 +203,15 @@ func (a *Analysis) ComparisonTime(ctx context.Context, other *Analysis, congesti
 		return quantity.Null(inapplicable + "both chains must be irreducible and aperiodic"), nil
 	}
 	if !odd && m.Holds.Min().Cmp(big.NewRat(1, 2)) < 0 {
-		switch sign, err := spectrum.CompareSmallest(ctx, m, new(big.Rat)); {
-		case errors.Is(err, work.ErrLimit):
-			return quantity.Null(inapplicable + "the flow is not odd, and the chain is too large to prove λ_min ≥ 0; try --odd"), nil
+		limit := signLimit
+		if _, timed := ctx.Deadline(); timed {
+			limit = 0
+		}
+		brief, cancel := work.Within(ctx, limit)
+		defer cancel()
+		switch sign, err := spectrum.CompareSmallest(brief, m, new(big.Rat)); {
+		case errors.Is(err, work.ErrLimit), work.Stopped(err) && ctx.Err() == nil:
+			return quantity.Null(inapplicable + "the flow is not odd, and the chain is too large to prove λ_min ≥ 0 quickly; try --odd"), nil
 		case err != nil:
 			return quantity.Quantity{}, err
 		case sign < 0:

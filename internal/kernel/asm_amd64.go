@@ -44,6 +44,12 @@ func gatherNarrow32AVX2(rows int, ends *int, links *uint32, first int, dst *floa
 func gatherNarrow64AVX2(keep float64, rows int, ends *int, links *uint32, first int, dst *float64, src *float64, values *float64)
 
 //go:noescape
+func sturmAVX2(runs int, rows *float64, points *float64, masks *uint64, counts *int)
+
+//go:noescape
+func pairAVX2(count int, lane int, a *float64, u *float64, w *float64, v *float64, y *float64)
+
+//go:noescape
 func tileAVX512(k int, alpha float64, a *float64, aRow int, aCol int, b *float64, bRow int, c *float64, cRow int, soon *float64, soonStep int)
 
 //go:noescape

@@ -767,6 +767,291 @@ link:
 	VZEROUPPER
 	RET
 
+// func sturmAVX2(runs int, rows *float64, points *float64, masks *uint64, counts *int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sturmAVX2(SB), NOSPLIT, $0-40
+	MOVQ         runs+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVQ         points+16(FP), DX
+	MOVQ         masks+24(FP), BX
+	VPXOR        Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VPXOR        Y6, Y6, Y6
+	VPXOR        Y7, Y7, Y7
+	VPXOR        Y8, Y8, Y8
+	VMOVUPD      (DX), Y9
+	VBROADCASTSD 16(BX), Y0
+	VMOVUPD      32(DX), Y10
+	VBROADCASTSD 16(BX), Y1
+	VMOVUPD      64(DX), Y11
+	VBROADCASTSD 16(BX), Y2
+
+run:
+	VBROADCASTSD (BX), Y12
+	VBROADCASTSD 8(BX), Y13
+	VANDPD       Y12, Y0, Y14
+	VANDPD       Y12, Y3, Y15
+	VMAXPD       Y15, Y14, Y14
+	VPSUBQ       Y14, Y13, Y14
+	VMULPD       Y14, Y0, Y0
+	VMULPD       Y14, Y3, Y3
+	VANDPD       Y12, Y1, Y14
+	VANDPD       Y12, Y4, Y15
+	VMAXPD       Y15, Y14, Y14
+	VPSUBQ       Y14, Y13, Y14
+	VMULPD       Y14, Y1, Y1
+	VMULPD       Y14, Y4, Y4
+	VANDPD       Y12, Y2, Y14
+	VANDPD       Y12, Y5, Y15
+	VMAXPD       Y15, Y14, Y14
+	VPSUBQ       Y14, Y13, Y14
+	VMULPD       Y14, Y2, Y2
+	VMULPD       Y14, Y5, Y5
+	VBROADCASTSD (CX), Y12
+	VBROADCASTSD 8(CX), Y13
+	VSUBPD       Y9, Y12, Y14
+	VMULPD       Y13, Y3, Y3
+	VFMSUB231PD  Y14, Y0, Y3
+	VPXOR        Y0, Y3, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y6, Y6
+	VSUBPD       Y10, Y12, Y14
+	VMULPD       Y13, Y4, Y4
+	VFMSUB231PD  Y14, Y1, Y4
+	VPXOR        Y1, Y4, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y7, Y7
+	VSUBPD       Y11, Y12, Y14
+	VMULPD       Y13, Y5, Y5
+	VFMSUB231PD  Y14, Y2, Y5
+	VPXOR        Y2, Y5, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y8, Y8
+	VBROADCASTSD 16(CX), Y12
+	VBROADCASTSD 24(CX), Y13
+	VSUBPD       Y9, Y12, Y14
+	VMULPD       Y13, Y0, Y0
+	VFMSUB231PD  Y14, Y3, Y0
+	VPXOR        Y3, Y0, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y6, Y6
+	VSUBPD       Y10, Y12, Y14
+	VMULPD       Y13, Y1, Y1
+	VFMSUB231PD  Y14, Y4, Y1
+	VPXOR        Y4, Y1, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y7, Y7
+	VSUBPD       Y11, Y12, Y14
+	VMULPD       Y13, Y2, Y2
+	VFMSUB231PD  Y14, Y5, Y2
+	VPXOR        Y5, Y2, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y8, Y8
+	VBROADCASTSD 32(CX), Y12
+	VBROADCASTSD 40(CX), Y13
+	VSUBPD       Y9, Y12, Y14
+	VMULPD       Y13, Y3, Y3
+	VFMSUB231PD  Y14, Y0, Y3
+	VPXOR        Y0, Y3, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y6, Y6
+	VSUBPD       Y10, Y12, Y14
+	VMULPD       Y13, Y4, Y4
+	VFMSUB231PD  Y14, Y1, Y4
+	VPXOR        Y1, Y4, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y7, Y7
+	VSUBPD       Y11, Y12, Y14
+	VMULPD       Y13, Y5, Y5
+	VFMSUB231PD  Y14, Y2, Y5
+	VPXOR        Y2, Y5, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y8, Y8
+	VBROADCASTSD 48(CX), Y12
+	VBROADCASTSD 56(CX), Y13
+	VSUBPD       Y9, Y12, Y14
+	VMULPD       Y13, Y0, Y0
+	VFMSUB231PD  Y14, Y3, Y0
+	VPXOR        Y3, Y0, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y6, Y6
+	VSUBPD       Y10, Y12, Y14
+	VMULPD       Y13, Y1, Y1
+	VFMSUB231PD  Y14, Y4, Y1
+	VPXOR        Y4, Y1, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y7, Y7
+	VSUBPD       Y11, Y12, Y14
+	VMULPD       Y13, Y2, Y2
+	VFMSUB231PD  Y14, Y5, Y2
+	VPXOR        Y5, Y2, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y8, Y8
+	VBROADCASTSD 64(CX), Y12
+	VBROADCASTSD 72(CX), Y13
+	VSUBPD       Y9, Y12, Y14
+	VMULPD       Y13, Y3, Y3
+	VFMSUB231PD  Y14, Y0, Y3
+	VPXOR        Y0, Y3, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y6, Y6
+	VSUBPD       Y10, Y12, Y14
+	VMULPD       Y13, Y4, Y4
+	VFMSUB231PD  Y14, Y1, Y4
+	VPXOR        Y1, Y4, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y7, Y7
+	VSUBPD       Y11, Y12, Y14
+	VMULPD       Y13, Y5, Y5
+	VFMSUB231PD  Y14, Y2, Y5
+	VPXOR        Y2, Y5, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y8, Y8
+	VBROADCASTSD 80(CX), Y12
+	VBROADCASTSD 88(CX), Y13
+	VSUBPD       Y9, Y12, Y14
+	VMULPD       Y13, Y0, Y0
+	VFMSUB231PD  Y14, Y3, Y0
+	VPXOR        Y3, Y0, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y6, Y6
+	VSUBPD       Y10, Y12, Y14
+	VMULPD       Y13, Y1, Y1
+	VFMSUB231PD  Y14, Y4, Y1
+	VPXOR        Y4, Y1, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y7, Y7
+	VSUBPD       Y11, Y12, Y14
+	VMULPD       Y13, Y2, Y2
+	VFMSUB231PD  Y14, Y5, Y2
+	VPXOR        Y5, Y2, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y8, Y8
+	VBROADCASTSD 96(CX), Y12
+	VBROADCASTSD 104(CX), Y13
+	VSUBPD       Y9, Y12, Y14
+	VMULPD       Y13, Y3, Y3
+	VFMSUB231PD  Y14, Y0, Y3
+	VPXOR        Y0, Y3, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y6, Y6
+	VSUBPD       Y10, Y12, Y14
+	VMULPD       Y13, Y4, Y4
+	VFMSUB231PD  Y14, Y1, Y4
+	VPXOR        Y1, Y4, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y7, Y7
+	VSUBPD       Y11, Y12, Y14
+	VMULPD       Y13, Y5, Y5
+	VFMSUB231PD  Y14, Y2, Y5
+	VPXOR        Y2, Y5, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y8, Y8
+	VBROADCASTSD 112(CX), Y12
+	VBROADCASTSD 120(CX), Y13
+	VSUBPD       Y9, Y12, Y14
+	VMULPD       Y13, Y0, Y0
+	VFMSUB231PD  Y14, Y3, Y0
+	VPXOR        Y3, Y0, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y6, Y6
+	VSUBPD       Y10, Y12, Y14
+	VMULPD       Y13, Y1, Y1
+	VFMSUB231PD  Y14, Y4, Y1
+	VPXOR        Y4, Y1, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y7, Y7
+	VSUBPD       Y11, Y12, Y14
+	VMULPD       Y13, Y2, Y2
+	VFMSUB231PD  Y14, Y5, Y2
+	VPXOR        Y5, Y2, Y15
+	VPSRLQ       $0x3f, Y15, Y15
+	VPADDQ       Y15, Y8, Y8
+	ADDQ         $0x00000080, CX
+	DECQ         AX
+	JNZ          run
+	MOVQ         counts+32(FP), AX
+	VMOVUPD      Y6, (AX)
+	VMOVUPD      Y7, 32(AX)
+	VMOVUPD      Y8, 64(AX)
+	VZEROUPPER
+	RET
+
+// func pairAVX2(count int, lane int, a *float64, u *float64, w *float64, v *float64, y *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·pairAVX2(SB), NOSPLIT, $0-56
+	MOVQ         count+0(FP), AX
+	MOVQ         lane+8(FP), CX
+	MOVQ         a+16(FP), DX
+	MOVQ         y+48(FP), BX
+	MOVQ         u+24(FP), SI
+	MOVQ         w+32(FP), DI
+	MOVQ         v+40(FP), R8
+	VBROADCASTSD (SI)(CX*8), Y0
+	VBROADCASTSD (DI)(CX*8), Y1
+	VBROADCASTSD (R8)(CX*8), Y2
+	VBROADCASTSD 8(SI)(CX*8), Y3
+	VBROADCASTSD 8(DI)(CX*8), Y4
+	VBROADCASTSD 8(R8)(CX*8), Y5
+	VPXOR        Y9, Y9, Y9
+	VPXOR        Y10, Y10, Y10
+	XORQ         R9, R9
+	VMOVUPD      (SI)(R9*1), Y6
+	VMOVUPD      (DI)(R9*1), Y7
+	VMOVUPD      (R8)(R9*1), Y8
+	VMOVUPD      (DX)(R9*2), Y11
+	VFNMADD231PD Y7, Y0, Y11
+	VFNMADD231PD Y6, Y1, Y11
+	VMOVUPD      Y11, (DX)(R9*2)
+	VFMADD231PD  Y8, Y11, Y9
+	VMOVUPD      32(DX)(R9*2), Y12
+	VFNMADD231PD Y7, Y3, Y12
+	VFNMADD231PD Y6, Y4, Y12
+	VMOVUPD      Y12, 32(DX)(R9*2)
+	VFMADD231PD  Y8, Y12, Y10
+	ADDQ         $0x20, R9
+	DECQ         AX
+	JZ           done
+
+block:
+	VMOVUPD      (SI)(R9*1), Y6
+	VMOVUPD      (DI)(R9*1), Y7
+	VMOVUPD      (R8)(R9*1), Y8
+	VMOVUPD      (DX)(R9*2), Y11
+	VFNMADD231PD Y7, Y0, Y11
+	VFNMADD231PD Y6, Y1, Y11
+	VMOVUPD      Y11, (DX)(R9*2)
+	VFMADD231PD  Y8, Y11, Y9
+	VMOVUPD      32(DX)(R9*2), Y12
+	VFNMADD231PD Y7, Y3, Y12
+	VFNMADD231PD Y6, Y4, Y12
+	VMOVUPD      Y12, 32(DX)(R9*2)
+	VFMADD231PD  Y8, Y12, Y10
+	VMOVUPD      (BX)(R9*1), Y13
+	VFMADD231PD  Y2, Y11, Y13
+	VFMADD231PD  Y5, Y12, Y13
+	VMOVUPD      Y13, (BX)(R9*1)
+	ADDQ         $0x20, R9
+	DECQ         AX
+	JNZ          block
+
+done:
+	VEXTRACTF128 $0x01, Y9, X13
+	VADDPD       X13, X9, X9
+	VUNPCKHPD    X9, X9, X13
+	VADDSD       X13, X9, X9
+	VADDSD       (BX)(CX*8), X9, X9
+	VMOVSD       X9, (BX)(CX*8)
+	VEXTRACTF128 $0x01, Y10, X13
+	VADDPD       X13, X10, X10
+	VUNPCKHPD    X10, X10, X13
+	VADDSD       X13, X10, X10
+	VADDSD       8(BX)(CX*8), X10, X10
+	VMOVSD       X10, 8(BX)(CX*8)
+	VZEROUPPER
+	RET
+
 // func tileAVX512(k int, alpha float64, a *float64, aRow int, aCol int, b *float64, bRow int, c *float64, cRow int, soon *float64, soonStep int)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·tileAVX512(SB), NOSPLIT, $0-88

@@ -56,6 +56,14 @@ func gatherNarrow64AVX2(keep float64, rows int, ends *int, links *uint32, first 
 	panic("kernel: level not on this processor")
 }
 
+func sturmAVX2(runs int, rows, points *float64, masks *uint64, counts *int) {
+	panic("kernel: level not on this processor")
+}
+
+func pairAVX2(count, lane int, a, u, w, v, y *float64) {
+	panic("kernel: level not on this processor")
+}
+
 func tileAVX512(k int, alpha float64, a *float64, aRow, aCol int, b *float64, bRow int, c *float64, cRow int, soon *float64, soonStep int) {
 	panic("kernel: level not on this processor")
 }

@@ -19,6 +19,8 @@ var kernels = []func(*width){
 	slicedRows,
 	triples,
 	gathers,
+	sturm,
+	pair,
 }
 
 func main() {

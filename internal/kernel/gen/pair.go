@@ -1,0 +1,59 @@
+package main
+
+import (
+	asm "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// pair emits kernel.UpdateAndMultiply, for count blocks of four columns.
+func pair(w *width) {
+	if w.spec != reg.S256 {
+		return
+	}
+	w.begin("pair", "(count, lane int, a, u, w, v, y *float64)")
+	own := [][]reg.VecPhysical{w.vectors(3), w.vectors(3)} // each row's entries of u, w and v
+	along, sums, entries, product := w.vectors(3), w.vectors(2), w.vectors(2), w.vector()
+	count, lane, a, y := param("count"), param("lane"), param("a"), param("y")
+	vectors, at := []reg.Register{param("u"), param("w"), param("v")}, asm.GP64()
+	for i := range own {
+		for k, vector := range vectors {
+			asm.VBROADCASTSD(operand.Mem{Base: vector, Index: lane, Scale: 8, Disp: 8 * i}, own[i][k])
+		}
+	}
+	w.zero(sums...)
+	asm.XORQ(at, at)
+	block := func(mirrored bool) {
+		for k, vector := range vectors {
+			asm.VMOVUPD(operand.Mem{Base: vector, Index: at, Scale: 1}, along[k])
+		}
+		for i, entry := range entries {
+			place := operand.Mem{Base: a, Index: at, Scale: 2, Disp: 32 * i}
+			asm.VMOVUPD(place, entry)
+			asm.VFNMADD231PD(along[1], own[i][0], entry)
+			asm.VFNMADD231PD(along[0], own[i][1], entry)
+			asm.VMOVUPD(entry, place)
+			asm.VFMADD231PD(along[2], entry, sums[i])
+		}
+		if place := (operand.Mem{Base: y, Index: at, Scale: 1}); mirrored {
+			asm.VMOVUPD(place, product)
+			for i, entry := range entries {
+				asm.VFMADD231PD(own[i][2], entry, product)
+			}
+			asm.VMOVUPD(product, place)
+		}
+		asm.ADDQ(operand.U8(32), at)
+	}
+	block(false)
+	asm.DECQ(count)
+	asm.JZ(operand.LabelRef("done"))
+	repeat("block", count, func() { block(true) })
+	asm.Label("done")
+	for i, sum := range sums {
+		place := operand.Mem{Base: y, Index: lane, Scale: 8, Disp: 8 * i}
+		w.total(sum, product)
+		asm.VADDSD(place, sum.AsX(), sum.AsX())
+		asm.VMOVSD(sum.AsX(), place)
+	}
+	w.end()
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	asm "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// sturmVectors·4 is kernel.SturmPoints, and sturmRun is kernel.sturmRun.
+const sturmVectors, sturmRun = 3, 8
+
+// sturm emits the recurrence of the leading minors at twelve points, which counts their
+// changes of sign. Three vectors at once hide the latency of a multiplication.
+func sturm(w *width) {
+	if w.spec != reg.S256 {
+		return
+	}
+	w.begin("sturm", "(runs int, rows, points *float64, masks *uint64, counts *int)")
+	last, before, counts, points := w.vectors(sturmVectors), w.vectors(sturmVectors), w.vectors(sturmVectors), w.vectors(sturmVectors)
+	diagonal, square, spare := w.vector(), w.vector(), w.vectors(2)
+	runs, rows, at, masks := param("runs"), param("rows"), param("points"), param("masks")
+	w.zero(before...)
+	w.zero(counts...)
+	for j := range sturmVectors {
+		asm.VMOVUPD(w.at(at, j), points[j])
+		asm.VBROADCASTSD(operand.Mem{Base: masks, Disp: 16}, last[j])
+	}
+	rescale := func() {
+		exponent, inverse := diagonal, square
+		asm.VBROADCASTSD(operand.Mem{Base: masks}, exponent)
+		asm.VBROADCASTSD(operand.Mem{Base: masks, Disp: 8}, inverse)
+		for j := range sturmVectors {
+			asm.VANDPD(exponent, last[j], spare[0])
+			asm.VANDPD(exponent, before[j], spare[1])
+			asm.VMAXPD(spare[1], spare[0], spare[0])
+			asm.VPSUBQ(spare[0], inverse, spare[0])
+			asm.VMULPD(spare[0], last[j], last[j])
+			asm.VMULPD(spare[0], before[j], before[j])
+		}
+	}
+	repeat("run", runs, func() {
+		rescale()
+		for i := range sturmRun {
+			asm.VBROADCASTSD(operand.Mem{Base: rows, Disp: 16 * i}, diagonal)
+			asm.VBROADCASTSD(operand.Mem{Base: rows, Disp: 16*i + 8}, square)
+			for j := range sturmVectors {
+				asm.VSUBPD(points[j], diagonal, spare[0])
+				asm.VMULPD(square, before[j], before[j])
+				asm.VFMSUB231PD(spare[0], last[j], before[j])
+				asm.VPXOR(last[j], before[j], spare[1])
+				asm.VPSRLQ(operand.U8(63), spare[1], spare[1])
+				asm.VPADDQ(spare[1], counts[j], counts[j])
+			}
+			last, before = before, last
+		}
+		asm.ADDQ(operand.U32(16*sturmRun), rows)
+	})
+	out := param("counts")
+	for j, count := range counts {
+		asm.VMOVUPD(count, w.at(out, j))
+	}
+	w.end()
+}
