@@ -24,8 +24,8 @@ func currentVersion() string {
 }
 
 // newApp lays the commands out for urfave/cli, closing the ways in which it would
-// ignore an argument or print a usage error as output. A command that the arguments
-// do not mention gets only its line in the help, since its flags for every chain cost
+// ignore an argument or print a usage error as output. A command or a chain that the
+// arguments do not mention gets only its line in the help, since all their flags cost
 // more than a small analysis.
 func newApp(args []string) *cli.App {
 	app := &cli.App{
@@ -41,7 +41,7 @@ func newApp(args []string) *cli.App {
 	for _, cmd := range commands() {
 		entry := &cli.Command{Name: cmd.name, Usage: cmd.summary}
 		if slices.Contains(args, cmd.name) {
-			entry = cmd.cli()
+			entry = cmd.cli(args)
 		}
 		app.Commands = append(app.Commands, entry)
 	}
@@ -54,7 +54,7 @@ func newApp(args []string) *cli.App {
 	return app
 }
 
-func (cmd command) cli() *cli.Command {
+func (cmd command) cli(args []string) *cli.Command {
 	top := &cli.Command{
 		Name: cmd.name, Usage: cmd.summary, UsageText: strings.TrimSpace("oddwalk " + cmd.name + " [options] " + cmd.operands),
 		Description: cmd.description + "\n\nExample: " + cmd.example, HideHelpCommand: true, OnUsageError: usageError,
@@ -77,6 +77,10 @@ func (cmd command) cli() *cli.Command {
 		return err
 	}
 	for _, kind := range instance.Kinds() {
+		if !slices.ContainsFunc(args, func(arg string) bool { return arg == kind.Name || slices.Contains(kind.Aliases, arg) }) {
+			top.Subcommands = append(top.Subcommands, &cli.Command{Name: kind.Name, Aliases: kind.Aliases, Usage: kind.Summary})
+			continue
+		}
 		rule := kind.Rule
 		if kind.Source != "" {
 			rule += "\n\nSource: " + kind.Source

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/oddwalk/oddwalk/internal/exercise"
+	"github.com/oddwalk/oddwalk/internal/instance"
 )
 
 // answerLabels gives the label of the line on which a command prints each answer.
@@ -99,7 +100,11 @@ func inProcess(ctx context.Context, app *cli.App, dir, line string) (string, err
 func TestEveryExerciseCommandPrintsItsAnswer(t *testing.T) {
 	needShell(t)
 	const pasted = 4 // the seeds whose commands go through a real shell
-	app, dir, outputs := newApp(commandNames()), t.TempDir(), map[string]string{}
+	words := commandNames()
+	for _, kind := range instance.Kinds() {
+		words = append(words, kind.Name)
+	}
+	app, dir, outputs := newApp(words), t.TempDir(), map[string]string{}
 	notes, err := os.Create(filepath.Join(dir, "notes"))
 	if err != nil {
 		t.Fatal(err)

@@ -14,6 +14,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -37,8 +39,19 @@ func (f failure) Error() string { return string(f) }
 // grace is how long the work has to tidy up after Ctrl-C.
 const grace = 700 * time.Millisecond
 
+// delayCollection puts the first collection off from 4 MB to 32. Work that is over in
+// milliseconds then keeps all its cores.
+func delayCollection() {
+	if usual := debug.SetGCPercent(800); usual == 100 {
+		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	} else {
+		debug.SetGCPercent(usual) // GOGC is set
+	}
+}
+
 func main() {
 	addresses.Restore()
+	delayCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	done := make(chan error, 1)
 	go func() { done <- newApp(os.Args).RunContext(ctx, operandsLast(os.Args)) }()

@@ -26,7 +26,7 @@ func TestARefusedStationaryLawLeavesTheRest(t *testing.T) {
 		t.Fatal(err)
 	}
 	run := func(command, options string) (string, error) {
-		return inProcess(t.Context(), newApp([]string{command}), dir, fmt.Sprintf("oddwalk %s matrix --matrix '%s' --json %s", command, path, options))
+		return inProcess(t.Context(), newApp([]string{command, "matrix"}), dir, fmt.Sprintf("oddwalk %s matrix --matrix '%s' --json %s", command, path, options))
 	}
 	if _, err := run("mixing", ""); !errors.Is(err, work.ErrLimit) || !strings.Contains(err.Error(), "20001 states, with period 1") {
 		t.Errorf("mixing: %v", err)
