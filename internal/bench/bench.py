@@ -150,6 +150,7 @@ def main() -> None:
         sys.exit(f"unknown job {unknown.pop()}; choose from {', '.join(jobs)}")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
+        print("| Job | oddwalk | Peer | Result | Target |\n|---|---|---|---|---|")
         for name in sys.argv[1:] or jobs:
             jobs[name](bench)
     sys.exit(min(bench.wrong, 1))

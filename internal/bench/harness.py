@@ -50,20 +50,29 @@ class Bench:
         self.folder = folder
         self.wrong = 0
         subprocess.run(["go", "build", "-o", folder, "./cmd/oddwalk"], cwd=ROOT, check=True)
-        print("| Job | oddwalk | Peer | Result | Target |\n|---|---|---|---|---|")
+        # GNU time reads the command's peak memory, which Python's own would hide.
+        self.meter = ["/usr/bin/time", "--quiet", "-f", "%M", "-o", os.fspath(folder / "peak")]
+
+    def peak(self) -> float:
+        """Returns the megabytes of the last run under the meter."""
+        return int((self.folder / "peak").read_text()) * 1024 / 1e6
+
+    def attempt(self, arguments: str, *before: str) -> subprocess.CompletedProcess[str]:
+        words = [*before, str(self.folder / "oddwalk"), *shlex.split(arguments)]
+        return subprocess.run(words, cwd=self.folder, capture_output=True, text=True, check=False)
 
     def once(self, arguments: str, *before: str) -> subprocess.CompletedProcess[str]:
-        words = [*before, str(self.folder / "oddwalk"), *shlex.split(arguments)]
-        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, check=False)
+        done = self.attempt(arguments, *before)
         if done.returncode != 0:
             sys.exit(f"oddwalk {arguments}: {done.stderr}")
         return done
 
     def run(self, arguments: str) -> Run:
-        """Times the whole command. GNU time reads its peak, which Python's own would hide."""
-        peak = self.folder / "peak"
-        done, seconds = timed(lambda: self.once(arguments, "/usr/bin/time", "-f", "%M", "-o", os.fspath(peak)))
-        return Run(done.stdout, done.stderr, seconds, int(peak.read_text()) * 1024 / 1e6)
+        """Times the whole command: a quick one again without the meter, which takes a millisecond to start."""
+        done, seconds = timed(lambda: self.once(arguments, *self.meter))
+        if seconds < 0.1:
+            _, seconds = timed(lambda: self.once(arguments))
+        return Run(done.stdout, done.stderr, seconds, self.peak())
 
     def matrix(self, instance: str) -> sparse.csr_array:
         """Returns the matrix for a peer, which is not charged for building it."""
