@@ -1,7 +1,6 @@
 package chain
 
 import (
-	"math"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -24,13 +23,9 @@ type Weights struct {
 // NewWeights returns the law proportional to the weights, which must not be
 // negative or all zero.
 func NewWeights(weights []*big.Rat) *Weights {
-	var total fraction.Sum
-	for _, weight := range weights {
-		total.Add(weight)
-	}
-	probs := make([]*big.Rat, len(weights))
+	total, probs := fraction.Total(weights), make([]*big.Rat, len(weights))
 	for i, weight := range weights {
-		probs[i] = fraction.Of(total.Part(weight), total.Whole())
+		probs[i] = fraction.Quo(weight, total)
 	}
 	return NewLaw(probs)
 }
@@ -39,18 +34,11 @@ func NewWeights(weights []*big.Rat) *Weights {
 func NewLaw(probs []*big.Rat) *Weights { return &Weights{probs: probs} }
 
 func (w *Weights) compile() {
-	var total fraction.Sum
-	for _, p := range w.probs {
-		total.Add(p)
-	}
+	var sum fraction.Sum
 	w.cuts = make([]uint64, len(w.probs)-1)
-	var sum, shifted, scaled, rest big.Int
 	for i := range w.cuts {
-		sum.Add(&sum, total.Part(w.probs[i]))
-		w.cuts[i] = math.MaxUint64
-		if scaled.QuoRem(shifted.Lsh(&sum, 64), total.Whole(), &rest); scaled.IsUint64() {
-			w.cuts[i] = scaled.Uint64()
-		}
+		sum.Add(w.probs[i])
+		w.cuts[i] = sum.Leading()
 	}
 }
 

@@ -21,7 +21,7 @@ func (m *Matrix) findBalance(ctx context.Context, stated Fractions) {
 	}
 	if m.Reversible {
 		total := weights.Sum()
-		m.Pi = weights.mapped(func(w *big.Rat) *big.Rat { return new(big.Rat).Quo(w, total) })
+		m.Pi = weights.mapped(func(w *big.Rat) *big.Rat { return fraction.Quo(w, total) })
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // Fractions is a long vector of fractions with few distinct values, stored as
@@ -86,8 +87,7 @@ func (f Fractions) mapped(apply func(*big.Rat) *big.Rat) Fractions {
 }
 
 func (f *Fractions) addValue(value *big.Rat) {
-	nearest, _ := value.Float64()
-	f.Values, f.Floats = append(f.Values, value), append(f.Floats, nearest)
+	f.Values, f.Floats = append(pages.Grow(f.Values, 1), value), append(pages.Grow(f.Floats, 1), fraction.Float(value))
 }
 
 // NewFractions returns the vector with the given entries.
@@ -159,5 +159,6 @@ func (c *coder) learn(from *fraction.Pool, code fraction.Code) []uint32 {
 
 // reach lengthens s until it has the given index.
 func reach(s []uint32, index fraction.Code) []uint32 {
-	return append(s, make([]uint32, max(0, int(index)+1-len(s)))...)
+	more := max(0, int(index)+1-len(s))
+	return pages.Grow(s, more)[:len(s)+more] // what lies beyond the length was never written
 }

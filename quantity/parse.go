@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/oddwalk/oddwalk/internal/fraction"
 )
 
 const (
@@ -80,31 +82,25 @@ func parseDecimal(text string) (*big.Rat, error) {
 // scaled returns the integer with the given digits, times 10^power.
 func scaled(digits string, power int) *big.Rat {
 	const fivesInAWord = 27
-	r := new(big.Rat)
 	n, err := strconv.ParseUint(digits, 10, 64)
-	if err == nil {
-		r.SetUint64(n)
-	} else {
-		r.Num().SetString(digits, 10)
+	if err != nil || power > 0 || -power > fivesInAWord {
+		whole, _ := new(big.Int).SetString(digits, 10)
+		return new(big.Rat).SetFrac(whole.Mul(whole, powerOfTen(max(power, 0))), powerOfTen(max(-power, 0)))
 	}
-	switch {
-	case power == 0 || r.Sign() == 0:
-	case power > 0:
-		r.Num().Mul(r.Num(), powerOfTen(power))
-	case err != nil || -power > fivesInAWord:
-		r.SetFrac(r.Num(), powerOfTen(-power))
-	default:
-		// Only twos and fives can cancel, so a file of floats needs no gcd.
-		twos, fives := min(bits.TrailingZeros64(n), -power), uint64(1)
-		for range -power {
-			if n%5 == 0 {
-				n /= 5
-			} else {
-				fives *= 5
-			}
+	// Only twos and fives can cancel, so a file of floats needs no gcd.
+	twos, fives := min(bits.TrailingZeros64(n), -power), uint64(1)
+	for range -power {
+		if n%5 == 0 {
+			n /= 5
+		} else {
+			fives *= 5
 		}
-		r.Num().SetUint64(n >> twos)
-		r.Denom().Lsh(r.Denom().SetUint64(fives), uint(-power-twos))
+	}
+	r := fraction.Lowest(n>>twos, fives)
+	if shift := -power - twos; shift <= bits.LeadingZeros64(fives) {
+		r.Denom().SetUint64(fives << shift)
+	} else {
+		r.Denom().Lsh(r.Denom(), uint(shift))
 	}
 	return r
 }

@@ -1,8 +1,11 @@
 package space
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/oddwalk/oddwalk/chain"
 )
@@ -19,14 +22,25 @@ func (t *Table) Cells() (count, top int) { return t.Rows * t.Cols, t.Top }
 
 // Append implements [chain.Space].
 func (t *Table) Append(text []byte, s chain.State) []byte {
-	return appendList(text, "[]", t.Rows*t.Cols, func(text []byte, cell int) []byte {
-		text = strconv.AppendInt(text, int64(take(&s, cell)), 10)
-		if next := cell + 1; next%t.Cols == 0 && next < t.Rows*t.Cols {
-			text = append(text, ';')
+	// A large table is nearly all zeros, which are copied a run at a time.
+	text = append(slices.Grow(text, (2*t.Cols+1)*t.Rows+2*len(s)+2), '[')
+	for cell, cells := 0, t.Rows*t.Cols; cell < cells; {
+		if cell > 0 && cell%t.Cols == 0 {
+			text = append(text[:len(text)-1], "; "...)
 		}
-		return text
-	})
+		run := min(t.Cols-cell%t.Cols, len(zeros)/2)
+		if len(s) > 0 {
+			run = min(run, s[0].Cell-cell)
+		}
+		if text = append(text, zeros[:2*run]...); run == 0 {
+			text, run = append(strconv.AppendInt(text, int64(take(&s, cell)), 10), ' '), 1
+		}
+		cell += run
+	}
+	return append(bytes.TrimSuffix(text, []byte(" ")), ']')
 }
+
+var zeros = strings.Repeat("0 ", 256)
 
 // Parse implements [chain.Space].
 func (t *Table) Parse(text string) (chain.State, error) {

@@ -145,11 +145,13 @@ func (p *numbers) parse(text string) (*big.Rat, error) {
 	}
 	plain, percent := strings.CutSuffix(text, "%")
 	marks := groupMarks
-	switch p.decimal {
-	case '.':
-		marks += ","
-	case ',':
-		marks += "."
+	switch {
+	case p.decimal == ',':
+		marks = groupMarks + "."
+	case !strings.ContainsFunc(plain, func(c rune) bool { return c < '.' || c > '9' }):
+		marks = ""
+	case p.decimal == '.':
+		marks = groupMarks + ","
 	}
 	for _, mark := range marks {
 		if strings.ContainsRune(plain, mark) {

@@ -84,8 +84,7 @@ func (t *Table) makeStochastic(normalize, transpose bool) error {
 }
 
 func near(s *big.Rat, tolerance float64) bool {
-	x, _ := s.Float64()
-	return math.Abs(x-1) <= tolerance
+	return math.Abs(fraction.Float(s)-1) <= tolerance
 }
 
 func (t *Table) listSums(side string, rows []int) string {
@@ -101,13 +100,9 @@ func (t *Table) listSums(side string, rows []int) string {
 }
 
 func rescaled(row []Cell) []Cell {
-	var total fraction.Sum
-	for _, c := range row {
-		total.Add(c.Value)
-	}
-	out := slices.Clone(row)
+	out, total := slices.Clone(row), sum(row)
 	for k, c := range row {
-		out[k].Value = fraction.Of(total.Part(c.Value), total.Whole())
+		out[k].Value = fraction.Quo(c.Value, total)
 	}
 	return out
 }

@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // A Code stands for a fraction in a [Pool]. Equal fractions have equal codes.
@@ -44,8 +44,11 @@ const (
 	cacheBits      = 9
 )
 
-// A pair is a numerator and a denominator.
-type pair [2]int64
+// A slot holds the hash of a value and its code, which is not Zero unless the slot is free.
+type slot struct {
+	hash uint32
+	code Code
+}
 
 var zero, one = big.NewRat(0, 1), big.NewRat(1, 1)
 
@@ -53,8 +56,7 @@ var zero, one = big.NewRat(0, 1), big.NewRat(1, 1)
 // one goroutine.
 type Pool struct {
 	values  []*big.Rat
-	small   map[pair]Code
-	large   map[uint64]Code
+	slots   []slot // open addressing, which misses the cache once where a map does thrice
 	results map[operation]Code
 	recent  []result // in front of results, since a map costs ten times more
 	misses  int
@@ -71,37 +73,66 @@ func (p *Pool) Value(c Code) *big.Rat { return p.values[c] }
 
 // Intern returns the code of r, which must not be modified afterwards.
 func (p *Pool) Intern(r *big.Rat) Code {
-	if num, den := r.Num(), r.Denom(); num.IsInt64() && den.IsInt64() {
-		return p.internPair(pair{num.Int64(), den.Int64()}, r)
+	if r.Sign() == 0 {
+		return Zero
 	}
-	// A key that another fraction holds passes this one on to the next key.
-	for key := hash(hash(0, r.Num()), r.Denom()); ; key++ {
-		if code := intern(p, &p.large, key, func() *big.Rat { return r }); Same(p.values[code], r) {
-			return code
+	var h uint64
+	for _, term := range [2]*big.Int{r.Num(), r.Denom()} {
+		for _, word := range term.Bits() {
+			h = mix(h, uint64(word))
+		}
+	}
+	return p.find(h, func(other *big.Rat) bool { return Same(other, r) }, func() *big.Rat { return r })
+}
+
+// internWords is Intern for num/den in lowest terms, which it makes only if it is new.
+func (p *Pool) internWords(num, den uint64) Code {
+	if num == 0 {
+		return Zero
+	}
+	return p.find(mix(mix(0, num), den), func(other *big.Rat) bool {
+		a, b, ok := words(other)
+		return ok && a == num && b == den
+	}, func() *big.Rat { return Lowest(num, den) })
+}
+
+func mix(h, word uint64) uint64 {
+	hi, lo := bits.Mul64(h^word^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
+	return hi ^ lo
+}
+
+var hashOfOne = uint32(mix(mix(0, 1), 1))
+
+// find returns the code of the value that has the hash and matches, and adds it if there is none.
+func (p *Pool) find(hash uint64, matches func(*big.Rat) bool, value func() *big.Rat) Code {
+	if 2*len(p.values) > len(p.slots) {
+		p.grow()
+	}
+	for h, i := uint32(hash), int(uint32(hash)); ; i++ {
+		switch s := &p.slots[i&(len(p.slots)-1)]; {
+		case s.code == Zero:
+			*s, p.values = slot{h, Code(len(p.values))}, append(pages.Grow(p.values, 1), value())
+			return s.code
+		case s.hash == h && matches(p.values[s.code]):
+			return s.code
 		}
 	}
 }
 
-func hash(h uint64, n *big.Int) uint64 {
-	for _, word := range n.Bits() {
-		hi, lo := bits.Mul64(h^uint64(word)^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
-		h = hi ^ lo
+func (p *Pool) grow() {
+	old := p.slots
+	if old == nil {
+		old = []slot{{hashOfOne, One}}
 	}
-	return h
-}
-
-// internPair interns a fraction in lowest terms, which is r unless that is nil.
-func (p *Pool) internPair(f pair, r *big.Rat) Code {
-	if f[1] == 1 && (f[0] == 0 || f[0] == 1) {
-		return Code(f[0])
-	}
-	return intern(p, &p.small, f, func() *big.Rat {
-		if r == nil {
-			r = new(big.Rat).SetInt64(f[0])
-			r.Denom().SetInt64(f[1])
+	p.slots = pages.Make[slot](max(32, 2*len(old)))
+	for _, s := range old {
+		for i := int(s.hash); s.code != Zero; i++ {
+			if free := &p.slots[i&(len(p.slots)-1)]; free.code == Zero {
+				*free = s
+				break
+			}
 		}
-		return r
-	})
+	}
 }
 
 // InternAll returns the codes of the fractions.
@@ -111,18 +142,6 @@ func (p *Pool) InternAll(values []*big.Rat) []Code {
 		codes[i] = p.Intern(r)
 	}
 	return codes
-}
-
-func intern[K comparable](p *Pool, codes *map[K]Code, key K, value func() *big.Rat) Code {
-	code, ok := (*codes)[key]
-	if !ok {
-		if *codes == nil {
-			*codes = map[K]Code{}
-		}
-		code = Code(len(p.values))
-		(*codes)[key], p.values = code, append(p.values, value())
-	}
-	return code
 }
 
 // Ratio returns the code of a/b, for a ≥ 0 and b > 0.
@@ -208,11 +227,11 @@ func (p *Pool) inWords(o operation) (Code, bool) {
 			den = b * c
 		}
 	}
-	if den <= 0 {
+	if den <= 0 || num < 0 {
 		return 0, false
 	}
-	g := ints.GCD(den, num)
-	return p.internPair(pair{num / g, den / g}, nil), true
+	g := gcd(uint64(den), uint64(num))
+	return p.internWords(uint64(num)/g, uint64(den)/g), true
 }
 
 func (p *Pool) compute(o operation) *big.Rat {
@@ -224,7 +243,7 @@ func (p *Pool) compute(o operation) *big.Rat {
 	case mul:
 		return r.Mul(p.values[o.a], p.values[o.b])
 	case quo:
-		return r.Quo(p.values[o.a], p.values[o.b])
+		return Quo(p.values[o.a], p.values[o.b])
 	default:
 		return r.SetFrac64(int64(o.a), int64(o.b))
 	}

@@ -10,16 +10,51 @@ func Same(a, b *big.Rat) bool {
 	return a == b || a.Num().Cmp(b.Num()) == 0 && a.Denom().Cmp(b.Denom()) == 0
 }
 
-// Of returns a/b for b > 0. If they fit machine words, it is several times faster than SetFrac.
-func Of(a, b *big.Int) *big.Rat {
-	if !a.IsUint64() || !b.IsUint64() || a.Sign() == 0 {
-		return new(big.Rat).SetFrac(a, b)
+// Lowest returns num/den, which must be in lowest terms. It makes one allocation where
+// package big makes three, so that millions of fractions are quick to make and to read.
+func Lowest(num, den uint64) *big.Rat {
+	r := &struct {
+		big.Rat
+		words [2]big.Word
+	}{*one, [2]big.Word{big.Word(num), big.Word(den)}} // the copy's own words take the place of one's
+	r.Num().SetBits(r.words[0:1:1])
+	r.Denom().SetBits(r.words[1:2:2])
+	return &r.Rat
+}
+
+// reduced returns num/den, for den > 0.
+func reduced(num, den uint64) *big.Rat {
+	g := gcd(den, num)
+	return Lowest(num/g, den/g)
+}
+
+// words returns the terms of r, if it is not negative and they fit.
+func words(r *big.Rat) (num, den uint64, ok bool) {
+	above, below := r.Num(), r.Denom()
+	return above.Uint64(), below.Uint64(), above.IsUint64() && below.IsUint64()
+}
+
+// Float is [big.Rat.Float64], without its long division where both terms are floats.
+func Float(r *big.Rat) float64 {
+	if num, den, ok := words(r); ok && num|den < 1<<53 {
+		return float64(num) / float64(den)
 	}
-	num, den := a.Uint64(), b.Uint64()
-	g := gcd(num, den)
-	r := new(big.Rat).SetUint64(num / g)
-	r.Denom().SetUint64(den / g)
-	return r
+	nearest, _ := r.Float64()
+	return nearest
+}
+
+// Quo returns a/b, for b ≠ 0.
+func Quo(a, b *big.Rat) *big.Rat {
+	p, q, small := words(a)
+	r, s, alsoSmall := words(b)
+	if small && alsoSmall && r != 0 {
+		tops, bottoms := gcd(r, p), gcd(q, s)
+		over, num := bits.Mul64(p/tops, s/bottoms)
+		if under, den := bits.Mul64(q/bottoms, r/tops); over|under == 0 {
+			return Lowest(num, den)
+		}
+	}
+	return new(big.Rat).Quo(a, b)
 }
 
 // LCM sets z to the least common multiple of z and n, both positive, and returns z.
@@ -31,56 +66,13 @@ func LCM(z, n *big.Int) *big.Int {
 	return z.Mul(z, t.Quo(n, t.GCD(nil, nil, &t, n)))
 }
 
-// A Sum adds up fractions over their least common denominator, which seldom grows, so
-// that it needs few gcds. The zero value is 0.
-type Sum struct{ num, den, factor, rest, term big.Int }
-
-// Add adds r.
-func (s *Sum) Add(r *big.Rat) {
-	if s.den.Sign() == 0 {
-		s.den.Set(r.Denom())
-	}
-	if !s.divide(r.Denom()) {
-		lacking := Of(&s.rest, r.Denom()).Denom()
-		s.num.Mul(&s.num, lacking)
-		s.den.Mul(&s.den, lacking)
-	}
-	s.num.Add(&s.num, s.Part(r))
-}
-
-// divide divides the common denominator by d, and reports whether that leaves nothing.
-func (s *Sum) divide(d *big.Int) bool {
-	if s.den.IsUint64() && d.IsUint64() {
-		s.factor.SetUint64(s.den.Uint64() / d.Uint64())
-		s.rest.SetUint64(s.den.Uint64() % d.Uint64())
-	} else {
-		s.factor.QuoRem(&s.den, d, &s.rest)
-	}
-	return s.rest.Sign() == 0
-}
-
-// Part returns the numerator, over the common denominator, of a fraction that was added.
-// It is valid until the next call.
-func (s *Sum) Part(r *big.Rat) *big.Int {
-	s.divide(r.Denom())
-	return s.term.Mul(&s.factor, r.Num())
-}
-
-// Whole returns the numerator of the sum, which must not be modified.
-func (s *Sum) Whole() *big.Int { return &s.num }
-
-// Rat returns the sum.
-func (s *Sum) Rat() *big.Rat {
-	if s.den.Sign() == 0 {
-		return new(big.Rat)
-	}
-	return Of(&s.num, &s.den)
-}
-
-// gcd is Stein's algorithm, for positive numbers.
+// gcd is Stein's algorithm, for a > 0.
 func gcd(a, b uint64) uint64 {
+	if b == 0 {
+		return a
+	}
 	twos := bits.TrailingZeros64(a | b)
-	for a >>= bits.TrailingZeros64(a); b != 0; {
+	for a >>= bits.TrailingZeros64(a); b != 0 && a != 1; {
 		b >>= bits.TrailingZeros64(b)
 		a, b = min(a, b), max(a, b)-min(a, b)
 	}

@@ -9,17 +9,20 @@ import (
 func TestWholeNumbersAgreeWithBigFractions(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	whole := func() *big.Int {
-		n := new(big.Int).SetUint64(1 + r.Uint64()>>(1+r.IntN(63)))
+		n := new(big.Int).SetUint64(1 + r.Uint64()>>min(63, 1+r.IntN(80)))
 		return n.Mul(n, big.NewInt([]int64{1, 2, 12, 1000}[r.IntN(4)]))
 	}
-	for range 500 {
+	for range 3000 {
 		var total Sum
 		sum := new(big.Rat)
 		for range 1 + r.IntN(4) {
-			a, b := whole(), whole()
-			got, want := Of(a, b), new(big.Rat).SetFrac(a, b)
-			if got.String() != want.String() {
-				t.Fatalf("%v/%v came out as %v", a, b, got)
+			a, b := new(big.Rat).SetFrac(whole(), whole()), new(big.Rat).SetInt(whole())
+			if r.IntN(9) == 0 {
+				a.SetInt64(0)
+			}
+			got, want := Quo(a, b), new(big.Rat).Quo(a, b)
+			if nearest, _ := want.Float64(); got.String() != want.String() || Float(got) != nearest {
+				t.Fatalf("%v over %v came out as %v, or %v", a, b, got, Float(got))
 			}
 			if r.IntN(4) == 0 {
 				got.Neg(got)
@@ -31,6 +34,14 @@ func TestWholeNumbersAgreeWithBigFractions(t *testing.T) {
 		if !Same(total.Rat(), sum) {
 			t.Fatalf("the sum %v came out as %v", sum, total.Rat())
 		}
+		if sum.Sign() >= 0 && sum.Num().Cmp(sum.Denom()) < 0 {
+			if want := new(big.Int).Lsh(sum.Num(), 64); total.Leading() != want.Quo(want, sum.Denom()).Uint64() {
+				t.Fatalf("%v begins with %#x, not %#x", sum, want, total.Leading())
+			}
+		}
+	}
+	if one.RatString() != "1" {
+		t.Errorf("changing a fraction changed 1 to %v", one)
 	}
 }
 

@@ -23,6 +23,9 @@ func equalRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *
 func codedRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *uint8, values *float64, v *float64, keep *float64)
 
 //go:noescape
+func plainRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *uint8, values *float64, v *float64, keep *float64)
+
+//go:noescape
 func slicesAVX2(a float64, b float64, count int, out *float64, order *uint16, widths *int, targets *uint16, values *float64, v *float64)
 
 //go:noescape

@@ -395,6 +395,72 @@ last:
 	VZEROUPPER
 	RET
 
+// func plainRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *uint8, values *float64, v *float64, keep *float64)
+// Requires: AVX, FMA3
+TEXT ·plainRowsAVX2(SB), NOSPLIT, $0-64
+	MOVQ rows+0(FP), AX
+	MOVQ out+8(FP), CX
+	MOVQ offsets+16(FP), DX
+	MOVQ targets+24(FP), BX
+	MOVQ codes+32(FP), SI
+	MOVQ values+40(FP), SI
+	MOVQ v+48(FP), DI
+	MOVQ keep+56(FP), R8
+
+row:
+	MOVQ   (DX), R9
+	MOVQ   8(DX), R10
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	SUBQ   $0x04, R10
+	CMPQ   R9, R10
+	JGT    last
+
+group:
+	VMOVSD      (SI)(R9*8), X4
+	MOVL        (BX)(R9*4), R11
+	VFMADD231SD (DI)(R11*8), X4, X0
+	VMOVSD      8(SI)(R9*8), X4
+	MOVL        4(BX)(R9*4), R11
+	VFMADD231SD (DI)(R11*8), X4, X1
+	VMOVSD      16(SI)(R9*8), X4
+	MOVL        8(BX)(R9*4), R11
+	VFMADD231SD (DI)(R11*8), X4, X2
+	VMOVSD      24(SI)(R9*8), X4
+	MOVL        12(BX)(R9*4), R11
+	VFMADD231SD (DI)(R11*8), X4, X3
+	ADDQ        $0x04, R9
+	CMPQ        R9, R10
+	JLE         group
+
+last:
+	NEGQ        R10
+	ADDQ        R9, R10
+	VMOVSD      (SI)(R9*8), X4
+	MOVL        (BX)(R9*4), R11
+	VMULSD      (R8)(R10*8), X4, X4
+	VFMADD231SD (DI)(R11*8), X4, X0
+	VMOVSD      8(SI)(R9*8), X4
+	MOVL        4(BX)(R9*4), R11
+	VMULSD      8(R8)(R10*8), X4, X4
+	VFMADD231SD (DI)(R11*8), X4, X1
+	VMOVSD      16(SI)(R9*8), X4
+	MOVL        8(BX)(R9*4), R11
+	VMULSD      16(R8)(R10*8), X4, X4
+	VFMADD231SD (DI)(R11*8), X4, X2
+	VADDSD      X3, X0, X0
+	VADDSD      X2, X1, X4
+	VADDSD      X4, X0, X0
+	VMOVSD      X0, (CX)
+	ADDQ        $0x08, CX
+	ADDQ        $0x08, DX
+	DECQ        AX
+	JNZ         row
+	VZEROUPPER
+	RET
+
 // func slicesAVX2(a float64, b float64, count int, out *float64, order *uint16, widths *int, targets *uint16, values *float64, v *float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·slicesAVX2(SB), NOSPLIT, $0-72

@@ -28,6 +28,10 @@ func codedRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *
 	panic("kernel: level not on this processor")
 }
 
+func plainRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *uint8, values, v, keep *float64) {
+	panic("kernel: level not on this processor")
+}
+
 func slicesAVX2(a, b float64, count int, out *float64, order *uint16, widths *int, targets *uint16, values, v *float64) {
 	panic("kernel: level not on this processor")
 }

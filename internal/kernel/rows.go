@@ -29,7 +29,7 @@ var keep = [8]float64{1, 1, 1, 1}
 func (l Level) RowsTimes(out []float64, a *SparseRows, first int, v []float64) {
 	offsets, v := a.Offsets[first:][:len(out)+1], v[:len(a.Offsets)-1]
 	fast := len(out)
-	if l == Go || a.Codes == nil {
+	if l == Go {
 		fast = 0
 	}
 	for fast > 0 && offsets[fast]+3 > len(a.Targets) {
@@ -37,6 +37,8 @@ func (l Level) RowsTimes(out []float64, a *SparseRows, first int, v []float64) {
 	}
 	switch equal := len(a.Values) == 1; {
 	case fast == 0:
+	case a.Codes == nil:
+		plainRowsAVX2(fast, &out[0], &offsets[0], &a.Targets[0], nil, &a.Values[0], &v[0], &keep[0])
 	case equal:
 		equalRowsAVX2(fast, &out[0], &offsets[0], &a.Targets[0], &a.Codes[0], &a.Values[0], &v[0], &keep[0])
 	default:

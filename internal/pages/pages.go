@@ -3,7 +3,10 @@
 // that is over in milliseconds spends a third of it in page faults.
 package pages
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 const huge = 2 << 20
 
@@ -21,4 +24,13 @@ func Make[T any](n int) []T {
 	skip := int(-uintptr(start) % huge)
 	preferHuge(unsafe.Slice((*byte)(start), skip+whole)[skip:])
 	return all[(skip+size-1)/size:][:n:n]
+}
+
+// Grow is [slices.Grow], but at least doubles the room. Growing by a quarter, as append
+// does, leaves four times a long slice's size behind, all of it paid for in page faults.
+func Grow[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(n, len(s)))
 }

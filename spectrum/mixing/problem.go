@@ -107,16 +107,16 @@ func (p *problem) charge(cost float64) error {
 const (
 	// chunk is the number of states that one call of a kernel steps.
 	chunk = 2048
-	// manyStates is the size beyond which the laws are stepped few at a time, by
-	// all the threads together, to save memory.
-	manyStates = 1 << 17
+	// To save memory, beyond manyStates all the threads step one block of laws together,
+	// and beyond wideStates that block is narrow.
+	manyStates, wideStates = 1 << 17, 1 << 20
 	// sharedLinks is the least work that is worth handing to other threads.
 	sharedLinks = 1 << 17
 )
 
 // lanes returns how many of count laws to step at once.
 func (p *problem) lanes(count, narrow, wide int) int {
-	if count <= narrow || p.n > manyStates {
+	if count <= narrow || p.n > wideStates {
 		return narrow
 	}
 	return wide

@@ -6,23 +6,26 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// sparseRows emits the products of sparse rows with one vector, for equal entries and
-// for coded ones. Gathers are no faster than scalar loads, so one width serves all.
+// sparseRows emits the products of sparse rows with one vector, for entries that are equal,
+// coded or given one by one. Gathers are no faster than scalar loads, so one width serves all.
 func sparseRows(w *width) {
 	if w.spec != reg.S256 {
 		return
 	}
-	for _, coded := range []bool{false, true} {
-		name := map[bool]string{false: "equalRows", true: "codedRows"}[coded]
+	for _, name := range []string{"equalRows", "codedRows", "plainRows"} {
+		uneven := name != "equalRows"
 		w.begin(name, "(rows int, out *float64, offsets *int, targets *int32, codes *uint8, values, v, keep *float64)")
 		sums, spare := w.vectors(4), w.vector().AsX()
 		rows, out, offsets, targets := param("rows"), param("out"), param("offsets"), param("targets")
 		codes, values, v, keep := param("codes"), param("values"), param("v"), param("keep")
 		e, end, index := asm.GP64(), asm.GP64(), asm.GP64()
 
-		// entry passes add the element of v for entry e+j, with its value in spare if coded.
+		// entry passes add the element of v for entry e+j, with its value in spare if uneven.
 		entry := func(j int, add func(term operand.Op, sum reg.Register)) {
-			if coded {
+			switch name {
+			case "plainRows":
+				asm.VMOVSD(operand.Mem{Base: values, Index: e, Scale: 8, Disp: 8 * j}, spare)
+			case "codedRows":
 				asm.MOVBQZX(operand.Mem{Base: codes, Index: e, Scale: 1, Disp: j}, index)
 				asm.VMOVSD(operand.Mem{Base: values, Index: index, Scale: 8}, spare)
 			}
@@ -41,7 +44,7 @@ func sparseRows(w *width) {
 			asm.Label("group")
 			for j := range 4 {
 				entry(j, func(term operand.Op, sum reg.Register) {
-					if coded {
+					if uneven {
 						asm.VFMADD231SD(term, spare, sum)
 					} else {
 						asm.VADDSD(term, sum, sum)
@@ -58,7 +61,7 @@ func sparseRows(w *width) {
 			for j := range 3 {
 				entry(j, func(term operand.Op, sum reg.Register) {
 					mask := operand.Mem{Base: keep, Index: end, Scale: 8, Disp: 8 * j}
-					if coded {
+					if uneven {
 						asm.VMULSD(mask, spare, spare)
 					} else {
 						asm.VMOVSD(mask, spare)
@@ -70,7 +73,7 @@ func sparseRows(w *width) {
 			asm.VADDSD(sums[3].AsX(), total, total)
 			asm.VADDSD(sums[2].AsX(), sums[1].AsX(), spare)
 			asm.VADDSD(spare, total, total)
-			if !coded {
+			if !uneven {
 				asm.VMULSD(operand.Mem{Base: values}, total, total)
 			}
 			asm.VMOVSD(total, operand.Mem{Base: out})
