@@ -3,6 +3,7 @@ package enumerate
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
@@ -152,7 +153,7 @@ func (o *odometer) finish(ctx context.Context, w chain.Walker, at chain.Site, mo
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if outcomes > maxOutcomes {
+			if outcomes > maxOutcomes || slices.ContainsFunc(o.wheels, func(w wheel) bool { return w.choices > maxOutcomes }) {
 				return work.Limitf("one step has more than %d outcomes, too many to list", maxOutcomes)
 			}
 		}

@@ -50,10 +50,7 @@ func FromIntervals(rows []fixtures.Interval) (*Restrictions, error) {
 // FromTable returns the restrictions in which a row may take the columns where a
 // square 0/1 table has a 1.
 func FromTable(table [][]int) (*Restrictions, error) {
-	if len(table) == 0 {
-		return nil, errNoRows
-	}
-	r := &Restrictions{first: []int{0}}
+	allowed := make([][]int, len(table))
 	for i, row := range table {
 		if len(row) != len(table) {
 			return nil, fmt.Errorf("a permutation needs a square table, but this has %d rows, and %d columns in row %d", len(table), len(row), i+1)
@@ -63,8 +60,28 @@ func FromTable(table [][]int) (*Restrictions, error) {
 				return nil, fmt.Errorf("row %d, column %d holds %d, but restrictions are a table of 0s and 1s", i+1, j+1, entry)
 			}
 			if entry == 1 {
-				r.allow(int32(j))
+				allowed[i] = append(allowed[i], j)
 			}
+		}
+	}
+	return FromColumns(allowed)
+}
+
+// FromColumns is [FromTable] for a sparse table. It takes the columns that each row may
+// take, counted from 0 and ascending.
+func FromColumns(allowed [][]int) (*Restrictions, error) {
+	if len(allowed) == 0 {
+		return nil, errNoRows
+	}
+	r := &Restrictions{first: []int{0}}
+	for i, row := range allowed {
+		last := -1
+		for _, j := range row {
+			if j <= last || j >= len(allowed) {
+				return nil, fmt.Errorf("the columns of row %d must ascend, from 0 to at most %d", i+1, len(allowed)-1)
+			}
+			r.allow(int32(j))
+			last = j
 		}
 		r.first = append(r.first, len(r.runs))
 	}

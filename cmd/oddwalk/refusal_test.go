@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math/big"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,5 +37,26 @@ func TestARefusedStationaryLawLeavesTheRest(t *testing.T) {
 	}
 	if out, err := run("analyze", "--time-limit 1m"); err != nil || strings.Count(out, "out of reach") > 2 || !strings.Contains(out, `"period": 1`) {
 		t.Errorf("analyze: %v", err)
+	}
+}
+
+// The permutations that move no row by more than one place number a Fibonacci number.
+func TestASparseTableOfRestrictionsMayBeLarge(t *testing.T) {
+	const n = 8000
+	text := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate pattern symmetric\n%d %[1]d %d\n1 1\n", n, 2*n-1)
+	before, want := big.NewInt(1), big.NewInt(1)
+	for i := 2; i <= n; i++ {
+		text = fmt.Appendf(text, "%d %[1]d\n%[1]d %d\n", i, i-1)
+		before, want = want, before.Add(before, want)
+	}
+	path := filepath.Join(t.TempDir(), "band.mtx")
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	got := oddwalkJSON[struct {
+		Total struct{ Exact string } `json:"partition_function"`
+	}](t, fmt.Sprintf("count transposition --table '%s'", path))
+	if got.Total.Exact != want.String() {
+		t.Errorf("got %.20s…, want %.20s…", got.Total.Exact, want.String())
 	}
 }

@@ -144,9 +144,9 @@ func (g *guard) Read(p []byte) (int, error) {
 		return 0, errorAt(g.lines+bytes.Count(p[:i], []byte{'\n'})+1, "a zero byte: this is a binary file, or UTF-16 with no byte order mark; save it as UTF-8 text")
 	}
 	g.size += int64(n)
-	g.lines += bytes.Count(p, []byte{'\n'})
-	if g.run += n; bytes.IndexByte(p, '\n') >= 0 {
-		g.run = n - 1 - bytes.LastIndexByte(p, '\n')
+	line, _, ended := bytes.Cut(p, []byte{'\n'})
+	if g.run += len(line); ended && g.run <= maxLine {
+		g.lines, g.run = g.lines+bytes.Count(p, []byte{'\n'}), n-1-bytes.LastIndexByte(p, '\n')
 	}
 	switch {
 	case g.run > maxLine:

@@ -162,6 +162,7 @@ func (t *Table) fill(body []record, skip int, separator, decimal byte) error {
 	}
 	t.Rows = make([][]Cell, len(body))
 	for i, row := range body {
+		t.Rows[i] = slices.Grow(t.Rows[i], count(row.fields[skip:], func(field string) bool { return field != "0" }))
 		for j, field := range row.fields[skip:] {
 			if field == "0" {
 				continue
@@ -186,9 +187,12 @@ func (t *Table) fill(body []record, skip int, separator, decimal byte) error {
 
 // dropTotals removes a last row or column that is named as a total and is one.
 func (t *Table) dropTotals() {
+	if !endsInTotal(t.RowNames) && !endsInTotal(t.ColNames) {
+		return
+	}
 	for _, side := range []string{"column", "row"} {
 		last := t.Cols - 1
-		if last > 0 && t.ColNames != nil && (isTotal(t.ColNames[last]) || t.ColNames[last] == "All") && t.lastColumnIsSum() {
+		if last > 0 && endsInTotal(t.ColNames) && t.lastColumnIsSum() {
 			t.Notes = append(t.Notes, fmt.Sprintf("the %s %s holds totals, and was left out", side, show(t.ColNames[last])))
 			t.Cols, t.ColNames = last, t.ColNames[:last]
 			for i, row := range t.Rows {
@@ -197,6 +201,10 @@ func (t *Table) dropTotals() {
 		}
 		t.Rows, t.Cols, t.RowNames, t.ColNames = t.columns(), len(t.Rows), t.ColNames, t.RowNames
 	}
+}
+
+func endsInTotal(names []string) bool {
+	return len(names) > 0 && (isTotal(names[len(names)-1]) || names[len(names)-1] == "All")
 }
 
 func isTotal(name string) bool {
@@ -215,7 +223,15 @@ func (t *Table) lastColumnIsSum() bool {
 
 // columns returns the rows of the transpose.
 func (t *Table) columns() [][]Cell {
-	columns := make([][]Cell, t.Cols)
+	columns, sizes := make([][]Cell, t.Cols), make([]int, t.Cols)
+	for _, row := range t.Rows {
+		for _, c := range row {
+			sizes[c.Col]++
+		}
+	}
+	for j, size := range sizes {
+		columns[j] = slices.Grow(columns[j], size)
+	}
 	for i, row := range t.Rows {
 		for _, c := range row {
 			columns[c.Col] = append(columns[c.Col], Cell{int32(i), c.Value})
@@ -279,28 +295,8 @@ func (t *Table) place(i, j int) string {
 	return place
 }
 
-// Counts returns the entries, or an error that names a cell which is not a count.
-func (t *Table) Counts() ([][]int, error) { return t.integers(false) }
-
-// Binary returns the entries, or an error that names a cell which is neither 0 nor 1.
-func (t *Table) Binary() ([][]int, error) { return t.integers(true) }
-
-func (t *Table) integers(binary bool) ([][]int, error) {
-	if int64(len(t.Rows))*int64(t.Cols) > MaxEdges {
-		return nil, inFile(t.name, fmt.Errorf("a table of %d×%d has more cells than the limit of %d", len(t.Rows), t.Cols, MaxEdges))
-	}
-	rows := make([][]int, len(t.Rows))
-	for i := range rows {
-		rows[i] = make([]int, t.Cols)
-	}
-	if err := t.EachCount(binary, func(i, j, count int) { rows[i][j] = count }); err != nil {
-		return nil, err
-	}
-	return rows, nil
-}
-
-// EachCount is [Table.Counts] or [Table.Binary] for a table of any size. It visits
-// the entries that are not 0, in order.
+// EachCount visits the entries that are not 0, in order. Its error names a cell that is not
+// a count or, if the table must be binary, not 0 or 1.
 func (t *Table) EachCount(binary bool, visit func(i, j, count int)) error {
 	most, rule := int64(math.MaxInt32), "a count must be a whole number from 0 to 2147483647"
 	if binary {

@@ -114,13 +114,14 @@ func mustRead(t *testing.T, text string, opts TableOptions) *Table {
 
 func TestCountsAndBinary(t *testing.T) {
 	table := mustRead(t, "2,0\n0,3\n", TableOptions{})
-	if counts, err := table.Counts(); err != nil || fmt.Sprint(counts) != "[[2 0] [0 3]]" {
+	var counts [2][2]int
+	keep := func(i, j, count int) { counts[i][j] = count }
+	if err := table.EachCount(false, keep); err != nil || counts != [2][2]int{{2, 0}, {0, 3}} {
 		t.Errorf("got %v, %v", counts, err)
 	}
-	_, err := table.Binary()
-	wantError(t, "counts for 0/1", err, "f: line 1: row 1, column 1 is 2, but every entry must be 0 or 1")
+	wantError(t, "counts for 0/1", table.EachCount(true, keep), "f: line 1: row 1, column 1 is 2, but every entry must be 0 or 1")
 	for _, cell := range []string{"0.5", "-1", "1e30"} {
-		_, err = mustRead(t, "1,1\n1,"+cell, TableOptions{}).Counts()
+		err := mustRead(t, "1,1\n1,"+cell, TableOptions{}).EachCount(false, keep)
 		wantError(t, cell, err, "row 2, column 2")
 	}
 }

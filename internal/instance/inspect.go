@@ -117,11 +117,8 @@ func inspectGraph(b *builder, r *Reading) (err error) {
 }
 
 func inspectTable(b *builder, r *Reading) (err error) {
-	if r.Table, err = b.table(); err != nil || len(r.Table.Rows) != r.Table.Cols {
-		return err
-	}
-	if entries, notBinary := r.Table.Binary(); notBinary == nil {
-		r.Restrictions, err = permutation.FromTable(entries)
+	if r.Table, err = b.table(); err == nil {
+		r.Restrictions, _ = restrictionsOf(r.Table) // most tables are not restrictions
 	}
 	return err
 }

@@ -2,11 +2,13 @@ package instance
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/permutation"
 	"github.com/oddwalk/oddwalk/fixtures"
+	"github.com/oddwalk/oddwalk/internal/format"
 )
 
 var (
@@ -41,16 +43,23 @@ func (b *builder) restrictions() (*permutation.Restrictions, error) {
 	return permutation.FromIntervals(rows)
 }
 
+func restrictionsOf(table *format.Table) (*permutation.Restrictions, error) {
+	allowed := make([][]int, len(table.Rows))
+	if err := table.EachCount(true, func(i, j, _ int) { allowed[i] = append(allowed[i], j) }); err != nil {
+		return nil, err
+	}
+	if len(allowed) != table.Cols {
+		return nil, fmt.Errorf("a permutation needs a square table, but this has %d rows and %d columns", len(allowed), table.Cols)
+	}
+	return permutation.FromColumns(allowed)
+}
+
 func (b *builder) tableRestrictions() (*permutation.Restrictions, error) {
 	table, err := b.table()
 	if err != nil {
 		return nil, err
 	}
-	entries, err := table.Binary()
-	if err != nil {
-		return nil, err
-	}
-	r, err := permutation.FromTable(entries)
+	r, err := restrictionsOf(table)
 	if err != nil {
 		return nil, err
 	}
