@@ -106,7 +106,9 @@ LIMITS = [
     Limit("table cells", "spectrum curveball --rows 1,0^{0} --cols 1,0^{0}", 5791, 5792),
     Limit("listing", "spectrum colouring --graph gnp:{},1/10,1 --colours 5", None, 120),
     Limit("stationary thin", f"export {MATRIX} --stationary --output out", 20_000, 20_001, REFUSED, ring),
-    Limit("stationary dense", f"conductance {MATRIX} --time-limit 0 --cut cut", 1200, 2500, REFUSED, lambda n: directed(n, lambda _: range(n))),
+    Limit(
+        "stationary dense", f"conductance {MATRIX} --time-limit 0 --cut cut", 2500, 3500, REFUSED, lambda n: directed(n, lambda _: range(n))
+    ),
     Limit("all eigenvalues", "spectrum walk --graph regular:{},4,1 --all", 20_000, 20_001),
     Limit("certify", "spectrum walk --graph regular:{},4,1 --certify", 20_000, 20_001),
     Limit("top", "spectrum walk --graph regular:20002,4,1 --top {}", 100, 1001),

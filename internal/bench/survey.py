@@ -1,4 +1,4 @@
-"""Times every command on every chain, on uneven instances that grow tenfold, and ranks the slowest.
+"""Times every command and the library on every chain, on uneven instances that grow tenfold, and ranks the slowest.
 
 Usage: python3 internal/bench/survey.py [--seed N] [CHAIN or JOB ...]
 Another seed gives other instances. It exits with 1 if a run ends in anything but an answer, a refusal or the cutoff.
@@ -6,8 +6,11 @@ Another seed gives other instances. It exits with 1 if a run ends in anything bu
 
 import argparse
 import json
+import math
 import random
+import re
 import shlex
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,25 +22,26 @@ from harness import ROOT, Bench
 
 CUTOFF = 10  # seconds
 REFUSED, CUT_OFF = 3, 124
+SCRIPT = shlex.quote(str(ROOT / "docs/examples/metropolis.star"))
 STATES = [40, 400, 4_000, 40_000]
 SITES = [100, 1_000, 10_000, 100_000]
 
-# Each job's arguments, and how many of STATES it climbs: those that are quadratic stop one short.
-LISTING = {
-    "spectrum": ("spectrum {}", 4),
-    "all": ("spectrum {} --all", 3),
-    "analyze": ("analyze {} --time-limit 300ms", 4),
-    "conductance": ("conductance {} --time-limit 300ms", 4),
-    "mixing": ("mixing {}", 3),
-    "odd-walks": ("odd-walks {}", 4),
-    "paths": ("paths {}", 3),
-    "compare": ("compare {} --with {lazy}", 4),
-    "coupling": ("coupling {}", 3),
-    "export": ("export {} --format mtx", 4),
-    "report": ("report {} --time-limit 300ms --output page.html", 4),
-    "sweep": ("sweep {} --hold 0,1/3", 4),
+# Jobs on the matrix. Those that are quadratic or worse are left out past QUADRATIC_STATES.
+QUADRATIC_STATES = 8_000
+LINEAR = {
+    "spectrum": "spectrum {}",
+    "analyze": "analyze {} --time-limit 300ms",
+    "conductance": "conductance {} --time-limit 300ms",
+    "odd-walks": "odd-walks {}",
+    "compare": "compare {} --with {lazy}",
+    "export": "export {} --format mtx",
+    "report": "report {} --time-limit 300ms --output page.html",
+    "sweep": "sweep {} --hold 0,1/3",
 }
-SAMPLING = {"sample": "sample {} --samples 3 --seed 1", "count": "count {} --seed 1"}
+QUADRATIC = {"all": "spectrum {} --all", "mixing": "mixing {}", "paths": "paths {}", "coupling": "coupling {}"}
+SAMPLING = {"sample": "sample {} --seed 1 --output sample.mtx", "count": "count {} --seed 1"}
+LIBRARY = "library"  # the job that runs BenchmarkQuantities
+LINEAR_QUANTITIES = "^(transitions|gap|conductance|odd_walk_congestion)$"
 
 
 class Instances:
@@ -80,7 +84,9 @@ class Instances:
     def band(self, k: int) -> str:
         spans = zip(self.draws(k, 1, 3), self.draws(k, 1, 2, 1), strict=True)
         cells = [f"{i + 1} {j + 1}" for i, (left, right) in enumerate(spans) for j in range(max(0, i - left), min(k, i + right + 1))]
-        return "--table " + self.file("band.mtx", iter(["%%MatrixMarket matrix coordinate pattern general", f"{k} {k} {len(cells)}", *cells]))
+        return "--table " + self.file(
+            "band.mtx", iter(["%%MatrixMarket matrix coordinate pattern general", f"{k} {k} {len(cells)}", *cells])
+        )
 
     def weighted(self, k: int) -> list[tuple[int, int, int]]:
         """A cycle with random chords, in both directions, with weights from 1 to 99."""
@@ -123,7 +129,7 @@ class Instances:
             "knapsack": lambda k: f"--weights {self.listed(self.draws(k, 1, 60))} --capacity {12 * k}",
             "walk": lambda k: "--graph " + self.file("weights.txt", (f"{u} {v} {w}" for u, v, w in self.weighted(k))),
             "matrix": self.matrix,
-            "script": lambda k: f"--script {shlex.quote(str(ROOT / 'docs/examples/metropolis.star'))} --param power=2 --graph regular:{k + k % 2},3,{self.seed}",
+            "script": lambda k: f"--script {SCRIPT} --param power=2 --graph regular:{k + k % 2},3,{self.seed}",
         }
 
 
@@ -151,26 +157,36 @@ def time_once(bench: Bench, job: str, chain: str, size: str, arguments: str) -> 
     return timing
 
 
-def rungs(bench: Bench, chain: str, family: Callable[[int], str]) -> Iterator[tuple[int, int]]:
-    """Yields, for each of STATES, the first size that has at least 0.7 as many states, and their number."""
-    sizes = iter(range(3, SITES[0]))
-    for wanted in STATES:
-        if chain in ("walk", "matrix", "script"):  # their sites are their states
-            yield wanted, wanted
-            continue
-        for k in sizes:
-            done = bench.attempt(f"sweep {chain} {family(k)} --columns states --json")
-            if done.returncode == 0 and (states := json.loads(done.stdout)["states"] or 0) >= 0.7 * wanted:
-                yield k, states
-                break
+def time_library(bench: Bench, chain: str, states: int, instance: str) -> Iterator[Timing]:
+    chosen = "" if states <= QUADRATIC_STATES else LINEAR_QUANTITIES
+    words = ["./bench.test", "-test.run=none", f"-test.bench=Quantities/{chosen}", "-test.benchtime=1x", "-instance", instance]
+    output = subprocess.run([*bench.meter, *words], cwd=bench.folder, capture_output=True, text=True, check=True).stdout
+    for name, nanoseconds in re.findall(r"Quantities/(\w+)\S*\s+1\s+(\d+)", output):
+        yield (timing := Timing(f"{LIBRARY} {name}", chain, f"{states} states", int(nanoseconds) / 1e9, bench.peak(), 0))
+        print(timing, flush=True)
+
+
+def rungs(bench: Bench, chain: str, family: Callable[[int], str]) -> dict[int, int]:
+    """Returns the sizes whose numbers of states are nearest to STATES, with those numbers."""
+    if chain in ("walk", "matrix", "script"):  # their sites are their states
+        return {k: k for k in STATES}
+    found: dict[int, int] = {}
+    for k in range(3, SITES[0]):
+        done = bench.attempt(f"sweep {chain} {family(k)} --columns states --json")
+        found[k] = json.loads(done.stdout or "{}").get("states") or 1
+        if found[k] >= STATES[-1]:
+            break
+    return dict(min(found.items(), key=lambda size: abs(math.log(size[1] / wanted))) for wanted in STATES)
 
 
 def survey(bench: Bench, chain: str, family: Callable[[int], str], jobs: set[str]) -> Iterator[Timing]:
-    for rung, (k, states) in enumerate(rungs(bench, chain, family)):
+    for k, states in rungs(bench, chain, family).items():
         instance = f"{chain} {family(k)}"
-        for job, (arguments, height) in LISTING.items():
-            if job in jobs and rung < height:
+        for job, arguments in (LINEAR | QUADRATIC if states <= QUADRATIC_STATES else LINEAR).items():
+            if job in jobs:
                 yield time_once(bench, job, chain, f"{states} states", arguments.format(instance, lazy=shlex.quote(instance + " --lazy")))
+        if LIBRARY in jobs:
+            yield from time_library(bench, chain, states, instance)
     for job, arguments in SAMPLING.items():
         for k in SITES if job in jobs else []:
             yield (timing := time_once(bench, job, chain, f"{k} sites", arguments.format(f"{chain} {family(k)}")))
@@ -185,9 +201,10 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench, families = Bench(Path(folder)), Instances(Path(folder), given.seed).families()
-        names, jobs = set(given.names), {*LISTING, *SAMPLING}
+        names, jobs = set(given.names), {*LINEAR, *QUADRATIC, *SAMPLING, LIBRARY}
         if unknown := names - jobs - families.keys():
             sys.exit(f"{unknown.pop()} is neither a chain nor a job; the jobs are {', '.join(sorted(jobs))}")
+        subprocess.run(["go", "test", "-c", "-o", folder, "./internal/bench"], cwd=ROOT, check=True)
         header = "| Job | Chain | Size | Seconds | MB | Ending |\n|---|---|---|---|---|---|"
         print(header)
         chains = [chain for chain in families if chain in names] or families
