@@ -103,38 +103,18 @@ func (s *sheet) laziness(ctx context.Context, a *analysis.Analysis, m *enumerate
 		return err
 	}
 	s.line()
-	name, answer := limitingEigenvalue(m, second, smallest)
-	s.key("limited_by", name)
+	limiting, answer := explainLimit(m, second, smallest)
+	s.key("limited_by", limiting.orNull())
 	if answer != "" {
 		s.line(answer)
 	}
-	if name != nil && *name == "second_largest" && below(second.Neg(), paths.SmallestBound(walks.Congestion)) {
+	if limiting == topEnd && below(second.Neg(), paths.SmallestBound(walks.Congestion)) {
 		s.line("These walks are enough to show it, given λ₂.")
 	}
 	if answer := lazyVerdict(m, plain, lazy); answer != "" {
 		s.line(answer)
 	}
 	return nil
-}
-
-// limitingEigenvalue returns the name of the eigenvalue that is nearer to ±1, or
-// nil, and a sentence.
-func limitingEigenvalue(m *enumerate.Matrix, second, smallest quantity.Quantity) (*string, string) {
-	switch {
-	case second.IsNull() || smallest.IsNull():
-		return nil, ""
-	case !m.Irreducible():
-		return new("second_largest"), "λ₂ = 1 limits this chain: it is reducible, and laziness cannot mend that."
-	case !m.Ergodic():
-		return new("smallest"), "λ_min = −1 limits this chain: it is bipartite, so no odd walk exists."
-	case below(smallest.Neg(), second):
-		return new("second_largest"), "λ₂ limits this chain: λ_min is farther from −1 than λ₂ is from 1."
-	case below(second, smallest.Neg()):
-		return new("smallest"), "λ_min limits this chain: it is nearer to −1 than λ₂ is to 1."
-	case quantity.Equal(second, smallest.Neg()) == quantity.True:
-		return new("both"), "λ₂ and λ_min limit this chain equally."
-	}
-	return nil, "λ₂ and −λ_min are too close to tell which limits this chain."
 }
 
 // when spells a mixing time, which may be an interval, for a sentence.

@@ -111,19 +111,9 @@ func unproved(ctx context.Context, m *enumerate.Matrix) string {
 
 // ends adds the extreme eigenvalues and their gaps, and says which limits mixing.
 func (s *sheet) ends(e *spectrum.Ends) {
-	var second, smallest string
-	if top, bottom := e.Gap(), e.SmallestGap(); !top.IsNull() {
-		switch {
-		case quantity.Equal(top, bottom) == quantity.True:
-			second, smallest = "limits mixing", "limits mixing"
-		case below(top, bottom):
-			second = "limits mixing"
-		case below(bottom, top):
-			smallest = "limits mixing"
-		}
-	}
-	s.quantity("second_largest", "second largest λ₂", e.SecondLargest(), second)
-	s.quantity("smallest", "smallest λ_min", e.Smallest(), smallest)
+	limiting := limitingEnd(e.Gap(), e.SmallestGap())
+	s.quantity("second_largest", "second largest λ₂", e.SecondLargest(), limiting.remark(topEnd))
+	s.quantity("smallest", "smallest λ_min", e.Smallest(), limiting.remark(bottomEnd))
 	s.quantity("gap", "gap 1−λ₂", e.Gap())
 	s.record("smallest_gap", e.SmallestGap())
 	s.quantity("absolute_gap", "absolute gap", e.AbsoluteGap())
