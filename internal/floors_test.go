@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -34,6 +35,13 @@ var floors = map[string]int{
 	"internal/pages": 0,
 }
 
+// knowFamilies are the packages that may import a family of chains.
+var knowFamilies = []string{"internal/instance", "internal/verify", "sample/permtest"}
+
+func isFamily(pkg string) bool {
+	return path.Dir(pkg) == "chain" && pkg != "chain/space" && pkg != "chain/chaintest"
+}
+
 func floorOf(t *testing.T, pkg string) int {
 	t.Helper()
 	for dir := pkg; dir != "."; dir = path.Dir(dir) {
@@ -45,7 +53,9 @@ func floorOf(t *testing.T, pkg string) int {
 	return 0
 }
 
-func TestNoPackageImportsFromAbove(t *testing.T) {
+// eachImport visits what each package, without its tests, imports from this module.
+func eachImport(t *testing.T, visit func(pkg, imported string)) {
+	t.Helper()
 	imports := 0
 	err := filepath.WalkDir("..", func(dir string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
@@ -62,9 +72,7 @@ func TestNoPackageImportsFromAbove(t *testing.T) {
 			}
 			if other, ours := strings.CutPrefix(imported, module); ours {
 				imports++
-				if floorOf(t, other) > floorOf(t, name) {
-					t.Errorf("%s imports %s, from a higher floor", name, other)
-				}
+				visit(name, other)
 			}
 		}
 		return nil
@@ -72,4 +80,15 @@ func TestNoPackageImportsFromAbove(t *testing.T) {
 	if err != nil || imports == 0 {
 		t.Fatalf("found %d imports: %v", imports, err)
 	}
+}
+
+func TestImports(t *testing.T) {
+	eachImport(t, func(pkg, imported string) {
+		if floorOf(t, imported) > floorOf(t, pkg) {
+			t.Errorf("%s imports %s, from a higher floor", pkg, imported)
+		}
+		if isFamily(imported) && !slices.Contains(knowFamilies, pkg) {
+			t.Errorf("%s imports the family %s, and should ask through an interface of chain", pkg, imported)
+		}
+	})
 }

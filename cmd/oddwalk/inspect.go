@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oddwalk/oddwalk/chain/permutation"
 	"github.com/oddwalk/oddwalk/internal/format"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/instance"
@@ -72,7 +71,9 @@ func inspect(c *call) error {
 		s.fact("allowed_pairs", r.Restrictions.Ones())
 	}
 	if r.Restrictions != nil {
-		s.restrictionFacts(r.Restrictions)
+		for _, shape := range instance.Shapes() {
+			s.fact(shape.Name, shape.Holds(r.Restrictions))
+		}
 	}
 	return c.print(s)
 }
@@ -233,11 +234,4 @@ func (s *sheet) listFacts(r *instance.Reading) {
 		s.numberList("weights", in.Weights)
 		s.fact("capacity", plainNumber(in.Numbers["capacity"]))
 	}
-}
-
-func (s *sheet) restrictionFacts(r *permutation.Restrictions) {
-	s.fact("convex", r.Convex())
-	s.fact("biconvex", r.Biconvex())
-	s.fact("monotone", r.Monotone())
-	s.fact("left_aligned", r.LeftAligned())
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/oddwalk/oddwalk/chain/permutation"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/ints"
@@ -32,14 +31,13 @@ func facts() []Definition {
 		ofGraph("bipartite", "whether the graph is bipartite", func(g *graphs.Graph) bool { _, ok := graphs.Bipartition(g); return ok }),
 		ofGraph("claw_free", "whether the graph has no claw", func(g *graphs.Graph) bool { _, found := graphs.Claw(g); return !found }),
 		ofGraph("has_four_cycle", "whether the graph has a cycle of length 4", graphs.HasFourCycle),
-		ofRestrictions("convex", "whether every row is an interval", (*permutation.Restrictions).Convex),
-		ofRestrictions("biconvex", "whether every row and every column is an interval", (*permutation.Restrictions).Biconvex),
-		ofRestrictions("monotone", "whether the rows are intervals whose ends never move left", (*permutation.Restrictions).Monotone),
-		ofRestrictions("left_aligned", "whether every row is an interval from the first column", (*permutation.Restrictions).LeftAligned),
-		{Name: "epsilon", Meaning: "ε, at which mixing times are taken", compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-			return quantity.Rat(a.Epsilon), nil
-		}},
 	}
+	for _, shape := range instance.Shapes() {
+		list = append(list, ofShape(shape))
+	}
+	list = append(list, Definition{Name: "epsilon", Meaning: "ε, at which mixing times are taken", compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
+		return quantity.Rat(a.Epsilon), nil
+	}})
 	for _, kind := range instance.Kinds() {
 		for _, p := range kind.Params() {
 			if p.Number && !slices.ContainsFunc(list, func(d Definition) bool { return d.Name == p.Name }) {
@@ -77,9 +75,9 @@ func ofGraph(name, meaning string, test func(*graphs.Graph) bool) Definition {
 	}))
 }
 
-func ofRestrictions(name, meaning string, test func(*permutation.Restrictions) bool) Definition {
-	return condition(fact(name, meaning, func(in *instance.Instance) (int, bool) {
-		return ints.Indicator(in.Restrictions != nil && test(in.Restrictions)), in.Restrictions != nil
+func ofShape(shape instance.Shape) Definition {
+	return condition(fact(shape.Name, shape.Meaning, func(in *instance.Instance) (int, bool) {
+		return ints.Indicator(in.Restrictions != nil && shape.Holds(in.Restrictions)), in.Restrictions != nil
 	}))
 }
 

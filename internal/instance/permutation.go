@@ -20,6 +20,22 @@ var (
 	restrictionParams = slices.Concat([]Param{intervalsParam}, tableParams, graphParams)
 )
 
+// A Shape is a property that restricted positions may have, in the order given.
+type Shape struct {
+	Name, Meaning string
+	Holds         func(*permutation.Restrictions) bool
+}
+
+// Shapes returns the properties that inspect shows and that expressions can name.
+func Shapes() []Shape {
+	return []Shape{
+		{"convex", "whether every row is an interval", (*permutation.Restrictions).Convex},
+		{"biconvex", "whether every row and every column is an interval", (*permutation.Restrictions).Biconvex},
+		{"monotone", "whether the rows are intervals whose ends never move left", (*permutation.Restrictions).Monotone},
+		{"left_aligned", "whether every row is an interval from the first column", (*permutation.Restrictions).LeftAligned},
+	}
+}
+
 // restrictions reads --intervals, --table or --graph.
 func (b *builder) restrictions() (*permutation.Restrictions, error) {
 	given := slices.DeleteFunc([]Param{intervalsParam, tableParam, graphParam}, func(p Param) bool { return !b.has(p) })
