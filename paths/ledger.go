@@ -3,7 +3,6 @@ package paths
 import (
 	"math/big"
 	"math/bits"
-	"slices"
 	"sync"
 
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -193,64 +192,4 @@ func (c *clerk) tree(x int32, t *tree) {
 			addMul(c.loads.open(t.arc(int(t.nodes[i].place))), load, 1)
 		}
 	}
-}
-
-// resistances gives 1/Q of each arc as the product of 1/π and 1/P.
-type resistances struct {
-	p            *Problem
-	equal        bool   // on every arc, so that ι is η and needs no books
-	states, arcs scaled // by the code of π; by the code of P, with the loops' last
-}
-
-// maxResistanceBits bounds the common denominators of 1/π and 1/P, which grow with
-// the number of distinct weights. Past it they are rounded, and ι is an interval.
-const maxResistanceBits = 2048
-
-func newResistances(p *Problem) *resistances {
-	inverses := func(lists ...[]*big.Rat) scaled {
-		values := slices.Concat(lists...)
-		for i, v := range values {
-			if v.Sign() > 0 {
-				values[i] = new(big.Rat).Inv(v)
-			}
-		}
-		return scale(values, maxResistanceBits)
-	}
-	loopless := len(p.m.Holds.Values) == 1 && !p.hasLoop(0)
-	equal := loopless && len(p.pi.Values) == 1 && len(p.m.Moves.Values) == 1
-	return &resistances{p, equal, inverses(p.pi.Values), inverses(p.m.Moves.Values, p.m.Holds.Values)}
-}
-
-func (r *resistances) size() int { return r.states.size + r.arcs.size }
-
-// along returns the sum of 1/Q along a walk from x, in the storage of sum.
-func (r *resistances) along(x int32, arcs []int32, sum nat) nat {
-	clear(sum)
-	m, pi := r.p.m, &r.p.pi
-	// Steps with the same codes are counted, and multiplied out when the run ends.
-	var codes [2]int
-	run := big.Word(0)
-	settle := func() {
-		for j, word := range r.states.numerators[codes[0]] {
-			hi, lo := bits.Mul(uint(word), uint(run))
-			if addMul(sum[j:], r.arcs.numerators[codes[1]], big.Word(lo)); hi != 0 {
-				addMul(sum[j+1:], r.arcs.numerators[codes[1]], big.Word(hi))
-			}
-		}
-	}
-	for _, arc := range arcs {
-		next := [2]int{pi.Code(int(x))}
-		if int(arc) < len(m.Targets) {
-			next[1], x = m.Moves.Code(int(arc)), m.Targets[arc]
-		} else {
-			next[1] = len(m.Moves.Values) + m.Holds.Code(int(x))
-		}
-		if next != codes {
-			settle()
-			codes, run = next, 0
-		}
-		run++
-	}
-	settle()
-	return trim(sum)
 }

@@ -107,6 +107,18 @@ func (c *call) enumerate() (*analysis.Analysis, *enumerate.Matrix, *sheet, error
 	return a, m, s, nil
 }
 
+// state returns the number of the state that an option names, or -1 if it is not given.
+func (c *call) state(m *enumerate.Matrix, o option[string]) (int, error) {
+	if !o.given(c) {
+		return -1, nil
+	}
+	x, err := m.Find(o.get(c))
+	if err != nil {
+		return 0, fmt.Errorf("--%s: %w", o.Name, err)
+	}
+	return x, nil
+}
+
 // timeLimit returns --time-limit or the command's own default; 0 means none.
 func (c *call) timeLimit() time.Duration {
 	for _, f := range c.command.options {

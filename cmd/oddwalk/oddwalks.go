@@ -71,18 +71,6 @@ func runOddWalks(c *call) error {
 	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) { return report.OddWalks(ctx, a, result) })
 }
 
-// state returns the number of the state that an option names, or -1 if it is not given.
-func (c *call) state(m *enumerate.Matrix, o option[string]) (int, error) {
-	if !o.given(c) {
-		return -1, nil
-	}
-	x, err := m.Find(o.get(c))
-	if err != nil {
-		return 0, fmt.Errorf("--%s: %w", o.Name, err)
-	}
-	return x, nil
-}
-
 // laziness adds the true eigenvalues and mixing times, and answers in words whether
 // the chain gains by being lazy.
 func (s *sheet) laziness(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, walks *paths.Result) error {

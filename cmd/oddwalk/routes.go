@@ -7,7 +7,6 @@ import (
 	"io"
 	"math/big"
 	"strings"
-	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/analysis"
@@ -126,71 +125,6 @@ func excess(r *paths.Result) string {
 	}
 	tenths := r.Congestion.Div(r.Floor).Sub(quantity.Int(1)).Mul(quantity.Int(1000)).Ceil()
 	return fmt.Sprintf("this one is at most %s%% above the least", tenths.Div(quantity.Int(10)).Decimal(6))
-}
-
-// The mixing times that stand beside the bounds must not make a command slow. Each
-// gets a short time, and none is tried on a large chain or a middling one that is slow.
-const (
-	asideLimit       = 400 * time.Millisecond
-	asideTransitions = 1 << 20
-	asideStates      = 2000 // up to which a slow chain is mixed by squaring its matrix
-	asideWork        = 1e9  // transitions times the relaxation time
-)
-
-// asideTime returns a mixing time, or as much of it as is quick to find.
-func asideTime(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, lazy bool) (quantity.Quantity, error) {
-	leftOut := quantity.Null("mixing times are left out for a chain this large or slow; `oddwalk mixing` finds them")
-	if len(m.Targets) > asideTransitions {
-		return leftOut, nil
-	}
-	if m.Len() > asideStates && m.Reversible && m.Irreducible() {
-		if gap, err := a.Quantity(ctx, "gap", "", analysis.Quick); err == nil && float64(len(m.Targets)) > asideWork*gap.Float64() {
-			return leftOut, nil
-		}
-	}
-	find := a.Mixing
-	if lazy {
-		find = a.LazyMixing
-	}
-	brief, cancel := context.WithTimeout(ctx, asideLimit)
-	defer cancel()
-	result, err := find(brief)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return leftOut, nil
-	}
-	return aside(result.Time, err)
-}
-
-// aside turns a limit into a null, for a quantity that is shown only beside the result.
-func aside(q quantity.Quantity, err error) (quantity.Quantity, error) {
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return quantity.Null("the time limit came before all the true values were found"), nil
-	case errors.Is(err, work.ErrLimit):
-		return quantity.Null(err.Error()), nil
-	}
-	return q, err
-}
-
-// truth adds a named quantity of the analysis, beside its bound.
-func (s *sheet) truth(ctx context.Context, a *analysis.Analysis, name, label string) (quantity.Quantity, error) {
-	q, err := aside(a.Quantity(ctx, name, "", analysis.Quick))
-	s.quantity(name, label, q)
-	return q, err
-}
-
-// timeAside adds the mixing time of the chain, or of the lazy chain.
-func (s *sheet) timeAside(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, lazy bool) (quantity.Quantity, error) {
-	name, label := "mixing_time", fmt.Sprintf("mixing time at ε = %v", quantity.Rat(a.Epsilon))
-	if lazy {
-		name, label = "lazy_"+name, "lazy "+label
-	}
-	q, err := asideTime(ctx, a, m, lazy)
-	s.quantity(name, label, q)
-	if !q.IsNull() && q.Status() != quantity.Exact {
-		s.note("a mixing time is only bracketed here, to save time; `oddwalk mixing` finds it")
-	}
-	return q, err
 }
 
 // A spelledRoute is a route as JSON holds it.

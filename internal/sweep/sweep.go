@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/oddwalk/oddwalk/internal/analysis"
 	"github.com/oddwalk/oddwalk/internal/expr"
-	"github.com/oddwalk/oddwalk/internal/format"
 	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/parts"
 )
@@ -155,21 +153,4 @@ func (s *Sweep) Preamble() string {
 		names = append(names, "check")
 	}
 	return string(newLineWriter().line(append(names, "status", "exact", "note")))
-}
-
-// A lineWriter spells lines of CSV.
-type lineWriter struct {
-	text *bytes.Buffer
-	csv  *format.CSVWriter
-}
-
-func newLineWriter() lineWriter {
-	text := new(bytes.Buffer)
-	return lineWriter{text, format.NewCSVWriter(text)}
-}
-
-func (w lineWriter) line(fields []string) []byte {
-	w.text.Reset()
-	_, _ = w.csv.Write(fields), w.csv.Flush() // memory cannot fail
-	return bytes.Clone(w.text.Bytes())
 }
