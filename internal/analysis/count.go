@@ -8,9 +8,9 @@ import (
 	"github.com/oddwalk/oddwalk/sample/count"
 )
 
-// PartitionFunction returns the exact total weight of the states. It builds no matrix,
+// partitionFunction returns the exact total weight of the states. It builds no matrix,
 // and reaches chains that are too large to list if their family can count them.
-func (a *Analysis) PartitionFunction(ctx context.Context) (quantity.Quantity, error) {
+func (a *Analysis) partitionFunction(ctx context.Context) (quantity.Quantity, error) {
 	return remember(a, "partition_function", func() (quantity.Quantity, error) {
 		if m, _ := a.known["matrix"].value.(*enumerate.Matrix); m != nil && m.Total != nil {
 			return quantity.Rat(m.Total), nil
@@ -23,6 +23,6 @@ func (a *Analysis) PartitionFunction(ctx context.Context) (quantity.Quantity, er
 var partitionFunctionQuantity = Definition{
 	Name: "partition_function", Meaning: "the total weight of the states",
 	compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-		return a.PartitionFunction(ctx)
+		return a.partitionFunction(ctx)
 	},
 }

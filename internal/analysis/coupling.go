@@ -82,15 +82,15 @@ func (c Coupled) Diameter(ctx context.Context) (quantity.Quantity, error) {
 	return coupled(ctx, c, "diameter", func(p *coupling.Problem) (quantity.Quantity, error) { return p.Diameter(ctx) }, nil)
 }
 
-// PairChain returns the chain of the two copies.
-func (c Coupled) PairChain(ctx context.Context) (*coupling.PairChain, error) {
+// pairChain returns the chain of the two copies.
+func (c Coupled) pairChain(ctx context.Context) (*coupling.PairChain, error) {
 	return coupled(ctx, c, "pair chain", func(p *coupling.Problem) (*coupling.PairChain, error) { return p.PairChain(ctx) }, nil)
 }
 
 // Meeting returns the worst expected meeting time, with its pair.
 func (c Coupled) Meeting(ctx context.Context, effort Effort) (coupling.Meeting, error) {
 	return coupled(ctx, c, fmt.Sprint("meeting ", effort == Exact), func(*coupling.Problem) (coupling.Meeting, error) {
-		pairs, err := c.PairChain(ctx)
+		pairs, err := c.pairChain(ctx)
 		if err != nil {
 			return coupling.Meeting{}, err
 		}
@@ -106,7 +106,7 @@ func (c Coupled) Meeting(ctx context.Context, effort Effort) (coupling.Meeting, 
 // CouplingTime returns the first t with P(not met) ≤ ε, which bounds the mixing time.
 func (c Coupled) CouplingTime(ctx context.Context) (quantity.Quantity, error) {
 	return coupled(ctx, c, fmt.Sprint("time at ", c.a.Epsilon), func(*coupling.Problem) (quantity.Quantity, error) {
-		pairs, err := c.PairChain(ctx)
+		pairs, err := c.pairChain(ctx)
 		if err != nil {
 			return quantity.Quantity{}, err
 		}
@@ -147,7 +147,7 @@ func (c Coupled) premises(ctx context.Context) (p *coupling.Problem, beta, diame
 // Changes returns the constants of the theorems for β ≤ 1, from which their bounds follow.
 func (c Coupled) Changes(ctx context.Context) (coupling.Changes, error) {
 	return coupled(ctx, c, "changes", func(*coupling.Problem) (coupling.Changes, error) {
-		pairs, err := c.PairChain(ctx)
+		pairs, err := c.pairChain(ctx)
 		if err != nil {
 			return coupling.Changes{}, err
 		}

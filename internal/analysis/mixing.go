@@ -40,8 +40,8 @@ func (a *Analysis) LazyMixing(ctx context.Context) (mixing.Result, error) {
 	return a.mixingOf(ctx, "lazy", a.LazyMatrix, false)
 }
 
-// ContinuousMixing is [Analysis.Mixing] for steps that come at rate 1.
-func (a *Analysis) ContinuousMixing(ctx context.Context) (mixing.Result, error) {
+// continuousMixing is [Analysis.Mixing] for steps that come at rate 1.
+func (a *Analysis) continuousMixing(ctx context.Context) (mixing.Result, error) {
 	return a.mixingOf(ctx, "continuous", a.Matrix, true)
 }
 
@@ -110,5 +110,5 @@ func ofMixing(name, meaning string, get func(*Analysis, context.Context) (mixing
 var (
 	mixingTimeQuantity           = ofMixing("mixing_time", "the least t with total variation ≤ ε from every start", (*Analysis).Mixing)
 	lazyMixingTimeQuantity       = ofMixing("lazy_mixing_time", "the mixing time of (I+P)/2", (*Analysis).LazyMixing)
-	continuousMixingTimeQuantity = ofMixing("continuous_mixing_time", "the mixing time when steps come at rate 1", (*Analysis).ContinuousMixing)
+	continuousMixingTimeQuantity = ofMixing("continuous_mixing_time", "the mixing time when steps come at rate 1", (*Analysis).continuousMixing)
 )

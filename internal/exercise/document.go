@@ -73,8 +73,8 @@ func (s *Sheet) Write(w io.Writer, format string, solutions bool) error {
 		return fmt.Errorf("a sheet cannot be written as %s", format)
 	}
 	title, command := "Markov chains: problems", "oddwalk exercise"
-	if len(s.Topics) > 0 {
-		command += " --topic " + strings.Join(s.Topics, ",")
+	if len(s.topics) > 0 {
+		command += " --topic " + strings.Join(s.topics, ",")
 	}
 	command += fmt.Sprintf(" --seed %d --count %d", s.Seed, len(s.Problems))
 	if solutions {
@@ -119,7 +119,7 @@ func (p Problem) setSolution(on page) {
 		}
 	}
 	on.paragraph("Check.", "To see these results by computer, run")
-	on.commands(p.Commands())
+	on.commands(p.commands())
 }
 
 // lineWidth is the most characters of a command that fit across a printed page.

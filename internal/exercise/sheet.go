@@ -51,8 +51,8 @@ const MaxPerTopic = 8
 // A Sheet is a list of problems.
 type Sheet struct {
 	Seed     uint64
-	Topics   []string // as they were asked for; none means all
 	Problems []Problem
+	topics   []string // as they were asked for; none means all
 }
 
 // A Problem is a question in several parts, with its solution.
@@ -77,8 +77,8 @@ type Answer struct {
 	Command string `json:"command"`
 }
 
-// Commands returns the distinct commands that check the answers, in order.
-func (p Problem) Commands() []string {
+// commands returns the distinct commands that check the answers, in order.
+func (p Problem) commands() []string {
 	var commands []string
 	for _, a := range p.Answers {
 		if !slices.Contains(commands, a.Command) {
@@ -110,7 +110,7 @@ func New(ctx context.Context, names []string, seed uint64, count int) (*Sheet, e
 	for i := range count {
 		shares[turns[i%len(turns)]]++
 	}
-	sheet := &Sheet{Seed: seed, Topics: names}
+	sheet := &Sheet{Seed: seed, topics: names}
 	for i, topic := range topics {
 		problems, err := topic.set(ctx, seed, shares[i])
 		if err != nil {

@@ -53,7 +53,7 @@ func TestFullSheets(t *testing.T) {
 				t.Errorf("seed %d: repeated, or not the same in sheet and key:\n%s", seed, question)
 			}
 			seen[question] = true
-			for line := range strings.SplitSeq(strings.Join(p.Commands(), "\n"), "\n") {
+			for line := range strings.SplitSeq(strings.Join(p.commands(), "\n"), "\n") {
 				if len(line) > lineWidth {
 					t.Errorf("too long: %s", line)
 				}

@@ -31,7 +31,6 @@ type Balancer struct {
 	capacity []float64
 	route    Router
 	blocks   []block
-	blockOf  []int
 	rounds   int
 
 	sharpness float64   // η times the congestion
@@ -44,7 +43,7 @@ type Balancer struct {
 type block struct {
 	commodities []int
 	usage       []float64
-	steps       []float64 // the share that moved in each round
+	steps       []float64 // the share that moved in each round, from which the flow can be recovered
 }
 
 const (
@@ -56,7 +55,7 @@ const (
 func NewBalancer(capacity []float64, commodities int, route Router) *Balancer {
 	n := len(capacity)
 	b := &Balancer{
-		capacity: capacity, route: route, blockOf: make([]int, commodities), sharpness: 4,
+		capacity: capacity, route: route, sharpness: 4,
 		usage: make([]float64, n), fresh: make([]float64, n), price: make([]float64, n),
 	}
 	// Small blocks converge in fewer rounds, but each costs passes over all resources.
@@ -66,9 +65,6 @@ func NewBalancer(capacity []float64, commodities int, route Router) *Balancer {
 	}
 	size := lanes * (1 + int(int64(commodities/lanes)*int64(n)/maxStored))
 	for members := range slices.Chunk(rand.New(rand.NewPCG(1, 1)).Perm(commodities), size) {
-		for _, c := range members {
-			b.blockOf[c] = len(b.blocks)
-		}
 		b.blocks = append(b.blocks, block{commodities: members})
 	}
 	return b
@@ -77,22 +73,12 @@ func NewBalancer(capacity []float64, commodities int, route Router) *Balancer {
 // Rounds returns the number of rounds that have ended.
 func (b *Balancer) Rounds() int { return b.rounds }
 
-// Weights returns the share of a commodity that takes its route of each round. To
-// recover the flow, let the Router keep its routes by [Balancer.Rounds].
-func (b *Balancer) Weights(commodity int) []float64 {
-	weights, rest := slices.Clone(b.blocks[b.blockOf[commodity]].steps), 1.0
-	for round, step := range slices.Backward(weights) {
-		weights[round], rest = step*rest, rest*(1-step)
-	}
-	return weights
-}
-
 // Congestion returns the congestion of the mixture, after at least one round. It
 // tends to fall, but not in every round.
 func (b *Balancer) Congestion() float64 { return floats.Max(b.usage) }
 
 // Round routes every commodity once. If ctx ends in a round after the first, the
-// mixture is still a flow, with one more weight for some commodities; but no
+// mixture is still a flow, with one more route for some commodities; but no
 // further round may follow.
 func (b *Balancer) Round(ctx context.Context) error {
 	defer b.total()

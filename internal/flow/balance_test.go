@@ -3,6 +3,7 @@ package flow
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,6 +12,16 @@ import (
 
 	"github.com/oddwalk/oddwalk/internal/work"
 )
+
+// weights returns the share of a commodity that takes its route of each round.
+func weights(b *Balancer, commodity int) []float64 {
+	i := slices.IndexFunc(b.blocks, func(k block) bool { return slices.Contains(k.commodities, commodity) })
+	shares, rest := slices.Clone(b.blocks[i].steps), 1.0
+	for round, step := range slices.Backward(shares) {
+		shares[round], rest = step*rest, rest*(1-step)
+	}
+	return shares
+}
 
 // Units that may each take any of some parallel links congest them by their number
 // over the total capacity, at best.
@@ -33,7 +44,7 @@ func TestBalancerOnParallelLinks(t *testing.T) {
 		}
 		load := make([]float64, len(capacity))
 		for c, links := range routes {
-			for round, weight := range b.Weights(c) {
+			for round, weight := range weights(b, c) {
 				load[links[round]] += weight
 			}
 		}

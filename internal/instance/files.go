@@ -87,7 +87,7 @@ func (b *builder) graphFile(opts format.GraphOptions) (*format.GraphFile, error)
 		err := b.read(name, func(r io.Reader, layout format.TableOptions) (err error) {
 			opts.Format, opts.Header, opts.RowNames, opts.Decimal = b.Spec.Flags[graphFormatParam.Name], layout.Header, layout.RowNames, layout.Decimal
 			if f, err = format.ReadGraph(r, name, opts); err == nil {
-				b.Format, b.Notes = f.Format, append(b.Notes, f.Notes...)
+				b.fileFormat, b.Notes = f.Format, append(b.Notes, f.Notes...)
 			}
 			return err
 		})
@@ -114,18 +114,19 @@ func (b *builder) tableFile(p Param) (*format.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	var table *format.Table
 	err = b.read(name, func(r io.Reader, opts format.TableOptions) (err error) {
 		opts.Square = p.Name == matrixParam.Name
-		if b.Table, err = format.ReadTable(r, name, opts); err == nil && opts.Square {
-			b.Table, err = b.Table.Stochastic(b.has(normalizeParam), b.has(transposeParam))
+		if table, err = format.ReadTable(r, name, opts); err == nil && opts.Square {
+			table, err = table.Stochastic(b.has(normalizeParam), b.has(transposeParam))
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	b.Format, b.Notes = b.Table.Format, append(b.Notes, b.Table.Notes...)
-	return b.Table, nil
+	b.fileFormat, b.fromTable, b.Notes = table.Format, true, append(b.Notes, table.Notes...)
+	return table, nil
 }
 
 // read opens a file, and passes it on with the flags that settle its layout.
@@ -174,7 +175,7 @@ func layout(flags map[string]string) (opts format.TableOptions, err error) {
 // checkFileFlags refuses a flag about a file that was not read.
 func (b *builder) checkFileFlags() error {
 	for _, p := range []Param{graphFormatParam, headerParam, rowNamesParam, decimalParam, factorsParam} {
-		if b.has(p) && (b.Format == "" || p.Name == graphFormatParam.Name && b.Table != nil || p.Name == factorsParam.Name && b.Table == nil) {
+		if b.has(p) && (b.fileFormat == "" || p.Name == graphFormatParam.Name && b.fromTable || p.Name == factorsParam.Name && !b.fromTable) {
 			return flagErrorf("--%s does not apply, since no such file is read", p.Name)
 		}
 	}

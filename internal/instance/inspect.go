@@ -88,7 +88,7 @@ func Inspect(ctx context.Context, flags map[string]string, inputs Inputs) (*Read
 		if err := s.read(b, r); err != nil {
 			return nil, err
 		}
-		r.Format, r.Notes = b.Format, b.Notes
+		r.Format, r.Notes = b.fileFormat, b.Notes
 		return r, b.checkFileFlags()
 	}
 	return nil, fmt.Errorf("inspect needs one of %s", strings.Join(names, ", "))
@@ -147,7 +147,7 @@ func inspectData(b *builder, r *Reading) error {
 			columns = strings.Split(b.Spec.Flags[valuesParam.Name], ",")
 		}
 		if r.Frame, err = format.ReadFrame(file, name, opts, columns...); err == nil {
-			b.Format, b.Notes = r.Frame.Format, r.Frame.Notes
+			b.fileFormat, b.Notes = r.Frame.Format, r.Frame.Notes
 		}
 		return err
 	})

@@ -10,7 +10,6 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/permutation"
-	"github.com/oddwalk/oddwalk/internal/format"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -21,8 +20,6 @@ type Instance struct {
 	Chain   chain.Chain
 	Notes   []string            // what reading the files assumed or dropped
 	Graph   *graphs.Graph       // nil if the chain has none
-	Table   *format.Table       // nil unless one was read
-	Format  string              // of the file that was read, if any
 	Numbers map[string]*big.Rat // the numeric parameters by name, with their defaults
 
 	// The margins of a table, or a digraph's out-degrees and in-degrees; a graph's
@@ -61,7 +58,7 @@ func Attempt(ctx context.Context, spec Spec, inputs Inputs) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{ctx, inputs, &Instance{Spec: spec, Numbers: map[string]*big.Rat{}}}
+	b := &builder{ctx: ctx, inputs: inputs, Instance: &Instance{Spec: spec, Numbers: map[string]*big.Rat{}}}
 	b.Spec.Chain = kind.Name
 	if err := b.readNumbers(kind); err != nil {
 		return nil, err
@@ -106,6 +103,9 @@ type builder struct {
 	ctx    context.Context
 	inputs Inputs
 	*Instance
+
+	fileFormat string // of the file that was read, if any
+	fromTable  bool   // that file was a table
 }
 
 func (b *builder) readNumbers(kind Kind) error {

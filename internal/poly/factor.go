@@ -48,8 +48,8 @@ func (p Poly) Factors(ctx context.Context) ([]Factor, error) {
 	return all, nil
 }
 
-// Bits returns the size of the largest coefficient.
-func (p Poly) Bits() int {
+// coefficientBits returns the size of the largest coefficient.
+func (p Poly) coefficientBits() int {
 	size := 0
 	for _, c := range p {
 		size = max(size, c.BitLen())
@@ -77,7 +77,7 @@ func zassenhaus(ctx context.Context, p Poly, budget float64) ([]Factor, error) {
 		}
 	}
 	// Mignotte's bound on a divisor scaled to p's leading coefficient is 2^degree·‖p‖₂.
-	digits := (p.Bits()+p.Degree()+bits.Len(uint(len(p)))+2)/(modular.Bits-1) + 1
+	digits := (p.coefficientBits()+p.Degree()+bits.Len(uint(len(p)))+2)/(modular.Bits-1) + 1
 	perDegree := float64(len(p)) * (8*math.Pow(float64(digits), 1.7) + 300)
 	affordable := max(int(budget/perDegree), 1)
 	images, rest, err := r.factors(ctx, monic, affordable)

@@ -16,8 +16,8 @@ func (m *Model) checkSums() error {
 		switch n := len(side.sums); {
 		case n == 0:
 			return fmt.Errorf("there are no %ss", side.noun)
-		case n > MaxLines:
-			return work.Limitf("there are %d %ss, and the limit is %d", n, side.noun, MaxLines)
+		case n > maxLines:
+			return work.Limitf("there are %d %ss, and the limit is %d", n, side.noun, maxLines)
 		case side.names != nil && len(side.names) != n:
 			return fmt.Errorf("there are %d names for %d %ss", len(side.names), n, side.noun)
 		}

@@ -64,7 +64,7 @@ func (l *Layout) Row(i int) End { return End(i)<<38 | End(l.Offsets[i])<<10 | En
 type Lists struct {
 	*Layout
 	Heads []int32 // the column in each slot
-	Width int     // the number of columns
+	width int     // the number of columns
 	slots Hash    // 1 + the slot of each cell in a long list
 }
 
@@ -77,7 +77,7 @@ func NewLists(m *Model) Lists {
 // Find returns the slot of column j in the list that e is part of, or -1.
 func (l *Lists) Find(e End, j int) int {
 	if e.length() == long {
-		return l.slots.At(e.Row()*l.Width+j) - 1
+		return l.slots.At(e.Row()*l.width+j) - 1
 	}
 	return scan(l.Heads, e, j)
 }
@@ -96,14 +96,14 @@ func scan(heads []int32, e End, j int) int {
 func (l *Lists) put(e End, j int) {
 	l.Heads[e.Slot()] = int32(j)
 	if e.length() == long {
-		l.slots.Set(e.Row()*l.Width+j, e.Slot()+1)
+		l.slots.Set(e.Row()*l.width+j, e.Slot()+1)
 	}
 }
 
 // replace puts column j, which must not be in the list, in a full slot.
 func (l *Lists) replace(e End, j int) {
 	if e.length() == long {
-		l.slots.Set(e.Row()*l.Width+int(l.Heads[e.Slot()]), 0)
+		l.slots.Set(e.Row()*l.width+int(l.Heads[e.Slot()]), 0)
 	}
 	l.put(e, j)
 }
@@ -111,7 +111,7 @@ func (l *Lists) replace(e End, j int) {
 // Touch reads the memory that [Lists.Find] would, without waiting for it.
 func (l *Lists) Touch(e End, j int) int {
 	if e.length() == long {
-		return l.slots.Touch(e.Row()*l.Width + j)
+		return l.slots.Touch(e.Row()*l.width + j)
 	}
 	first := min(e.first(), len(l.Heads)-1)
 	return int(l.Heads[first] + l.Heads[max(first, first+e.length()-1)])
@@ -125,12 +125,12 @@ func (l *Lists) Load(s chain.State) {
 	l.slots.Clear()
 	for slot, e := range s {
 		end := l.Ends[slot]
-		l.put(end, e.Cell-end.Row()*l.Width)
+		l.put(end, e.Cell-end.Row()*l.width)
 	}
 }
 
 // State implements [chain.Walker].
-func (l *Lists) State(buf chain.State) chain.State { return l.state(l.Heads, l.Width, false, buf) }
+func (l *Lists) State(buf chain.State) chain.State { return l.state(l.Heads, l.width, false, buf) }
 
 // state returns the cells that the lists hold, or just those above the diagonal.
 func (l *Layout) state(heads []int32, width int, upper bool, buf chain.State) chain.State {

@@ -15,7 +15,7 @@ import (
 
 // The largest instances: what an [End] can hold, and what fits in a few gigabytes.
 const (
-	MaxLines = 1 << 24 // rows, columns or vertices
+	maxLines = 1 << 24 // rows, columns or vertices
 	maxOnes  = 1 << 26 // entries that are not zero; an edge is two
 	maxSum   = 1 << 38 // of one line, so that no total overflows
 )

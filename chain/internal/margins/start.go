@@ -44,11 +44,11 @@ func (m *Model) Start(ctx context.Context, k int, rng *rand.Rand) (chain.State, 
 func fullestFirst(order []int32, sums []int) {
 	before, keys := slices.Clone(order), make([]uint64, len(order))
 	for p, i := range order {
-		keys[p] = uint64(maxSum-sums[i])*MaxLines + uint64(p)
+		keys[p] = uint64(maxSum-sums[i])*maxLines + uint64(p)
 	}
 	slices.Sort(keys)
 	for p, key := range keys {
-		order[p] = before[key%MaxLines]
+		order[p] = before[key%maxLines]
 	}
 }
 
@@ -77,9 +77,9 @@ func (m *Model) layOff(ctx context.Context, rows, cols []int32) (chain.State, er
 	// A key ends in a column's place. Keys only grow, so a stale one is mended when it is met.
 	keyAt := func(place uint64) uint64 {
 		j := cols[place]
-		key := uint64(MaxLines-needs[j])*2*MaxLines + place
+		key := uint64(maxLines-needs[j])*2*maxLines + place
 		if shape == Digraph && (sent[j] || m.spec.Rows[j] == 0) {
-			key += MaxLines
+			key += maxLines
 		}
 		return key
 	}
@@ -100,7 +100,7 @@ func (m *Model) layOff(ctx context.Context, rows, cols []int32) (chain.State, er
 		}
 		for taken, sent[i] = taken[:0], true; ones > 0; {
 			key := best.pop()
-			place := key % MaxLines
+			place := key % maxLines
 			j := cols[place]
 			if now := keyAt(place); now != key {
 				best.push(now)

@@ -19,7 +19,7 @@ type Ones struct {
 
 // Shift appends the change of the one in a slot to column j.
 func (o *Ones) Shift(slot, j int, move chain.Move) chain.Move {
-	first := o.Ends[slot].Row() * o.Width
+	first := o.Ends[slot].Row() * o.width
 	o.slots[len(move)/2] = slot
 	return append(move, chain.Entry{Cell: first + int(o.Heads[slot]), Value: -1}, chain.Entry{Cell: first + j, Value: 1})
 }
@@ -28,7 +28,7 @@ func (o *Ones) Shift(slot, j int, move chain.Move) chain.Move {
 func (o *Ones) Apply(move chain.Move) {
 	for k := range len(move) / 2 {
 		end := o.Ends[o.slots[k]]
-		o.replace(end, move[2*k+1].Cell-end.Row()*o.Width)
+		o.replace(end, move[2*k+1].Cell-end.Row()*o.width)
 	}
 }
 
