@@ -54,15 +54,6 @@ func (w *weighted) Symmetries(context.Context) (all []chain.Symmetry) {
 	return all
 }
 
-func build(t testing.TB, c chain.Chain) *enumerate.Matrix {
-	t.Helper()
-	m, err := enumerate.Build(t.Context(), c, enumerate.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
 // fromWeights builds the chain on n states with a weight, or nil, for each pair.
 func fromWeights(t testing.TB, n int, weight func(x, y int) *big.Rat, images ...[]int32) *enumerate.Matrix {
 	w := &weighted{targets: make([][]int, n), images: images}
@@ -75,7 +66,7 @@ func fromWeights(t testing.TB, n int, weight func(x, y int) *big.Rat, images ...
 		}
 		w.rows = append(w.rows, chain.NewWeights(row))
 	}
-	return build(t, w)
+	return testkit.Matrix(t, w)
 }
 
 func fromRows(t testing.TB, rows ...[]int64) *enumerate.Matrix {
@@ -87,7 +78,7 @@ func walk(t testing.TB, spec string) *enumerate.Matrix {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return build(t, c)
+	return testkit.Matrix(t, c)
 }
 
 func matchings(t testing.TB, spec, fugacity string) *enumerate.Matrix {
@@ -95,7 +86,7 @@ func matchings(t testing.TB, spec, fugacity string) *enumerate.Matrix {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return build(t, c)
+	return testkit.Matrix(t, c)
 }
 
 func rat(text string) *big.Rat {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"testing"
 
-	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/instance"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths"
 )
 
@@ -18,16 +18,7 @@ func build(t testing.TB, text string) *enumerate.Matrix {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return enumerated(t, in.Chain)
-}
-
-func enumerated(t testing.TB, c chain.Chain) *enumerate.Matrix {
-	t.Helper()
-	m, err := enumerate.Build(t.Context(), c, enumerate.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return testkit.Matrix(t, in.Chain)
 }
 
 func pose(t testing.TB, poser poser, m *enumerate.Matrix) *paths.Problem {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
@@ -56,7 +57,7 @@ func dense(t testing.TB, rows [][]*big.Rat, names []string) *enumerate.Matrix {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return enumerated(t, c)
+	return testkit.Matrix(t, c)
 }
 
 func mul(factors ...*big.Rat) *big.Rat {

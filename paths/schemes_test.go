@@ -151,7 +151,7 @@ func TestMatchingPathsPastSixtyFourVertices(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := score(t, pose(t, paths.AllPairs, build(t, "jerrum-sinclair --graph grid:2x4")), paths.Canonical())
-	expect(t, "spread", score(t, pose(t, paths.AllPairs, enumerated(t, c)), paths.Canonical()).Congestion, want.Congestion.String())
+	expect(t, "spread", score(t, pose(t, paths.AllPairs, testkit.Matrix(t, c)), paths.Canonical()).Congestion, want.Congestion.String())
 }
 
 // A spoilt chain has faulty paths, or faulty codes.
@@ -180,14 +180,14 @@ func (r spoiltRouter) Encode(s chain.State, yield func(chain.State)) {
 func TestFaultyPathsAndCodesAreCaught(t *testing.T) {
 	plain := build(t, "jerrum-sinclair --graph cycle:4").Chain.(*hardcore.Local)
 	withSteps := func(spoil func([]int32) []int32) error {
-		_, err := pose(t, paths.AllPairs, enumerated(t, spoilt{Local: plain, steps: spoil})).Score(t.Context(), paths.Canonical())
+		_, err := pose(t, paths.AllPairs, testkit.Matrix(t, spoilt{Local: plain, steps: spoil})).Score(t.Context(), paths.Canonical())
 		return err
 	}
 	expectError(t, withSteps(func(steps []int32) []int32 { return steps[:len(steps)-1] }), "it ends at {}")
 	expectError(t, withSteps(func(steps []int32) []int32 { return append(steps, 3, 1) }), "is not a transition")
 	withCode := func(code chain.State) paths.Encoding {
 		c := spoilt{plain, func(steps []int32) []int32 { return steps }, func(chain.State) chain.State { return code }}
-		e, err := pose(t, paths.AllPairs, enumerated(t, c)).Encoding(t.Context())
+		e, err := pose(t, paths.AllPairs, testkit.Matrix(t, c)).Encoding(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/instance"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/sample"
 	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
@@ -46,13 +47,6 @@ var small = []string{
 	"script --script ../docs/examples/top-to-random.star",
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func parse(t testing.TB, spec string) chain.Chain {
 	t.Helper()
 	in, err := instance.Parse(t.Context(), spec, instance.Inputs{})
@@ -69,7 +63,7 @@ func draw(t testing.TB, c chain.Chain, opts sample.Options, n int) (*sample.Samp
 		t.Fatal(err)
 	}
 	var states []chain.State
-	must(s.Each(t.Context(), sample.Span{End: n}, func(_ int, state chain.State) error {
+	testkit.Must(s.Each(t.Context(), sample.Span{End: n}, func(_ int, state chain.State) error {
 		states = append(states, state)
 		return nil
 	}))
@@ -78,8 +72,8 @@ func draw(t testing.TB, c chain.Chain, opts sample.Options, n int) (*sample.Samp
 
 // lawOf returns the matrix of c, and the exact law of its states.
 func lawOf(t *testing.T, c chain.Chain) (*enumerate.Matrix, []float64) {
-	m := must(enumerate.Build(t.Context(), c, enumerate.Options{}))
-	pi, law := must(m.Stationary(t.Context())), make([]float64, m.Len())
+	m := testkit.Matrix(t, c)
+	pi, law := testkit.Must(m.Stationary(t.Context())), make([]float64, m.Len())
 	for x := range law {
 		law[x] = pi.Float(x)
 	}
@@ -187,7 +181,7 @@ func TestFamiliesDrawExactly(t *testing.T) {
 		"switch --degrees 2,3,0,1,2,2,2", "curveball --rows 1,3,0,2,2 --cols 2,1,3,2", "curveball --rows 2,1,3,2 --cols 1,3,0,2,2", "edge-switch --rows 1,2,1,1,1 --cols 4,2",
 	} {
 		c := parse(t, spec)
-		listing := must(enumerate.List(t.Context(), c, enumerate.Options{}))
+		listing := testkit.Must(enumerate.List(t.Context(), c, enumerate.Options{}))
 		law, total := make([]float64, listing.Len()), listing.Weights.Sum()
 		for x := range law {
 			law[x], _ = new(big.Rat).Quo(listing.Weights.At(x), total).Float64()
@@ -264,8 +258,8 @@ func TestDiagnosticsFindTheRelaxationTime(t *testing.T) {
 	} {
 		c := parse(t, spec)
 		m, _ := lawOf(t, c)
-		s := must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain, MaxStates: 1}))
-		if times := float64(s.Steps) * must(spectrum.Extremes(t.Context(), m)).Gap().Float64(); times < 3 || times > 20 {
+		s := testkit.Must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain, MaxStates: 1}))
+		if times := float64(s.Steps) * testkit.Must(spectrum.Extremes(t.Context(), m)).Gap().Float64(); times < 3 || times > 20 {
 			t.Errorf("%s: the samples are %.1f relaxation times apart", spec, times)
 		}
 	}
@@ -279,14 +273,14 @@ func TestASmallSlowPartSetsTheSteps(t *testing.T) {
 	for i := range int32(side * side) {
 		edges = append(edges, graphs.Edge{U: i % side, V: side + i/side})
 	}
-	m, _ := lawOf(t, must(hardcore.InsertDelete(graphs.New(2*side, slices.Clone(edges)), big.NewRat(1, 1))))
-	gap := must(spectrum.Extremes(t.Context(), m)).Gap().Float64() * 2 * side / (2*side + rest)
+	m, _ := lawOf(t, testkit.Must(hardcore.InsertDelete(graphs.New(2*side, slices.Clone(edges)), big.NewRat(1, 1))))
+	gap := testkit.Must(spectrum.Extremes(t.Context(), m)).Gap().Float64() * 2 * side / (2*side + rest)
 	for v := range int32(rest) {
 		edges = append(edges, graphs.Edge{U: 2*side + v, V: 2*side + (v+1)%rest})
 	}
 	// A triangle leaves the graph with no sides for an observable to tell apart.
-	c := must(hardcore.InsertDelete(graphs.New(2*side+rest, append(edges, graphs.Edge{U: 2 * side, V: 2*side + 2})), big.NewRat(1, 1)))
-	s := must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain}))
+	c := testkit.Must(hardcore.InsertDelete(graphs.New(2*side+rest, append(edges, graphs.Edge{U: 2 * side, V: 2*side + 2})), big.NewRat(1, 1)))
+	s := testkit.Must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain}))
 	if times := float64(s.Steps) * gap; times < 3 {
 		t.Errorf("the samples are %.1f relaxation times apart", times)
 	}
@@ -300,8 +294,8 @@ func TestProvedBoundsAreAboveTheMixingTime(t *testing.T) {
 	} {
 		c := parse(t, spec)
 		m, _ := lawOf(t, c)
-		s := must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain, MaxStates: 1}))
-		truth := must(mixing.Time(t.Context(), m, mixing.Options{Epsilon: big.NewRat(1, 1/sample.Epsilon)})).Time.Float64()
+		s := testkit.Must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain, MaxStates: 1}))
+		truth := testkit.Must(mixing.Time(t.Context(), m, mixing.Options{Epsilon: big.NewRat(1, 1/sample.Epsilon)})).Time.Float64()
 		if s.Basis != sample.Coupling || float64(s.Steps) < truth {
 			t.Errorf("%s: %d steps by %s, and the mixing time is %v", spec, s.Steps, s.Basis, truth)
 		}

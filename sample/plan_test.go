@@ -15,6 +15,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain/permutation"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/sample"
 )
 
@@ -41,7 +42,7 @@ func TestTrapsAreRefused(t *testing.T) {
 			edges = append(edges, graphs.Edge{U: v % 20, V: 20 + v/20})
 		}
 	}
-	hidden := must(hardcore.InsertDelete(graphs.New(1541, append(edges, graphs.Edge{U: 100, V: 102})), big.NewRat(1, 1)))
+	hidden := testkit.Must(hardcore.InsertDelete(graphs.New(1541, append(edges, graphs.Edge{U: 100, V: 102})), big.NewRat(1, 1)))
 	// Nearly all the weight is on 60 vertices in the middle, which are joined to 6 cliques of 100.
 	edges = nil
 	for u := range int32(660) {
@@ -51,7 +52,7 @@ func TestTrapsAreRefused(t *testing.T) {
 			}
 		}
 	}
-	remote := must(hardcore.InsertDelete(graphs.New(660, edges), big.NewRat(1, 1)))
+	remote := testkit.Must(hardcore.InsertDelete(graphs.New(660, edges), big.NewRat(1, 1)))
 	for name, c := range map[string]chain.Chain{
 		"remote":       hurry(remote),
 		"magnet":       parse(t, "ising --graph complete:200 --interaction 2"),
@@ -75,10 +76,10 @@ func TestTrapsAreRefused(t *testing.T) {
 // large for its gap to be computed, and on which runs soon agree.
 func TestAHeavyEdgeIsFound(t *testing.T) {
 	const weight = 1800
-	g := graphs.From(must(fixtures.Graph("regular:17000,4,1")))
+	g := graphs.From(testkit.Must(fixtures.Graph("regular:17000,4,1")))
 	g.Weights = slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, len(g.Edges))
 	g.Weights[777] = big.NewRat(weight, 1)
-	s := must(sample.New(t.Context(), must(explicit.Walk(g)), sample.Options{Method: sample.Chain}))
+	s := testkit.Must(sample.New(t.Context(), testkit.Must(explicit.Walk(g)), sample.Options{Method: sample.Chain}))
 	if stay := weight / 3; s.Steps < 3*stay {
 		t.Errorf("the samples are %d steps apart, and a run stays on the edge for %d", s.Steps, stay)
 	}
@@ -131,7 +132,7 @@ func TestClaimsOfConnectionAreTrue(t *testing.T) {
 		derangements[i] = slices.Repeat([]int{1}, 8)
 		derangements[i][i] = 0
 	}
-	chains = append(chains, must(permutation.Transposition(t.Context(), must(permutation.FromTable(derangements)))))
+	chains = append(chains, testkit.Must(permutation.Transposition(t.Context(), testkit.Must(permutation.FromTable(derangements)))))
 	for i, c := range chains {
 		wider, _, doubt := c.(chain.Connector).Connected()
 		if doubt != nil && i == len(chains)-1 {
@@ -162,7 +163,7 @@ func TestOneStateIsReturned(t *testing.T) {
 
 func TestStepsGrowWithTheInstance(t *testing.T) {
 	for _, edges := range []int{100, 10000} {
-		s := must(sample.New(t.Context(), parse(t, fmt.Sprintf("switch --degrees 4^%d", edges/2)), sample.Options{}))
+		s := testkit.Must(sample.New(t.Context(), parse(t, fmt.Sprintf("switch --degrees 4^%d", edges/2)), sample.Options{}))
 		if s.Steps < 5*edges || s.Steps > 30*edges {
 			t.Errorf("%d steps for %d edges", s.Steps, edges)
 		}

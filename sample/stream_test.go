@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/sample"
 )
 
@@ -33,9 +34,9 @@ func TestSeededOutputIsFrozen(t *testing.T) {
 		test.opts.Seed = 7
 		for threads, parts := range map[int]int{1: 1, 3: 1, 2: 4} {
 			ctx, sum := chain.WithThreads(t.Context(), threads), crc32.NewIEEE()
-			s := must(sample.New(ctx, c, test.opts))
+			s := testkit.Must(sample.New(ctx, c, test.opts))
 			for i := range parts {
-				must(s.Each(ctx, all.Part(i, parts), func(i int, state chain.State) error {
+				testkit.Must(s.Each(ctx, all.Part(i, parts), func(i int, state chain.State) error {
 					_, err := fmt.Fprintln(sum, i, chain.Spell(c.Space(), state))
 					return err
 				}))
@@ -67,8 +68,8 @@ func TestGivenStepsAreJustThose(t *testing.T) {
 func TestSummary(t *testing.T) {
 	// Two states that are left with probability p have autocorrelations (1−2p)^t.
 	const n, p = 4000, 0.1
-	s := must(sample.New(t.Context(), parse(t, "matrix --matrix '[0.9 0.1; 0.1 0.9]'"), sample.Options{Steps: 1}))
-	summary := must(s.Each(t.Context(), sample.Span{End: n}, func(int, chain.State) error { return nil }))
+	s := testkit.Must(sample.New(t.Context(), parse(t, "matrix --matrix '[0.9 0.1; 0.1 0.9]'"), sample.Options{Steps: 1}))
+	summary := testkit.Must(s.Each(t.Context(), sample.Span{End: n}, func(int, chain.State) error { return nil }))
 	a, ok := summary.Agreement()
 	if want := n * p / (1 - p); !ok || math.Abs(a.ESS/want-1) > 0.3 || a.RHat > 1.02 {
 		t.Errorf("got %+v, want an effective size near %.0f", a, want)
@@ -83,7 +84,7 @@ func TestSummary(t *testing.T) {
 }
 
 func TestAStreamStopsAtAnError(t *testing.T) {
-	s, endless := must(sample.New(t.Context(), parse(t, "walk --graph cycle:5"), sample.Options{})), sample.Span{End: 1 << 50}
+	s, endless := testkit.Must(sample.New(t.Context(), parse(t, "walk --graph cycle:5"), sample.Options{})), sample.Span{End: 1 << 50}
 	failAt := func(i int) error {
 		if i == 3000 {
 			return io.ErrShortWrite
@@ -109,14 +110,14 @@ func BenchmarkPlan(b *testing.B) {
 		c := parse(b, spec)
 		b.Run(spec, func(b *testing.B) {
 			for b.Loop() {
-				must(sample.New(b.Context(), c, sample.Options{}))
+				testkit.Must(sample.New(b.Context(), c, sample.Options{}))
 			}
 		})
 	}
 }
 
 func BenchmarkGivenSteps(b *testing.B) {
-	s := must(sample.New(b.Context(), parse(b, "switch --degrees 4^100000"), sample.Options{Steps: b.N}))
+	s := testkit.Must(sample.New(b.Context(), parse(b, "switch --degrees 4^100000"), sample.Options{Steps: b.N}))
 	b.ResetTimer()
-	must(s.Each(b.Context(), sample.Span{End: 1}, func(int, chain.State) error { return nil }))
+	testkit.Must(s.Each(b.Context(), sample.Span{End: 1}, func(int, chain.State) error { return nil }))
 }

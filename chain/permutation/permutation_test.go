@@ -34,7 +34,7 @@ func build(ctx context.Context, spec string) (*permutation.Chain, error) {
 	return permutation.Transposition(ctx, r)
 }
 
-func must(t testing.TB, spec string) *permutation.Chain {
+func chainOf(t testing.TB, spec string) *permutation.Chain {
 	t.Helper()
 	c, err := build(t.Context(), spec)
 	if err != nil {
@@ -50,7 +50,7 @@ func TestConform(t *testing.T) {
 	}
 	for spec, want := range counts {
 		t.Run(spec, func(t *testing.T) {
-			c := must(t, spec)
+			c := chainOf(t, spec)
 			adjacent, _ := permutation.AdjacentTransposition(t.Context(), c.Restrictions())
 			held, _ := chain.Hold(adjacent, big.NewRat(1, 3))
 			if a, b := chaintest.Conform(t, c).Len(), chaintest.Conform(t, held).Len(); a != want || b != want {
@@ -154,7 +154,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 
 func TestStartsLieAtBothEndsOfTheTraps(t *testing.T) {
 	for spec, longest := range map[string]int{"biconvex-trap:30": 29, "convex-trap:10": 61} {
-		c, rng := must(t, spec), rand.New(rand.NewPCG(1, 2))
+		c, rng := chainOf(t, spec), rand.New(rand.NewPCG(1, 2))
 		right, _ := c.Start(t.Context(), 0, rng)
 		left, _ := c.Start(t.Context(), 1, rng)
 		if left.At(longest) != 0 || right.At(longest) != c.Restrictions().Len()-1 {
@@ -165,7 +165,7 @@ func TestStartsLieAtBothEndsOfTheTraps(t *testing.T) {
 
 func TestHugeInstancesAreRefused(t *testing.T) {
 	for _, spec := range []string{"convex-trap:2000", "grid:100x100"} {
-		if _, err := enumerate.List(t.Context(), must(t, spec), enumerate.Options{MaxStates: 100}); !errors.Is(err, chain.ErrLimit) {
+		if _, err := enumerate.List(t.Context(), chainOf(t, spec), enumerate.Options{MaxStates: 100}); !errors.Is(err, chain.ErrLimit) {
 			t.Errorf("%s: error %v", spec, err)
 		}
 	}

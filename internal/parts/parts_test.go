@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 const units = 7
@@ -46,13 +48,6 @@ func run(path string, shard Shard, dies int) error {
 	return w.Finish(Progress{Units: units})
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func ok(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -79,7 +74,7 @@ func TestAFileCutAnywhereResumes(t *testing.T) {
 	for _, shard := range []Shard{{}, {1, 1}} {
 		path := filepath.Join(t.TempDir(), "out")
 		ok(t, run(path, shard, -1))
-		want := must(os.ReadFile(path))
+		want := testkit.Must(os.ReadFile(path))
 		if shard.Count == 0 && !bytes.Equal(want, wholeText()) {
 			t.Fatalf("got %q", want)
 		}
@@ -87,7 +82,7 @@ func TestAFileCutAnywhereResumes(t *testing.T) {
 			ok(t, os.Truncate(path, int64(length)))
 			ok(t, run(path, shard, length%units))
 			ok(t, run(path, shard, -1))
-			if got := must(os.ReadFile(path)); !bytes.Equal(got, want) {
+			if got := testkit.Must(os.ReadFile(path)); !bytes.Equal(got, want) {
 				t.Fatalf("cut to %d bytes: got %q, want %q", length, got, want)
 			}
 		}
@@ -101,7 +96,7 @@ func TestAChangedFileIsLeftAlone(t *testing.T) {
 		ok(t, run(path, Shard{}, -1))
 		ok(t, os.WriteFile(path, []byte(text), 0o666))
 		refused(t, run(path, Shard{}, -1), "has been changed")
-		if got := string(must(os.ReadFile(path))); got != text {
+		if got := string(testkit.Must(os.ReadFile(path))); got != text {
 			t.Errorf("the file became %q", got)
 		}
 	}
@@ -109,7 +104,7 @@ func TestAChangedFileIsLeftAlone(t *testing.T) {
 
 func TestTwoRunsCannotWriteOneFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "out")
-	w := must(Open(path, headOf(Shard{}), false))
+	w := testkit.Must(Open(path, headOf(Shard{}), false))
 	_, err := Open(path, headOf(Shard{}), true)
 	refused(t, err, "another run is writing")
 	ok(t, w.Close())
@@ -124,7 +119,7 @@ func TestPartsJoinToTheWhole(t *testing.T) {
 			ok(t, run(paths[len(paths)-1], Shard{index, count}, -1))
 		}
 		var got bytes.Buffer
-		set := must(Gather(paths))
+		set := testkit.Must(Gather(paths))
 		if ok(t, set.Join(t.Context(), Stream(&got, set.Head()), nil)); !bytes.Equal(got.Bytes(), wholeText()) {
 			t.Errorf("%d parts gave %q", count, got.Bytes())
 		}
@@ -134,7 +129,7 @@ func TestPartsJoinToTheWhole(t *testing.T) {
 func partText(t testing.TB) []byte {
 	path := filepath.Join(t.TempDir(), "part")
 	ok(t, run(path, Shard{1, 2}, -1))
-	return must(os.ReadFile(path))
+	return testkit.Must(os.ReadFile(path))
 }
 
 func TestNoCutOrChangedPartPasses(t *testing.T) {

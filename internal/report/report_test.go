@@ -13,20 +13,14 @@ import (
 	"github.com/oddwalk/oddwalk/internal/analysis"
 	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/report/figure"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func analyse(t testing.TB, spec string) (*analysis.Analysis, *enumerate.Matrix) {
-	a := analysis.New(must(instance.Parse(t.Context(), spec, instance.Inputs{})), analysis.Options{})
-	return a, must(a.Matrix(t.Context()))
+	a := analysis.New(testkit.Must(instance.Parse(t.Context(), spec, instance.Inputs{})), analysis.Options{})
+	return a, testkit.Must(a.Matrix(t.Context()))
 }
 
 // On two states with π uniform, both bounds are the distance itself.
@@ -41,8 +35,8 @@ func TestBoundsEncloseTheCurve(t *testing.T) {
 		a, m := analyse(t, spec)
 		for _, opts := range []mixing.Options{{}, {Continuous: true}, {From: []int{1}}} {
 			opts.Epsilon = big.NewRat(1, 4)
-			result := must(mixing.Time(t.Context(), m, opts))
-			series := must(Mixing(t.Context(), a, opts, result, nil, result.Horizon())).Series
+			result := testkit.Must(mixing.Time(t.Context(), m, opts))
+			series := testkit.Must(Mixing(t.Context(), a, opts, result, nil, result.Horizon())).Series
 			if m.Reversible && len(series) != 3-len(opts.From) {
 				t.Errorf("%s has %d series", spec, len(series))
 			}
@@ -64,7 +58,7 @@ func TestBoundsEncloseTheCurve(t *testing.T) {
 func TestTheProfileIsLowestAtTheCut(t *testing.T) {
 	for _, spec := range []string{"jerrum-sinclair --graph grid:2x3", "jerrum-sinclair --graph cycle:6 --fugacity 1e20", "walk --graph path:250"} {
 		a, m := analyse(t, spec)
-		result := must(a.Conductance(t.Context()))
+		result := testkit.Must(a.Conductance(t.Context()))
 		slowest, _, err := a.Eigenvectors(t.Context())
 		_, ratios := nestedCuts(m, m.Pi, throughCut(m, result.Cut, slowest), len(result.Cut.States))
 		if least := slices.Min(ratios); err != nil || math.Abs(least/result.Conductance.Float64()-1) > 1e-12 {
@@ -86,7 +80,7 @@ func TestTheLazyViewIsThatOfTheLazyChain(t *testing.T) {
 	for _, spec := range []string{"jerrum-sinclair --graph cycle:5 --fugacity 2", "walk --graph cycle:6", "matrix --matrix '[0 1 0; 0 0 1; 1 0 0]'", shuffle} {
 		plain, _ := analyse(t, spec)
 		lazy, _ := analyse(t, spec+" --lazy")
-		got, want := must(NewPage(t.Context(), plain, 0)).Views[1], must(NewPage(t.Context(), lazy, 0)).Views[0]
+		got, want := testkit.Must(NewPage(t.Context(), plain, 0)).Views[1], testkit.Must(NewPage(t.Context(), lazy, 0)).Views[0]
 		if !slices.EqualFunc(slices.Concat(got.Numbers, got.Bounds), slices.Concat(want.Numbers, want.Bounds), slices.Equal) {
 			t.Errorf("%s: the tables are\n%v%v, want\n%v%v", spec, got.Numbers, got.Bounds, want.Numbers, want.Bounds)
 		}
@@ -101,7 +95,7 @@ func TestOddChainsGetRepeatablePages(t *testing.T) {
 		var pages [2]bytes.Buffer
 		for i := range pages {
 			a, _ := analyse(t, "matrix --matrix '"+matrix+"'")
-			if err := must(NewPage(t.Context(), a, 0)).Write(&pages[i]); err != nil {
+			if err := testkit.Must(NewPage(t.Context(), a, 0)).Write(&pages[i]); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -116,10 +110,10 @@ func TestEquationsClaimNoMoreThanIsKnown(t *testing.T) {
 	for want, q := range map[string]quantity.Quantity{
 		"x = −19/77":          quantity.Frac(-19, 77),
 		"x ≈ 0.1235":          quantity.Frac(123456789, 1000000007),
-		"x = 10⁻²⁰":           quantity.Rat(must(quantity.ParseRat("1e-20"))),
+		"x = 10⁻²⁰":           quantity.Rat(testkit.Must(quantity.ParseRat("1e-20"))),
 		"x ≈ 0.2500":          quantity.Around(quantity.Numerical, 0.25, 0.2499999, 0.2500001),
 		"x in [0.25, 0.5]":    quantity.Between(quantity.Certified, big.NewRat(1, 4), big.NewRat(1, 2)),
-		"x ≈ 1 − 3.333×10⁻²¹": quantity.Int(1).Sub(quantity.Rat(must(quantity.ParseRat("1e-20"))).Div(quantity.Int(3))),
+		"x ≈ 1 − 3.333×10⁻²¹": quantity.Int(1).Sub(quantity.Rat(testkit.Must(quantity.ParseRat("1e-20"))).Div(quantity.Int(3))),
 		"x does not exist":    quantity.Null("none"),
 	} {
 		if got := equation("x", q); got != want {
@@ -131,7 +125,7 @@ func TestEquationsClaimNoMoreThanIsKnown(t *testing.T) {
 func BenchmarkPage(b *testing.B) {
 	for b.Loop() {
 		a, _ := analyse(b, "jerrum-sinclair --graph grid:2x4")
-		if err := must(NewPage(b.Context(), a, 0)).Write(io.Discard); err != nil {
+		if err := testkit.Must(NewPage(b.Context(), a, 0)).Write(io.Discard); err != nil {
 			b.Fatal(err)
 		}
 	}

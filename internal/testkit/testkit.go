@@ -7,12 +7,33 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 
 // Rewrite is the flag that makes tests write the files that they compare with.
 var Rewrite = flag.Bool("rewrite", false, "rewrite generated pages, figures and frozen output")
+
+// Must returns the value of a call, or panics with its error. It takes no [testing.TB],
+// since a call with two results must be the only argument.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Matrix returns the matrix of a chain.
+func Matrix(t testing.TB, c chain.Chain) *enumerate.Matrix {
+	t.Helper()
+	m, err := enumerate.Build(t.Context(), c, enumerate.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
 
 // Graph returns the graph that a spec names.
 func Graph(t testing.TB, spec string) *graphs.Graph {

@@ -3,6 +3,7 @@ package coupling_test
 import (
 	"testing"
 
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 )
 
@@ -17,7 +18,7 @@ func BenchmarkContraction(b *testing.B) {
 		m := build(c.instance)
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				must(pose(m, "", "").Contraction(ctx, coupling.Enough))
+				testkit.Must(pose(m, "", "").Contraction(ctx, coupling.Enough))
 			}
 		})
 	}
@@ -28,9 +29,9 @@ func BenchmarkPairChain(b *testing.B) {
 		m := build(c.instance)
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				pairs := must(pose(m, "", "").PairChain(ctx))
-				must(pairs.Meeting(ctx))
-				must(pairs.CouplingTime(ctx, quarter))
+				pairs := testkit.Must(pose(m, "", "").PairChain(ctx))
+				testkit.Must(pairs.Meeting(ctx))
+				testkit.Must(pairs.CouplingTime(ctx, quarter))
 				pairs.Changes().Bounds(quarter)
 			}
 		})
@@ -40,6 +41,6 @@ func BenchmarkPairChain(b *testing.B) {
 func BenchmarkSimulate(b *testing.B) {
 	c := parse("insert-delete --graph grid:30x30 --fugacity 1/2").Chain
 	for b.Loop() {
-		must(coupling.Simulate(ctx, c, coupling.SimulateOptions{Seed: 1, Runs: coupling.MinRuns}))
+		testkit.Must(coupling.Simulate(ctx, c, coupling.SimulateOptions{Seed: 1, Runs: coupling.MinRuns}))
 	}
 }

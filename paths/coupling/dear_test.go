@@ -5,17 +5,14 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain/hardcore"
-	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 // Nearly every pair of independent sets has a set between, so only pruning makes the scan cheap.
 func TestPruningIsAllowedForInTheCostOfAScan(t *testing.T) {
 	c, _ := hardcore.InsertDelete(fixtures.Path(18), big.NewRat(1, 1))
-	m, err := enumerate.Build(t.Context(), c, enumerate.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := testkit.Matrix(t, c)
 	p, err := New(t.Context(), m, Options{})
 	if err != nil {
 		t.Fatal(err)

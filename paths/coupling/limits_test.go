@@ -9,7 +9,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/explicit"
-	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 )
 
@@ -32,10 +32,7 @@ func randomCirculant(t *testing.T, n, reach, bits int) *coupling.Problem {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := enumerate.Build(t.Context(), c, enumerate.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := testkit.Matrix(t, c)
 	p, err := coupling.New(t.Context(), m, coupling.Options{})
 	if err != nil {
 		t.Fatal(err)

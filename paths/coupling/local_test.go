@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -18,11 +19,11 @@ func TestSharedStep(t *testing.T) {
 	for i := range colours {
 		colours[i] ^= 1
 	}
-	if step := must(coupling.SharedStep(ctx, c, x, chain.FromValues(colours, nil))); step.Distance != 16 || step.Nearest != 16 {
+	if step := testkit.Must(coupling.SharedStep(ctx, c, x, chain.FromValues(colours, nil))); step.Distance != 16 || step.Nearest != 16 {
 		t.Errorf("Matthews' pair comes closer: %+v", step)
 	}
 	// The centre of a star is chosen with probability 1/4, and each leaf then differs with 1/2.
-	step := must(coupling.SharedStep(ctx, parse("insert-delete --graph star:4").Chain, nil, chain.State{{Cell: 0, Value: 1}}))
+	step := testkit.Must(coupling.SharedStep(ctx, parse("insert-delete --graph star:4").Chain, nil, chain.State{{Cell: 0, Value: 1}}))
 	if step.Nearest != 0 || step.Expected.RatString() != "9/8" {
 		t.Errorf("got %+v", step)
 	}
@@ -30,11 +31,11 @@ func TestSharedStep(t *testing.T) {
 
 func TestDisagreement(t *testing.T) {
 	// A ball of radius 1 on a cycle redraws its centre, which is held with probability λ/(1+λ) or 0.
-	ball := must(coupling.Disagreement(ctx, parse("independent-block --graph cycle:7 --radius 1 --fugacity 3").Chain))
+	ball := testkit.Must(coupling.Disagreement(ctx, parse("independent-block --graph cycle:7 --radius 1 --fugacity 3").Chain))
 	want(t, "ball", quantity.Rat(ball.Distance), "3/4")
 	// With one corner of a 2×2 square taken, one change takes the opposite one. It leaves
 	// no edge, where two were each held with probability 1/3.
-	square := must(coupling.Disagreement(ctx, parse("matching-block --graph torus:4x4 --block 2").Chain))
+	square := testkit.Must(coupling.Disagreement(ctx, parse("matching-block --graph torus:4x4 --block 2").Chain))
 	atMost(t, "square", quantity.Frac(2, 3), quantity.Rat(square.Distance))
 	atMost(t, "Lemma 4.7", quantity.Rat(square.Distance), quantity.Int(3))
 	if chain.Hamming(square.With, square.Without) != 1 {
@@ -44,14 +45,14 @@ func TestDisagreement(t *testing.T) {
 
 // The Ising model on a path has the correlation ((B−1)/(B+1))^r at distance r.
 func TestInfluence(t *testing.T) {
-	effects := must(coupling.Influence(ctx, build("ising --graph path:5 --interaction 2")))
+	effects := testkit.Must(coupling.Influence(ctx, build("ising --graph path:5 --interaction 2")))
 	if len(effects) != 4 {
 		t.Fatalf("got %v", effects)
 	}
 	for i, correlation := range []string{"1/3", "1/9", "1/27", "1/81"} {
 		want(t, "influence", quantity.Rat(effects[i].Variation), correlation)
 	}
-	if e := must(coupling.Influence(ctx, build("jerrum-sinclair --graph path:3")))[0]; e.Variation.Cmp(big.NewRat(1, 2)) != 0 || e.Site != "0-1" || e.Changed != "1-2" {
+	if e := testkit.Must(coupling.Influence(ctx, build("jerrum-sinclair --graph path:3")))[0]; e.Variation.Cmp(big.NewRat(1, 2)) != 0 || e.Site != "0-1" || e.Changed != "1-2" {
 		t.Errorf("got %+v", e)
 	}
 }
@@ -63,7 +64,7 @@ func TestSimulationAgainstTheExactTime(t *testing.T) {
 	} {
 		m := build(text)
 		times, _ := newNaivePairs(t, m, pose(m, coupling.Shared, "")).follow(1)
-		s := must(coupling.Simulate(ctx, m.Chain, coupling.SimulateOptions{Seed: 1, Runs: 3000}))
+		s := testkit.Must(coupling.Simulate(ctx, m.Chain, coupling.SimulateOptions{Seed: 1, Runs: 3000}))
 		lo, hi := s.Time.Bounds()
 		// Twice the interval, so that no seed is lucky.
 		if exact := times[m.Index(s.Starts[0])*m.Len()+m.Index(s.Starts[1])]; exact < lo-(hi-lo)/2 || exact > hi+(hi-lo)/2 || hi-lo > exact/10 {
@@ -71,7 +72,7 @@ func TestSimulationAgainstTheExactTime(t *testing.T) {
 		}
 	}
 	// Independent copies on two states meet with probability 2·(1/3)·(2/3) a step.
-	s := must(coupling.Simulate(ctx, parse("walk --graph path:2 --hold 1/3").Chain, coupling.SimulateOptions{Seed: 1, Runs: 3000}))
+	s := testkit.Must(coupling.Simulate(ctx, parse("walk --graph path:2 --hold 1/3").Chain, coupling.SimulateOptions{Seed: 1, Runs: 3000}))
 	if lo, hi := s.Time.Bounds(); s.Coupling != coupling.Independent || lo > 2.3 || hi < 2.2 {
 		t.Errorf("%s: %v, want 9/4", s.Coupling, s.Time)
 	}
@@ -86,7 +87,7 @@ func TestSimulationIsBoundedAndFreeOfThreads(t *testing.T) {
 			opts.Steps = 3
 		}
 		c := parse(text).Chain
-		one, many := must(coupling.Simulate(chain.WithThreads(ctx, 1), c, opts)), must(coupling.Simulate(chain.WithThreads(ctx, 4), c, opts))
+		one, many := testkit.Must(coupling.Simulate(chain.WithThreads(ctx, 1), c, opts)), testkit.Must(coupling.Simulate(chain.WithThreads(ctx, 4), c, opts))
 		if !reflect.DeepEqual(one, many) || one.GaveUp != givesUp || one.Time.IsNull() != givesUp || slices.Contains(one.Times, -1) {
 			t.Errorf("%s: %+v and %+v", text, one, many)
 		}

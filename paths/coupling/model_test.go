@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/instance"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -19,21 +20,16 @@ var (
 	quarter = big.NewRat(1, 4)
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+func parse(text string) *instance.Instance {
+	return testkit.Must(instance.Parse(ctx, text, instance.Inputs{}))
 }
 
-func parse(text string) *instance.Instance { return must(instance.Parse(ctx, text, instance.Inputs{})) }
-
 func build(text string) *enumerate.Matrix {
-	return must(enumerate.Build(ctx, parse(text).Chain, enumerate.Options{}))
+	return testkit.Must(enumerate.Build(ctx, parse(text).Chain, enumerate.Options{}))
 }
 
 func pose(m *enumerate.Matrix, name, metric string) *coupling.Problem {
-	return must(coupling.New(ctx, m, coupling.Options{Coupling: name, Metric: metric}))
+	return testkit.Must(coupling.New(ctx, m, coupling.Options{Coupling: name, Metric: metric}))
 }
 
 func want(t *testing.T, what string, got quantity.Quantity, value string) {
@@ -97,7 +93,7 @@ func newNaivePairs(t *testing.T, m *enumerate.Matrix, p *coupling.Problem) naive
 			if x == y {
 				continue
 			}
-			legs := must(p.Step(ctx, x, y))
+			legs := testkit.Must(p.Step(ctx, x, y))
 			first, second := make([]big.Rat, m.Len()), make([]big.Rat, m.Len())
 			for _, l := range legs {
 				first[l.X].Add(&first[l.X], l.P)

@@ -12,6 +12,8 @@ import (
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/chain/spin"
 	"github.com/oddwalk/oddwalk/fixtures"
+	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -19,14 +21,16 @@ func covers(estimate, truth quantity.Quantity) bool {
 	return estimate.Lower().Cmp(truth.Lower()) <= 0 && truth.Upper().Cmp(estimate.Upper()) <= 0
 }
 
-func telescopeOf(c chain.Chain) *chain.Telescope { return must(c.(chain.Telescoper).Telescope(ctx)) }
+func telescopeOf(c chain.Chain) *chain.Telescope {
+	return testkit.Must(c.(chain.Telescoper).Telescope(ctx))
+}
 
 // coverage returns how many of the seeds give an interval with the truth. It skips the
 // diagnostics of the last stage, which would take most of the time.
 func coverage(telescope *chain.Telescope, truth quantity.Quantity, seeds int) (hits int) {
 	for seed := range seeds {
 		e := &estimator{Options: Options{Error: 0.1, Seed: uint64(seed), Effort: 1}, telescope: telescope}
-		hits += indicator(covers(must(e.run(ctx, 12)).Total, truth))
+		hits += ints.Indicator(covers(testkit.Must(e.run(ctx, 12)).Total, truth))
 	}
 	return hits
 }
@@ -35,11 +39,11 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	const seeds = 100
 	all := 0
 	for _, c := range []chain.Chain{
-		must(hardcore.JerrumSinclair(fixtures.Grid(5, 5), big.NewRat(2, 1))),
-		must(hardcore.InsertDelete(fixtures.Grid(6, 6), one)),
-		must(spin.NewColouring(ctx, fixtures.Triangular(4, 5), 8)),
+		testkit.Must(hardcore.JerrumSinclair(fixtures.Grid(5, 5), big.NewRat(2, 1))),
+		testkit.Must(hardcore.InsertDelete(fixtures.Grid(6, 6), one)),
+		testkit.Must(spin.NewColouring(ctx, fixtures.Triangular(4, 5), 8)),
 	} {
-		telescope, truth := telescopeOf(c), must(Exact(ctx, c, Options{})).Total
+		telescope, truth := telescopeOf(c), testkit.Must(Exact(ctx, c, Options{})).Total
 		hits := coverage(telescope, truth, seeds)
 		if all += hits; hits < 88 {
 			t.Errorf("%T: %d of %d intervals cover the truth", c, hits, seeds)
@@ -57,17 +61,17 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 func TestEstimatesReachTheirError(t *testing.T) {
 	tiny, _ := new(big.Rat).SetString("1e-400")
 	for i, c := range []chain.Chain{
-		must(hardcore.JerrumSinclair(fixtures.Complete(12), one)),
-		must(hardcore.JerrumSinclair(fixtures.Path(2), one)),
-		must(hardcore.JerrumSinclair(fixtures.Petersen(), big.NewRat(50, 1))),
-		must(hardcore.InsertDelete(fixtures.Cycle(7), tiny)),
-		must(hardcore.InsertDelete(fixtures.Empty(9), one)),
-		must(spin.NewColouring(ctx, fixtures.Star(12), 3)),
-		must(spin.NewColouring(ctx, fixtures.Complete(8), 12)),
-		must(spin.NewColouring(ctx, fixtures.Cycle(200), 100)), // past the range of a float
+		testkit.Must(hardcore.JerrumSinclair(fixtures.Complete(12), one)),
+		testkit.Must(hardcore.JerrumSinclair(fixtures.Path(2), one)),
+		testkit.Must(hardcore.JerrumSinclair(fixtures.Petersen(), big.NewRat(50, 1))),
+		testkit.Must(hardcore.InsertDelete(fixtures.Cycle(7), tiny)),
+		testkit.Must(hardcore.InsertDelete(fixtures.Empty(9), one)),
+		testkit.Must(spin.NewColouring(ctx, fixtures.Star(12), 3)),
+		testkit.Must(spin.NewColouring(ctx, fixtures.Complete(8), 12)),
+		testkit.Must(spin.NewColouring(ctx, fixtures.Cycle(200), 100)), // past the range of a float
 	} {
 		const share = 0.02
-		got, truth := must(Estimate(ctx, c, Options{Error: share, Seed: 1})).Total, must(Exact(ctx, c, Options{})).Total
+		got, truth := testkit.Must(Estimate(ctx, c, Options{Error: share, Seed: 1})).Total, testkit.Must(Exact(ctx, c, Options{})).Total
 		value := quantity.Rat(got.Value())
 		lo, hi := got.Div(value).Bounds()
 		if off := truth.Div(value).Float64(); got.Status() != quantity.Estimated || lo < 1-share || hi > 1+share || math.Abs(off-1) > 2*(hi-1) {
@@ -77,9 +81,9 @@ func TestEstimatesReachTheirError(t *testing.T) {
 }
 
 func TestThreadsChangeNothing(t *testing.T) {
-	c := must(hardcore.JerrumSinclair(fixtures.Grid(3, 3), one))
+	c := testkit.Must(hardcore.JerrumSinclair(fixtures.Grid(3, 3), one))
 	run := func(threads int, seed uint64) *big.Rat {
-		return must(Estimate(chain.WithThreads(ctx, threads), c, Options{Error: 0.01, Seed: seed})).Total.Upper()
+		return testkit.Must(Estimate(chain.WithThreads(ctx, threads), c, Options{Error: 0.01, Seed: seed})).Total.Upper()
 	}
 	if run(1, 1).Cmp(run(3, 1)) != 0 || run(1, 1).Cmp(run(1, 2)) == 0 {
 		t.Error("an estimate must depend on its seed, and not on the threads")
@@ -88,24 +92,24 @@ func TestThreadsChangeNothing(t *testing.T) {
 
 func TestEstimatesThatCannotBeVouchedForAreRefused(t *testing.T) {
 	for want, c := range map[string]chain.Chain{
-		"too slowly":      must(hardcore.InsertDelete(fixtures.Bipartite(100, 100), one)),
-		"may not connect": must(spin.NewColouring(ctx, fixtures.Torus(20, 20), 4)),
-		"only matchings":  must(hardcore.Broder(fixtures.Grid(4, 4))),
-		"steps":           must(hardcore.JerrumSinclair(fixtures.Grid(2, 3), one)),
+		"too slowly":      testkit.Must(hardcore.InsertDelete(fixtures.Bipartite(100, 100), one)),
+		"may not connect": testkit.Must(spin.NewColouring(ctx, fixtures.Torus(20, 20), 4)),
+		"only matchings":  testkit.Must(hardcore.Broder(fixtures.Grid(4, 4))),
+		"steps":           testkit.Must(hardcore.JerrumSinclair(fixtures.Grid(2, 3), one)),
 	} {
 		if _, err := Estimate(ctx, c, Options{Error: 1e-9}); !errors.Is(err, chain.ErrLimit) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want a refusal with %q", err, want)
 		}
 	}
 	// Each stage has its own check, which sees phases of different sizes.
-	e := &estimator{Options: Options{Error: 0.1, Effort: 1}, telescope: telescopeOf(must(hardcore.InsertDelete(fixtures.Bipartite(30, 60), one)))}
+	e := &estimator{Options: Options{Error: 0.1, Effort: 1}, telescope: telescopeOf(testkit.Must(hardcore.InsertDelete(fixtures.Bipartite(30, 60), one)))}
 	if _, err := e.run(ctx, 8); !errors.Is(err, chain.ErrLimit) || !strings.Contains(err.Error(), "disagree") {
 		t.Errorf("%v, want the runs of a stage to disagree", err)
 	}
 }
 
 func TestAMissingRatioIsRefused(t *testing.T) {
-	telescope := telescopeOf(must(hardcore.JerrumSinclair(fixtures.Path(20), one)))
+	telescope := telescopeOf(testkit.Must(hardcore.JerrumSinclair(fixtures.Path(20), one)))
 	telescope.Stages = telescope.Stages[len(telescope.Stages)-1:]
 	read := telescope.Stages[0].Read
 	telescope.Stages[0].Read = func(w chain.Walker) (int, float64) {
@@ -121,7 +125,7 @@ func TestAMissingRatioIsRefused(t *testing.T) {
 func TestAStoppedEstimateKeepsItsInterval(t *testing.T) {
 	stoppable, stop := context.WithCancel(ctx)
 	defer stop()
-	c := must(hardcore.JerrumSinclair(fixtures.Grid(3, 3), one))
+	c := testkit.Must(hardcore.JerrumSinclair(fixtures.Grid(3, 3), one))
 	result, err := Estimate(chain.WithProgress(stoppable, func(stage string, _, _ int) {
 		if stage == "estimating" {
 			stop()
@@ -133,8 +137,8 @@ func TestAStoppedEstimateKeepsItsInterval(t *testing.T) {
 }
 
 func BenchmarkEstimate(b *testing.B) {
-	c := must(hardcore.JerrumSinclair(fixtures.Grid(30, 30), one))
+	c := testkit.Must(hardcore.JerrumSinclair(fixtures.Grid(30, 30), one))
 	for b.Loop() {
-		must(Estimate(ctx, c, Options{}))
+		testkit.Must(Estimate(ctx, c, Options{}))
 	}
 }

@@ -20,6 +20,8 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 var (
@@ -27,15 +29,8 @@ var (
 	one = big.NewRat(1, 1)
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func permanent(r *permutation.Restrictions, err error) chain.Chain {
-	return must(permutation.Transposition(ctx, must(r, err)))
+	return testkit.Must(permutation.Transposition(ctx, testkit.Must(r, err)))
 }
 
 func matrixOf(height, width int, entry func(i, j int) int) [][]int {
@@ -48,19 +43,12 @@ func matrixOf(height, width int, entry func(i, j int) int) [][]int {
 	return matrix
 }
 
-func indicator(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // randomChains returns a small chain of every family.
 func randomChains(rng *rand.Rand) []chain.Chain {
-	g := must(fixtures.Gnp(1+rng.IntN(7), rng.Float64(), rng.Uint64()))
+	g := testkit.Must(fixtures.Gnp(1+rng.IntN(7), rng.Float64(), rng.Uint64()))
 	weight, n, density := big.NewRat(1+rng.Int64N(4), 1+rng.Int64N(4)), 1+rng.IntN(6), rng.Float64()
-	coin := func(_, _ int) int { return indicator(rng.Float64() < density) }
-	arcs := matrixOf(min(n, 5), min(n, 5), func(i, j int) int { return coin(i, j) * indicator(i != j) })
+	coin := func(_, _ int) int { return ints.Indicator(rng.Float64() < density) }
+	arcs := matrixOf(min(n, 5), min(n, 5), func(i, j int) int { return coin(i, j) * ints.Indicator(i != j) })
 	var intervals []fixtures.Interval
 	var items []*big.Rat
 	for _, col := range rng.Perm(n + 1) {
@@ -68,17 +56,17 @@ func randomChains(rng *rand.Rand) []chain.Chain {
 		items = append(items, big.NewRat(rng.Int64N(9), 2), big.NewRat(rng.Int64N(9), 3))
 	}
 	all := []chain.Chain{
-		must(hardcore.JerrumSinclair(g, weight)),
-		must(chain.Hold(must(hardcore.InsertDelete(g, weight)), big.NewRat(1, 2))),
-		must(hardcore.IndependentBlock(ctx, g, 1, weight)),
-		must(spin.NewIsing(g, weight)),
-		must(degree.Switch(degree.Of(g))),
-		must(degree.DirectedSwitch(degree.OfArcs(len(arcs), chain.FromValues(slices.Concat(arcs...), nil)), false)),
-		must(table.Curveball(must(table.Of(matrixOf(n, 1+rng.IntN(4), coin))))),
-		must(table.Contingency(must(table.Of(matrixOf(1+rng.IntN(3), 1+rng.IntN(5), func(i, j int) int { return coin(i, j) * rng.IntN(3) }))))),
-		must(knapsack.New(items[:len(items)-rng.IntN(2)], big.NewRat(rng.Int64N(20), 2))),
+		testkit.Must(hardcore.JerrumSinclair(g, weight)),
+		testkit.Must(chain.Hold(testkit.Must(hardcore.InsertDelete(g, weight)), big.NewRat(1, 2))),
+		testkit.Must(hardcore.IndependentBlock(ctx, g, 1, weight)),
+		testkit.Must(spin.NewIsing(g, weight)),
+		testkit.Must(degree.Switch(degree.Of(g))),
+		testkit.Must(degree.DirectedSwitch(degree.OfArcs(len(arcs), chain.FromValues(slices.Concat(arcs...), nil)), false)),
+		testkit.Must(table.Curveball(testkit.Must(table.Of(matrixOf(n, 1+rng.IntN(4), coin))))),
+		testkit.Must(table.Contingency(testkit.Must(table.Of(matrixOf(1+rng.IntN(3), 1+rng.IntN(5), func(i, j int) int { return coin(i, j) * rng.IntN(3) }))))),
+		testkit.Must(knapsack.New(items[:len(items)-rng.IntN(2)], big.NewRat(rng.Int64N(20), 2))),
 		permanent(permutation.FromIntervals(intervals)),
-		permanent(permutation.FromTable(matrixOf(n, n, func(i, j int) int { return max(coin(i, j), indicator(i == j)) }))),
+		permanent(permutation.FromTable(matrixOf(n, n, func(i, j int) int { return max(coin(i, j), ints.Indicator(i == j)) }))),
 	}
 	// These have no states on some graphs.
 	if c, err := spin.NewColouring(ctx, g, 1+rng.IntN(4)); err == nil {
@@ -95,14 +83,14 @@ func randomChains(rng *rand.Rand) []chain.Chain {
 
 func TestCountsAgreeWithListings(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	chains := []chain.Chain{must(hardcore.JSV(ctx, fixtures.Grid(4, 4))), must(hardcore.MatchingBlock(ctx, 3, 4, 2, big.NewRat(2, 3)))}
+	chains := []chain.Chain{testkit.Must(hardcore.JSV(ctx, fixtures.Grid(4, 4))), testkit.Must(hardcore.MatchingBlock(ctx, 3, 4, 2, big.NewRat(2, 3)))}
 	for range 120 {
 		chains = append(chains, randomChains(rng)...)
 	}
 	for i, c := range chains {
-		result := must(Exact(ctx, c, Options{}))
+		result := testkit.Must(Exact(ctx, c, Options{}))
 		got, _ := result.Total.Rat()
-		if want := must(enumerate.List(ctx, c, enumerate.Options{})).Weights.Sum(); got.Cmp(want) != 0 || result.States != 0 {
+		if want := testkit.Must(enumerate.List(ctx, c, enumerate.Options{})).Weights.Sum(); got.Cmp(want) != 0 || result.States != 0 {
 			t.Fatalf("chain %d, a %T: %s %s, want %s", i, c, got, result.How, want)
 		}
 	}
@@ -137,23 +125,23 @@ func TestKnownCounts(t *testing.T) {
 	}{
 		{permanent(permutation.FromGraph(fixtures.Grid(8, 8))), "12988816", "sweep"},
 		{permanent(permutation.FromGraph(graphs.New(64, squares))), "12988816", "sweep"},
-		{permanent(permutation.FromTable(matrixOf(23, 23, func(i, j int) int { return indicator(i != j) }))), derangements.String(), "Ryser"},
-		{permanent(permutation.FromTable(matrixOf(44, 44, func(i, j int) int { return indicator(i%2 == j%2) }))), new(big.Int).Mul(factorial(22), factorial(22)).String(), "Ryser"},
+		{permanent(permutation.FromTable(matrixOf(23, 23, func(i, j int) int { return ints.Indicator(i != j) }))), derangements.String(), "Ryser"},
+		{permanent(permutation.FromTable(matrixOf(44, 44, func(i, j int) int { return ints.Indicator(i%2 == j%2) }))), new(big.Int).Mul(factorial(22), factorial(22)).String(), "Ryser"},
 		{permanent(permutation.FromIntervals(slices.Repeat([]fixtures.Interval{{Lo: 1, Hi: 300}}, 300))), factorial(300).String(), "product"},
 		{permanent(permutation.FromIntervals(band)), fibonacci.String(), "columns"},
-		{must(spin.NewColouring(ctx, graphs.New(3000, branches), 3)), new(big.Int).Lsh(big.NewInt(3), 2999).String(), "sweep"},
-		{must(hardcore.JerrumSinclair(fixtures.Bipartite(3, 100), one)), "1000201", "sweep"}, // 1 + 3·100 + 3·100·99 + 100·99·98
-		{must(hardcore.InsertDelete(fixtures.Bipartite(100, 100), one)), "2535301200456458802993406410751", "sweep"},
-		{must(table.Curveball(table.Margins{
+		{testkit.Must(spin.NewColouring(ctx, graphs.New(3000, branches), 3)), new(big.Int).Lsh(big.NewInt(3), 2999).String(), "sweep"},
+		{testkit.Must(hardcore.JerrumSinclair(fixtures.Bipartite(3, 100), one)), "1000201", "sweep"}, // 1 + 3·100 + 3·100·99 + 100·99·98
+		{testkit.Must(hardcore.InsertDelete(fixtures.Bipartite(100, 100), one)), "2535301200456458802993406410751", "sweep"},
+		{testkit.Must(table.Curveball(table.Margins{
 			Rows: []int{14, 13, 14, 10, 12, 2, 10, 1, 10, 11, 6, 2, 17}, Cols: []int{4, 4, 11, 10, 10, 8, 9, 10, 8, 9, 3, 10, 4, 7, 9, 3, 3},
 		})), "67149106137567626", "recurrence"},
-		{must(table.Contingency(table.Margins{Rows: []int{220, 215, 93, 64}, Cols: []int{108, 286, 71, 127}})), "1225914276768514", "recurrence"},
-		{must(table.Contingency(table.Margins{Rows: ones(12), Cols: ones(12)})), factorial(12).String(), "recurrence"},
-		{must(table.Contingency(table.Margins{Rows: []int{2, 3, 1, 1, 2, 1, 2}, Cols: ones(12)})), "9979200", "recurrence"}, // 12!/(2!·3!·2!·2!)
-		{must(degree.DirectedSwitch(degree.DirectedSequence{Out: ones(23), In: ones(23)}, false)), derangements.String(), "recurrence"},
-		{must(explicit.Walk(fixtures.Petersen())), "30", "listing"},
+		{testkit.Must(table.Contingency(table.Margins{Rows: []int{220, 215, 93, 64}, Cols: []int{108, 286, 71, 127}})), "1225914276768514", "recurrence"},
+		{testkit.Must(table.Contingency(table.Margins{Rows: ones(12), Cols: ones(12)})), factorial(12).String(), "recurrence"},
+		{testkit.Must(table.Contingency(table.Margins{Rows: []int{2, 3, 1, 1, 2, 1, 2}, Cols: ones(12)})), "9979200", "recurrence"}, // 12!/(2!·3!·2!·2!)
+		{testkit.Must(degree.DirectedSwitch(degree.DirectedSequence{Out: ones(23), In: ones(23)}, false)), derangements.String(), "recurrence"},
+		{testkit.Must(explicit.Walk(fixtures.Petersen())), "30", "listing"},
 	} {
-		result := must(Total(ctx, test.chain, Options{}))
+		result := testkit.Must(Total(ctx, test.chain, Options{}))
 		if got, exact := result.Total.Rat(); !exact || got.RatString() != test.want || !strings.Contains(result.How, test.how) {
 			t.Errorf("%T: %s %s, want %s by %s", test.chain, result.Total, result.How, test.want, test.how)
 		}
@@ -170,9 +158,9 @@ func TestWhatIsTooLargeIsRefused(t *testing.T) {
 	stopped, stop := context.WithCancel(ctx)
 	stop()
 	for _, c := range []chain.Chain{
-		must(hardcore.JerrumSinclair(wide, one)), must(spin.NewIsing(wide, one)), permanent(permutation.FromGraph(wide)),
-		must(table.Curveball(table.Margins{Rows: sums, Cols: sums})), must(table.Contingency(table.Margins{Rows: sums, Cols: sums})),
-		must(degree.Switch(degree.Sequence{Degrees: sums})), must(knapsack.New(items, big.NewRat(1e13, 1))),
+		testkit.Must(hardcore.JerrumSinclair(wide, one)), testkit.Must(spin.NewIsing(wide, one)), permanent(permutation.FromGraph(wide)),
+		testkit.Must(table.Curveball(table.Margins{Rows: sums, Cols: sums})), testkit.Must(table.Contingency(table.Margins{Rows: sums, Cols: sums})),
+		testkit.Must(degree.Switch(degree.Sequence{Degrees: sums})), testkit.Must(knapsack.New(items, big.NewRat(1e13, 1))),
 	} {
 		if _, err := Exact(ctx, c, Options{Budget: 5, MaxStates: 10}); !errors.Is(err, chain.ErrLimit) {
 			t.Errorf("%T: %v, want a refusal", c, err)
@@ -185,8 +173,8 @@ func TestWhatIsTooLargeIsRefused(t *testing.T) {
 
 func BenchmarkPermanent(b *testing.B) {
 	rng := rand.New(rand.NewPCG(7, 8))
-	c := permanent(permutation.FromTable(matrixOf(30, 30, func(i, j int) int { return indicator(i == j || rng.IntN(3) > 0) })))
+	c := permanent(permutation.FromTable(matrixOf(30, 30, func(i, j int) int { return ints.Indicator(i == j || rng.IntN(3) > 0) })))
 	for b.Loop() {
-		must(Exact(ctx, c, Options{}))
+		testkit.Must(Exact(ctx, c, Options{}))
 	}
 }

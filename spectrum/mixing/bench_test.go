@@ -5,13 +5,14 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
 func BenchmarkCurve(b *testing.B) {
 	m := local(hardcore.JerrumSinclair, "grid:3x5", "1")
 	for b.Loop() {
-		must(Curve(b.Context(), m, rat("36"), Options{}))
+		testkit.Must(Curve(b.Context(), m, rat("36"), Options{}))
 	}
 }
 
@@ -34,7 +35,7 @@ func BenchmarkTime(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			m := c.matrix()
 			for b.Loop() {
-				if got := must(Time(b.Context(), m, c.opts)); got.Ended != nil || got.Time.Status() > quantity.Certified {
+				if got := testkit.Must(Time(b.Context(), m, c.opts)); got.Ended != nil || got.Time.Status() > quantity.Certified {
 					b.Fatal(got)
 				}
 			}

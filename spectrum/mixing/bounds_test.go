@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain/hardcore"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
 )
@@ -21,13 +22,13 @@ func TestNarrowedIntervalsHoldTheTime(t *testing.T) {
 		if trial%4 == 0 {
 			opts.From = []int{r.IntN(m.Len())}
 		}
-		ends := must(must(spectrum.Extremes(t.Context(), m)).Certify(t.Context()))
+		ends := testkit.Must(testkit.Must(spectrum.Extremes(t.Context(), m)).Certify(t.Context()))
 		gap := ends.AbsoluteGap()
 		if opts.Continuous {
 			gap = ends.Gap()
 		}
 		unknown := Result{Time: quantity.Between(quantity.Certified, new(big.Rat), nil), Ended: ErrBudget}
-		got, want := unknown.Narrowed(m, gap, opts).Time, must(Time(t.Context(), m, opts)).Time
+		got, want := unknown.Narrowed(m, gap, opts).Time, testkit.Must(Time(t.Context(), m, opts)).Time
 		if got.Upper() == nil || quantity.Equal(got, want) == quantity.False {
 			t.Fatalf("trial %d: %v does not hold %v", trial, got, want)
 		}
@@ -40,7 +41,7 @@ func TestNarrowedIntervalsHoldTheTime(t *testing.T) {
 
 func TestScoutsPassTheirBoundsToTheirOrbits(t *testing.T) {
 	m := local(hardcore.JerrumSinclair, "grid:3x3", "3")
-	p, want := testProblem(m, Options{}), must(Time(t.Context(), m, Options{}))
+	p, want := testProblem(m, Options{}), testkit.Must(Time(t.Context(), m, Options{}))
 	scouts := p.scout(t.Context())
 	starts, standIn := p.starts(t.Context(), nil)
 	l := p.newLedger(t.Context(), starts, false)

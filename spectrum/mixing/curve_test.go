@@ -9,6 +9,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -26,11 +27,11 @@ func TestCurveAndLawMatchTheModel(t *testing.T) {
 				}
 				o.step()
 			}
-			for y, q := range must(Law(t.Context(), m, x, big.NewRat(steps+1, 1), Options{})) {
+			for y, q := range testkit.Must(Law(t.Context(), m, x, big.NewRat(steps+1, 1), Options{})) {
 				wantExact(t, "law", q, quantity.Rat(&o.law[y]))
 			}
 		}
-		points := must(Curve(t.Context(), m, big.NewRat(steps, 1), Options{}))
+		points := testkit.Must(Curve(t.Context(), m, big.NewRat(steps, 1), Options{}))
 		if len(points) != len(worst) && obstacle(m, false) == "" {
 			t.Fatalf("trial %d: %d points", trial, len(points))
 		}
@@ -52,18 +53,18 @@ func TestLongTimes(t *testing.T) {
 		distance := func(t *big.Rat) quantity.Quantity {
 			return quantity.Rat(t).Mul(quantity.Rat(rat(c.rate))).Neg().Exp().Mul(quantity.Frac(3, 4))
 		}
-		points := must(Curve(t.Context(), m, rat(c.time), opts))
+		points := testkit.Must(Curve(t.Context(), m, rat(c.time), opts))
 		if len(points) < 51 || len(points) > 101 || points[len(points)-1].Time.Cmp(rat(c.time)) < 0 {
 			t.Errorf("%s: %d points, to %v", c.rows, len(points), points[len(points)-1].Time)
 		}
 		for _, p := range points {
 			wantClose(t, "distance", p.Distance, distance(p.Time), 1e-6)
 		}
-		law := must(Law(t.Context(), m, 1, rat(c.time), opts))
+		law := testkit.Must(Law(t.Context(), m, 1, rat(c.time), opts))
 		wantClose(t, "law", law[1], distance(rat(c.time)).Add(quantity.Frac(1, 4)), 1e-15)
 	}
 	// After an odd number of flips, however large, the chain is in the other state.
-	law := must(Law(t.Context(), matrix("0 1; 1 0"), 0, rat("1000000000000000000000001"), Options{}))
+	law := testkit.Must(Law(t.Context(), matrix("0 1; 1 0"), 0, rat("1000000000000000000000001"), Options{}))
 	wantClose(t, "law", law[1], quantity.Int(1), 1e-15)
 }
 
@@ -73,9 +74,9 @@ func TestCurveAndLawAtTheirLimits(t *testing.T) {
 		t.Errorf("a curve beyond the budget: %v", err)
 	}
 	// Long after mixing the law is π, at any time at all.
-	wantClose(t, "late law", must(Law(t.Context(), m, 0, rat("1e5000"), Options{}))[7], quantity.Frac(1, 131), 1e-9)
+	wantClose(t, "late law", testkit.Must(Law(t.Context(), m, 0, rat("1e5000"), Options{}))[7], quantity.Frac(1, 131), 1e-9)
 	// Fractions with a denominator of 33,000 bits are not affordable.
-	fine := must(Law(t.Context(), matrix("* 1e-10000; 1/2 *"), 1, rat("2"), Options{}))[1]
+	fine := testkit.Must(Law(t.Context(), matrix("* 1e-10000; 1/2 *"), 1, rat("2"), Options{}))[1]
 	if wantClose(t, "law", fine, quantity.Frac(1, 4), 1e-15); fine.Status() != quantity.Certified {
 		t.Errorf("the law is %v", fine.Status())
 	}
@@ -89,8 +90,8 @@ func TestCurveAndLawAtTheirLimits(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	whole := must(Curve(t.Context(), m, rat("20"), Options{}))
-	for i, p := range must(Curve(chain.WithProgress(ctx, func(string, int, int) { cancel() }), m, rat("20"), Options{})) {
+	whole := testkit.Must(Curve(t.Context(), m, rat("20"), Options{}))
+	for i, p := range testkit.Must(Curve(chain.WithProgress(ctx, func(string, int, int) { cancel() }), m, rat("20"), Options{})) {
 		if !holds(p.Distance, whole[i].Distance.Value()) || i > 1 && p.Distance.Lower().Sign() > 0 {
 			t.Errorf("cancelled: d(%d) = %v, but it is %v", i, p.Distance, whole[i].Distance)
 		}

@@ -11,33 +11,34 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/internal/kernel"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
 func testProblem(m *enumerate.Matrix, opts Options) *problem {
 	ctx := context.Background()
-	p := must(newProblem(ctx, m, opts))
-	p.pi = must(m.Stationary(ctx))
-	must(0, p.transpose(ctx))
+	p := testkit.Must(newProblem(ctx, m, opts))
+	p.pi = testkit.Must(m.Stationary(ctx))
+	testkit.Must(0, p.transpose(ctx))
 	return p
 }
 
 // methods returns the laws at time dt by each method that applies.
 func methods(ctx context.Context, e *engine, starts []int, dt *big.Int) map[string]*laws {
 	v := e.seed(starts)
-	all := map[string]*laws{"powers": must(e.sum(ctx, v, dt, e.series(dt, false), nil))}
+	all := map[string]*laws{"powers": testkit.Must(e.sum(ctx, v, dt, e.series(dt, false), nil))}
 	if e.chebyshev {
-		all["Chebyshev"] = must(e.sum(ctx, v, dt, e.series(dt, true), e.norms(v)))
+		all["Chebyshev"] = testkit.Must(e.sum(ctx, v, dt, e.series(dt, true), e.norms(v)))
 	}
 	e.base = e.shift + 1
-	must(0, e.climb(ctx, dt))
+	testkit.Must(0, e.climb(ctx, dt))
 	low := new(big.Int).Mod(dt, power(e.base))
 	for k := e.base; k < dt.BitLen(); k++ {
 		if dt.Bit(k) == 1 {
-			v = must(e.multiply(ctx, v, e.rung(k)))
+			v = testkit.Must(e.multiply(ctx, v, e.rung(k)))
 		}
 	}
-	all["ladder"] = must(e.sum(ctx, v, low, e.series(low, false), nil))
+	all["ladder"] = testkit.Must(e.sum(ctx, v, low, e.series(low, false), nil))
 	return all
 }
 
@@ -68,9 +69,9 @@ func TestEveryMethodKeepsWithinItsBound(t *testing.T) {
 		p, starts := testProblem(m, Options{}), ints.UpTo[int](m.Len())
 		p.level = kernel.Levels()[trial/3%len(kernel.Levels())]
 		c := r.IntN(len(starts))
-		row := must(must(m.NewPowers()).Row(t.Context(), c, steps))
+		row := testkit.Must(testkit.Must(m.NewPowers()).Row(t.Context(), c, steps))
 		for _, precision := range []int{53, 60 + r.IntN(100)} {
-			e := must(p.newEngine(precision))
+			e := testkit.Must(p.newEngine(precision))
 			for name, v := range methods(t.Context(), e, starts, big.NewInt(int64(steps))) {
 				wantWithinBound(t, fmt.Sprintf("trial %d by %s", trial, name), e, v, c, func(y int) *big.Float {
 					return new(big.Float).SetPrec(1000).SetRat(row[y])
@@ -90,7 +91,7 @@ func TestEveryMethodKeepsWithinItsBoundInContinuousTime(t *testing.T) {
 		}
 		p, time := testProblem(m, Options{Continuous: true}), big.NewRat(1+r.Int64N(1<<(trial+2)), 64)
 		number := func() *big.Float { return new(big.Float).SetPrec(400) }
-		truth, powers := make([]big.Float, m.Len()), must(m.NewPowers())
+		truth, powers := make([]big.Float, m.Len()), testkit.Must(m.NewPowers())
 		weight, total := number().SetInt64(1), number()
 		powers.Start(0)
 		for k := range 600 {
@@ -101,11 +102,11 @@ func TestEveryMethodKeepsWithinItsBoundInContinuousTime(t *testing.T) {
 			}
 			total.Add(total, weight)
 			weight.Mul(weight, number().SetRat(time)).Quo(weight, big.NewFloat(float64(k+1)))
-			must(0, powers.Step(t.Context()))
+			testkit.Must(0, powers.Step(t.Context()))
 		}
 		dt, _ := p.ticks(time)
 		for _, precision := range []int{53, 120} {
-			e := must(p.newEngine(precision))
+			e := testkit.Must(p.newEngine(precision))
 			for name, v := range methods(t.Context(), e, []int{0}, dt) {
 				wantWithinBound(t, fmt.Sprintf("time %v by %s", time, name), e, v, 0, func(y int) *big.Float {
 					return number().Quo(&truth[y], total)
@@ -139,9 +140,9 @@ func TestBalancedRungsDoNotDoubleTheirErrors(t *testing.T) {
 	for i, m := range chains {
 		p, dt := testProblem(m, Options{Continuous: i%4 == 3}), power(38)
 		dt.Lsh(dt, uint(p.shift))
-		quick, truth := must(p.newEngine(53)), must(p.newEngine(200))
-		must(0, quick.climb(t.Context(), dt))
-		must(0, truth.climb(t.Context(), dt))
+		quick, truth := testkit.Must(p.newEngine(53)), testkit.Must(p.newEngine(200))
+		testkit.Must(0, quick.climb(t.Context(), dt))
+		testkit.Must(0, truth.climb(t.Context(), dt))
 		for x := range m.Len() {
 			actual := new(big.Float)
 			for y := range m.Len() {
@@ -160,16 +161,16 @@ func TestEachStageAgreesWithFractions(t *testing.T) {
 	m := local(hardcore.DyerGreenhill, "gnp:9,0.4,1", "5/2")
 	exact := testProblem(m, Options{})
 	want := exact.newLedger(t.Context(), ints.UpTo[int](m.Len()), true)
-	must(0, exact.settleInFractions(t.Context(), want, want.pending()))
+	testkit.Must(0, exact.settleInFractions(t.Context(), want, want.pending()))
 	for _, level := range kernel.Levels() {
 		for _, precision := range []int{24, 53, 100} {
 			p := testProblem(m, Options{})
 			p.level = level
 			l := p.newLedger(t.Context(), ints.UpTo[int](m.Len()), true)
 			if precision == 24 {
-				must(0, p.screenStarts(t.Context(), l))
+				testkit.Must(0, p.screenStarts(t.Context(), l))
 			} else {
-				must(0, must(p.newEngine(precision)).searchStarts(t.Context(), l))
+				testkit.Must(0, testkit.Must(p.newEngine(precision)).searchStarts(t.Context(), l))
 			}
 			for i := range l.starts {
 				if !holds(p.between(l.lo[i], l.hi[i]), p.rat(want.lo[i])) {
@@ -185,13 +186,13 @@ func TestEachStageAgreesWithFractions(t *testing.T) {
 
 func TestAShortLadderGivesAnInterval(t *testing.T) {
 	p := testProblem(matrix("* 1e-9; 3e-9 *"), Options{})
-	e, l := must(p.newEngine(53)), p.newLedger(t.Context(), []int{0, 1}, false)
+	e, l := testkit.Must(p.newEngine(53)), p.newLedger(t.Context(), []int{0, 1}, false)
 	e.room = 3 // series stand in for the rungs that are let go
-	must(0, e.searchStarts(t.Context(), l))
+	testkit.Must(0, e.searchStarts(t.Context(), l))
 	wantClose(t, "τ", p.between(l.lo[l.leader], l.ceiling()), quantity.Int(274653072), 1e-3)
 
 	p = testProblem(matrix("* 1e-20; 3e-20 *"), Options{})
-	e, l = must(p.newEngine(200)), p.newLedger(t.Context(), []int{0, 1}, false)
+	e, l = testkit.Must(p.newEngine(200)), p.newLedger(t.Context(), []int{0, 1}, false)
 	e.room = 12
 	err := e.searchStarts(t.Context(), l)
 	got := p.between(l.lo[l.leader], l.ceiling())

@@ -16,6 +16,7 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -39,12 +40,12 @@ func TestRandomChainsMatchTheModel(t *testing.T) {
 			}
 			tried++
 			want, what := modelTimes(m, epsilon), fmt.Sprintf("trial %d at ε = %v", trial, epsilon)
-			got := must(Time(t.Context(), m, Options{Epsilon: epsilon}))
+			got := testkit.Must(Time(t.Context(), m, Options{Epsilon: epsilon}))
 			wantExact(t, what, got.Time, quantity.Int(slices.Max(want)))
 			if worst := slices.Index(want, slices.Max(want)); got.Start != worst || got.Ended != nil {
 				t.Errorf("%s: start %d (%v), want %d", what, got.Start, got.Ended, worst)
 			}
-			for x, q := range must(Times(t.Context(), m, Options{Epsilon: epsilon})) {
+			for x, q := range testkit.Must(Times(t.Context(), m, Options{Epsilon: epsilon})) {
 				wantExact(t, what, q, quantity.Int(want[x]))
 			}
 		}
@@ -71,7 +72,7 @@ func TestSmallChains(t *testing.T) {
 		// The distance from state 0 stays at exactly 1/4 for three steps.
 		{"0 1/4 0 0 *; 0 0 1 0 0; 0 0 0 1 0; 0 0 0 0 1; 0 0 0 0 1", "1/4", 3, 1},
 	} {
-		got := must(Time(t.Context(), matrix(c.rows), Options{Epsilon: rat(c.epsilon)}))
+		got := testkit.Must(Time(t.Context(), matrix(c.rows), Options{Epsilon: rat(c.epsilon)}))
 		wantExact(t, c.rows, got.Time, quantity.Int(c.time))
 		if got.Start != c.start {
 			t.Errorf("%s: start %d, want %d", c.rows, got.Start, c.start)
@@ -86,7 +87,7 @@ func TestChainsThatNeverMix(t *testing.T) {
 		"0 1/4 3/4 0; 0 1 0 0; 0 0 0 1; 0 0 1 0": "2 closed classes",
 	} {
 		m := matrix(rows)
-		got, each := must(Time(t.Context(), m, Options{})), must(Times(t.Context(), m, Options{}))
+		got, each := testkit.Must(Time(t.Context(), m, Options{})), testkit.Must(Times(t.Context(), m, Options{}))
 		if !strings.Contains(got.Time.Why(), why) || got.Start != -1 || len(each) != m.Len() || !each[0].IsNull() {
 			t.Errorf("%s: got %+v and %v, want none, for %q", rows, got, each, why)
 		}
@@ -96,10 +97,10 @@ func TestChainsThatNeverMix(t *testing.T) {
 // From the lighter of two states left at rates a and 3a, the distance is ¾(1−4a)^t.
 // So τ = ⌈ln 3/−ln(1−4a)⌉ = ⌈ln 3/4a − (ln 3)/2 − O(a)⌉, and the digits are those of (ln 3)/4.
 func TestTinyRates(t *testing.T) {
-	got := must(Time(t.Context(), matrix("* 1e-20; 3e-20 *"), Options{}))
+	got := testkit.Must(Time(t.Context(), matrix("* 1e-20; 3e-20 *"), Options{}))
 	wantExact(t, "τ", got.Time, quantity.Rat(rat("27465307216702742285")))
 
-	got = must(Time(t.Context(), matrix("* 1e-312; 3e-312 *"), Options{}))
+	got = testkit.Must(Time(t.Context(), matrix("* 1e-312; 3e-312 *"), Options{}))
 	digits, _ := got.Time.Rat()
 	if text := digits.RatString(); len(text) != 312 || !strings.HasPrefix(text, "27465307216702742284881130923063") {
 		t.Errorf("τ = %s", text)
@@ -112,7 +113,7 @@ func TestSlowChainsCrossEpsilonAtTheirTime(t *testing.T) {
 		local(hardcore.InsertDelete, "bipartite:4x4", "1e7"),
 		local(hardcore.InsertDelete, "bipartite:2x3", "1e30"),
 	} {
-		got := must(Time(t.Context(), m, Options{}))
+		got := testkit.Must(Time(t.Context(), m, Options{}))
 		τ, exact := got.Time.Rat()
 		if !exact || τ.Cmp(rat("1e20")) < 0 {
 			t.Fatalf("τ = %v", got.Time)
@@ -169,17 +170,17 @@ func TestContinuousTime(t *testing.T) {
 		{"* 1e-20; 3e-20 *", "1/4", ln("3").Mul(quantity.Rat(rat("0.25e20")))},
 		{"* 1/7; 0 1", "1/4", ln("4").Mul(quantity.Int(7))},
 	} {
-		got := must(Time(t.Context(), matrix(c.rows), Options{Epsilon: rat(c.epsilon), Continuous: true}))
+		got := testkit.Must(Time(t.Context(), matrix(c.rows), Options{Epsilon: rat(c.epsilon), Continuous: true}))
 		wantClose(t, c.rows, got.Time, c.want, 1e-9)
 	}
-	wantExact(t, "one state", must(Time(t.Context(), matrix("1"), Options{Continuous: true})).Time, quantity.Int(0))
+	wantExact(t, "one state", testkit.Must(Time(t.Context(), matrix("1"), Options{Continuous: true})).Time, quantity.Int(0))
 }
 
 // Slowing a chain down by holding only rescales continuous time, but takes it through
 // other series and rungs.
 func TestHoldingRescalesContinuousTime(t *testing.T) {
 	m, opts := local(hardcore.InsertDelete, "grid:3x4", "3"), Options{Continuous: true}
-	plain, slow := must(Time(t.Context(), m, opts)), must(Time(t.Context(), must(m.Held(rat("99/100"))), opts))
+	plain, slow := testkit.Must(Time(t.Context(), m, opts)), testkit.Must(Time(t.Context(), testkit.Must(m.Held(rat("99/100"))), opts))
 	wantClose(t, "τ", slow.Time, plain.Time.Mul(quantity.Int(100)), 1e-9)
 	if slow.Start != plain.Start {
 		t.Errorf("the worst start is %d, and %d when held", plain.Start, slow.Start)
@@ -196,13 +197,13 @@ func TestTheCubeMixesAsTheUrn(t *testing.T) {
 			rows[k] = append(rows[k], big.NewRat(map[int]int64{k - 1: int64(k), k + 1: int64(d - k)}[j], 1))
 		}
 	}
-	cube, urn := build(must(explicit.Walk(fixtures.Hypercube(d)))), weighted(rows)
+	cube, urn := build(testkit.Must(explicit.Walk(fixtures.Hypercube(d)))), weighted(rows)
 	for _, hold := range []string{"1/2", "99/100"} {
-		cube, urn := must(cube.Held(rat(hold))), must(urn.Held(rat(hold)))
-		wantExact(t, "τ", must(Time(t.Context(), cube, Options{})).Time, must(Time(t.Context(), urn, Options{From: []int{0}})).Time)
+		cube, urn := testkit.Must(cube.Held(rat(hold))), testkit.Must(urn.Held(rat(hold)))
+		wantExact(t, "τ", testkit.Must(Time(t.Context(), cube, Options{})).Time, testkit.Must(Time(t.Context(), urn, Options{From: []int{0}})).Time)
 	}
-	want := must(Time(t.Context(), urn, Options{Continuous: true, From: []int{0}})).Time
-	wantClose(t, "continuous τ", must(Time(t.Context(), cube, Options{Continuous: true})).Time, want, 1e-9)
+	want := testkit.Must(Time(t.Context(), urn, Options{Continuous: true, From: []int{0}})).Time
+	wantClose(t, "continuous τ", testkit.Must(Time(t.Context(), cube, Options{Continuous: true})).Time, want, 1e-9)
 }
 
 func TestSymmetriesAndThreadsChangeNothing(t *testing.T) {
@@ -210,14 +211,14 @@ func TestSymmetriesAndThreadsChangeNothing(t *testing.T) {
 		local(hardcore.JerrumSinclair, "grid:3x4", "2"),
 		local(hardcore.InsertDelete, "grid:3x4", "30"),
 	} {
-		each := must(Times(chain.WithThreads(t.Context(), 3), m, Options{From: ints.UpTo[int](m.Len())}))
+		each := testkit.Must(Times(chain.WithThreads(t.Context(), 3), m, Options{From: ints.UpTo[int](m.Len())}))
 		largest := quantity.Max(each...)
 		worst := slices.IndexFunc(each, func(q quantity.Quantity) bool { return quantity.Equal(q, largest) == quantity.True })
-		for x, q := range must(Times(t.Context(), m, Options{})) {
+		for x, q := range testkit.Must(Times(t.Context(), m, Options{})) {
 			wantExact(t, "τ_x by orbits", q, each[x])
 		}
 		for threads := 1; threads < 4; threads += 2 {
-			got := must(Time(chain.WithThreads(t.Context(), threads), m, Options{}))
+			got := testkit.Must(Time(chain.WithThreads(t.Context(), threads), m, Options{}))
 			if wantExact(t, "τ", got.Time, largest); got.Start != worst {
 				t.Errorf("start %d on %d threads, want %d", got.Start, threads, worst)
 			}
@@ -227,10 +228,10 @@ func TestSymmetriesAndThreadsChangeNothing(t *testing.T) {
 
 func TestWorkThatEndsEarlyLeavesATrueInterval(t *testing.T) {
 	m := local(hardcore.InsertDelete, "grid:3x4", "100")
-	τ, _ := must(Time(t.Context(), m, Options{})).Time.Rat()
+	τ, _ := testkit.Must(Time(t.Context(), m, Options{})).Time.Rat()
 	intervals := 0
 	for budget := int64(1); budget < 1e9; budget *= 7 {
-		got := must(Time(t.Context(), m, Options{Budget: budget}))
+		got := testkit.Must(Time(t.Context(), m, Options{Budget: budget}))
 		if !holds(got.Time, τ) || got.Time.Status() != quantity.Exact && !errors.Is(got.Ended, chain.ErrLimit) {
 			t.Errorf("budget %d: %v (%v), but τ = %v", budget, got.Time, got.Ended, τ)
 		}
@@ -244,7 +245,7 @@ func TestWorkThatEndsEarlyLeavesATrueInterval(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	got := must(Time(chain.WithProgress(ctx, func(string, int, int) { cancel() }), m, Options{}))
+	got := testkit.Must(Time(chain.WithProgress(ctx, func(string, int, int) { cancel() }), m, Options{}))
 	if !holds(got.Time, τ) || !errors.Is(got.Ended, context.Canceled) {
 		t.Errorf("cancelled: %v (%v), but τ = %v", got.Time, got.Ended, τ)
 	}

@@ -12,21 +12,15 @@ import (
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 	"gonum.org/v1/gonum/graph"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func rat(text string) *big.Rat { return must(quantity.ParseRat(text)) }
+func rat(text string) *big.Rat { return testkit.Must(quantity.ParseRat(text)) }
 
 func build(c chain.Chain) *enumerate.Matrix {
-	return must(enumerate.Build(context.Background(), c, enumerate.Options{}))
+	return testkit.Must(enumerate.Build(context.Background(), c, enumerate.Options{}))
 }
 
 // weighted returns the chain whose rows are proportional to the given ones.
@@ -35,7 +29,7 @@ func weighted(rows [][]*big.Rat) *enumerate.Matrix {
 	for x, row := range rows {
 		p[x] = chain.NewWeights(row).Probabilities()
 	}
-	return build(must(explicit.Dense(p, nil)))
+	return build(testkit.Must(explicit.Dense(p, nil)))
 }
 
 // matrix reads rows such as "* 1/4; 1/4 *", where * is what the row has left.
@@ -58,7 +52,7 @@ func matrix(text string) *enumerate.Matrix {
 }
 
 func local(rule func(graph.Undirected, *big.Rat) (*hardcore.Local, error), spec, fugacity string) *enumerate.Matrix {
-	return build(must(rule(must(fixtures.Graph(spec)), rat(fugacity))))
+	return build(testkit.Must(rule(testkit.Must(fixtures.Graph(spec)), rat(fugacity))))
 }
 
 // randomChain has small weights, so that ties are common. It may be periodic or
@@ -113,7 +107,7 @@ func (o *model) step() {
 }
 
 func (o *model) distance() *big.Rat {
-	pi, sum, gap := must(o.m.Stationary(context.Background())), new(big.Rat), new(big.Rat)
+	pi, sum, gap := testkit.Must(o.m.Stationary(context.Background())), new(big.Rat), new(big.Rat)
 	for y := range o.law {
 		sum.Add(sum, gap.Abs(gap.Sub(&o.law[y], pi.At(y))))
 	}

@@ -6,10 +6,10 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/instance"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 func TestGridsLookLikeGridsHoweverNumbered(t *testing.T) {
@@ -43,10 +43,7 @@ func TestEveryStateHasItsOwnDrawingAndRoom(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, err := enumerate.Build(t.Context(), in.Chain, enumerate.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		m := testkit.Matrix(t, in.Chain)
 		g, drawings := NewStateGraph(in, m, nil), map[string]bool{}
 		for x, p := range g.Places {
 			text, err := json.Marshal(g.States[x])
