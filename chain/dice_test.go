@@ -126,7 +126,8 @@ func TestSitesAreUniformAndIndependent(t *testing.T) {
 		chiSquare := 0.0
 		for i := range 9 {
 			want := rounds * ahead / 2 / 9.0
-			chiSquare += math.Pow(counts[i/3][i%3]-want, 2) / want
+			miss := counts[i/3][i%3] - want
+			chiSquare += miss * miss / want
 		}
 		if chiSquare > 32 { // once in 10,000, on 8 degrees of freedom
 			t.Errorf("%v: χ² = %.1f for the counts %v", size, chiSquare, counts)
