@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
 	"math/big"
 	"slices"
 
@@ -83,8 +82,10 @@ func All(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
 	return sharpen(ctx, m, list)
 }
 
-// denseError estimates the error of a dense method in a well-conditioned eigenvalue.
-func denseError(n int) float64 { return epsilon * (32 + 4*math.Sqrt(float64(n))) }
+// denseError estimates the error of a dense method in a well-conditioned eigenvalue. It is
+// linear in n, since where entries are equal their roundings all go one way. Complete
+// bipartite graphs reach 1.2·n·ε.
+func denseError(n int) float64 { return epsilon * float64(32+4*n) }
 
 // sharpen gives λ₂ and λ_min, where they stand alone in a list, the digits of their gaps.
 func sharpen(ctx context.Context, m *enumerate.Matrix, list []Eigenvalue) ([]Eigenvalue, error) {

@@ -11,7 +11,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/kernel"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -34,6 +37,24 @@ func referenceValues(m *enumerate.Matrix) []float64 {
 	return gonumValues(a)
 }
 
+// usualError is what rounding comes to where its errors are independent.
+func usualError(n int) float64 { return epsilon * (32 + 4*math.Sqrt(float64(n))) }
+
+// The walk on a complete bipartite graph has the eigenvalues ±1, and 0 for all the rest.
+func TestEqualEntriesDoNotPartAnEigenvalue(t *testing.T) {
+	const few, many = 9, 2559
+	c := must(chain.Hold(must(explicit.Walk(fixtures.Bipartite(few, many))), number("9/10")))
+	list := must(All(t.Context(), matrixOf(c)))
+	if len(list) != 3 || list[1].Multiplicity != few+many-2 {
+		t.Fatalf("got %d entries, the second %d times", len(list), list[1].Multiplicity)
+	}
+	for i, want := range []float64{1, 0.9, 0.8} {
+		if lo, hi := list[i].Real.Bounds(); want < lo || hi < want {
+			t.Errorf("%v is not in [%v, %v]", want, lo, hi)
+		}
+	}
+}
+
 func TestReductionMatchesGonum(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	for _, n := range []int{1, 2, 3, 4, 5, 31, 32, 33, 34, 65, 96, 97, 130, 301} {
@@ -52,7 +73,7 @@ func TestReductionMatchesGonum(t *testing.T) {
 				}
 				results[k] = must(eigenvaluesOf(work.WithThreads(t.Context(), 1+k%2*2), level, a, n))
 				slices.Reverse(results[k])
-				if miss := floats.Distance(results[k], reference, math.Inf(1)); !(miss < denseError(n)) {
+				if miss := floats.Distance(results[k], reference, math.Inf(1)); !(miss < usualError(n)) {
 					t.Errorf("%v, %T: eigenvalues of order %d are off by %v", level, a, n, miss)
 				}
 				if !slices.Equal(results[k], results[k&^1]) {
@@ -71,7 +92,7 @@ func TestSplittingKeepsEveryEigenvalue(t *testing.T) {
 			t.Errorf("%s: found %d involutions, want %d", spec, len(s.involutions), involutions)
 		}
 		got, want := must(denseValues(t.Context(), matrix)), referenceValues(m)
-		if len(got) != len(want) || floats.Distance(got, want, math.Inf(1)) > denseError(m.Len()) {
+		if len(got) != len(want) || floats.Distance(got, want, math.Inf(1)) > usualError(m.Len()) {
 			t.Errorf("%s: got %v, want %v", spec, got, want)
 		}
 	}

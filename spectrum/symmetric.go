@@ -80,7 +80,10 @@ func (s *symmetric) shape() (n, block, cost int) {
 	return s.m.Len(), blockStates, len(s.m.Targets) + 5*s.m.Len()
 }
 
-func (s *symmetric) noise() float64 { return epsilon * (4 + math.Sqrt(float64(s.degree))) }
+// noise allows for a long row of equal terms, whose roundings do not cancel.
+func (s *symmetric) noise() float64 {
+	return epsilon * (4 + max(math.Sqrt(float64(s.degree)), float64(s.degree)/4))
+}
 
 func (s *symmetric) apply(w, v []float64, lo, hi int, a, b float64) {
 	if s.sliced != nil { // so there is one block
