@@ -32,6 +32,9 @@ type call struct {
 func (cmd command) start(parsed *cli.Context, kind instance.Kind) error {
 	c := &call{command: cmd, kind: kind, operands: parsed.Args().Slice(), cli: parsed, progress: newProgress(os.Stderr)}
 	if len(c.operands) > 0 && cmd.operands == "" {
+		if _, err := instance.Lookup(c.operands[0]); err == nil && !cmd.onChain {
+			return fmt.Errorf("%s takes no chain, so leave out %q", cmd.name, c.operands[0])
+		}
 		return fmt.Errorf("unexpected argument %q; see `%s --help`", c.operands[0], parsed.Command.HelpName)
 	}
 	for _, option := range cmd.options {

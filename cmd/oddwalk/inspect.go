@@ -141,6 +141,17 @@ func (s *sheet) graphFacts(g *graphs.Graph) {
 	s.fact("vertices", g.N)
 	s.fact("edges", len(g.Edges))
 	s.nameList("labels", spelt(g.N, g.Labels.At))
+	if len(g.Edges) > 0 { // enough to see what a string of graph6 stands for
+		const most = 28
+		ends := func(i int) string {
+			return excerpt([]string{g.Labels.At(int(g.Edges[i].U))}, true) + "-" + excerpt([]string{g.Labels.At(int(g.Edges[i].V))}, true)
+		}
+		list := strings.Join(spelt(min(most, len(g.Edges)), ends), " ")
+		if len(g.Edges) > most {
+			list += " …"
+		}
+		s.line("edge list", list)
+	}
 	if g.Weights != nil {
 		s.numberList("weights", g.Weights)
 	}
