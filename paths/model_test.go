@@ -250,7 +250,7 @@ func TestBoundsAreOnTheRightSide(t *testing.T) {
 		walks, pairs := pose(t, paths.OddWalks, m), pose(t, paths.AllPairs, m)
 		for _, r := range []*paths.Result{score(t, pairs, paths.Shortest()), bestOf(t, pairs)} {
 			second := quantity.Int(1).Sub(paths.GapBound(r.Congestion))
-			if sign, err := spectrum.CompareSecond(t.Context(), m, second.Lower()); sign > 0 || err != nil {
+			if sign, err := spectrum.CompareSecond(t.Context(), m, second.Lower(), 0); sign > 0 || err != nil {
 				t.Errorf("trial %d, %s: λ₂ is above %v (%v)", trial, r.Scheme, second, err)
 			}
 			lazy, _ := m.Held(big.NewRat(1, 2))
@@ -264,7 +264,7 @@ func TestBoundsAreOnTheRightSide(t *testing.T) {
 		}
 		for _, r := range []*paths.Result{score(t, walks, paths.Shortest()), bestOf(t, walks)} {
 			for _, bound := range []quantity.Quantity{paths.SmallestBound(r.Congestion), paths.SmallestBound(r.Weighted)} {
-				if sign, err := spectrum.CompareSmallest(t.Context(), m, bound.Upper()); sign < 0 || err != nil {
+				if sign, err := spectrum.CompareSmallest(t.Context(), m, bound.Upper(), 0); sign < 0 || err != nil {
 					t.Errorf("trial %d, %s: λ_min is below %v (%v)", trial, r.Scheme, bound, err)
 				}
 			}

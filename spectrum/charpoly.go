@@ -55,15 +55,15 @@ func (l laplacian) inLambda(p poly.Poly) poly.Poly {
 
 // charPoly returns the primitive polynomial whose roots are the μ, unless the given
 // model of the whole job's cost is over the limit.
-func charPoly(ctx context.Context, m *enumerate.Matrix, cost func(n, bits float64) float64) (laplacian, poly.Poly, error) {
+func charPoly(ctx context.Context, m *enumerate.Matrix, cost func(n, bits float64) float64, limit time.Duration) (laplacian, poly.Poly, error) {
 	n := float64(m.Len())
-	if n > maxExactStates || cost(n, n) > float64(maxExactCost) {
+	if n > maxExactStates || cost(n, n) > float64(limit) {
 		return laplacian{}, nil, tooLargeForExact(m)
 	}
 	l := newLaplacian(m)
 	// The unit plays no part until the end, and then only in about n² operations.
 	last := n * n * n * math.Pow(float64(l.unit.Denom().BitLen())/64, 2)
-	if cost(n, modular.CharPolyBits(l.rows, l.scales))+last > float64(maxExactCost) {
+	if cost(n, modular.CharPolyBits(l.rows, l.scales))+last > float64(limit) {
 		return l, nil, tooLargeForExact(m)
 	}
 	p, err := modular.CharPoly(ctx, l.rows, l.scales)

@@ -76,7 +76,7 @@ func (a *Algebraic) Polynomial(ctx context.Context) ([]*big.Rat, error) {
 // refuses, with an error that matches work.ErrLimit, work that would take more
 // than a few minutes; see [ExactCost].
 func Exact(ctx context.Context, m *enumerate.Matrix) (*Algebraic, error) {
-	l, p, err := charPoly(ctx, m, exactCost)
+	l, p, err := charPoly(ctx, m, exactCost, maxExactCost)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func ExactEnds(ctx context.Context, m *enumerate.Matrix) (second, smallest quant
 	if why := whyNoEnds(m); why != "" {
 		return quantity.Null(why), quantity.Null(why), nil
 	}
-	l, p, err := charPoly(ctx, m, exactCost)
+	l, p, err := charPoly(ctx, m, exactCost, maxExactCost)
 	if err != nil {
 		return second, smallest, err
 	}

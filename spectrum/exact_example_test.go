@@ -16,7 +16,7 @@ func ExampleCompareSecond() {
 	walk, _ := explicit.Walk(fixtures.Petersen())
 	m, _ := enumerate.Build(ctx, walk, enumerate.Options{})
 	for _, r := range []*big.Rat{big.NewRat(333, 1000), big.NewRat(1, 3), big.NewRat(1, 2)} {
-		sign, _ := spectrum.CompareSecond(ctx, m, r)
+		sign, _ := spectrum.CompareSecond(ctx, m, r, 0)
 		fmt.Println(r, sign)
 	}
 	// Output:

@@ -114,7 +114,7 @@ func TestExactWithoutReversibility(t *testing.T) {
 	if second, _, err := ExactEnds(t.Context(), m); !second.IsNull() || err != nil {
 		t.Errorf("λ₂ = %v, %v", second, err)
 	}
-	if _, err := CompareSecond(t.Context(), m, one); err == nil {
+	if _, err := CompareSecond(t.Context(), m, one, 0); err == nil {
 		t.Error("compared an eigenvalue that does not exist")
 	}
 }

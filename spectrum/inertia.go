@@ -1,10 +1,12 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/big"
 	"slices"
+	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/modular"
@@ -22,16 +24,19 @@ const (
 // CompareSecond returns the sign of λ₂ − r, with a proof: 0 means that they are
 // equal. The chain must be reversible, with more than one state. An error that
 // matches work.ErrLimit means that the matrix is too large to decide it.
-func CompareSecond(ctx context.Context, m *enumerate.Matrix, r *big.Rat) (int, error) {
-	return compareEnd(ctx, m, top, r)
+//
+// An r that is very close and not equal needs the characteristic polynomial. Unless it
+// is 0, the budget bounds the predicted time for that, which no machine changes.
+func CompareSecond(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget time.Duration) (int, error) {
+	return compareEnd(ctx, m, top, r, budget)
 }
 
 // CompareSmallest is [CompareSecond] for λ_min.
-func CompareSmallest(ctx context.Context, m *enumerate.Matrix, r *big.Rat) (int, error) {
-	return compareEnd(ctx, m, bottom, r)
+func CompareSmallest(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget time.Duration) (int, error) {
+	return compareEnd(ctx, m, bottom, r, budget)
 }
 
-func compareEnd(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat) (int, error) {
+func compareEnd(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, budget time.Duration) (int, error) {
 	if why := whyNoEnds(m); why != "" {
 		return 0, errors.New(why)
 	}
@@ -49,7 +54,7 @@ func compareEnd(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat) (i
 	if sign, ok, err := compareByCholesky(ctx, m, s, r); ok || err != nil {
 		return sign, err
 	}
-	return compareByPolynomial(ctx, m, s, r)
+	return compareByPolynomial(ctx, m, s, r, cmp.Or(budget, maxExactCost))
 }
 
 // compareByStructure settles what needs no linear algebra, and in particular every
@@ -75,8 +80,8 @@ func compareByStructure(m *enumerate.Matrix, s side, r *big.Rat) (sign int, ok b
 
 // compareByPolynomial is the general method. All the roots of the characteristic
 // polynomial are real, so Descartes' rule counts those on either side of r exactly.
-func compareByPolynomial(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat) (int, error) {
-	l, p, err := charPoly(ctx, m, charPolyCost)
+func compareByPolynomial(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, budget time.Duration) (int, error) {
+	l, p, err := charPoly(ctx, m, charPolyCost, budget)
 	if err != nil {
 		return 0, err
 	}

@@ -1,10 +1,12 @@
 package spectrum
 
 import (
+	"errors"
 	"math/big"
 	"math/rand/v2"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
@@ -53,9 +55,9 @@ func TestComparisonsMatchTheExactEnds(t *testing.T) {
 			}
 			for _, x := range points {
 				want := int(quantity.Less(quantity.Rat(x), end)-quantity.Less(end, quantity.Rat(x))) / 2
-				got, general := must(compareEnd(t.Context(), m, side(s), x)), want
+				got, general := must(compareEnd(t.Context(), m, side(s), x, 0)), want
 				if i < 30 {
-					general = must(compareByPolynomial(t.Context(), m, side(s), x))
+					general = must(compareByPolynomial(t.Context(), m, side(s), x, maxExactCost))
 				}
 				if got != want || general != want {
 					t.Fatalf("matrix %d, side %d: %v against %v gives %d and %d, want %d", i, s, end, quantity.Rat(x), got, general, want)
@@ -88,6 +90,16 @@ func TestTheFastMethodProvesTiesAndOnlyTies(t *testing.T) {
 	}
 }
 
+func TestANearTieKeepsToItsBudget(t *testing.T) {
+	m, near := pathColourings(4), number("1e-30")
+	if _, err := CompareSmallest(t.Context(), m, near, time.Microsecond); !errors.Is(err, chain.ErrLimit) {
+		t.Errorf("with no budget to speak of: %v", err)
+	}
+	if sign, err := CompareSmallest(t.Context(), m, near, time.Second); sign != -1 || err != nil {
+		t.Errorf("with a second: %d, %v", sign, err)
+	}
+}
+
 func TestColumnsSettleHeatBathChains(t *testing.T) {
 	for _, c := range []struct {
 		chain chain.Chain
@@ -101,7 +113,7 @@ func TestColumnsSettleHeatBathChains(t *testing.T) {
 		if sign, ok := compareByColumns(m, new(big.Rat)); !ok || sign != c.sign {
 			t.Errorf("%d states: sign %d, decided %v", m.Len(), sign, ok)
 		}
-		if m.Len() < 100 && must(compareByPolynomial(t.Context(), m, bottom, new(big.Rat))) != c.sign {
+		if m.Len() < 100 && must(compareByPolynomial(t.Context(), m, bottom, new(big.Rat), maxExactCost)) != c.sign {
 			t.Errorf("%d states: the polynomial disagrees", m.Len())
 		}
 		if sign, ok := compareByColumns(m, number("1e-12")); ok != (c.sign == 0) || ok && sign != -1 {
@@ -115,7 +127,7 @@ func BenchmarkCompareSmallest(b *testing.B) {
 		m := pathColourings(n)
 		b.Run(strconv.Itoa(m.Len()), func(b *testing.B) {
 			for b.Loop() {
-				must(CompareSmallest(b.Context(), m, new(big.Rat)))
+				must(CompareSmallest(b.Context(), m, new(big.Rat), 0))
 			}
 		})
 	}

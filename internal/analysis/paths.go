@@ -209,9 +209,9 @@ func (a *Analysis) ComparisonTime(ctx context.Context, other *Analysis, congesti
 		}
 		brief, cancel := work.Within(ctx, limit)
 		defer cancel()
-		switch sign, err := spectrum.CompareSmallest(brief, m, new(big.Rat)); {
+		switch sign, err := spectrum.CompareSmallest(brief, m, new(big.Rat), 0); {
 		case errors.Is(err, work.ErrLimit), work.Stopped(err) && ctx.Err() == nil:
-			return quantity.Null(inapplicable + "the flow is not odd, and the chain is too large to prove λ_min ≥ 0 quickly; try --odd"), nil
+			return quantity.Null(inapplicable + "the flow is not odd, and the chain is too large to prove λ_min ≥ 0 quickly; try --odd, or give --time-limit"), nil
 		case err != nil:
 			return quantity.Quantity{}, err
 		case sign < 0:

@@ -25,8 +25,11 @@ var (
 	relaxationTimeQuantity = ofEnds("relaxation_time", "1/absolute_gap", (*spectrum.Ends).RelaxationTime, compareRelaxationTime)
 )
 
+// A comparison proves the sign of a quantity less r, as [spectrum.CompareSecond] does.
+type comparison func(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget time.Duration) (int, error)
+
 // ofEnds defines a quantity by how to read it, and how to prove the sign of it less r.
-func ofEnds(name, meaning string, get func(*spectrum.Ends) quantity.Quantity, compare func(context.Context, *enumerate.Matrix, *big.Rat) (int, error)) Definition {
+func ofEnds(name, meaning string, get func(*spectrum.Ends) quantity.Quantity, compare comparison) Definition {
 	return Definition{
 		Name: name, Meaning: meaning,
 		compute: func(ctx context.Context, a *Analysis, _ string, effort Effort) (quantity.Quantity, error) {
@@ -44,7 +47,7 @@ func ofEnds(name, meaning string, get func(*spectrum.Ends) quantity.Quantity, co
 				} else if !m.Reversible || m.Len() == 1 {
 					return 0, work.Limitf("%s is compared exactly only for a reversible chain with more than one state", name)
 				}
-				return compare(ctx, m, r)
+				return compare(ctx, m, r, a.exactBudget())
 			})
 		},
 	}
@@ -52,7 +55,7 @@ func ofEnds(name, meaning string, get func(*spectrum.Ends) quantity.Quantity, co
 
 // ofRealEnds is [ofEnds] for a quantity that only a reversible chain has. Any other
 // chain is spared its complex eigenvalues, which are far dearer.
-func ofRealEnds(name, meaning string, get func(*spectrum.Ends) quantity.Quantity, compare func(context.Context, *enumerate.Matrix, *big.Rat) (int, error)) Definition {
+func ofRealEnds(name, meaning string, get func(*spectrum.Ends) quantity.Quantity, compare comparison) Definition {
 	d := ofEnds(name, meaning, get, compare)
 	compute := d.compute
 	d.compute = func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error) {
@@ -64,30 +67,30 @@ func ofRealEnds(name, meaning string, get func(*spectrum.Ends) quantity.Quantity
 	return d
 }
 
-func compareGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat) (int, error) {
-	sign, err := spectrum.CompareSecond(ctx, m, new(big.Rat).Sub(big.NewRat(1, 1), r))
+func compareGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget time.Duration) (int, error) {
+	sign, err := spectrum.CompareSecond(ctx, m, new(big.Rat).Sub(big.NewRat(1, 1), r), budget)
 	return -sign, err
 }
 
-func compareSmallestGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat) (int, error) {
-	return spectrum.CompareSmallest(ctx, m, new(big.Rat).Sub(r, big.NewRat(1, 1)))
+func compareSmallestGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget time.Duration) (int, error) {
+	return spectrum.CompareSmallest(ctx, m, new(big.Rat).Sub(r, big.NewRat(1, 1)), budget)
 }
 
-func compareAbsoluteGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat) (int, error) {
-	top, err := compareGap(ctx, m, r)
+func compareAbsoluteGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget time.Duration) (int, error) {
+	top, err := compareGap(ctx, m, r, budget)
 	if err != nil || top < 0 {
 		return top, err
 	}
-	bottom, err := compareSmallestGap(ctx, m, r)
+	bottom, err := compareSmallestGap(ctx, m, r, budget)
 	return min(top, bottom), err
 }
 
 // compareRelaxationTime takes a chain that never relaxes to need more than any r.
-func compareRelaxationTime(ctx context.Context, m *enumerate.Matrix, r *big.Rat) (int, error) {
+func compareRelaxationTime(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget time.Duration) (int, error) {
 	if r.Sign() <= 0 {
 		return 1, nil
 	}
-	sign, err := compareAbsoluteGap(ctx, m, new(big.Rat).Inv(r))
+	sign, err := compareAbsoluteGap(ctx, m, new(big.Rat).Inv(r), budget)
 	return -sign, err
 }
 
@@ -100,10 +103,18 @@ const (
 	toPartExtreme = 20 * time.Second
 )
 
+// exactBudget returns the predicted time for exact work that is asked for, or 0 for no limit.
+func (a *Analysis) exactBudget() time.Duration {
+	if a.Budget == 0 {
+		return 0
+	}
+	return max(instant, time.Duration(a.Budget)*time.Millisecond)
+}
+
 // wantsExact reports whether to try for exact eigenvalues.
 func (a *Analysis) wantsExact(m *enumerate.Matrix, effort Effort) bool {
 	if effort == Exact {
-		return a.Budget == 0 || spectrum.ExactCost(m) <= max(instant, time.Duration(a.Budget)*time.Millisecond)
+		return a.Budget == 0 || spectrum.ExactCost(m) <= a.exactBudget()
 	}
 	return !a.Lean && spectrum.ExactCost(m) <= instant
 }
