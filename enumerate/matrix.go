@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/fraction"
 )
 
 // Matrix is the exact transition matrix P of a chain, with its states numbered in
@@ -130,7 +131,7 @@ func (m *Matrix) Held(h *big.Rat) (*Matrix, error) {
 	}
 	held := *m
 	rest := new(big.Rat).Sub(big.NewRat(1, 1), h)
-	scale := func(p *big.Rat) *big.Rat { return new(big.Rat).Mul(p, rest) }
+	scale := func(p *big.Rat) *big.Rat { return fraction.Mul(p, rest) }
 	held.Chain, held.Moves = c, m.Moves.mapped(scale)
 	held.Holds = m.Holds.mapped(func(p *big.Rat) *big.Rat { return new(big.Rat).Add(scale(p), h) })
 	held.Classes = slices.Clone(m.Classes)

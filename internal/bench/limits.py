@@ -62,7 +62,7 @@ def half_full(n: int) -> Iterable[str]:
     return (" ".join(str(int(i == j or rng.random() < 0.5)) for j in range(n)) + "\n" for i in range(n))
 
 
-def star_of_primes(n: int) -> Iterable[str]:
+def uneven_star(n: int) -> Iterable[str]:
     return (f"0 {v + 1} 1/{10**30 + 2 * v + 1}\n" for v in range(n))
 
 
@@ -120,7 +120,7 @@ LIMITS = [
     Limit("paths", "paths walk --graph regular:{},3,1", 50_000, 50_002),
     Limit("encoding", "paths jerrum-sinclair --graph path:{} --encoding", 17, 18),
     Limit("best paths", "paths walk --graph regular:{},3,1 --scheme best", 3400, 5000, 0),
-    Limit("exact congestion", "odd-walks walk --graph in --lazy", 1000, 5000, REFUSED, star_of_primes),
+    Limit("exact congestion", "odd-walks walk --graph in --lazy", 1000, 3000, REFUSED, uneven_star),
     Limit("contraction", "coupling jerrum-sinclair --graph gnp:{},0.35,7", 13, 15, 0),
     Limit("pair chain", "coupling walk --graph regular:{},3,1 --lazy", 1400, 1500, 0),
     Limit("coupled step", "coupling walk --graph complete:{}", 4096, 4098),

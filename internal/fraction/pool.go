@@ -241,7 +241,7 @@ func (p *Pool) compute(o operation) *big.Rat {
 	case sub:
 		return r.Sub(p.values[o.a], p.values[o.b])
 	case mul:
-		return r.Mul(p.values[o.a], p.values[o.b])
+		return Mul(p.values[o.a], p.values[o.b])
 	case quo:
 		return Quo(p.values[o.a], p.values[o.b])
 	default:

@@ -43,18 +43,35 @@ func Float(r *big.Rat) float64 {
 	return nearest
 }
 
+// Mul returns a·b.
+func Mul(a, b *big.Rat) *big.Rat { return product(a.Num(), a.Denom(), b.Num(), b.Denom()) }
+
 // Quo returns a/b, for b ≠ 0.
 func Quo(a, b *big.Rat) *big.Rat {
-	p, q, small := words(a)
-	r, s, alsoSmall := words(b)
-	if small && alsoSmall && r != 0 {
-		tops, bottoms := gcd(r, p), gcd(q, s)
-		over, num := bits.Mul64(p/tops, s/bottoms)
-		if under, den := bits.Mul64(q/bottoms, r/tops); over|under == 0 {
+	if b.Sign() <= 0 {
+		return new(big.Rat).Quo(a, b)
+	}
+	return product(a.Num(), a.Denom(), b.Denom(), b.Num())
+}
+
+// product returns p/q times r/s, each in lowest terms. It cancels before it multiplies, so
+// that if either is short the gcds are too. Package big takes that of the two products.
+func product(p, q, r, s *big.Int) *big.Rat {
+	if p.IsUint64() && q.IsUint64() && r.IsUint64() && s.IsUint64() {
+		p, q, r, s := p.Uint64(), q.Uint64(), r.Uint64(), s.Uint64()
+		outer, inner := gcd(s, p), gcd(q, r)
+		over, num := bits.Mul64(p/outer, r/inner)
+		if under, den := bits.Mul64(q/inner, s/outer); over|under == 0 {
 			return Lowest(num, den)
 		}
 	}
-	return new(big.Rat).Quo(a, b)
+	var outer, inner, left, right big.Int
+	outer.GCD(nil, nil, p, s)
+	inner.GCD(nil, nil, q, r)
+	z := Lowest(1, 1)
+	z.Num().Mul(left.Quo(p, &outer), right.Quo(r, &inner))
+	z.Denom().Mul(left.Quo(q, &inner), right.Quo(s, &outer))
+	return z
 }
 
 // LCM sets z to the least common multiple of z and n, both positive, and returns z.

@@ -28,6 +28,9 @@ func TestWholeNumbersAgreeWithBigFractions(t *testing.T) {
 				got.Neg(got)
 				want.Neg(want)
 			}
+			if product := new(big.Rat).Mul(sum, got); Mul(sum, got).String() != product.String() || got.Sign() != 0 && !Same(Quo(product, got), sum) {
+				t.Fatalf("%v times %v came out as %v", sum, got, Mul(sum, got))
+			}
 			total.Add(got)
 			sum.Add(sum, want)
 		}
