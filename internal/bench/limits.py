@@ -123,7 +123,7 @@ LIMITS = [
     Limit("exact congestion", "odd-walks walk --graph in --lazy", 1000, 3000, REFUSED, uneven_star),
     Limit("contraction", "coupling jerrum-sinclair --graph gnp:{},0.35,7", 13, 15, 0),
     Limit("pair chain", "coupling walk --graph regular:{},3,1 --lazy", 1400, 1500, 0),
-    Limit("coupled step", "coupling walk --graph complete:{}", 4096, 4098),
+    Limit("coupled step", "coupling walk --graph bipartite:{0}x{0} --lazy", 600, 4100),
     Limit("influence", "coupling insert-delete --graph complete:{} --influence", 1624, 1626),
     Limit("exact draws", "sample knapsack --weights 1^{0} --capacity {0} --method exact --seed 1", 22, 23),
     Limit("slow chain", "sample ising --graph complete:{} --interaction 2 --method chain --seed 1", None, 200),
@@ -139,12 +139,12 @@ LIMITS = [
     ),
     Limit("export csv", "export walk --graph cycle:{} --output out.csv", 7070, 7071),
     Limit("export latex", "export walk --graph cycle:{} --format latex", 64, 65),
-    Limit("export power", "export walk --graph regular:{},3,1 --power 30 --output out.mtx", 3000, 4000),
+    Limit("export power", "export walk --graph regular:{},3,1 --power 30 --output out.mtx", 2400, 2600),
     Limit("sampled table", f"sample curveball --rows 1^{{0}} --cols 1^{{0}} {ONE_STEP}", 11_585, 11_586),
     Limit("report", "report walk --graph regular:{},40,1 --output out.html", 300, 302, 0),
     Limit("sweep states", "sweep walk --graph star:{} --columns states", 10**6, 10**6 + 1, 0),
     Limit("parts", f"sweep {SMALL} --shard 1/{{}}", 100_000, 100_001, BAD_INPUT),
-    Limit("exercise", "exercise --seed 1 --count {}", 8, 1000),
+    Limit("exercise", "exercise --seed 1 --count {}", 72, 73),
 ]
 
 
