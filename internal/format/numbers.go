@@ -132,7 +132,7 @@ func (p *numbers) settle() error {
 		return errorAt(p.doubtLine, "%s may have decimals or thousands: give --decimal point or --decimal comma", show(p.doubt))
 	case p.comma && !p.point:
 		p.decimal = ','
-	case p.doubt != "":
+	case p.point && !p.comma:
 		p.decimal = '.'
 	}
 	return nil

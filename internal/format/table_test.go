@@ -56,6 +56,7 @@ var goodTables = []tableCase{
 	{name: "decimal commas", text: "0,5;1/2\n0,25;75%\n", want: "[] [] 1/2 1/2; 1/4 3/4"},
 	{name: "decimal commas and blanks", text: "0,5 0,5\n0,25 0,75\n", want: "[] [] 1/2 1/2; 1/4 3/4"},
 	{name: "thousands", text: "\"1,000\",2\n3,4\n", opts: TableOptions{Decimal: '.'}, want: "[] [] 1000 2; 3 4"},
+	{name: "thousands with decimals", text: "\"1,200.5\",2\n3,4\n", want: "[] [] 2401/2 2; 3 4"},
 	{name: "millions", text: "\"1,000\",2\n3,\"4,000,000\"\n", want: "[] [] 1000 2; 3 4000000"},
 	{name: "long form", text: "r,c,Freq\na,x,5\na,y,0\na,z,7\nb,x,2\nb,y,3\nb,z,9\n", want: namedTable},
 	{name: "three factors", text: "r,c,s,n\na,x,f,1\na,x,m,2\nb,y,f,4\n", opts: TableOptions{Factors: []string{"c", "r"}}, want: "[x y] [a b] 3 0; 0 4"},
