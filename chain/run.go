@@ -58,24 +58,39 @@ func (r *Run) Advance(steps int) {
 	if r.grid.rows == 0 || r.grid.cols == 0 {
 		return
 	}
-	walker, dice, move := r.walker, &r.dice, r.move
+	if r.hold.sides == nil && !r.hold.always {
+		r.take(steps)
+		return
+	}
 	for range steps {
-		if dice.Flip(r.hold) {
-			continue
-		}
-		for again := true; again; again = dice.Redrawn() {
-			if r.used == ahead {
-				r.drawSites()
-			}
-			move = walker.Step(r.sites[r.used%ahead], dice, move[:0])
-			r.used++
-		}
-		if len(move) > 0 {
-			walker.Apply(move)
-			r.Moves++
+		if !r.dice.Flip(r.hold) {
+			r.take(1)
 		}
 	}
-	r.move = move
+}
+
+// take takes steps that are not held.
+func (r *Run) take(steps int) {
+	for steps > 0 {
+		if r.used == ahead {
+			r.drawSites()
+		}
+		sites := r.sites[r.used:min(ahead, r.used+steps)]
+		r.used, steps = r.used+len(sites), steps-len(sites)
+		for i := range sites {
+			move := r.walker.Step(sites[i], &r.dice, r.move)
+			if r.dice.redraw {
+				r.dice.redraw = false
+				steps++
+			} else if len(move) > 0 {
+				r.walker.Apply(move)
+				r.Moves++
+			}
+			if cap(move) > cap(r.move) {
+				r.move = move[:0]
+			}
+		}
+	}
 }
 
 func (r *Run) drawSites() {

@@ -36,6 +36,19 @@ def spectrum(bench: Bench) -> None:
     bench.row("the same, peak memory", describe(ours), "", f"{ours.megabytes:.0f} MB", "600 MB", met=ours.megabytes < 600, right=right)
 
 
+def weights(bench: Bench) -> None:
+    """A walk in which few transitions have the same probability, so that the exact matrix is dear."""
+    n, rng = 200_000, np.random.default_rng(1)
+    ends = np.column_stack([np.tile(np.arange(n), 3), np.concatenate([np.roll(np.arange(n), 1), rng.integers(n, size=2 * n)])])
+    for name, values, form in [("whole", rng.integers(1, 100, 3 * n), "%d"), ("decimal", rng.random(3 * n) + 0.01, "%.6f")]:
+        np.savetxt(bench.folder / name, np.column_stack([ends, values]), fmt=["%d", "%d", form])
+        job = f"spectrum walk --graph {name}"
+        ours = bench.run(job + " --json")
+        theirs, seconds = timed(partial(peers.eigsh_ends, peers.symmetrised(bench.matrix(f"walk --graph {name}"))))
+        right = np.allclose(theirs, [ours.value("second_largest"), ours.value("smallest")], rtol=0, atol=1e-9)
+        bench.versus(job, ours, "SciPy `eigsh`", seconds, 2, right=right)
+
+
 def eigenvalues(bench: Bench) -> None:
     for instance, target in [(MATCHINGS + "grid:3x5", 2), (ASYMMETRIC, 2), (MATCHINGS + "grid:3x4", 1), (MATCHINGS + "gnp:10,0.45,5", 1)]:
         job = f"spectrum {instance} --all"
@@ -141,7 +154,7 @@ def everyday(bench: Bench) -> None:
     bench.versus("inspect --graph million.txt", ours, "networkx `read_edgelist`", seconds, 2, right=right)
 
 
-JOBS: list[Callable[[Bench], None]] = [spectrum, eigenvalues, mixing, conductance, exactness, paths, switches, sweep, everyday]
+JOBS: list[Callable[[Bench], None]] = [spectrum, weights, eigenvalues, mixing, conductance, exactness, paths, switches, sweep, everyday]
 
 
 def main() -> None:
