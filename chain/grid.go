@@ -30,17 +30,19 @@ func (g *grid) draw(d *Dice, sites *[ahead]Site) {
 		}
 		return
 	}
-	rows, cols, size := g.rows, g.cols, g.batch
+	rng, rows, cols, size := d.rng, g.rows, g.cols, g.batch // a copy stays in registers
 	for left := sites[:]; len(left) > 0; {
-		rest := d.rng.Uint64()
+		rest := rng.Uint64()
 		for k := range left[:size] {
 			var i, j uint64
-			i, rest = bits.Mul64(rest, rows)
-			j, rest = bits.Mul64(rest, cols)
+			if i, rest = bits.Mul64(rest, rows); cols > 1 {
+				j, rest = bits.Mul64(rest, cols)
+			}
 			left[k] = Site{int(i), int(j)}
 		}
 		if rest >= g.least {
 			left = left[size:]
 		}
 	}
+	d.rng = rng
 }
