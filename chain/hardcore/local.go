@@ -34,10 +34,17 @@ const (
 	crowded   = -2
 )
 
-// step is the rule at a site. A held site is its own blocker.
+// step is the rule at a site. A held site is its own blocker. Many sites are crowded, and
+// this much is inlined, so that they cost no further call.
 func (r *rule) step(site, blocker, size int, dice *chain.Dice, move chain.Move) chain.Move {
+	if blocker == crowded {
+		return move
+	}
+	return r.act(site, blocker, size, dice, move)
+}
+
+func (r *rule) act(site, blocker, size int, dice *chain.Dice, move chain.Move) chain.Move {
 	switch blocker {
-	case crowded:
 	case site:
 		if size > r.least && dice.Flip(r.delete) {
 			move = append(move, chain.Entry{Cell: site, Value: -1})
