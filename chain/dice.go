@@ -91,9 +91,11 @@ func (d *Dice) Redraw() { d.redraw = true }
 
 // Redrawn reports whether Redraw was called since it last reported so.
 func (d *Dice) Redrawn() bool {
-	was := d.redraw
+	if !d.redraw { // as nearly always, so that a step stores nothing here
+		return false
+	}
 	d.redraw = false
-	return was
+	return true
 }
 
 // FlipNear is Flip(coin()) for a coin that is dear to make, and whose probability is

@@ -79,8 +79,7 @@ func (r *Run) take(steps int) {
 		r.used, steps = r.used+len(sites), steps-len(sites)
 		for i := range sites {
 			move := r.walker.Step(sites[i], &r.dice, r.move)
-			if r.dice.redraw {
-				r.dice.redraw = false
+			if r.dice.Redrawn() {
 				steps++
 			} else if len(move) > 0 {
 				r.walker.Apply(move)

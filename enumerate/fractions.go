@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/pages"
 )
@@ -57,7 +58,7 @@ func (f *Fractions) Sum() *big.Rat {
 	for code, count := range f.Counts() {
 		value := f.Values[code]
 		if count != 1 {
-			value = new(big.Rat).Mul(value, big.NewRat(int64(count), 1))
+			value = fraction.Mul(value, big.NewRat(int64(count), 1))
 		}
 		sum.Add(value)
 	}
@@ -67,14 +68,11 @@ func (f *Fractions) Sum() *big.Rat {
 // Conditioned returns the given entries divided by their sum, which must not be 0.
 // Of a stationary law and a closed class, it is the law of that class.
 func (f *Fractions) Conditioned(entries []int) []*big.Rat {
-	sum, law := new(big.Rat), make([]*big.Rat, len(entries))
-	for _, i := range entries {
-		sum.Add(sum, f.At(i))
-	}
+	weights := make([]*big.Rat, len(entries))
 	for k, i := range entries {
-		law[k] = new(big.Rat).Quo(f.At(i), sum)
+		weights[k] = f.At(i)
 	}
-	return law
+	return chain.NewWeights(weights).Probabilities()
 }
 
 // mapped returns the vector with a one-to-one function applied to each entry.

@@ -52,10 +52,13 @@ func (a slabs) tridiagonal(ctx context.Context, level kernel.Level, n int) (diag
 	if err == nil {
 		err = b.toTridiagonal(ctx, level, n)
 	}
+	if err != nil {
+		return nil, nil, err
+	}
 	for j := range n {
 		diagonal, beside = append(diagonal, b.from(j, j)[0]), append(beside, b.from(j+1, j)[0])
 	}
-	return diagonal, beside, err
+	return diagonal, beside, nil
 }
 
 // A panel is the reflections Q = I − VTVᵀ that make one strip of columns triangular

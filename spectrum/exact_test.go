@@ -12,6 +12,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -71,7 +72,7 @@ func TestExactClosedForms(t *testing.T) {
 		{transpositions("abcde"), "1×1 3/5×16 9/25×25 1/5×36 1/25×25 -1/5×16 -3/5×1 "},
 		{matrixOf(ring(1)), "1×1 "},
 	} {
-		if got := exactList(must(Exact(t.Context(), c.m))); got != c.want {
+		if got := exactList(testkit.Must(Exact(t.Context(), c.m))); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
@@ -80,7 +81,7 @@ func TestExactClosedForms(t *testing.T) {
 // The eigenvalues of a cycle are cos(2πk/n), and there is one factor for each divisor of n.
 func TestExactCycles(t *testing.T) {
 	for _, n := range []int{3, 4, 5, 8, 17, 24, 60, 105} {
-		a := must(Exact(t.Context(), matrixOf(ring(n))))
+		a := testkit.Must(Exact(t.Context(), matrixOf(ring(n))))
 		divisors := 0
 		for d := 1; d <= n; d++ {
 			if n%d == 0 {
@@ -106,8 +107,8 @@ func TestExactWithoutReversibility(t *testing.T) {
 		c.arc(x, x, one).arc(x, (x+1)%3, one)
 	}
 	m := matrixOf(c)
-	a := must(Exact(t.Context(), m))
-	if got := fmt.Sprint(a, " ", exactList(a), a.NonReal, must(a.Polynomial(t.Context()))); got !=
+	a := testkit.Must(Exact(t.Context(), m))
+	if got := fmt.Sprint(a, " ", exactList(a), a.NonReal, testkit.Must(a.Polynomial(t.Context()))); got !=
 		"(x - 1)*(3*x - 1)^2*(4*x^2 - 2*x + 1) 1×1 1/3×2 2 [-1/36 1/4 -11/12 67/36 -13/6 1/1]" {
 		t.Error(got)
 	}
@@ -123,7 +124,7 @@ func TestExactMatchesElimination(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 7))
 	for trial := range 45 {
 		m := matrixOf(randomNetwork(r, 2+r.IntN(6), []string{"1", "1e7", "1e30"}[trial%3]))
-		a, rank := must(Exact(t.Context(), m)), 0
+		a, rank := testkit.Must(Exact(t.Context(), m)), 0
 		for _, e := range a.Real {
 			if rank += e.Multiplicity; !holdsEigenvalue(m, e.Value, rank) && e.Value.Polynomial() != nil {
 				t.Fatalf("trial %d: eigenvalue %d is not %v", trial, rank, e.Value)
@@ -142,16 +143,16 @@ func TestExactTinyGaps(t *testing.T) {
 		m := matchings("cycle:6", fugacity)
 		second, _, err := ExactEnds(t.Context(), m)
 		gap := quantity.Int(1).Sub(second)
-		if err != nil || gap.Status() != quantity.Exact || quantity.Equal(second, must(Exact(t.Context(), m)).Real[1].Value) != quantity.True {
+		if err != nil || gap.Status() != quantity.Exact || quantity.Equal(second, testkit.Must(Exact(t.Context(), m)).Real[1].Value) != quantity.True {
 			t.Fatalf("fugacity %s: gap %v, %v", fugacity, gap, err)
 		}
 		wantDigits(t, fugacity, gap, "1e-18")
-		if ratio := gap.Div(must(Extremes(t.Context(), m)).Gap()).Float64(); math.Abs(ratio-1) > 1e-8 {
+		if ratio := gap.Div(testkit.Must(Extremes(t.Context(), m)).Gap()).Float64(); math.Abs(ratio-1) > 1e-8 {
 			t.Errorf("fugacity %s: the gap is %v times the numerical one", fugacity, ratio)
 		}
 	}
 	for _, hold := range []string{"1e-20", "1e-400"} {
-		_, smallest, _ := ExactEnds(t.Context(), matrixOf(must(chain.Hold(ring(10), number(hold)))))
+		_, smallest, _ := ExactEnds(t.Context(), matrixOf(testkit.Must(chain.Hold(ring(10), number(hold)))))
 		if quantity.Equal(smallest.Add(quantity.Int(1)), quantity.Rat(number(hold)).Mul(quantity.Int(2))) != quantity.True {
 			t.Errorf("hold %s: λ_min = %v", hold, smallest)
 		}
@@ -168,7 +169,7 @@ func TestExactTracesOnPetersen(t *testing.T) {
 			squares = squares.Add(quantity.Rat(new(big.Rat).Mul(m.Prob(x, int(y)), m.Prob(int(y), x))))
 		}
 	}
-	for _, e := range must(Exact(t.Context(), m)).Real {
+	for _, e := range testkit.Must(Exact(t.Context(), m)).Real {
 		times := quantity.Between(quantity.Certified, e.Value.Lower(), e.Value.Upper()).Mul(quantity.Int(e.Multiplicity))
 		trace, squares = trace.Sub(times), squares.Sub(times.Mul(e.Value))
 	}
@@ -199,7 +200,7 @@ func BenchmarkExact(b *testing.B) {
 		name := fmt.Sprintf("%s,%s,%d", c[0], c[1], m.Len())
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				must(Exact(b.Context(), m))
+				testkit.Must(Exact(b.Context(), m))
 			}
 			b.ReportMetric(float64(ExactCost(m)), "predicted-ns")
 		})

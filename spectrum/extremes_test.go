@@ -13,12 +13,13 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/kernel"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
 func matchings(spec, fugacity string) *enumerate.Matrix {
-	return matrixOf(must(hardcore.JerrumSinclair(must(fixtures.Graph(spec)), number(fugacity))))
+	return matrixOf(testkit.Must(hardcore.JerrumSinclair(testkit.Must(fixtures.Graph(spec)), number(fugacity))))
 }
 
 func TestIntervalsHoldTheExactValues(t *testing.T) {
@@ -26,8 +27,8 @@ func TestIntervalsHoldTheExactValues(t *testing.T) {
 	for spread, trials := range []int{200, 60, 60, 12} {
 		for range trials {
 			m := matrixOf(randomNetwork(r, 2+r.IntN(8-spread), []string{"1", "1e3", "1e20", "1e400"}[spread]))
-			numerical := must(Extremes(t.Context(), m))
-			certified := must(numerical.Certify(t.Context()))
+			numerical := testkit.Must(Extremes(t.Context(), m))
+			certified := testkit.Must(numerical.Certify(t.Context()))
 			for _, e := range []*Ends{numerical, certified} {
 				if !holdsEigenvalue(m, e.SecondLargest(), 2) || !holdsEigenvalue(m, e.Smallest(), m.Len()) {
 					t.Fatalf("%v and %v (%v) miss the ends of %v", e.SecondLargest(), e.Smallest(), e.Gap().Status(), m.Chain)
@@ -77,8 +78,8 @@ func TestEndsMatchTheDenseMethod(t *testing.T) {
 		ms = append(ms, matrixOf(randomNetwork(r, 20+r.IntN(200), "3")))
 	}
 	for _, m := range ms {
-		values, e := referenceValues(m), must(Extremes(t.Context(), m))
-		for i, e := range []*Ends{e, must(e.Certify(t.Context()))} {
+		values, e := referenceValues(m), testkit.Must(Extremes(t.Context(), m))
+		for i, e := range []*Ends{e, testkit.Must(e.Certify(t.Context()))} {
 			most := []float64{2e-13, 1e-11}[i]
 			blur := quantity.Around(quantity.Numerical, 0, -1e-14, 1e-14) // the reference's own error
 			wantNear(t, "λ₂", e.SecondLargest().Add(blur), values[1], most)
@@ -89,7 +90,7 @@ func TestEndsMatchTheDenseMethod(t *testing.T) {
 }
 
 func TestLightStatesGetTheirEigenvectorEntries(t *testing.T) {
-	e := must(Extremes(t.Context(), matchings("path:9", "1e-12")))
+	e := testkit.Must(Extremes(t.Context(), matchings("path:9", "1e-12")))
 	wantEigenvectors(t, e)
 	second, _, _ := e.Vectors(t.Context())
 	if i := len(second) - 1; math.IsNaN(second[i]) {
@@ -110,7 +111,7 @@ func TestStructureIsExact(t *testing.T) {
 		"lazy":      {lazyCube(3), [4]string{"", "0", "", ""}},
 		"rotation":  {newNetwork(3).arc(0, 1, one).arc(1, 2, one).arc(2, 0, one), [4]string{"none", "none", "0", "none"}},
 	} {
-		e := must(Extremes(t.Context(), matrixOf(c.chain)))
+		e := testkit.Must(Extremes(t.Context(), matrixOf(c.chain)))
 		for i, q := range []quantity.Quantity{e.SecondLargest(), e.Smallest(), e.AbsoluteGap(), e.RelaxationTime()} {
 			got := ""
 			if q.Status() <= quantity.Exact {
@@ -131,12 +132,12 @@ func TestTinyGaps(t *testing.T) {
 		fugacity string
 		gap      float64
 	}{"bipartite:3x3": {"1e6", 4.99997750005625e-19}, "bipartite:4x4": {"1e7", 4.9999973333341555e-29}} {
-		m := matrixOf(must(hardcore.InsertDelete(must(fixtures.Graph(spec)), number(c.fugacity))))
-		wantNear(t, spec, must(Extremes(t.Context(), m)).AbsoluteGap(), c.gap, 1e-11*c.gap)
+		m := matrixOf(testkit.Must(hardcore.InsertDelete(testkit.Must(fixtures.Graph(spec)), number(c.fugacity))))
+		wantNear(t, spec, testkit.Must(Extremes(t.Context(), m)).AbsoluteGap(), c.gap, 1e-11*c.gap)
 	}
 	// On K(n,n) the gap tends to 1/(2λⁿ). Here the weights span 900 decades.
-	m := matrixOf(must(hardcore.InsertDelete(must(fixtures.Graph("bipartite:8x8")), number("1e112"))))
-	e := must(Extremes(t.Context(), m))
+	m := matrixOf(testkit.Must(hardcore.InsertDelete(testkit.Must(fixtures.Graph("bipartite:8x8")), number("1e112"))))
+	e := testkit.Must(Extremes(t.Context(), m))
 	wantDigits(t, "the gap", e.Gap(), "1e-10")
 	if ratio := new(big.Rat).Quo(e.Gap().Value(), number("5e-897")); ratio.FloatString(9) != "1.000000000" {
 		t.Errorf("the gap is %v, want 5e-897", e.Gap())
@@ -145,7 +146,7 @@ func TestTinyGaps(t *testing.T) {
 
 func TestSlowChainsConverge(t *testing.T) {
 	const n = 20001
-	e := must(Extremes(t.Context(), matrixOf(ring(n))))
+	e := testkit.Must(Extremes(t.Context(), matrixOf(ring(n))))
 	square := func(x float64) float64 { return 2 * math.Sin(x) * math.Sin(x) }
 	wantNear(t, "the gap", e.Gap(), square(math.Pi/n), 1e-9*square(math.Pi/n))
 	wantNear(t, "the smallest gap", e.SmallestGap(), square(math.Pi/n/2), 1e-9*square(math.Pi/n/2))
@@ -155,8 +156,8 @@ func TestSlowChainsConverge(t *testing.T) {
 }
 
 func TestAGapBelowTheResolutionIsAPositiveInterval(t *testing.T) {
-	m := matrixOf(must(chain.Hold(lazyCube(13), new(big.Rat).Sub(number("1"), number("13e-30")))))
-	gap := must(Extremes(t.Context(), m)).Gap()
+	m := matrixOf(testkit.Must(chain.Hold(lazyCube(13), new(big.Rat).Sub(number("1"), number("13e-30")))))
+	gap := testkit.Must(Extremes(t.Context(), m)).Gap()
 	wantNear(t, "the gap", gap, 1e-30, 1e-13)
 	if gap.Lower().Sign() <= 0 {
 		t.Errorf("the gap %v may be 0", gap)
@@ -165,13 +166,13 @@ func TestAGapBelowTheResolutionIsAPositiveInterval(t *testing.T) {
 
 func TestThreadsAndStops(t *testing.T) {
 	m := matchings("grid:4x4", "2")
-	want := must(Extremes(work.WithThreads(t.Context(), 1), m))
-	if got := must(Extremes(work.WithThreads(t.Context(), 3), m)); got.Gap().Value().Cmp(want.Gap().Value()) != 0 {
+	want := testkit.Must(Extremes(work.WithThreads(t.Context(), 1), m))
+	if got := testkit.Must(Extremes(work.WithThreads(t.Context(), 3), m)); got.Gap().Value().Cmp(want.Gap().Value()) != 0 {
 		t.Error("the gap depends on threads")
 	}
 	for _, steps := range []int{1, 10, 40} {
 		ctx, stop := context.WithCancel(t.Context())
-		got := must(Extremes(work.WithProgress(ctx, func(_ string, done, _ int) {
+		got := testkit.Must(Extremes(work.WithProgress(ctx, func(_ string, done, _ int) {
 			if done >= steps {
 				stop()
 			}

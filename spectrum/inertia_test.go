@@ -13,6 +13,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain/spin"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -40,7 +41,7 @@ func TestComparisonsMatchTheExactEnds(t *testing.T) {
 	one := number("1")
 	matrices := []*enumerate.Matrix{
 		matrixOf(lazyCube(4)), transpositions("abcd"), pathColourings(3), matchings("cycle:6", "1e7"),
-		matrixOf(ring(2)), matrixOf(ring(4)), matrixOf(ring(6)), matrixOf(must(chain.Hold(ring(6), number("1e-20")))),
+		matrixOf(ring(2)), matrixOf(ring(4)), matrixOf(ring(6)), matrixOf(testkit.Must(chain.Hold(ring(6), number("1e-20")))),
 		matrixOf(newNetwork(2).arc(0, 0, one).arc(1, 1, one)), matrixOf(newNetwork(3).arc(0, 0, one).edge(1, 2, one)),
 	}
 	for trial := range 60 {
@@ -55,9 +56,9 @@ func TestComparisonsMatchTheExactEnds(t *testing.T) {
 			}
 			for _, x := range points {
 				want := int(quantity.Less(quantity.Rat(x), end)-quantity.Less(end, quantity.Rat(x))) / 2
-				got, general := must(compareEnd(t.Context(), m, side(s), x, 0)), want
+				got, general := testkit.Must(compareEnd(t.Context(), m, side(s), x, 0)), want
 				if i < 30 {
-					general = must(compareByPolynomial(t.Context(), m, side(s), x, maxExactCost))
+					general = testkit.Must(compareByPolynomial(t.Context(), m, side(s), x, maxExactCost))
 				}
 				if got != want || general != want {
 					t.Fatalf("matrix %d, side %d: %v against %v gives %d and %d, want %d", i, s, end, quantity.Rat(x), got, general, want)
@@ -105,15 +106,15 @@ func TestColumnsSettleHeatBathChains(t *testing.T) {
 		chain chain.Chain
 		sign  int
 	}{
-		{must(spin.NewIsing(fixtures.Cycle(5), number("7/3"))), 0},
-		{must(spin.NewIsing(fixtures.Cycle(13), number("1/3"))), 0}, // too large for the factorisation
-		{must(hardcore.InsertDelete(fixtures.Cycle(7), number("5"))), 1},
+		{testkit.Must(spin.NewIsing(fixtures.Cycle(5), number("7/3"))), 0},
+		{testkit.Must(spin.NewIsing(fixtures.Cycle(13), number("1/3"))), 0}, // too large for the factorisation
+		{testkit.Must(hardcore.InsertDelete(fixtures.Cycle(7), number("5"))), 1},
 	} {
 		m := matrixOf(c.chain)
 		if sign, ok := compareByColumns(m, new(big.Rat)); !ok || sign != c.sign {
 			t.Errorf("%d states: sign %d, decided %v", m.Len(), sign, ok)
 		}
-		if m.Len() < 100 && must(compareByPolynomial(t.Context(), m, bottom, new(big.Rat), maxExactCost)) != c.sign {
+		if m.Len() < 100 && testkit.Must(compareByPolynomial(t.Context(), m, bottom, new(big.Rat), maxExactCost)) != c.sign {
 			t.Errorf("%d states: the polynomial disagrees", m.Len())
 		}
 		if sign, ok := compareByColumns(m, number("1e-12")); ok != (c.sign == 0) || ok && sign != -1 {
@@ -127,7 +128,7 @@ func BenchmarkCompareSmallest(b *testing.B) {
 		m := pathColourings(n)
 		b.Run(strconv.Itoa(m.Len()), func(b *testing.B) {
 			for b.Loop() {
-				must(CompareSmallest(b.Context(), m, new(big.Rat), 0))
+				testkit.Must(CompareSmallest(b.Context(), m, new(big.Rat), 0))
 			}
 		})
 	}

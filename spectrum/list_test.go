@@ -16,6 +16,7 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/kernel"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -43,8 +44,8 @@ func usualError(n int) float64 { return epsilon * (32 + 4*math.Sqrt(float64(n)))
 // The walk on a complete bipartite graph has the eigenvalues ±1, and 0 for all the rest.
 func TestEqualEntriesDoNotPartAnEigenvalue(t *testing.T) {
 	const few, many = 9, 2559
-	c := must(chain.Hold(must(explicit.Walk(fixtures.Bipartite(few, many))), number("9/10")))
-	list := must(All(t.Context(), matrixOf(c)))
+	c := testkit.Must(chain.Hold(testkit.Must(explicit.Walk(fixtures.Bipartite(few, many))), number("9/10")))
+	list := testkit.Must(All(t.Context(), matrixOf(c)))
 	if len(list) != 3 || list[1].Multiplicity != few+many-2 {
 		t.Fatalf("got %d entries, the second %d times", len(list), list[1].Multiplicity)
 	}
@@ -71,7 +72,7 @@ func TestReductionMatchesGonum(t *testing.T) {
 				for i := range n * n {
 					a.add(i/n, i%n, want.At(i/n, i%n))
 				}
-				results[k] = must(eigenvaluesOf(work.WithThreads(t.Context(), 1+k%2*2), level, a, n))
+				results[k] = testkit.Must(eigenvaluesOf(work.WithThreads(t.Context(), 1+k%2*2), level, a, n))
 				slices.Reverse(results[k])
 				if miss := floats.Distance(results[k], reference, math.Inf(1)); !(miss < usualError(n)) {
 					t.Errorf("%v, %T: eigenvalues of order %d are off by %v", level, a, n, miss)
@@ -87,11 +88,11 @@ func TestReductionMatchesGonum(t *testing.T) {
 func TestSplittingKeepsEveryEigenvalue(t *testing.T) {
 	for spec, involutions := range map[string]int{"grid:2x5": 2, "cycle:12": 2, "complete:7": 3, "bipartite:4x4": 2, "petersen": 2} {
 		m := matchings(spec, "2/3")
-		s, matrix := newSplitting(m.Len(), m.Symmetries(t.Context()).Generators), must(newSymmetric(t.Context(), m))
+		s, matrix := newSplitting(m.Len(), m.Symmetries(t.Context()).Generators), testkit.Must(newSymmetric(t.Context(), m))
 		if len(s.involutions) < involutions {
 			t.Errorf("%s: found %d involutions, want %d", spec, len(s.involutions), involutions)
 		}
-		got, want := must(denseValues(t.Context(), matrix)), referenceValues(m)
+		got, want := testkit.Must(denseValues(t.Context(), matrix)), referenceValues(m)
 		if len(got) != len(want) || floats.Distance(got, want, math.Inf(1)) > usualError(m.Len()) {
 			t.Errorf("%s: got %v, want %v", spec, got, want)
 		}
@@ -114,26 +115,26 @@ func wantList(t *testing.T, list []Eigenvalue, values []float64, multiplicities 
 func TestMultiplicities(t *testing.T) {
 	ctx, cube := t.Context(), matrixOf(lazyCube(6))
 	sixths := []float64{1, 5. / 6, 4. / 6, 3. / 6, 2. / 6, 1. / 6, 0}
-	wantList(t, must(All(ctx, cube)), sixths, 1, 6, 15, 20, 15, 6, 1)
-	wantList(t, must(Top(ctx, cube, 2)), sixths[:2], 1, 6)
-	wantList(t, must(deflateTop(ctx, cube, 8)), sixths[:3], 1, 6, 15)
-	wantList(t, must(deflateTop(ctx, cube, 100)), sixths, 1, 6, 15, 20, 15, 6, 1)
-	wantList(t, must(Top(ctx, matrixOf(lazyCube(12)), 3)), []float64{1, 11. / 12}, 1, 12)
-	wantList(t, must(All(ctx, matrixOf(ring(6)))), []float64{1, 0.5, -0.5, -1}, 1, 2, 2, 1)
+	wantList(t, testkit.Must(All(ctx, cube)), sixths, 1, 6, 15, 20, 15, 6, 1)
+	wantList(t, testkit.Must(Top(ctx, cube, 2)), sixths[:2], 1, 6)
+	wantList(t, testkit.Must(deflateTop(ctx, cube, 8)), sixths[:3], 1, 6, 15)
+	wantList(t, testkit.Must(deflateTop(ctx, cube, 100)), sixths, 1, 6, 15, 20, 15, 6, 1)
+	wantList(t, testkit.Must(Top(ctx, matrixOf(lazyCube(12)), 3)), []float64{1, 11. / 12}, 1, 12)
+	wantList(t, testkit.Must(All(ctx, matrixOf(ring(6)))), []float64{1, 0.5, -0.5, -1}, 1, 2, 2, 1)
 
 	const n = 5000
 	cosines := []float64{1, math.Cos(2 * math.Pi / n), math.Cos(4 * math.Pi / n)}
-	wantList(t, must(Top(ctx, matrixOf(ring(n)), 4)), cosines, 1, 2, 2)
+	wantList(t, testkit.Must(Top(ctx, matrixOf(ring(n)), 4)), cosines, 1, 2, 2)
 
 	one := number("1")
 	apart := matrixOf(newNetwork(5).edge(0, 1, one).edge(2, 3, one).edge(3, 4, one))
-	wantList(t, must(All(ctx, apart)), []float64{1, 0, -1}, 2, 1, 2)
-	wantList(t, must(deflateTop(ctx, apart, 3)), []float64{1, 0}, 2, 1)
+	wantList(t, testkit.Must(All(ctx, apart)), []float64{1, 0, -1}, 2, 1, 2)
+	wantList(t, testkit.Must(deflateTop(ctx, apart, 3)), []float64{1, 0}, 2, 1)
 }
 
 func TestTopMatchesAll(t *testing.T) {
 	m := matchings("grid:3x3", "3")
-	all, got := must(All(t.Context(), m)), must(deflateTop(t.Context(), m, 20))
+	all, got := testkit.Must(All(t.Context(), m)), testkit.Must(deflateTop(t.Context(), m, 20))
 	var values []float64
 	var counts []int
 	for _, e := range Leading(all, 20) {
@@ -145,7 +146,7 @@ func TestTopMatchesAll(t *testing.T) {
 func TestListsKeepATinyGap(t *testing.T) {
 	one, tiny := number("1"), number("1e-40")
 	m := matrixOf(newNetwork(2).arc(0, 0, one).arc(1, 1, one).edge(0, 1, tiny))
-	for _, list := range [][]Eigenvalue{must(All(t.Context(), m)), must(deflateTop(t.Context(), m, 2))} {
+	for _, list := range [][]Eigenvalue{testkit.Must(All(t.Context(), m)), testkit.Must(deflateTop(t.Context(), m, 2))} {
 		if len(list) != 2 || list[1].Real.Decimal(5) != "1 - 2.0000e-40" {
 			t.Errorf("got %v, want 1 and 1 - 2e-40", list)
 		}
@@ -159,15 +160,15 @@ func TestComplexEigenvalues(t *testing.T) {
 		c.arc(x, x, one).arc(x, (x+1)%n, one)
 	}
 	m := matrixOf(c)
-	list := must(All(t.Context(), m))
+	list := testkit.Must(All(t.Context(), m))
 	for i, k := range []float64{0, 1, -1, 2, -2, 3, -3} {
 		wantNear(t, "a real part", list[i].Real, (1+math.Cos(2*math.Pi*k/n))/2, 1e-11)
 		wantNear(t, "an imaginary part", list[i].Imag, math.Sin(2*math.Pi*k/n)/2, 1e-11)
 	}
-	wantNear(t, "the absolute gap", must(Extremes(t.Context(), m)).AbsoluteGap(), 1-math.Cos(math.Pi/n), 1e-11)
+	wantNear(t, "the absolute gap", testkit.Must(Extremes(t.Context(), m)).AbsoluteGap(), 1-math.Cos(math.Pi/n), 1e-11)
 
 	quarters := newNetwork(4).arc(0, 1, one).arc(0, 2, big.NewRat(3, 1)).arc(1, 1, one).edge(2, 3, one)
-	wantList(t, must(All(t.Context(), matrixOf(quarters))), []float64{1, 0, -1}, 2, 1, 1)
+	wantList(t, testkit.Must(All(t.Context(), matrixOf(quarters))), []float64{1, 0, -1}, 2, 1, 1)
 }
 
 // The length of a winning streak has the eigenvalue 0 in one Jordan block, which rounding scatters.
@@ -178,18 +179,18 @@ func TestDefectiveEigenvalues(t *testing.T) {
 			c.arc(x, 0, number("1")).arc(x, min(x+1, n-1), number("2"))
 		}
 		m := matrixOf(c)
-		list := must(All(t.Context(), m))
+		list := testkit.Must(All(t.Context(), m))
 		if len(list) != 2 || list[1].Multiplicity != n-1 || math.Abs(list[1].Real.Float64()) > 1e-12 {
 			t.Fatalf("%d states: got %v, want 1 and then 0", n, list)
 		}
-		wantNear(t, "the absolute gap", must(Extremes(t.Context(), m)).AbsoluteGap(), 1, 1)
+		wantNear(t, "the absolute gap", testkit.Must(Extremes(t.Context(), m)).AbsoluteGap(), 1, 1)
 	}
 }
 
 func TestDenseLimits(t *testing.T) {
 	big := matrixOf(ring(MaxDenseStates + 2))
 	_, all := All(t.Context(), big)
-	_, certify := must(Extremes(t.Context(), big)).Certify(t.Context())
+	_, certify := testkit.Must(Extremes(t.Context(), big)).Certify(t.Context())
 	c, one := newNetwork(MaxComplexStates+1), number("1")
 	for x := range MaxComplexStates + 1 {
 		c.arc(x, 0, one).arc(x, min(x+1, MaxComplexStates), one)

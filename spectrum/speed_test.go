@@ -7,6 +7,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/kernel"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 func BenchmarkExtremes(b *testing.B) {
@@ -15,7 +16,7 @@ func BenchmarkExtremes(b *testing.B) {
 			m := matchings(c[0], c[1])
 			var e *Ends
 			for b.Loop() {
-				e = must(Extremes(b.Context(), m))
+				e = testkit.Must(Extremes(b.Context(), m))
 			}
 			b.ReportMetric(float64(max(len(e.ends[top].ritz.t.alpha), len(e.ends[bottom].ritz.t.alpha))), "products")
 		})
@@ -25,9 +26,9 @@ func BenchmarkExtremes(b *testing.B) {
 func BenchmarkTinyGap(b *testing.B) {
 	for _, fugacity := range []string{"1e3", "1e100"} {
 		b.Run(fugacity, func(b *testing.B) {
-			m := matrixOf(must(hardcore.InsertDelete(fixtures.Bipartite(10, 10), number(fugacity))))
+			m := matrixOf(testkit.Must(hardcore.InsertDelete(fixtures.Bipartite(10, 10), number(fugacity))))
 			for b.Loop() {
-				must(Extremes(b.Context(), m))
+				testkit.Must(Extremes(b.Context(), m))
 			}
 		})
 	}
@@ -38,7 +39,7 @@ func BenchmarkAll(b *testing.B) {
 		b.Run(spec, func(b *testing.B) {
 			m := matchings(spec, "1")
 			for b.Loop() {
-				must(All(b.Context(), m))
+				testkit.Must(All(b.Context(), m))
 			}
 		})
 	}
@@ -47,9 +48,9 @@ func BenchmarkAll(b *testing.B) {
 func BenchmarkCertify(b *testing.B) {
 	for _, spec := range []string{"grid:2x3", "grid:3x3", "grid:3x5"} {
 		b.Run(spec, func(b *testing.B) {
-			e := must(Extremes(b.Context(), matchings(spec, "1")))
+			e := testkit.Must(Extremes(b.Context(), matchings(spec, "1")))
 			for b.Loop() {
-				must(e.Certify(b.Context()))
+				testkit.Must(e.Certify(b.Context()))
 			}
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/space"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -62,18 +63,11 @@ func (w *networkWalker) Step(_ chain.Site, dice *chain.Dice, move chain.Move) ch
 }
 
 // must returns a result that a test cannot go on without.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func matrixOf(c chain.Chain) *enumerate.Matrix {
-	return must(enumerate.Build(context.Background(), c, enumerate.Options{}))
+	return testkit.Must(enumerate.Build(context.Background(), c, enumerate.Options{}))
 }
 
-func number(text string) *big.Rat { return must(quantity.ParseRat(text)) }
+func number(text string) *big.Rat { return testkit.Must(quantity.ParseRat(text)) }
 
 func ring(n int) *network {
 	c, one := newNetwork(n), number("1")
@@ -90,7 +84,7 @@ func lazyCube(d int) chain.Chain {
 			c.arc(x, x^1<<i, one)
 		}
 	}
-	return must(chain.Hold(c, number("1/2")))
+	return testkit.Must(chain.Hold(c, number("1/2")))
 }
 
 // randomNetwork returns a connected reversible chain. Its weights are small

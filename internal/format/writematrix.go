@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -79,8 +80,7 @@ func memoised(spell func(*big.Rat) string) func(*big.Rat) string {
 }
 
 func nearestFloat(r *big.Rat) string {
-	x, _ := r.Float64()
-	return strconv.FormatFloat(x, 'g', -1, 64)
+	return strconv.FormatFloat(fraction.Float(r), 'g', -1, 64)
 }
 
 // denseRow spells every cell of a row.

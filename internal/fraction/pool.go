@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
@@ -230,8 +231,8 @@ func (p *Pool) inWords(o operation) (Code, bool) {
 	if den <= 0 || num < 0 {
 		return 0, false
 	}
-	g := gcd(uint64(den), uint64(num))
-	return p.internWords(uint64(num)/g, uint64(den)/g), true
+	g := ints.GCD(den, num)
+	return p.internWords(uint64(num/g), uint64(den/g)), true
 }
 
 func (p *Pool) compute(o operation) *big.Rat {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // A Sum adds up fractions over their least common denominator, which seldom grows, so
@@ -42,7 +44,7 @@ func (s *Sum) addWords(r *big.Rat) bool {
 	}
 	lacking := uint64(1)
 	if rest := s.den % q; rest != 0 {
-		lacking = q / gcd(q, rest)
+		lacking = q / ints.GCD(q, rest)
 	}
 	over1, den := bits.Mul64(s.den, lacking)
 	over2, before := bits.Mul64(s.num, lacking)

@@ -3,6 +3,8 @@ package fraction
 import (
 	"math/big"
 	"math/bits"
+
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // Same compares fractions without the products that Cmp makes.
@@ -24,7 +26,7 @@ func Lowest(num, den uint64) *big.Rat {
 
 // reduced returns num/den, for den > 0.
 func reduced(num, den uint64) *big.Rat {
-	g := gcd(den, num)
+	g := ints.GCD(den, num)
 	return Lowest(num/g, den/g)
 }
 
@@ -59,7 +61,7 @@ func Quo(a, b *big.Rat) *big.Rat {
 func product(p, q, r, s *big.Int) *big.Rat {
 	if p.IsUint64() && q.IsUint64() && r.IsUint64() && s.IsUint64() {
 		p, q, r, s := p.Uint64(), q.Uint64(), r.Uint64(), s.Uint64()
-		outer, inner := gcd(s, p), gcd(q, r)
+		outer, inner := ints.GCD(s, p), ints.GCD(q, r)
 		over, num := bits.Mul64(p/outer, r/inner)
 		if under, den := bits.Mul64(q/inner, s/outer); over|under == 0 {
 			return Lowest(num, den)
@@ -81,17 +83,4 @@ func LCM(z, n *big.Int) *big.Int {
 		return z
 	}
 	return z.Mul(z, t.Quo(n, t.GCD(nil, nil, &t, n)))
-}
-
-// gcd is Stein's algorithm, for a > 0.
-func gcd(a, b uint64) uint64 {
-	if b == 0 {
-		return a
-	}
-	twos := bits.TrailingZeros64(a | b)
-	for a >>= bits.TrailingZeros64(a); b != 0 && a != 1; {
-		b >>= bits.TrailingZeros64(b)
-		a, b = min(a, b), max(a, b)-min(a, b)
-	}
-	return a << twos
 }

@@ -3,6 +3,7 @@
 package ints
 
 import (
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -26,13 +27,23 @@ func Sum(terms []int) (total int) {
 
 // GCD returns the greatest common divisor of |a| and |b|, which is 0 if both are.
 func GCD[T int | int64 | uint64](a, b T) T {
-	for b != 0 {
-		a, b = b, a%b
-	}
+	x, y := uint64(a), uint64(b)
 	if a < 0 {
-		return -a
+		x = -x
 	}
-	return a
+	if b < 0 {
+		y = -y
+	}
+	if x == 0 || y == 0 {
+		return T(x | y)
+	}
+	// This is Stein's algorithm, which needs no division.
+	twos := bits.TrailingZeros64(x | y)
+	for x >>= bits.TrailingZeros64(x); y != 0 && x != 1; {
+		y >>= bits.TrailingZeros64(y)
+		x, y = min(x, y), max(x, y)-min(x, y)
+	}
+	return T(x << twos)
 }
 
 // Indicator returns 1 for true and 0 for false.
