@@ -44,7 +44,7 @@ func New(ctx context.Context, name string, source []byte, in Inputs) (chain.Chai
 	if len(source) > MaxSource {
 		return nil, nil, work.Limitf("%s is longer than the limit of %d bytes", name, MaxSource)
 	}
-	thread := &starlark.Thread{Print: func(_ *starlark.Thread, text string) {
+	thread := &starlark.Thread{Load: refuseLoad, Print: func(_ *starlark.Thread, text string) {
 		if in.Print != nil {
 			in.Print(text)
 		}
@@ -169,4 +169,8 @@ func (c *scripted) weigh(thread *starlark.Thread, weight *starlark.Function) (ch
 		}
 	}
 	return weighted{c, weights}, nil
+}
+
+func refuseLoad(*starlark.Thread, string) (starlark.StringDict, error) {
+	return nil, errors.New("a script cannot reach other files")
 }

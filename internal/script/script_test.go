@@ -108,7 +108,7 @@ func TestErrorsGiveTheLine(t *testing.T) {
 		states + "def step(x):\n    return graph.n":                           "s.star:4: this script needs --graph",
 		states + "seen = []\ndef step(x):\n    seen.append(x)":                "s.star:5: append: cannot append to frozen list",
 		states + "def step(x): return x\ndef weight(x): return 0.5":           "s.star:4: weight: 0.5 is a float",
-		"load('other.star', 'x')":                                             "s.star:1: load not implemented",
+		"load('other.star', 'x')":                                             "s.star:1: cannot load other.star: a script cannot reach other files",
 		"x = pick(2)":                                                         "s.star:1: pick: only a step",
 		states:                                                                "must define",
 		"def states(): return [1, 1]\ndef step(x): return x":                  "s.star:1: states: the state 1 is listed twice",
