@@ -34,7 +34,7 @@ func (s *Search) Visit() bool {
 		return true
 	}
 	if s.err = s.ctx.Err(); s.err == nil && s.visits > searchAllowance+searchPerState*s.found {
-		s.err = work.Limitf("the states are too slow to list: %d steps of search found %d; use `oddwalk sample`, which needs no matrix", s.visits, s.found)
+		s.err = work.Exceeded(work.Listing, 0, "the states are too slow to list: %d steps of search found %d", s.visits, s.found)
 	}
 	return s.err == nil
 }

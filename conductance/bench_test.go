@@ -10,7 +10,7 @@ func BenchmarkMinimise(b *testing.B) {
 	run := func(name string, m *enumerate.Matrix) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if result, err := Minimise(b.Context(), m, Options{}); err != nil || result.Ended != Finished {
+				if result, err := Minimise(b.Context(), m, Options{}); err != nil || result.Ended != nil {
 					b.Fatal(result.Ended, err)
 				}
 			}

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/chain/space"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -66,7 +66,7 @@ func fromWeights(t testing.TB, n int, weight func(x, y int) *big.Rat, images ...
 		}
 		w.rows = append(w.rows, chain.NewWeights(row))
 	}
-	return testkit.Matrix(t, w)
+	return chaintest.Matrix(t, w)
 }
 
 func fromRows(t testing.TB, rows ...[]int64) *enumerate.Matrix {
@@ -74,19 +74,19 @@ func fromRows(t testing.TB, rows ...[]int64) *enumerate.Matrix {
 }
 
 func walk(t testing.TB, spec string) *enumerate.Matrix {
-	c, err := explicit.Walk(testkit.Graph(t, spec))
+	c, err := explicit.Walk(chaintest.Graph(t, spec))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return testkit.Matrix(t, c)
+	return chaintest.Matrix(t, c)
 }
 
 func matchings(t testing.TB, spec, fugacity string) *enumerate.Matrix {
-	c, err := hardcore.JerrumSinclair(testkit.Graph(t, spec), rat(fugacity))
+	c, err := hardcore.JerrumSinclair(chaintest.Graph(t, spec), rat(fugacity))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return testkit.Matrix(t, c)
+	return chaintest.Matrix(t, c)
 }
 
 func rat(text string) *big.Rat {

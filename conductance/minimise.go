@@ -7,15 +7,15 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
 // Options give [Minimise] a limit, and what is known of the spectrum. All are optional.
 type Options struct {
-	// Budget limits the work, in steps of a few nanoseconds each; 0 means no limit.
-	// Unlike a deadline, it gives the same result on every run.
-	Budget int64
+	// Budget limits the work; 0 means no limit.
+	Budget chain.Budget
 	// Gap is 1 − λ₂ of a reversible chain. It counts only if it is exact or certified.
 	Gap quantity.Quantity
 	// Vector has a number for each state, best a right eigenvector of λ₂. The sets on
@@ -33,7 +33,8 @@ type Result struct {
 	Conductance quantity.Quantity
 	Cut         Cut
 	Proof       Proof
-	Ended       Ending
+	// Ended is nil if the two ends met, and otherwise says what stopped the work.
+	Ended error
 }
 
 // A Proof names the argument that gave the lower bound.
@@ -46,17 +47,6 @@ const (
 	ByCheeger Proof = "Cheeger's inequality"
 	ByFlow    Proof = "multicommodity flow"
 	BySearch  Proof = "branch and bound"
-)
-
-// An Ending says why the work ended.
-type Ending string
-
-// The reasons for which the work ends.
-const (
-	Finished    Ending = "finished"
-	OutOfBudget Ending = "budget"
-	OutOfTime   Ending = "time limit" // or the context was cancelled
-	TooLarge    Ending = "size"       // the chain is beyond the search, and the heuristics are done
 )
 
 // Minimise returns the conductance of a chain and a cut that attains it, using all
@@ -79,11 +69,11 @@ func Minimise(ctx context.Context, m *enumerate.Matrix, opts Options) (Result, e
 	closed := slices.DeleteFunc(slices.Clone(m.Classes), func(c enumerate.Class) bool { return !c.Closed })
 	switch {
 	case len(closed) > 1:
-		return Result{quantity.Int(0), lightestClass(m, &pi), ByClasses, Finished}, nil
+		return Result{quantity.Int(0), lightestClass(m, &pi), ByClasses, nil}, nil
 	case m.Len() == 1:
-		return Result{Conductance: quantity.Null("a single state has no cut"), Ended: Finished}, nil
+		return Result{Conductance: quantity.Null("a single state has no cut")}, nil
 	case closed[0].Size == 1:
-		return Result{Conductance: quantity.Null("one absorbing state has all the stationary mass, so there is no cut"), Ended: Finished}, nil
+		return Result{Conductance: quantity.Null("one absorbing state has all the stationary mass, so there is no cut")}, nil
 	}
 	s := &solver{matrix: m, pi: pi, graph: newGraph(m, pi), opts: opts}
 	ended := s.run(ctx)

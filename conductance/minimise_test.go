@@ -25,7 +25,7 @@ func minimise(ctx context.Context, t *testing.T, m *enumerate.Matrix, opts Optio
 	if !phi.Status().Proved() || phi.Lower().Cmp(want) > 0 || phi.Upper().Cmp(want) < 0 {
 		t.Fatalf("got %v %v by %s, want %v", phi.Status(), phi, result.Proof, quantity.Rat(want))
 	}
-	if (phi.Status() == quantity.Exact) != (result.Ended == Finished) {
+	if (phi.Status() == quantity.Exact) != (result.Ended == nil) {
 		t.Fatalf("%v, but ended by %s", phi.Status(), result.Ended)
 	}
 	cut, err := Score(t.Context(), m, result.Cut.States)
@@ -37,8 +37,8 @@ func minimise(ctx context.Context, t *testing.T, m *enumerate.Matrix, opts Optio
 
 func prove(t *testing.T, m *enumerate.Matrix, want *big.Rat) Result {
 	t.Helper()
-	result := minimise(t.Context(), t, m, Options{Budget: 1 << 30}, want)
-	if result.Ended != Finished {
+	result := minimise(t.Context(), t, m, Options{Budget: stepCost << 30}, want)
+	if result.Ended != nil {
 		t.Fatalf("%v was not proved: %v", want, result.Conductance)
 	}
 	return result
@@ -141,7 +141,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		prove(t, m, want)
 		searchAlone(t, m, false, 1<<20, want)
 		searchAlone(t, m, true, 1, want)
-		minimise(t.Context(), t, m, Options{Budget: 1 << random.IntN(14)}, want)
+		minimise(t.Context(), t, m, Options{Budget: stepCost << random.IntN(14)}, want)
 		minimise(stopped, t, m, Options{}, want)
 	}
 }
@@ -156,7 +156,7 @@ func TestSymmetryPrunes(t *testing.T) {
 func TestEveryBudgetHoldsTheValue(t *testing.T) {
 	m := matchings(t, "path:10", "1")
 	for budget := int64(1); budget < 1<<25; budget *= 8 {
-		if result := minimise(t.Context(), t, m, Options{Budget: budget}, rat("55/306")); result.Ended != OutOfBudget {
+		if result := minimise(t.Context(), t, m, Options{Budget: work.Budget(budget) * stepCost}, rat("55/306")); work.StopOf(result.Ended) != work.OutOfBudget {
 			t.Errorf("budget %d: ended by %s", budget, result.Ended)
 		}
 	}
@@ -164,8 +164,8 @@ func TestEveryBudgetHoldsTheValue(t *testing.T) {
 
 func TestThreadsChangeNothing(t *testing.T) {
 	for _, m := range []*enumerate.Matrix{matchings(t, "path:9", "2"), matchings(t, "grid:3x3", "1")} {
-		one, _ := Minimise(work.WithThreads(t.Context(), 1), m, Options{Budget: 1 << 24})
-		five, _ := Minimise(work.WithThreads(t.Context(), 5), m, Options{Budget: 1 << 24})
+		one, _ := Minimise(work.WithThreads(t.Context(), 1), m, Options{Budget: stepCost << 24})
+		five, _ := Minimise(work.WithThreads(t.Context(), 5), m, Options{Budget: stepCost << 24})
 		if !reflect.DeepEqual(one, five) {
 			t.Errorf("one thread gave %v and five %v", one, five)
 		}
@@ -177,7 +177,7 @@ func TestOnlyAProvedGapCounts(t *testing.T) {
 	for status, want := range map[quantity.Status]Proof{quantity.Certified: ByCheeger, quantity.Numerical: ByEdge} {
 		opts := Options{Budget: 1, Gap: quantity.Between(status, gap, rat("0.34"))}
 		result := minimise(t.Context(), t, m, opts, rat("1/6"))
-		if result.Proof != want || (result.Ended == Finished) != status.Proved() {
+		if result.Proof != want || (result.Ended == nil) != status.Proved() {
 			t.Errorf("a %v gap gave %v by %s", status, result.Conductance, result.Proof)
 		}
 	}
@@ -199,7 +199,7 @@ func TestSweepsTheVector(t *testing.T) {
 
 func TestKeepsAnEarlierResult(t *testing.T) {
 	m := matchings(t, "path:10", "1")
-	earlier := minimise(t.Context(), t, m, Options{Budget: 1 << 22}, rat("55/306"))
+	earlier := minimise(t.Context(), t, m, Options{Budget: stepCost << 22}, rat("55/306"))
 	if again := minimise(t.Context(), t, m, Options{Budget: 1, Earlier: &earlier}, rat("55/306")); !reflect.DeepEqual(again, earlier) {
 		t.Errorf("%v became %v", earlier.Conductance, again.Conductance)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/flow"
@@ -46,7 +47,13 @@ const (
 	hopefulStates = 200
 )
 
-func (s *solver) run(ctx context.Context) Ending {
+// stepCost is the work of one step, the unit in which the solver counts.
+const stepCost work.Budget = 4 * time.Nanosecond
+
+// errTooLarge ends the work when the heuristics are done and the chain is beyond the search.
+var errTooLarge = work.Limitf("the chain is too large to prove its conductance")
+
+func (s *solver) run(ctx context.Context) error {
 	s.start(ctx)
 	var annealing, routing, searching int64 // the work that each is owed
 	if s.graph.len() > hopefulStates {
@@ -65,13 +72,13 @@ func (s *solver) run(ctx context.Context) Ending {
 		s.spend(ctx, &routing, turn, s.routeOnce)
 		switch {
 		case s.lower.Cmp(s.upper) >= 0:
-			return Finished
+			return nil
 		case ctx.Err() != nil:
-			return OutOfTime
+			return ctx.Err()
 		case s.left() <= 0:
-			return OutOfBudget
+			return work.ErrBudget
 		case s.search == nil && s.runs == maxRuns:
-			return TooLarge
+			return errTooLarge
 		}
 		done, _ := new(big.Rat).Quo(s.lower, s.upper).Float64()
 		work.Report(ctx, "closing in on the conductance", int(1000*done), 1000)
@@ -130,7 +137,7 @@ func (s *solver) left() int64 {
 	if s.opts.Budget <= 0 {
 		return math.MaxInt64
 	}
-	return s.opts.Budget - s.work
+	return max(1, int64(s.opts.Budget/stepCost)) - s.work
 }
 
 func (s *solver) going(ctx context.Context) bool {

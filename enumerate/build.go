@@ -63,7 +63,7 @@ func (m *Matrix) fillRows(ctx context.Context, maxTransitions int) error {
 		return nil
 	}
 	if replays > sitesPerTransition*float64(maxTransitions) {
-		return work.Limitf("a step begins with one of %d×%d choices, too many to try from every state%s", rows, cols, tooLarge)
+		return work.Exceeded(work.States, 0, "a step begins with one of %d×%d choices, too many to try from every state", rows, cols)
 	}
 	makers := make([]*rowMaker, work.Threads(ctx))
 	fill := func(worker int, b *block, lo, hi int) error {
@@ -143,5 +143,5 @@ func expectTransitions(n, limit int, rowLength func(x int) (int, error)) (int, e
 }
 
 func tooManyTransitions(limit int) error {
-	return work.Limitf("the chain has more than about %d transitions%s", limit, tooLarge)
+	return work.Exceeded(work.States, 0, "the chain has more than about %d transitions", limit)
 }

@@ -44,7 +44,7 @@ func (m *Matrix) Power(ctx context.Context, t int) ([][]Entry, error) {
 	}
 	n, words := float64(m.Len()), first.Bits(float64(t))/64
 	if lowestTerms := n * (10 + 20*words*words); n*(first.Cost(float64(t))+lowestTerms) > maxPowerCost {
-		return nil, work.Limitf("the exact power %d of a matrix of %d states is past the limit of about two minutes' work; `oddwalk mixing --law` gives one row", t, m.Len())
+		return nil, work.Exceeded(work.Power, 0, "the exact power %d of a matrix of %d states is past the limit of about two minutes' work", t, m.Len())
 	}
 	var size, done atomic.Int64
 	rows, steppers := make([][]Entry, m.Len()), make([]*Powers, work.Threads(ctx))
@@ -67,7 +67,7 @@ func (m *Matrix) Power(ctx context.Context, t int) ([][]Entry, error) {
 				continue
 			}
 			if size.Add(int64(160+denominator.BitLen()/4)) > maxPowerBytes {
-				return work.Limitf("the exact power %d takes more than the limit of 1 GiB; `oddwalk mixing --law` gives one row", t)
+				return work.Exceeded(work.Power, 0, "the exact power %d takes more than the limit of 1 GiB", t)
 			}
 			if err := ctx.Err(); err != nil {
 				return err

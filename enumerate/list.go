@@ -33,8 +33,6 @@ func (o Options) maxStates() int { return min(cmp.Or(o.MaxStates, DefaultMaxStat
 // room is the number of states by which the limits on memory are set.
 func (o Options) room() int { return max(o.maxStates(), DefaultMaxStates) }
 
-const tooLarge = "; raise --max-states, or use `oddwalk sample`, which needs no matrix"
-
 // A Listing holds a chain's states in order, without its transitions.
 type Listing struct {
 	// Weights has each state's stated weight. It is empty unless the chain is [chain.Weighted].
@@ -95,9 +93,10 @@ const chunkWords = 1 << 16
 
 func tooManyStates(listed, limit, width int) error {
 	if listed == limit {
-		return work.Limitf("the chain has more than %d states%s", limit, tooLarge)
+		return work.Exceeded(work.States, float64(limit), "the chain has more than %d states", limit)
 	}
-	return work.Limitf("the chain has more than %d states of %d bytes each, which is too much to hold%s", listed, 8*width, tooLarge)
+	return work.Exceeded(work.States, float64(listed),
+		"the chain has more than %d states of %d bytes each, which is too much to hold", listed, 8*width)
 }
 
 // A weigher collects the stated weights, reading each distinct pointer once.

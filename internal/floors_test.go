@@ -15,31 +15,20 @@ const module = "github.com/oddwalk/oddwalk/"
 
 // floors gives each package its floor. One that is not named stands with its parent.
 var floors = map[string]int{
-	"cmd/oddwalk": 7,
-
-	"internal/verify": 6, "internal/sweep": 6, "internal/report": 6, "internal/exercise": 6, "internal/bench": 6,
-
-	"internal/analysis": 5, "internal/expr": 5,
-
-	"internal/instance": 4, "internal/script": 4,
-
-	"spectrum": 3, "conductance": 3, "paths": 3, "sample": 3, "chain/chaintest": 3, "internal/testkit": 3,
-
-	"enumerate": 2,
-
-	"chain": 1, "fixtures": 1, "internal/frontier": 1,
-
-	"quantity": 0, "internal/graphs": 0, "internal/flow": 0, "internal/format": 0, "internal/kernel": 0,
-	"internal/fraction": 0, "internal/poly": 0, "internal/modular": 0, "internal/work": 0, "internal/suggest": 0,
-	"internal/reference": 0, "internal/addresses": 0, "internal/parts": 0, "internal/slurm": 0, "internal/ints": 0, "internal/phrase": 0,
-	"internal/pages": 0,
+	"cmd":       6,
+	"workbench": 5,
+	"spectrum":  4, "conductance": 4, "paths": 4, "sample": 4, "chain/chaintest": 4,
+	"enumerate": 3,
+	"chain":     2, "fixtures": 2, "format": 2,
+	"quantity": 1,
+	"internal": 0,
 }
 
 // knowFamilies are the packages that may import a family of chains.
-var knowFamilies = []string{"internal/instance", "internal/verify", "sample/permtest"}
+var knowFamilies = []string{"workbench/catalog", "workbench/verify", "sample/permtest"}
 
 func isFamily(pkg string) bool {
-	return path.Dir(pkg) == "chain" && pkg != "chain/space" && pkg != "chain/chaintest"
+	return path.Dir(pkg) == "chain" && !slices.Contains([]string{"chain/space", "chain/chaintest", "chain/frontier"}, pkg)
 }
 
 func floorOf(t *testing.T, pkg string) int {

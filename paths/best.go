@@ -9,6 +9,8 @@ import (
 	"math/big"
 	"time"
 
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -17,14 +19,12 @@ type Options struct {
 	// Gap ends the search when the congestion is at most 1+Gap times its floor.
 	// 0 means 1/100.
 	Gap float64
-	// Budget, unless 0, ends it after so many steps of a few nanoseconds, so that
-	// the result does not depend on the machine.
-	Budget int64
+	// Budget, unless 0, ends it after so much work.
+	Budget chain.Budget
 }
 
-// ErrBudget says that a search ended, short of its gap, because its budget, its
-// rounds or its memory ran out.
-var ErrBudget = errors.New("the search used up its rounds")
+// stepCost is the work of one step of the search.
+const stepCost work.Budget = 5 * time.Nanosecond
 
 // ErrUnscored says that the context ended before all the other schemes were scored.
 var ErrUnscored = errors.New("a scheme that was not scored may be better")

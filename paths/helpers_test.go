@@ -4,21 +4,21 @@ import (
 	"context"
 	"testing"
 
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/instance"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 type poser func(context.Context, *enumerate.Matrix) (*paths.Problem, error)
 
 func build(t testing.TB, text string) *enumerate.Matrix {
 	t.Helper()
-	in, err := instance.Parse(t.Context(), text, instance.Inputs{})
+	in, err := catalog.Parse(t.Context(), text, catalog.Inputs{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return testkit.Matrix(t, in.Chain)
+	return chaintest.Matrix(t, in.Chain)
 }
 
 func pose(t testing.TB, poser poser, m *enumerate.Matrix) *paths.Problem {

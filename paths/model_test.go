@@ -6,10 +6,11 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
@@ -57,7 +58,7 @@ func dense(t testing.TB, rows [][]*big.Rat, names []string) *enumerate.Matrix {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return testkit.Matrix(t, c)
+	return chaintest.Matrix(t, c)
 }
 
 func mul(factors ...*big.Rat) *big.Rat {
@@ -235,7 +236,7 @@ func TestManyUnrelatedWeightsMakeIotaAnInterval(t *testing.T) {
 
 func bestOf(t *testing.T, p *paths.Problem) *paths.Result {
 	t.Helper()
-	r, err := p.Best(t.Context(), paths.Options{Budget: 200_000})
+	r, err := p.Best(t.Context(), paths.Options{Budget: time.Millisecond})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/reference"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -143,7 +143,7 @@ func TestCanonicalPathsAreLegalAndEncoded(t *testing.T) {
 // Isolated vertices change no path, but spread the others over several words.
 func TestMatchingPathsPastSixtyFourVertices(t *testing.T) {
 	var edges []graphs.Edge
-	for _, e := range testkit.Graph(t, "grid:2x4").Edges {
+	for _, e := range chaintest.Graph(t, "grid:2x4").Edges {
 		edges = append(edges, graphs.Edge{U: 23 * e.U, V: 23 * e.V})
 	}
 	c, err := hardcore.JerrumSinclair(graphs.New(170, edges), big.NewRat(1, 1))
@@ -151,7 +151,7 @@ func TestMatchingPathsPastSixtyFourVertices(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := score(t, pose(t, paths.AllPairs, build(t, "jerrum-sinclair --graph grid:2x4")), paths.Canonical())
-	expect(t, "spread", score(t, pose(t, paths.AllPairs, testkit.Matrix(t, c)), paths.Canonical()).Congestion, want.Congestion.String())
+	expect(t, "spread", score(t, pose(t, paths.AllPairs, chaintest.Matrix(t, c)), paths.Canonical()).Congestion, want.Congestion.String())
 }
 
 // A spoilt chain has faulty paths, or faulty codes.
@@ -180,14 +180,14 @@ func (r spoiltRouter) Encode(s chain.State, yield func(chain.State)) {
 func TestFaultyPathsAndCodesAreCaught(t *testing.T) {
 	plain := build(t, "jerrum-sinclair --graph cycle:4").Chain.(*hardcore.Local)
 	withSteps := func(spoil func([]int32) []int32) error {
-		_, err := pose(t, paths.AllPairs, testkit.Matrix(t, spoilt{Local: plain, steps: spoil})).Score(t.Context(), paths.Canonical())
+		_, err := pose(t, paths.AllPairs, chaintest.Matrix(t, spoilt{Local: plain, steps: spoil})).Score(t.Context(), paths.Canonical())
 		return err
 	}
 	expectError(t, withSteps(func(steps []int32) []int32 { return steps[:len(steps)-1] }), "it ends at {}")
 	expectError(t, withSteps(func(steps []int32) []int32 { return append(steps, 3, 1) }), "is not a transition")
 	withCode := func(code chain.State) paths.Encoding {
 		c := spoilt{plain, func(steps []int32) []int32 { return steps }, func(chain.State) chain.State { return code }}
-		e, err := pose(t, paths.AllPairs, testkit.Matrix(t, c)).Encoding(t.Context())
+		e, err := pose(t, paths.AllPairs, chaintest.Matrix(t, c)).Encoding(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -132,7 +132,7 @@ func (s *search) run(ctx context.Context, opts Options, plain float64) error {
 		}
 		mean := s.mean()
 		top := s.measure()
-		spent := round == maxRounds || s.bytes > maxSplitBytes || opts.Budget > 0 && s.steps() > opts.Budget
+		spent := round == maxRounds || s.bytes > maxSplitBytes || opts.Budget > 0 && work.Budget(s.steps())*stepCost > opts.Budget
 		if spent || round%4 == 0 || top <= cheapest*(1+opts.Gap) {
 			if err := s.raiseFloor(ctx); err != nil {
 				return err
@@ -142,7 +142,7 @@ func (s *search) run(ctx context.Context, opts Options, plain float64) error {
 			return nil
 		}
 		if spent {
-			return ErrBudget
+			return work.ErrBudget
 		}
 		// The distance to the floor has two parts: what cheaper routes would gain at these
 		// prices, and what the soft maximum misses. Sharpen once they are alike.
@@ -157,7 +157,7 @@ func (s *search) run(ctx context.Context, opts Options, plain float64) error {
 func (s *search) start(ctx context.Context) error {
 	n := s.p.m.Len()
 	if s.p.kind == allPairs && int64(n)*int64(n)*columnBytes > maxSplitBytes {
-		return ErrBudget
+		return work.ErrBudget
 	}
 	splits := make([][]split, n)
 	for x := range splits {
@@ -170,7 +170,7 @@ func (s *search) start(ctx context.Context) error {
 			splits[x][k] = split{s.column(f.places(f.end(d.to), nil), 1)}
 		}
 		if s.bytes > maxSplitBytes {
-			return ErrBudget
+			return work.ErrBudget
 		}
 	}
 	s.splits, s.visits, s.paid = splits, s.schedule(), make([]float64, n)

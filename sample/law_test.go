@@ -10,14 +10,15 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/sample"
 	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // small has an instance of every chain. The walk and the matrix are periodic.
@@ -49,7 +50,7 @@ var small = []string{
 
 func parse(t testing.TB, spec string) chain.Chain {
 	t.Helper()
-	in, err := instance.Parse(t.Context(), spec, instance.Inputs{})
+	in, err := catalog.Parse(t.Context(), spec, catalog.Inputs{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +73,7 @@ func draw(t testing.TB, c chain.Chain, opts sample.Options, n int) (*sample.Samp
 
 // lawOf returns the matrix of c, and the exact law of its states.
 func lawOf(t *testing.T, c chain.Chain) (*enumerate.Matrix, []float64) {
-	m := testkit.Matrix(t, c)
+	m := chaintest.Matrix(t, c)
 	pi, law := testkit.Must(m.Stationary(t.Context())), make([]float64, m.Len())
 	for x := range law {
 		law[x] = pi.Float(x)
@@ -131,7 +132,7 @@ func (w *biasedWalker) Step(at chain.Site, dice *chain.Dice, move chain.Move) ch
 }
 
 func TestEveryChainHasItsLaw(t *testing.T) {
-	for _, kind := range instance.Kinds() {
+	for _, kind := range catalog.Kinds() {
 		if !slices.ContainsFunc(small, func(spec string) bool { return strings.HasPrefix(spec, kind.Name+" ") }) {
 			t.Errorf("%s has no instance here", kind.Name)
 		}

@@ -8,7 +8,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
@@ -234,7 +233,7 @@ func (p *planner) whole(ctx context.Context) (_ *enumerate.Matrix, err error) {
 		p.built, err = enumerate.Build(ctx, p.chain, enumerate.Options{MaxStates: p.MaxStates})
 	}
 	if errors.Is(err, work.ErrLimit) {
-		cause, _, _ := strings.Cut(err.Error(), ";") // what follows is the advice to sample instead
+		cause := err.Error()
 		err = work.Limitf(unvouched+"only its matrix can show that this chain's moves connect its states, but %s", cause)
 	}
 	return p.built, err

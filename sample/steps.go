@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
@@ -45,7 +47,7 @@ func (p *planner) byMatrix(ctx context.Context, c chain.Chain, m *enumerate.Matr
 	basis, how := MixingTime, fmt.Sprintf("the mixing time of its %d states at ε = %g", m.Len(), Epsilon)
 	var steps *big.Rat
 	if m.Len() <= timedStates || !m.Reversible {
-		result, err := mixing.Time(ctx, m, mixing.Options{Epsilon: epsilon, Budget: int64(p.Effort) * 5e8})
+		result, err := mixing.Time(ctx, m, mixing.Options{Epsilon: epsilon, Budget: work.Budget(p.Effort) * 500 * time.Millisecond})
 		if err = unlessLimit(err); err != nil {
 			return nil, err
 		}

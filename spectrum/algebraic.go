@@ -14,7 +14,7 @@ import (
 // what it needs. An absolute gap that a complex eigenvalue sets stays numerical.
 func (e *Ends) Exact(ctx context.Context, known *Algebraic) (*Ends, error) {
 	out, one := *e, quantity.Int(1)
-	out.Ended = ""
+	out.Ended = nil
 	var second, smallest quantity.Quantity
 	var err error
 	switch {

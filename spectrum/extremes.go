@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -22,7 +23,7 @@ const WhyIrreversible = "the chain is not reversible, so its eigenvalues may be 
 // reversible, only the absolute gap and the relaxation time exist.
 type Ends struct {
 	// Ended says why the work stopped before it had converged, or is empty.
-	Ended string
+	Ended error
 
 	m        *enumerate.Matrix
 	ends     [2]end
@@ -45,10 +46,10 @@ func Extremes(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
 		e.ends = [2]end{{gap: quantity.Null(WhyIrreversible)}, {gap: quantity.Null(WhyIrreversible)}}
 		var err error
 		if e.absolute, e.list, err = modulusGap(ctx, m); err != nil {
-			e.absolute, e.Ended = quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1)), err.Error()
+			e.absolute, e.Ended = quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1)), err
 		}
 		if err != nil && ctx.Err() != nil {
-			e.Ended = whyStopped
+			e.Ended = stoppedError{ctx.Err()}
 		}
 		return e, nil
 	}
@@ -74,9 +75,9 @@ func Extremes(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
 		case found[side].ritz.op == nil:
 			return nil, err
 		case err != nil:
-			e.Ended = whyStopped
+			e.Ended = stoppedError{ctx.Err()}
 		case !found[side].ritz.converged:
-			e.Ended = "the eigenvalue iteration reached its limit of steps"
+			e.Ended = work.Exceeded(work.Work, 0, "the eigenvalue iteration reached its limit of steps")
 		}
 	}
 	return e, nil
@@ -118,3 +119,9 @@ func (e *Ends) RelaxationTime() quantity.Quantity {
 	}
 	return gap.Inv()
 }
+
+// A stoppedError says that the context ended before the eigenvalues converged.
+type stoppedError struct{ cause error }
+
+func (stoppedError) Error() string   { return whyStopped }
+func (e stoppedError) Unwrap() error { return e.cause }

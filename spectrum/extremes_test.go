@@ -150,7 +150,7 @@ func TestSlowChainsConverge(t *testing.T) {
 	square := func(x float64) float64 { return 2 * math.Sin(x) * math.Sin(x) }
 	wantNear(t, "the gap", e.Gap(), square(math.Pi/n), 1e-9*square(math.Pi/n))
 	wantNear(t, "the smallest gap", e.SmallestGap(), square(math.Pi/n/2), 1e-9*square(math.Pi/n/2))
-	if e.Ended != "" {
+	if e.Ended != nil {
 		t.Errorf("ended early: %s", e.Ended)
 	}
 }
@@ -180,7 +180,7 @@ func TestThreadsAndStops(t *testing.T) {
 		stop()
 		wantNear(t, "λ₂", got.SecondLargest(), want.SecondLargest().Float64(), 2)
 		wantNear(t, "λ_min", got.Smallest(), want.Smallest().Float64(), 2)
-		if got.Ended == "" {
+		if got.Ended == nil {
 			t.Errorf("a run stopped after %d steps does not say so", steps)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
-	"github.com/oddwalk/oddwalk/internal/frontier"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/work"
 )

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/internal/frontier"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 )
 
 // Block is a chain that chooses a block and redraws the sites of its interior from

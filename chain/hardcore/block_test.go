@@ -15,7 +15,6 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 // checkHeatBath compares the matrix with the definition: each block moves x to the
@@ -72,7 +71,7 @@ func TestBlocksAreHeatBaths(t *testing.T) {
 		radius int
 	}{{"grid:3x3", 2}, {"cycle:7", 1}, {"path:5", 9}, {"gnp:8,1/3,1", 2}, {"empty:2", 0}, {"path:3", 0}, {"complete:70", 1}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
-			balls, err := hardcore.IndependentBlock(t.Context(), testkit.Graph(t, c.spec), c.radius, fugacities[i%3])
+			balls, err := hardcore.IndependentBlock(t.Context(), chaintest.Graph(t, c.spec), c.radius, fugacities[i%3])
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -122,12 +121,12 @@ func TestBadBlocksAreRefused(t *testing.T) {
 
 func TestJSVGivesEveryPairOfHolesTheSameMass(t *testing.T) {
 	for _, spec := range []string{"path:2", "path:6", "grid:3x4", "hexagons:1", "g6:Gl?GGS"} {
-		c, err := hardcore.JSV(t.Context(), testkit.Graph(t, spec))
+		c, err := hardcore.JSV(t.Context(), chaintest.Graph(t, spec))
 		if err != nil {
 			t.Fatal(err)
 		}
 		held, _ := chain.Hold(c, big.NewRat(1, 7))
-		m, g := chaintest.Conform(t, held), graphs.From(testkit.Graph(t, spec))
+		m, g := chaintest.Conform(t, held), graphs.From(chaintest.Graph(t, spec))
 		mass := map[int]*big.Rat{}
 		for x := range m.Len() {
 			holes := 1<<g.N - 1
@@ -146,7 +145,7 @@ func TestJSVGivesEveryPairOfHolesTheSameMass(t *testing.T) {
 		}
 	}
 	for spec, want := range map[string]string{"complete:4": "odd cycle", "star:4": "no perfect matching", "grid:40x40": "only up to 1000"} {
-		if _, err := hardcore.JSV(t.Context(), testkit.Graph(t, spec)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := hardcore.JSV(t.Context(), chaintest.Graph(t, spec)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %q", spec, err, want)
 		}
 	}

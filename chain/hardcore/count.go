@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/internal/frontier"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 

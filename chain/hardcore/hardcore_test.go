@@ -16,7 +16,6 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 var locals = map[string]func(graph.Undirected, *big.Rat) (*hardcore.Local, error){
@@ -34,7 +33,7 @@ func TestLocalChainsConform(t *testing.T) {
 	for name, build := range locals {
 		for i, spec := range []string{"empty:2", "path:2", "grid:2x3", "complete:5", "gnp:7,1/2,1", "complete:1"} {
 			t.Run(name+"/"+spec, func(t *testing.T) {
-				c, err := build(testkit.Graph(t, spec), fugacities[i%3])
+				c, err := build(chaintest.Graph(t, spec), fugacities[i%3])
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -42,14 +41,14 @@ func TestLocalChainsConform(t *testing.T) {
 				chaintest.Conform(t, held)
 			})
 		}
-		if _, err := build(testkit.Graph(t, "path:2"), big.NewRat(-1, 1)); err == nil {
+		if _, err := build(chaintest.Graph(t, "path:2"), big.NewRat(-1, 1)); err == nil {
 			t.Errorf("%s takes a negative fugacity", name)
 		}
 	}
 }
 
 func TestMoreThan64Sites(t *testing.T) {
-	c, _ := hardcore.JerrumSinclair(testkit.Graph(t, "bipartite:2x40"), big.NewRat(2, 1))
+	c, _ := hardcore.JerrumSinclair(chaintest.Graph(t, "bipartite:2x40"), big.NewRat(2, 1))
 	m := chaintest.Conform(t, c)
 	if want := big.NewRat(1+80*2+40*39*4, 1); m.Total.Cmp(want) != 0 {
 		t.Errorf("partition function %v, want %v", m.Total, want)
@@ -61,7 +60,7 @@ func TestMoreThan64Sites(t *testing.T) {
 func TestBroderListsTheLargeMatchings(t *testing.T) {
 	tried := 0
 	for seed := range 20 {
-		g := testkit.Graph(t, fmt.Sprintf("gnp:%d,1/2,%d", 2+2*(seed%4), seed))
+		g := chaintest.Graph(t, fmt.Sprintf("gnp:%d,1/2,%d", 2+2*(seed%4), seed))
 		all, _ := hardcore.JerrumSinclair(g, big.NewRat(1, 1))
 		bySize := map[int]int{}
 		_ = all.List(t.Context(), func(s chain.State) bool { bySize[len(s)]++; return true })
@@ -99,7 +98,7 @@ func ExampleJerrumSinclair() {
 // BenchmarkMatchingSteps sets the one rule beside a loop that does nothing else.
 func BenchmarkMatchingSteps(b *testing.B) {
 	for _, spec := range []string{"torus:32x32", "torus:1000x1000"} {
-		g := graphs.From(testkit.Graph(b, spec))
+		g := graphs.From(chaintest.Graph(b, spec))
 		b.Run("rule/"+spec, func(b *testing.B) {
 			c, _ := hardcore.JerrumSinclair(g, big.NewRat(1, 1))
 			run := chain.NewRun(c, nil, rand.New(rand.NewPCG(1, 2)))

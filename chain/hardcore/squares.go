@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 	"github.com/oddwalk/oddwalk/fixtures"
-	"github.com/oddwalk/oddwalk/internal/frontier"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/work"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/internal/frontier"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 )
 
 // A load is a total weight, with the number of sets that have it. Its numbers are shared.

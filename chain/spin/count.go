@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/internal/frontier"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 )
 
 // Count implements [chain.Counter], for a narrow graph and any number of colours.

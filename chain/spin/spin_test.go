@@ -16,7 +16,6 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 func TestColouringsConform(t *testing.T) {
@@ -27,7 +26,7 @@ func TestColouringsConform(t *testing.T) {
 		{"empty:3", 1, 1}, {"complete:3", 3, 6}, {"cycle:5", 3, 30}, {"cycle:6", 4, 732}, {"petersen", 3, 120},
 		{"path:2", 66, 66 * 65}, {"grid:9x9", 2, 2}, {"triangular:6x6", 3, 6},
 	} {
-		plain, err := NewColouring(t.Context(), testkit.Graph(t, c.spec), c.colours)
+		plain, err := NewColouring(t.Context(), chaintest.Graph(t, c.spec), c.colours)
 		if err != nil {
 			t.Fatal(c, err)
 		}
@@ -40,7 +39,7 @@ func TestColouringsConform(t *testing.T) {
 
 func TestColouringsAreThoseOfBruteForce(t *testing.T) {
 	for seed := range 120 {
-		g, q := testkit.Graph(t, fmt.Sprintf("gnp:7,%d/10,%d", 3+seed%5, seed)), 2+seed%3
+		g, q := chaintest.Graph(t, fmt.Sprintf("gnp:7,%d/10,%d", 3+seed%5, seed)), 2+seed%3
 		want, got := 0, 0
 		colour := make([]int, g.N)
 		for all := combin.NewCartesianGenerator(slices.Repeat([]int{q}, g.N)); all.Next(); {
@@ -69,14 +68,14 @@ func TestTooFewColours(t *testing.T) {
 		{"path:2", 0, "from 1 to"}, {"path:2", 1, "vertices 0, 1 are all adjacent"}, {"cycle:9", 2, "odd cycle"},
 		{"complete:40", 39, "the 40 vertices 0, 1, 2"}, {"triangular:7x7", 3, "a complete search"},
 	} {
-		if _, err := NewColouring(t.Context(), testkit.Graph(t, c.spec), c.colours); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := NewColouring(t.Context(), chaintest.Graph(t, c.spec), c.colours); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v: error %v", c, err)
 		}
 	}
 }
 
 func TestRepairFindsAProperColouring(t *testing.T) {
-	g := testkit.Graph(t, "regular:500,4,1")
+	g := chaintest.Graph(t, "regular:500,4,1")
 	p := newPartial(g, 3)
 	if order, err := p.repair(t.Context(), nil); err != nil || len(order) != g.N {
 		t.Fatal(len(order), err)
@@ -91,7 +90,7 @@ func TestRepairFindsAProperColouring(t *testing.T) {
 func TestIsingConforms(t *testing.T) {
 	for i, b := range []*big.Rat{big.NewRat(1, 1), big.NewRat(5, 2), big.NewRat(1, 3)} {
 		for _, spec := range []string{"complete:1", "star:5", "gnp:6,1/2,1", "cycle:5"} {
-			c, _ := NewIsing(testkit.Graph(t, spec), b)
+			c, _ := NewIsing(chaintest.Graph(t, spec), b)
 			held, _ := chain.Hold(c, big.NewRat(int64(i%2), 3))
 			m := chaintest.Conform(t, held)
 			// The transfer matrix of a cycle has the eigenvalues B+1 and B−1.
@@ -101,14 +100,14 @@ func TestIsingConforms(t *testing.T) {
 			}
 		}
 	}
-	if _, err := NewIsing(testkit.Graph(t, "path:2"), new(big.Rat)); err == nil {
+	if _, err := NewIsing(chaintest.Graph(t, "path:2"), new(big.Rat)); err == nil {
 		t.Error("the interaction 0 was taken")
 	}
 }
 
 func TestAHubFlipsWithTheExactProbability(t *testing.T) {
 	b := big.NewRat(101, 100)
-	c, _ := NewIsing(testkit.Graph(t, "star:301"), b)
+	c, _ := NewIsing(chaintest.Graph(t, "star:301"), b)
 	w, got := c.NewWalker(), new(big.Rat)
 	w.Load(nil)
 	_ = enumerate.NewReplayer().Outcomes(t.Context(), w, chain.Site{}, func(move chain.Move, p *big.Rat) {
@@ -123,7 +122,7 @@ func TestAHubFlipsWithTheExactProbability(t *testing.T) {
 
 func TestIsingStartsInBothPhases(t *testing.T) {
 	for b, want := range map[int64]string{4: "[+ + + +][- - - -]", 1: "[+ - - +][- + + -]"} {
-		c, _ := NewIsing(testkit.Graph(t, "grid:2x2"), big.NewRat(b, 2))
+		c, _ := NewIsing(chaintest.Graph(t, "grid:2x2"), big.NewRat(b, 2))
 		got := ""
 		for k := range 2 {
 			s, _ := c.Start(t.Context(), k, rand.New(rand.NewPCG(1, 2)))

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var analyzeCommand = command{
@@ -35,7 +35,7 @@ func runAnalyze(c *call) error {
 	if err := s.classes(ctx, m); err != nil {
 		return err
 	}
-	least, err := aside(a.Quantity(ctx, "pi_min", "", analysis.Quick))
+	least, err := aside(a.Compute(ctx, "pi_min", "", workbench.Quick))
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func runAnalyze(c *call) error {
 	return c.print(s)
 }
 
-func (s *sheet) findings(findings []analysis.Finding) {
+func (s *sheet) findings(findings []workbench.Finding) {
 	schemes := map[string]string{}
 	for _, f := range findings {
 		if f.Symbol == "" {
@@ -69,7 +69,7 @@ func (s *sheet) findings(findings []analysis.Finding) {
 	}
 	// The keys must not depend on how much fitted into the time limit.
 	for _, name := range []string{"odd_walk_congestion", "odd_walk_bound", "congestion", "contraction"} {
-		if !slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Name == name }) {
+		if !slices.ContainsFunc(findings, func(f workbench.Finding) bool { return f.Name == name }) {
 			s.recordUnseen(name, quantity.Null(name+" was not computed"))
 		}
 	}
@@ -77,9 +77,9 @@ func (s *sheet) findings(findings []analysis.Finding) {
 }
 
 // bounds adds the table of inequalities, grouped by what they bound.
-func (s *sheet) bounds(bounds []analysis.Bound) {
-	bounds = append([]analysis.Bound{}, bounds...)
-	slices.SortStableFunc(bounds, func(a, b analysis.Bound) int { return strings.Compare(a.Of, b.Of) })
+func (s *sheet) bounds(bounds []workbench.Bound) {
+	bounds = append([]workbench.Bound{}, bounds...)
+	slices.SortStableFunc(bounds, func(a, b workbench.Bound) int { return strings.Compare(a.Of, b.Of) })
 	s.key("bounds", bounds)
 	if len(bounds) == 0 {
 		return

@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/suggest"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // version is set by the linker in a release.
@@ -61,22 +61,22 @@ func (cmd command) cli(args []string) *cli.Command {
 	}
 	if !cmd.onChain {
 		top.Flags = cmd.flags(nil)
-		top.Action = func(c *cli.Context) error { return cmd.start(c, instance.Kind{}) }
+		top.Action = func(c *cli.Context) error { return cmd.start(c, catalog.Kind{}) }
 		return top
 	}
 	top.UsageText = "oddwalk " + cmd.name + " CHAIN [instance flags] [options]"
-	top.Description = fmt.Sprintf("%s\n\nExample: %s\n\nOptions, which follow the chain:", cmd.description, cmd.exampleOn(instance.Kinds()[0]))
+	top.Description = fmt.Sprintf("%s\n\nExample: %s\n\nOptions, which follow the chain:", cmd.description, cmd.exampleOn(catalog.Kinds()[0]))
 	for _, f := range cmd.flags(nil) {
 		top.Description += "\n  " + f.String()
 	}
 	top.Action = func(c *cli.Context) error {
 		if !c.Args().Present() {
-			return fmt.Errorf("%s needs a chain, as in `%s`; `oddwalk list chains` names them", cmd.name, cmd.exampleOn(instance.Kinds()[0]))
+			return fmt.Errorf("%s needs a chain, as in `%s`; `oddwalk list chains` names them", cmd.name, cmd.exampleOn(catalog.Kinds()[0]))
 		}
-		_, err := instance.Lookup(c.Args().First())
+		_, err := catalog.Lookup(c.Args().First())
 		return err
 	}
-	for _, kind := range instance.Kinds() {
+	for _, kind := range catalog.Kinds() {
 		if !slices.ContainsFunc(args, func(arg string) bool { return arg == kind.Name || slices.Contains(kind.Aliases, arg) }) {
 			top.Subcommands = append(top.Subcommands, &cli.Command{Name: kind.Name, Aliases: kind.Aliases, Usage: kind.Summary})
 			continue
@@ -96,12 +96,12 @@ func (cmd command) cli(args []string) *cli.Command {
 	return top
 }
 
-func (cmd command) exampleOn(kind instance.Kind) string {
+func (cmd command) exampleOn(kind catalog.Kind) string {
 	spec := kind.Name + " " + kind.Example
 	return strings.TrimSpace(strings.Join([]string{"oddwalk", cmd.name, spec, strings.ReplaceAll(cmd.example, "INSTANCE", spec)}, " "))
 }
 
-func (cmd command) paramsOf(kind instance.Kind) []instance.Param {
+func (cmd command) paramsOf(kind catalog.Kind) []catalog.Param {
 	switch {
 	case !cmd.onChain:
 		return nil
@@ -111,7 +111,7 @@ func (cmd command) paramsOf(kind instance.Kind) []instance.Param {
 	return kind.Params()
 }
 
-func (cmd command) flags(params []instance.Param) []cli.Flag {
+func (cmd command) flags(params []catalog.Param) []cli.Flag {
 	var flags []cli.Flag
 	for _, p := range params {
 		flags = append(flags, cliFlag(p))
@@ -126,10 +126,10 @@ func (cmd command) flags(params []instance.Param) []cli.Flag {
 // refused and numbers are read in one way. Only its help differs from its parent's.
 type valueFlag struct {
 	*cli.StringSliceFlag
-	p instance.Param
+	p catalog.Param
 }
 
-func cliFlag(p instance.Param) cli.Flag {
+func cliFlag(p catalog.Param) cli.Flag {
 	if p.Value == "" {
 		return &cli.BoolFlag{Name: p.Name, Aliases: p.Aliases, Usage: p.Usage, DisableDefaultText: true}
 	}

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 // This file finds the true values that stand beside a command's bounds.
@@ -24,13 +24,13 @@ const (
 )
 
 // asideTime returns a mixing time, or as much of it as is quick to find.
-func asideTime(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, lazy bool) (quantity.Quantity, error) {
+func asideTime(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, lazy bool) (quantity.Quantity, error) {
 	leftOut := quantity.Null("mixing times are left out for a chain this large or slow; `oddwalk mixing` finds them")
 	if len(m.Targets) > asideTransitions {
 		return leftOut, nil
 	}
 	if m.Len() > asideStates && m.Reversible && m.Irreducible() {
-		if gap, err := a.Quantity(ctx, "gap", "", analysis.Quick); err == nil && float64(len(m.Targets)) > asideWork*gap.Float64() {
+		if gap, err := a.Compute(ctx, "gap", "", workbench.Quick); err == nil && float64(len(m.Targets)) > asideWork*gap.Float64() {
 			return leftOut, nil
 		}
 	}
@@ -59,14 +59,14 @@ func aside(q quantity.Quantity, err error) (quantity.Quantity, error) {
 }
 
 // truth adds a named quantity of the analysis, beside its bound.
-func (s *sheet) truth(ctx context.Context, a *analysis.Analysis, name, label string) (quantity.Quantity, error) {
-	q, err := aside(a.Quantity(ctx, name, "", analysis.Quick))
+func (s *sheet) truth(ctx context.Context, a *workbench.Analysis, name, label string) (quantity.Quantity, error) {
+	q, err := aside(a.Compute(ctx, name, "", workbench.Quick))
 	s.quantity(name, label, q)
 	return q, err
 }
 
 // timeAside adds the mixing time of the chain, or of the lazy chain.
-func (s *sheet) timeAside(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, lazy bool) (quantity.Quantity, error) {
+func (s *sheet) timeAside(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, lazy bool) (quantity.Quantity, error) {
 	name, label := "mixing_time", fmt.Sprintf("mixing time at ε = %v", quantity.Rat(a.Epsilon))
 	if lazy {
 		name, label = "lazy_"+name, "lazy "+label

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -11,17 +10,17 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
-	"github.com/oddwalk/oddwalk/internal/format"
-	"github.com/oddwalk/oddwalk/internal/instance"
+	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // A call is one run of a command.
 type call struct {
 	ctx      context.Context // ends on Ctrl-C; see also limited
 	command  command
-	kind     instance.Kind // of a command that takes a chain
+	kind     catalog.Kind // of a command that takes a chain
 	operands []string
 
 	cli      *cli.Context
@@ -29,10 +28,10 @@ type call struct {
 }
 
 // start checks the arguments and runs the command.
-func (cmd command) start(parsed *cli.Context, kind instance.Kind) error {
+func (cmd command) start(parsed *cli.Context, kind catalog.Kind) error {
 	c := &call{command: cmd, kind: kind, operands: parsed.Args().Slice(), cli: parsed, progress: newProgress(os.Stderr)}
 	if len(c.operands) > 0 && cmd.operands == "" {
-		if _, err := instance.Lookup(c.operands[0]); err == nil && !cmd.onChain {
+		if _, err := catalog.Lookup(c.operands[0]); err == nil && !cmd.onChain {
 			return fmt.Errorf("%s takes no chain, so leave out %q", cmd.name, c.operands[0])
 		}
 		return fmt.Errorf("unexpected argument %q; see `%s --help`", c.operands[0], parsed.Command.HelpName)
@@ -48,18 +47,18 @@ func (cmd command) start(parsed *cli.Context, kind instance.Kind) error {
 }
 
 // values returns all the values that a flag was given.
-func (c *call) values(p instance.Param) []string {
+func (c *call) values(p catalog.Param) []string {
 	if p.Value != "" {
 		return c.cli.StringSlice(p.Name)
 	}
 	if c.cli.Bool(p.Name) {
-		return []string{instance.On}
+		return []string{catalog.On}
 	}
 	return nil
 }
 
 // single returns the value of a flag that may be given once.
-func (c *call) single(p instance.Param) (text string, given bool, err error) {
+func (c *call) single(p catalog.Param) (text string, given bool, err error) {
 	switch values := c.values(p); len(values) {
 	case 0:
 		return "", false, nil
@@ -70,8 +69,8 @@ func (c *call) single(p instance.Param) (text string, given bool, err error) {
 }
 
 // spec returns the instance that the command line names.
-func (c *call) spec() (instance.Spec, error) {
-	spec := instance.Spec{Chain: c.kind.Name, Flags: map[string]string{}}
+func (c *call) spec() (catalog.Spec, error) {
+	spec := catalog.Spec{Chain: c.kind.Name, Flags: map[string]string{}}
 	for _, p := range c.command.paramsOf(c.kind) {
 		text, given, err := c.single(p)
 		if err != nil {
@@ -85,22 +84,22 @@ func (c *call) spec() (instance.Spec, error) {
 }
 
 // instance builds the instance that the command line names.
-func (c *call) instance() (*instance.Instance, error) {
+func (c *call) instance() (*catalog.Instance, error) {
 	spec, err := c.spec()
 	if err != nil {
 		return nil, err
 	}
-	return instance.Build(c.ctx, spec, instance.Inputs{Stdin: os.Stdin})
+	return catalog.Build(c.ctx, spec, catalog.Inputs{Stdin: os.Stdin})
 }
 
 // enumerate builds the instance and its matrix, and begins a sheet with its size
 // and structure.
-func (c *call) enumerate() (*analysis.Analysis, *enumerate.Matrix, *sheet, error) {
+func (c *call) enumerate() (*workbench.Analysis, *enumerate.Matrix, *sheet, error) {
 	in, err := c.instance()
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	a := analysis.New(in, analysis.Options{MaxStates: maxStatesOption.get(c), Epsilon: epsilonOption.get(c)})
+	a := workbench.For(in, workbench.Options{MaxStates: maxStatesOption.get(c), Epsilon: epsilonOption.get(c)})
 	m, err := a.Matrix(c.ctx)
 	if err != nil {
 		return nil, nil, nil, err
@@ -144,25 +143,6 @@ func (c *call) open(o option[string]) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("--%s: %w", o.Name, err)
 	}
 	return file, nil
-}
-
-// write sends the result to --output or to standard output. An interrupted result
-// never replaces a file.
-func (c *call) write(result func(io.Writer) error) error {
-	if outputOption.given(c) {
-		return c.writeFile(outputOption.get(c), result)
-	}
-	out := bufio.NewWriterSize(c.progress.around(os.Stdout), 1<<16)
-	err := result(out)
-	if flushErr := out.Flush(); err == nil {
-		err = flushErr
-	}
-	return err
-}
-
-// writeFile writes a whole file or, on failure or Ctrl-C, leaves it as it was.
-func (c *call) writeFile(path string, content func(io.Writer) error) error {
-	return format.WriteFileWithin(c.ctx, path, content)
 }
 
 // tell writes a line to standard error.

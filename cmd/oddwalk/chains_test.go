@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/testkit"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // The page holds each chain's help below its own introduction.
 func TestChainsPageIsCurrent(t *testing.T) {
 	var want string
-	for _, kind := range instance.Kinds() {
+	for _, kind := range catalog.Kinds() {
 		want += fmt.Sprintf("\n## %s\n\n%s\n\n", kind.Name, strings.NewReplacer("*", `\*`).Replace(kind.Rule))
 		if kind.Source != "" {
 			want += "Source: " + kind.Source + ". "
@@ -38,7 +38,7 @@ func TestEveryExampleInTheHelpRuns(t *testing.T) {
 			if slices.ContainsFunc(cmd.options, func(f flag) bool { return f.param().Name == timeLimitOption.Name && f.param().Default != "0" }) {
 				limit = " --time-limit 100ms" // a search would use all its default
 			}
-			for _, kind := range instance.Kinds() {
+			for _, kind := range catalog.Kinds() {
 				runLine(t, dir, cmd.exampleOn(kind)+limit)
 			}
 		})

@@ -1,6 +1,6 @@
 package main
 
-import "github.com/oddwalk/oddwalk/internal/instance"
+import "github.com/oddwalk/oddwalk/workbench/catalog"
 
 // commands returns the list of commands, in the order in which help shows them.
 func commands() []command {
@@ -50,7 +50,7 @@ type command struct {
 	// onChain makes each chain a subcommand, with the chain's flags.
 	onChain bool
 	// params, if set, replaces the flags of each chain.
-	params func(instance.Kind) []instance.Param
+	params func(catalog.Kind) []catalog.Param
 	// operands names the arguments of a command that takes no chain, if it has any.
 	operands string
 }

@@ -5,16 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 var (
-	withOption    = newOption("with", "'CHAIN flags'", "the chain to simulate, which must have the same states and stationary law; if it names no instance, it runs on this one", instance.ParseSpec)
+	withOption    = newOption("with", "'CHAIN flags'", "the chain to simulate, which must have the same states and stationary law; if it names no instance, it runs on this one", catalog.ParseSpec)
 	oddFlowOption = newSwitch("odd", "give every route an odd length, so that the bound holds whatever λ_min is")
 )
 
@@ -37,11 +38,11 @@ func runCompare(c *call) error {
 	if err != nil {
 		return err
 	}
-	with, err := a.Sibling(c.ctx, withOption.get(c), instance.Inputs{Stdin: os.Stdin})
+	with, err := a.Sibling(c.ctx, withOption.get(c), catalog.Inputs{Stdin: os.Stdin})
 	if err != nil {
 		return fmt.Errorf("--with: %w", err)
 	}
-	other := analysis.New(with, a.Options)
+	other := workbench.For(with, a.Options)
 	simulated, err := other.Matrix(c.ctx)
 	if err != nil {
 		return fmt.Errorf("--with: %w", err)
@@ -62,7 +63,7 @@ func runCompare(c *call) error {
 	s.congestion("comparison_congestion", "congestion A", m, result)
 	ctx, cancel := c.limited()
 	defer cancel()
-	if err := s.gapByComparison(ctx, a, other, analysis.IfReversible(m, analysis.IfReversible(simulated, result.Congestion))); err != nil {
+	if err := s.gapByComparison(ctx, a, other, workbench.IfReversible(m, workbench.IfReversible(simulated, result.Congestion))); err != nil {
 		return err
 	}
 	if err := s.timeByComparison(ctx, a, other, m, result.Congestion, odd); err != nil {
@@ -71,8 +72,8 @@ func runCompare(c *call) error {
 	return c.print(s)
 }
 
-func (s *sheet) gapByComparison(ctx context.Context, a, other *analysis.Analysis, congestion quantity.Quantity) error {
-	gap, err := aside(other.Quantity(ctx, "gap", "", analysis.Quick))
+func (s *sheet) gapByComparison(ctx context.Context, a, other *workbench.Analysis, congestion quantity.Quantity) error {
+	gap, err := aside(other.Compute(ctx, "gap", "", workbench.Quick))
 	if err != nil {
 		return err
 	}
@@ -85,9 +86,9 @@ func (s *sheet) gapByComparison(ctx context.Context, a, other *analysis.Analysis
 
 // comparedBudget is the milliseconds for the other chain's mixing time, which the
 // bound rests on. Past them the bound is an interval.
-const comparedBudget = 2000
+const comparedBudget = 2 * time.Second
 
-func (s *sheet) timeByComparison(ctx context.Context, a, other *analysis.Analysis, m *enumerate.Matrix, congestion quantity.Quantity, odd bool) error {
+func (s *sheet) timeByComparison(ctx context.Context, a, other *workbench.Analysis, m *enumerate.Matrix, congestion quantity.Quantity, odd bool) error {
 	other.Budget = comparedBudget
 	bound, err := aside(a.ComparisonTime(ctx, other, congestion, odd))
 	if err != nil {

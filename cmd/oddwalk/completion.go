@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oddwalk/oddwalk/internal/instance"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 //go:embed completions
@@ -53,11 +53,11 @@ func completions(words []string) (choices []string) {
 	switch {
 	case i < 0:
 	case all[i].onChain && len(words) == 2:
-		for _, kind := range instance.Kinds() {
+		for _, kind := range catalog.Kinds() {
 			choices = append(choices, kind.Name)
 		}
 	case strings.HasPrefix(current, "-"):
-		kind, _ := instance.Lookup(words[1]) // without a chain there are only the command's flags
+		kind, _ := catalog.Lookup(words[1]) // without a chain there are only the command's flags
 		for _, f := range all[i].flags(all[i].paramsOf(kind)) {
 			choices = append(choices, "--"+f.Names()[0])
 		}

@@ -8,11 +8,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/conductance"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/internal/report"
-	"github.com/oddwalk/oddwalk/internal/report/figure"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -48,7 +49,7 @@ var conductanceCommand = command{
 				s.quantity("cheeger_floor", "Φ ≥ (1−λ₂)/2", floor, "Cheeger's inequality, with a gap that is not certified")
 			}
 		}
-		s.key("ended", result.Ended)
+		s.key("ended", work.StopOf(result.Ended))
 		s.listCut(m, result.Cut, cutLines)
 		return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) {
 			return report.Cut(ctx, a, result.Cut, "conductance Φ", result.Conductance)
@@ -96,10 +97,10 @@ func (s *sheet) conductance(m *enumerate.Matrix, result conductance.Result) {
 		return
 	}
 	s.cut(m, result.Cut)
-	switch result.Ended {
-	case conductance.OutOfTime:
+	switch work.StopOf(result.Ended) {
+	case work.OutOfTime:
 		s.note("the conductance was not proved within the time limit; the cut is the best found, and attains the upper end")
-	case conductance.TooLarge:
+	case work.TooLarge:
 		s.note("the chain is too large to prove its conductance; the cut is the best found, and attains the upper end")
 	}
 }

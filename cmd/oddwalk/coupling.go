@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
@@ -123,7 +124,7 @@ func (s *sheet) contraction(m *enumerate.Matrix, result coupling.Contraction) {
 }
 
 // coupling adds β, and then as much as the limits allow. The cheap parts come first.
-func (s *sheet) coupling(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, name, metric string) error {
+func (s *sheet) coupling(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, name, metric string) error {
 	coupled := a.Coupled(name, metric)
 	contraction, err := coupled.Contraction(ctx)
 	if err != nil {
@@ -148,7 +149,7 @@ func (s *sheet) coupling(ctx context.Context, a *analysis.Analysis, m *enumerate
 	orNull(&slowed.Time, err)
 	changes, err := coupled.Changes(ctx)
 	orNull(&changes.Beta, err)
-	meeting, err := coupled.Meeting(ctx, analysis.Certified)
+	meeting, err := coupled.Meeting(ctx, workbench.Certified)
 	orNull(&meeting.Time, err)
 	unmet := meeting.Time
 	if !unmet.IsNull() {
@@ -169,8 +170,8 @@ func (s *sheet) coupling(ctx context.Context, a *analysis.Analysis, m *enumerate
 }
 
 // trueMixingTime adds the mixing time, for comparison, if that takes at most some seconds.
-func (s *sheet) trueMixingTime(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix) error {
-	const budget = 3000
+func (s *sheet) trueMixingTime(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix) error {
+	const budget = 3 * time.Second
 	bounded := a.AtEpsilon(a.Epsilon)
 	bounded.Budget = budget
 	result, err := bounded.Mixing(ctx)

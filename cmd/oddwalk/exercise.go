@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/oddwalk/oddwalk/internal/exercise"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/exercise"
 )
 
 var (

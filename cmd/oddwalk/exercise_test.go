@@ -13,8 +13,8 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v2"
 
-	"github.com/oddwalk/oddwalk/internal/exercise"
-	"github.com/oddwalk/oddwalk/internal/instance"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/exercise"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // answerLabels gives the label of the line on which a command prints each answer.
@@ -101,7 +101,7 @@ func TestEveryExerciseCommandPrintsItsAnswer(t *testing.T) {
 	needShell(t)
 	const pasted = 4 // the seeds whose commands go through a real shell
 	words := commandNames()
-	for _, kind := range instance.Kinds() {
+	for _, kind := range catalog.Kinds() {
 		words = append(words, kind.Name)
 	}
 	app, dir, outputs := newApp(words), t.TempDir(), map[string]string{}

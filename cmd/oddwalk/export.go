@@ -13,7 +13,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain/space"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/format"
+	"github.com/oddwalk/oddwalk/format"
 )
 
 var (

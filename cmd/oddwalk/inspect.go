@@ -9,15 +9,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oddwalk/oddwalk/internal/format"
+	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 func inspectCommand() command {
 	var options []flag
-	for _, p := range instance.InspectParams() {
+	for _, p := range catalog.InspectParams() {
 		options = append(options, option[string]{p, anyText})
 	}
 	return command{
@@ -33,16 +33,17 @@ func inspectCommand() command {
 
 func inspect(c *call) error {
 	flags := map[string]string{}
-	for _, p := range instance.InspectParams() {
+	for _, p := range catalog.InspectParams() {
 		if values := c.values(p); len(values) > 0 {
 			flags[p.Name] = values[0]
 		}
 	}
-	r, err := instance.Inspect(c.ctx, flags, instance.Inputs{Stdin: os.Stdin})
+	r, err := catalog.Inspect(c.ctx, flags, catalog.Inputs{Stdin: os.Stdin})
 	if err != nil {
 		return err
 	}
 	s := &sheet{notes: r.Notes}
+	s.readings(r.Readings)
 	if r.Format != "" {
 		s.fact("format", r.Format)
 	}
@@ -71,7 +72,7 @@ func inspect(c *call) error {
 		s.fact("allowed_pairs", r.Restrictions.Ones())
 	}
 	if r.Restrictions != nil {
-		for _, shape := range instance.Shapes() {
+		for _, shape := range catalog.Shapes() {
 			s.fact(shape.Name, shape.Holds(r.Restrictions))
 		}
 	}
@@ -214,7 +215,7 @@ func (s *sheet) frameFacts(f *format.Frame) {
 	s.key("values", values)
 }
 
-func (s *sheet) listFacts(r *instance.Reading) {
+func (s *sheet) listFacts(r *catalog.Reading) {
 	numbers := func(name string, list []int) (sum int) {
 		s.key(name, list)
 		s.line(strings.ReplaceAll(name, "_", " "), excerpt(spelt(len(list), func(i int) string { return strconv.Itoa(list[i]) }), false))

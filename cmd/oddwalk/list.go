@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/exercise"
 	"github.com/oddwalk/oddwalk/fixtures"
-	"github.com/oddwalk/oddwalk/internal/analysis"
-	"github.com/oddwalk/oddwalk/internal/exercise"
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/suggest"
-	"github.com/oddwalk/oddwalk/internal/verify"
+	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
+	"github.com/oddwalk/oddwalk/workbench/verify"
 )
 
 // An item is one line of a list.
@@ -25,12 +25,12 @@ var lists = []struct {
 	items func() []item
 }{
 	{"chains", func() []item {
-		return itemsOf(instance.Kinds(), func(k instance.Kind) item { return item{k.Name, k.Summary} })
+		return itemsOf(catalog.Kinds(), func(k catalog.Kind) item { return item{k.Name, k.Summary} })
 	}},
 	{"graphs", func() []item {
 		return itemsOf(fixtures.Families(), func(f fixtures.Family) item { return item{f.Syntax, f.Description} })
 	}},
-	{"quantities", func() []item { return itemsOf(analysis.Definitions(), quantityItem) }},
+	{"quantities", func() []item { return itemsOf(workbench.Definitions(), quantityItem) }},
 	{"claims", func() []item { return itemsOf(verify.Catalogue(), claimItem) }},
 	{"topics", func() []item {
 		return itemsOf(exercise.Topics(), func(t exercise.Topic) item { return item{t.Name, t.Title + ": " + t.Summary} })
@@ -45,7 +45,7 @@ func itemsOf[T any](things []T, describe func(T) item) []item {
 	return items
 }
 
-func quantityItem(d analysis.Definition) item {
+func quantityItem(d workbench.Definition) item {
 	if len(d.Schemes) == 0 {
 		return item{d.Name, d.Meaning}
 	}

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/oddwalk/oddwalk/internal/addresses"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/addresses"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -84,7 +84,7 @@ func verdict(err error) (code int, message string) {
 	case errors.Is(err, context.DeadlineExceeded):
 		return exitLimit, "the time limit came before any answer; raise --time-limit"
 	case errors.Is(err, work.ErrLimit):
-		return exitLimit, err.Error()
+		return exitLimit, advised(err)
 	}
 	return exitUsage, err.Error()
 }

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/oddwalk/oddwalk/internal/parts"
-	"github.com/oddwalk/oddwalk/internal/sweep"
+	"github.com/oddwalk/oddwalk/workbench/parts"
+	"github.com/oddwalk/oddwalk/workbench/sweep"
 )
 
 var mergeCommand = command{

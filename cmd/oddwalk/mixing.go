@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/report"
-	"github.com/oddwalk/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
@@ -141,7 +141,7 @@ func briefly(r *big.Rat) string {
 
 // withAdvice says what can be done about a limit of package mixing.
 func withAdvice(err error) error {
-	if errors.Is(err, mixing.ErrBudget) {
+	if errors.Is(err, work.ErrBudget) {
 		return fmt.Errorf("%w; `mixing` works for as long as --time-limit says, and --from tries one start", err)
 	}
 	return err

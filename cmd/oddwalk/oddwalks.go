@@ -4,20 +4,20 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
-	"github.com/oddwalk/oddwalk/internal/report"
-	"github.com/oddwalk/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
 	walkRouting = routing{
-		scheme:  newSchemeOption(analysis.WalkSchemes, "how each state's walk is chosen"),
+		scheme:  newSchemeOption(workbench.WalkSchemes, "how each state's walk is chosen"),
 		file:    newOption("walks", "FILE", "score the walks in FILE, one a line, such as: a -> b -> c -> a", anyText),
-		solve:   (*analysis.Analysis).OddWalks,
-		problem: (*analysis.Analysis).WalkProblem,
+		solve:   (*workbench.Analysis).OddWalks,
+		problem: (*workbench.Analysis).WalkProblem,
 	}
 	showWalkOption = newOption("show", "STATE", "print the walk of STATE, move by move", anyText)
 )
@@ -53,9 +53,9 @@ func runOddWalks(c *call) error {
 	}
 	s.congestion("odd_walk_congestion", "congestion η", m, result)
 	s.line()
-	s.quantity("odd_walk_bound", "λ_min ≥ −1 + 2/η", analysis.IfReversible(m, paths.SmallestBound(result.Congestion)), "Diaconis and Saloff-Coste")
+	s.quantity("odd_walk_bound", "λ_min ≥ −1 + 2/η", workbench.IfReversible(m, paths.SmallestBound(result.Congestion)), "Diaconis and Saloff-Coste")
 	s.record("weighted_odd_walk_congestion", result.Weighted)
-	s.quantity("weighted_odd_walk_bound", "λ_min ≥ −1 + 2/ι", analysis.IfReversible(m, paths.SmallestBound(result.Weighted)), "Diaconis and Stroock")
+	s.quantity("weighted_odd_walk_bound", "λ_min ≥ −1 + 2/ι", workbench.IfReversible(m, paths.SmallestBound(result.Weighted)), "Diaconis and Stroock")
 	ctx, cancel := c.limited()
 	defer cancel()
 	if err := s.laziness(ctx, a, m, result); err != nil {
@@ -73,7 +73,7 @@ func runOddWalks(c *call) error {
 
 // laziness adds the true eigenvalues and mixing times, and answers in words whether
 // the chain gains by being lazy.
-func (s *sheet) laziness(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, walks *paths.Result) error {
+func (s *sheet) laziness(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, walks *paths.Result) error {
 	smallest, err := s.truth(ctx, a, "smallest", "smallest λ_min")
 	if err != nil {
 		return err

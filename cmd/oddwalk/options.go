@@ -13,25 +13,25 @@ import (
 	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // A flag is an option of any type. All are checked before any work starts.
 type flag interface {
-	param() instance.Param
+	param() catalog.Param
 	check(c *call) error
 }
 
 // An option is a flag whose value is a T.
 type option[T any] struct {
-	instance.Param
+	catalog.Param
 	parse func(string) (T, error)
 }
 
 func newOption[T any](name, value, usage string, parse func(string) (T, error)) option[T] {
-	return option[T]{instance.Param{Name: name, Value: value, Usage: usage}, parse}
+	return option[T]{catalog.Param{Name: name, Value: value, Usage: usage}, parse}
 }
 
 func newSwitch(name, usage string) option[bool] { return newOption(name, "", usage, strconv.ParseBool) }
@@ -42,7 +42,7 @@ func (o option[T]) or(text string) option[T] {
 	return o
 }
 
-func (o option[T]) param() instance.Param { return o.Param }
+func (o option[T]) param() catalog.Param { return o.Param }
 
 func (o option[T]) check(c *call) error {
 	text, given, err := c.single(o.Param)

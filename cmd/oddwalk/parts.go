@@ -7,10 +7,10 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/oddwalk/oddwalk/internal/format"
-	"github.com/oddwalk/oddwalk/internal/instance"
-	"github.com/oddwalk/oddwalk/internal/parts"
-	"github.com/oddwalk/oddwalk/internal/slurm"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/slurm"
+	"github.com/oddwalk/oddwalk/internal/output"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
+	"github.com/oddwalk/oddwalk/workbench/parts"
 )
 
 var (
@@ -18,7 +18,7 @@ var (
 	overwriteOption = newSwitch("overwrite", "start --output afresh, whatever it holds")
 	shardOption     = newOption("shard", "I/N", "run only part I of N, counted from 1, for `oddwalk merge`", parts.ParseShard)
 	slurmOption     = newOption("slurm", "N", "submit N parts as a Slurm job array, and a job that merges them into --output; run it again to submit what is unfinished", whole(1, parts.MaxShards))
-	sbatchOption    = wordsOption{instance.Param{Name: "sbatch", Value: "OPTIONS", Usage: "more options for sbatch, such as '--time=2:00:00 --mem=4G'"}}
+	sbatchOption    = wordsOption{catalog.Param{Name: "sbatch", Value: "OPTIONS", Usage: "more options for sbatch, such as '--time=2:00:00 --mem=4G'"}}
 	dryRunOption    = newSwitch("dry-run", "print what --slurm would submit")
 )
 
@@ -26,9 +26,9 @@ var (
 var partOptions = []flag{overwriteOption, shardOption, slurmOption, sbatchOption, dryRunOption}
 
 // A wordsOption holds words, quoted as for a shell. It may be repeated.
-type wordsOption struct{ instance.Param }
+type wordsOption struct{ catalog.Param }
 
-func (o wordsOption) param() instance.Param { return o.Param }
+func (o wordsOption) param() catalog.Param { return o.Param }
 
 func (o wordsOption) check(c *call) error {
 	_, err := o.get(c)
@@ -47,9 +47,9 @@ func (o wordsOption) get(c *call) (all []string, err error) {
 }
 
 // words returns the arguments that give the flags their values again, in a fixed order.
-func (c *call) words(params []instance.Param, options ...flag) []string {
+func (c *call) words(params []catalog.Param, options ...flag) []string {
 	var words []string
-	add := func(p instance.Param) {
+	add := func(p catalog.Param) {
 		for _, value := range c.values(p) {
 			if words = append(words, "--"+p.Name); p.Value != "" {
 				words = append(words, value)
@@ -71,7 +71,7 @@ func (c *call) inParts(head parts.Head, in *parts.Inputs, run func(*parts.Writer
 	switch onSlurm := slurmOption.given(c); {
 	case onSlurm && shardOption.given(c):
 		return errors.New("give --slurm or --shard, not both")
-	case onSlurm && (!resumableOption.given(c) || format.IsStream(resumableOption.get(c))):
+	case onSlurm && (!resumableOption.given(c) || output.IsStream(resumableOption.get(c))):
 		return errors.New("--slurm needs --output FILE, in a place that the nodes share")
 	case !onSlurm && (dryRunOption.given(c) || c.values(sbatchOption.Param) != nil):
 		return errors.New("--sbatch and --dry-run need --slurm")
@@ -103,7 +103,7 @@ func (c *call) keep(head parts.Head, write func(*parts.Writer) error) error {
 		return errors.New("--overwrite needs --output")
 	case path == "":
 		return write(parts.Stream(c.progress.around(os.Stdout), head))
-	case format.IsStream(path):
+	case output.IsStream(path):
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err

@@ -7,18 +7,18 @@ import (
 	"fmt"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
 	pathRouting = routing{
-		scheme:  newSchemeOption(analysis.PathSchemes, "how the paths are chosen: auto is canonical where that fits, and otherwise shortest"),
+		scheme:  newSchemeOption(workbench.PathSchemes, "how the paths are chosen: auto is canonical where that fits, and otherwise shortest"),
 		file:    newOption("paths", "FILE", "score the paths in FILE, one a line, such as: a -> b -> c", anyText),
-		solve:   (*analysis.Analysis).Paths,
-		problem: (*analysis.Analysis).PathProblem,
+		solve:   (*workbench.Analysis).Paths,
+		problem: (*workbench.Analysis).PathProblem,
 	}
 	showPathOption = newOption("show", "FROM", "print the path from the state FROM, move by move", anyText)
 	pathEndOption  = newOption("to", "TO", "the state at which the path of --show ends", anyText)
@@ -91,7 +91,7 @@ func runPaths(c *call) error {
 }
 
 // encoding adds the check of the canonical paths' encoding, if it is asked for or cheap.
-func (s *sheet) encoding(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, result *paths.Result, asked bool) error {
+func (s *sheet) encoding(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, result *paths.Result, asked bool) error {
 	canonical := result.Scheme == paths.Canonical().String()
 	if asked && !canonical {
 		return fmt.Errorf("--encoding is for the canonical paths, and the scheme is %s", result.Scheme)
@@ -121,11 +121,11 @@ func (s *sheet) encoding(ctx context.Context, a *analysis.Analysis, m *enumerate
 }
 
 // pathBounds adds what ρ proves, each bound above the truth.
-func (s *sheet) pathBounds(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix, rho quantity.Quantity) error {
+func (s *sheet) pathBounds(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, rho quantity.Quantity) error {
 	if m.Len() == 1 {
 		rho = quantity.Null("a chain with one state needs no paths, so they bound nothing")
 	}
-	rho = analysis.IfReversible(m, rho)
+	rho = workbench.IfReversible(m, rho)
 	s.line()
 	s.quantity("gap_bound", "gap ≥ 1/ρ", paths.GapBound(rho), "Poincaré's inequality")
 	if _, err := s.truth(ctx, a, "gap", "gap 1−λ₂"); err != nil {

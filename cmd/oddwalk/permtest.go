@@ -7,12 +7,14 @@ import (
 	"math/big"
 	"os"
 
-	"github.com/oddwalk/oddwalk/internal/format"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
+	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/internal/report"
-	"github.com/oddwalk/oddwalk/internal/report/figure"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/sample"
 	"github.com/oddwalk/oddwalk/sample/permtest"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 var (
@@ -27,6 +29,7 @@ var (
 	testSamplesOption = newOption("samples", "N", "draw N permutations if they cannot be listed (default: 9999, and fewer past 2000 rows)", whole(1, permtest.MaxSamples))
 	testStepsOption   = newOption("steps", "T", "run the chain, with T steps between samples (default: from trial runs)", whole(1, 1<<36))
 	dataHeaderOption  = newOption("header", "yes|no", "whether the file's first row is a header, if that is in doubt", oneOf("yes", "no"))
+	dataSheetOption   = newOption("sheet", "NAME", "the sheet of a workbook, if several hold data", anyText)
 	dataDecimalOption = newOption("decimal", "point|comma", "the file's decimal mark, if that is in doubt", oneOf("point", "comma"))
 )
 
@@ -39,7 +42,7 @@ var permtestCommand = command{
 	example: "oddwalk permtest --data docs/examples/delays.csv --x age --y delay --lower earliest --upper latest",
 	options: []flag{
 		dataOption, xColumnOption, yColumnOption, lowerOption, upperOption, statisticOption, alternativeOption,
-		testMethodOption, testSamplesOption, testStepsOption, seedOption, dataHeaderOption, dataDecimalOption,
+		testMethodOption, testSamplesOption, testStepsOption, seedOption, dataHeaderOption, dataDecimalOption, dataSheetOption,
 		jsonOption, outputOption, plotOption, threadsOption, listedOption, deadlineOption,
 	},
 	run: runPermtest,
@@ -65,11 +68,18 @@ func runPermtest(c *call) error {
 	if fault, ok := errors.AsType[*permtest.RowError](err); ok {
 		return inRow(c, frame, fault)
 	}
+	if limit, ok := errors.AsType[*work.LimitError](err); ok && limit.Resource == work.States {
+		return work.Limitf("%v; raise --max-states, or let them be sampled", err)
+	}
 	if err != nil {
 		return err
 	}
+
 	s := &sheet{notes: frame.Notes}
 	s.line(fmt.Sprintf("%s against %s, %s", frame.Columns[1].Name, frame.Columns[0].Name, phrase.Count(len(rows), "row")))
+	if frame.Reading != "" {
+		s.readings([]string{frame.Reading})
+	}
 	s.key("rows", len(rows))
 	s.key("statistic", statisticOption.get(c))
 	s.key("alternative", alternativeOption.get(c))
@@ -97,11 +107,12 @@ func readRows(c *call) (*format.Frame, []permtest.Row, error) {
 	}
 	defer file.Close() //nolint:errcheck // it is only read
 	frame, err := format.ReadFrame(file, dataOption.get(c), format.TableOptions{
+		Sheet:   dataSheetOption.get(c),
 		Header:  map[string]format.Choice{"": format.Auto, "yes": format.Yes, "no": format.No}[dataHeaderOption.get(c)],
 		Decimal: map[string]byte{"point": '.', "comma": ','}[dataDecimalOption.get(c)],
 	}, names...)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, catalog.WithAnswers(err)
 	}
 	rows := make([]permtest.Row, len(frame.Lines))
 	for i := range rows {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/oddwalk/oddwalk/internal/report/figure"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 )
 
 var plotOption = newOption("plot", "FILE", "draw the result in FILE, whose name ends in .svg, .png or .pdf", func(path string) (string, error) {

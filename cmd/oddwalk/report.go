@@ -1,6 +1,6 @@
 package main
 
-import "github.com/oddwalk/oddwalk/internal/report"
+import "github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 
 var reportCommand = command{
 	name:    "report",

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 // This file holds what odd-walks, paths and compare share.
@@ -38,8 +38,8 @@ func (c *call) limitedFor(scheme string) (context.Context, context.CancelFunc) {
 // A routing is a command's way to a result: by a named scheme, or from a file.
 type routing struct {
 	scheme, file option[string]
-	solve        func(*analysis.Analysis, context.Context, string) (*paths.Result, error)
-	problem      func(*analysis.Analysis, context.Context) (*paths.Problem, error)
+	solve        func(*workbench.Analysis, context.Context, string) (*paths.Result, error)
+	problem      func(*workbench.Analysis, context.Context) (*paths.Problem, error)
 }
 
 // open checks the options and opens the file, if there is one, before the matrix
@@ -55,7 +55,7 @@ func (r routing) open(c *call) (io.ReadCloser, error) {
 }
 
 // run scores the routes and saves them if it is asked to.
-func (r routing) run(c *call, a *analysis.Analysis, file io.Reader) (*paths.Result, error) {
+func (r routing) run(c *call, a *workbench.Analysis, file io.Reader) (*paths.Result, error) {
 	ctx, cancel := c.limitedFor(r.scheme.get(c))
 	defer cancel()
 	result, err := r.score(ctx, c, a, file)
@@ -71,7 +71,7 @@ func (r routing) run(c *call, a *analysis.Analysis, file io.Reader) (*paths.Resu
 	return result, c.writeFile(saveOption.get(c), func(w io.Writer) error { return result.Write(c.ctx, w) })
 }
 
-func (r routing) score(ctx context.Context, c *call, a *analysis.Analysis, file io.Reader) (*paths.Result, error) {
+func (r routing) score(ctx context.Context, c *call, a *workbench.Analysis, file io.Reader) (*paths.Result, error) {
 	if !r.file.given(c) {
 		return r.solve(a, ctx, r.scheme.get(c))
 	}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/oddwalk/oddwalk/internal/instance"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/sample"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 const mostSamples = 1 << 53
@@ -77,7 +77,7 @@ var sampleCommand = command{
 }
 
 // newSampler plans the sampling that the command line asks for, and tells its notes.
-func newSampler(ctx context.Context, c *call, in *instance.Instance) (*sample.Sampler, sample.Options, error) {
+func newSampler(ctx context.Context, c *call, in *catalog.Instance) (*sample.Sampler, sample.Options, error) {
 	opts := sample.Options{
 		Method: map[string]sample.Method{"exact": sample.Exact, "chain": sample.Chain}[sampleMethodOption.get(c)],
 		Seed:   seedOption.get(c), Steps: sampleStepsOption.get(c), Restart: restartOption.get(c),

@@ -12,10 +12,10 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/fixtures"
-	"github.com/oddwalk/oddwalk/internal/instance"
-	"github.com/oddwalk/oddwalk/internal/parts"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/sample"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
+	"github.com/oddwalk/oddwalk/workbench/parts"
 )
 
 // A part's samples are written in runs of about so many bytes, and saved so often.
@@ -84,7 +84,7 @@ func runSampleParts(c *call) error {
 }
 
 // sampledInstance builds the instance, and lists the files that it reads.
-func sampledInstance(c *call) (*instance.Instance, *parts.Inputs, error) {
+func sampledInstance(c *call) (*catalog.Instance, *parts.Inputs, error) {
 	spec, err := c.spec()
 	if err != nil {
 		return nil, nil, err
@@ -97,7 +97,7 @@ func sampledInstance(c *call) (*instance.Instance, *parts.Inputs, error) {
 			}
 		}
 	}
-	in, err := instance.Build(c.ctx, spec, instance.Inputs{Stdin: inputs.Kept()})
+	in, err := catalog.Build(c.ctx, spec, catalog.Inputs{Stdin: inputs.Kept()})
 	return in, inputs, err
 }
 

@@ -17,7 +17,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/space"
-	"github.com/oddwalk/oddwalk/internal/format"
+	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/sample"

@@ -10,9 +10,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // A sheet gathers a result in both its forms: keys for JSON, and lines for text.
@@ -30,12 +30,21 @@ type key struct {
 }
 
 // newSheet begins the result for an instance.
-func newSheet(in *instance.Instance) *sheet {
+func newSheet(in *catalog.Instance) *sheet {
 	s := &sheet{notes: slices.Clone(in.Notes)}
 	s.key("chain", in.Spec.Chain)
 	s.key("instance", in.Spec.String())
 	s.line(in.Spec.String())
+	s.readings(in.Readings)
 	return s
+}
+
+// readings adds how each file was read.
+func (s *sheet) readings(readings []string) {
+	if len(readings) > 0 {
+		s.key("read_as", readings)
+		s.line("read as: " + strings.Join(readings, "; "))
+	}
 }
 
 // key adds a top-level key to the JSON.

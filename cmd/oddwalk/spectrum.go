@@ -10,14 +10,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/analysis"
-	"github.com/oddwalk/oddwalk/internal/format"
-	"github.com/oddwalk/oddwalk/internal/report"
-	"github.com/oddwalk/oddwalk/internal/report/figure"
-	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
@@ -50,7 +49,7 @@ func runSpectrum(c *call) error {
 	ctx, cancel := c.limited()
 	defer cancel()
 	// What may be refused comes first, so that a refusal is quick.
-	effort := analysis.Quick
+	effort := workbench.Quick
 	switch {
 	case vectorsOption.given(c) && (!m.Reversible || m.Len() == 1):
 		return errors.New("--vectors needs a reversible chain with more than one state")
@@ -58,14 +57,14 @@ func runSpectrum(c *call) error {
 		if err := spectrum.CanCertify(m); err != nil {
 			return err
 		}
-		effort = analysis.Certified
+		effort = workbench.Certified
 	}
 	var exact *spectrum.Algebraic
 	if exactSpectrumOption.get(c) {
 		if exact, err = a.Algebraic(ctx); err != nil {
 			return err
 		}
-		effort = analysis.Exact
+		effort = workbench.Exact
 	}
 	var list []spectrum.Eigenvalue
 	if allEigenvaluesOption.get(c) || topOption.given(c) || exact != nil {
@@ -77,10 +76,10 @@ func runSpectrum(c *call) error {
 	if err != nil {
 		return err
 	}
-	if !m.Reversible && ends.Ended != "" && ctx.Err() == nil {
-		return work.Limitf("%s", ends.Ended)
+	if !m.Reversible && ends.Ended != nil && ctx.Err() == nil {
+		return ends.Ended
 	}
-	if gap := ends.AbsoluteGap(); effort > analysis.Quick && gap.Status() == quantity.Numerical {
+	if gap := ends.AbsoluteGap(); effort > workbench.Quick && gap.Status() == quantity.Numerical {
 		s.note("the absolute gap is not proved: " + unproved(ctx, m))
 	}
 	s.ends(ends)
@@ -118,8 +117,8 @@ func (s *sheet) ends(e *spectrum.Ends) {
 	s.record("smallest_gap", e.SmallestGap())
 	s.quantity("absolute_gap", "absolute gap", e.AbsoluteGap())
 	s.quantity("relaxation_time", "relaxation time", e.RelaxationTime())
-	if e.Ended != "" {
-		s.note(e.Ended)
+	if e.Ended != nil {
+		s.note(e.Ended.Error())
 	}
 }
 
@@ -198,7 +197,7 @@ func (s *sheet) factors(exact *spectrum.Algebraic) map[string]string {
 	return roots
 }
 
-func (c *call) writeVectors(ctx context.Context, a *analysis.Analysis, m *enumerate.Matrix) error {
+func (c *call) writeVectors(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix) error {
 	second, smallest, err := a.Eigenvectors(ctx)
 	if err != nil {
 		return err

@@ -6,12 +6,13 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"time"
 
-	"github.com/oddwalk/oddwalk/internal/analysis"
-	"github.com/oddwalk/oddwalk/internal/parts"
-	"github.com/oddwalk/oddwalk/internal/report"
-	"github.com/oddwalk/oddwalk/internal/sweep"
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/parts"
+	"github.com/oddwalk/oddwalk/workbench/sweep"
 )
 
 var (
@@ -56,14 +57,14 @@ const collectEvery = 16 << 20
 func runSweep(c *call) error {
 	opts := sweep.Options{
 		Columns: columnsOption.get(c), Where: whereOption.get(c), Check: checkOption.get(c), By: byOption.get(c),
-		Fit: fitOption.get(c), JSON: sweepJSONOption.get(c), Budget: budgetOption.get(c), MaxStates: sweepStatesOption.get(c),
+		Fit: fitOption.get(c), JSON: sweepJSONOption.get(c), Budget: work.Budget(budgetOption.get(c)) * time.Millisecond, MaxStates: sweepStatesOption.get(c),
 		With: sweepWithOption.get(c), Again: c.words(nil, budgetOption, sweepStatesOption, sweepWithOption),
 	}
 	switch {
 	case sweepExactOption.get(c):
-		opts.Effort = analysis.Exact
+		opts.Effort = workbench.Exact
 	case sweepCertifyOption.get(c):
-		opts.Effort = analysis.Certified
+		opts.Effort = workbench.Certified
 	}
 	inParts := shardOption.given(c) || slurmOption.given(c)
 	if opts.By != "" && !opts.Fit && !plotOption.given(c) && !inParts {

@@ -11,15 +11,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/internal/verify"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
+	"github.com/oddwalk/oddwalk/workbench/verify"
 )
 
 var (
-	onOption        = newOption("on", "'CHAIN flags'", "try the claims on this instance alone", instance.ParseSpec)
+	onOption        = newOption("on", "'CHAIN flags'", "try the claims on this instance alone", catalog.ParseSpec)
 	upToOption      = newOption("up-to", "N", "try every graph, family of intervals, sequence of degrees and pair of margins up to size N", whole(1, 12)).or(strconv.Itoa(verify.DefaultSize))
 	asPrintedOption = newSwitch("as-printed", "take the published form of the claims that had to be mended")
 	verifyEpsilon   = newOption(epsilonOption.Name, "ε", "take mixing times at ε (default: both 1/4 and 1/100)", probability)
@@ -52,7 +52,7 @@ func runVerify(c *call) error {
 		if upToOption.given(c) {
 			return errors.New("give --on or --up-to, not both")
 		}
-		if opts.On, err = instance.Build(c.ctx, onOption.get(c), instance.Inputs{Stdin: os.Stdin}); err != nil {
+		if opts.On, err = catalog.Build(c.ctx, onOption.get(c), catalog.Inputs{Stdin: os.Stdin}); err != nil {
 			return fmt.Errorf("--on: %w", err)
 		}
 		s = newSheet(opts.On)

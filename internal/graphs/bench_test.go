@@ -4,14 +4,14 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 func benchOn(b *testing.B, run func(g *graphs.Graph), specs ...string) {
 	for _, spec := range specs {
 		b.Run(spec, func(b *testing.B) {
-			g := testkit.Graph(b, spec)
+			g := chaintest.Graph(b, spec)
 			for b.Loop() {
 				run(g)
 			}

@@ -10,9 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/graph/topo"
 
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 func edge(u, v int) graphs.Edge { return graphs.Edge{U: int32(u), V: int32(v)} }
@@ -94,7 +94,7 @@ func TestComponentsAndSides(t *testing.T) {
 }
 
 func TestDistancesAndBalls(t *testing.T) {
-	g := union(testkit.Graph(t, "grid:4x5"), testkit.Graph(t, "empty:1"))
+	g := union(chaintest.Graph(t, "grid:4x5"), chaintest.Graph(t, "empty:1"))
 	search := graphs.NewSearch(g)
 	for v := range 20 {
 		distances, radius := graphs.Distances(g, v), v%4
@@ -125,7 +125,7 @@ func TestLine(t *testing.T) {
 }
 
 func TestInducedKeepsLabelsAndWeights(t *testing.T) {
-	g := testkit.Graph(t, "path:4")
+	g := chaintest.Graph(t, "path:4")
 	g.Weights = []*big.Rat{big.NewRat(1, 1), big.NewRat(2, 1), big.NewRat(3, 1)}
 	sub := graphs.Induced(g, []int32{3, 0, 2})
 	if !slices.Equal(sub.Edges, []graphs.Edge{edge(0, 2)}) || sub.Labels.At(0) != "3" || sub.Weights[0] != g.Weights[2] {
@@ -139,7 +139,7 @@ func isClaw(g *graphs.Graph, v, a, b, c int) bool {
 }
 
 func TestClawAndFourCycleAgainstBruteForce(t *testing.T) {
-	padding := testkit.Graph(t, "empty:60") // makes the graph sparse, which takes another route
+	padding := chaintest.Graph(t, "empty:60") // makes the graph sparse, which takes another route
 	eachRandom(1500, 9, func(g *graphs.Graph, _ *rand.Rand) {
 		var claw, square bool
 		for i := range g.N * g.N * g.N * g.N {
@@ -163,12 +163,12 @@ func TestClawInLargeGraphs(t *testing.T) {
 		"star:100000": true, "complete:300": false, "regular:200,198,1": false, "line:complete:36": false,
 		"line:regular:100,36,1": false, "kagome:30x30": false, "triangular:30x30": true,
 	} {
-		if _, found := graphs.Claw(testkit.Graph(t, spec)); found != want {
+		if _, found := graphs.Claw(chaintest.Graph(t, spec)); found != want {
 			t.Errorf("%s: found a claw: %t", spec, found)
 		}
 	}
 	// One independent triple, across words of the table, which greed misses.
-	edges := slices.DeleteFunc(slices.Clone(testkit.Graph(t, "complete:200").Edges), func(e graphs.Edge) bool {
+	edges := slices.DeleteFunc(slices.Clone(chaintest.Graph(t, "complete:200").Edges), func(e graphs.Edge) bool {
 		return e.U == 0 && e.V <= 3 || e == edge(10, 90) || e == edge(10, 190) || e == edge(90, 190)
 	})
 	if w, found := graphs.Claw(graphs.New(200, edges)); !found || [3]int(w[1:]) != [3]int{10, 90, 190} {
@@ -245,7 +245,7 @@ func TestMaximumMatchingAgainstTutteMatrix(t *testing.T) {
 func TestMaximumMatchingOfLargeGraphs(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for _, spec := range []string{"torus:100x100", "torus:99x99", "kagome:60x60", "hexagons:2000", "regular:20000,3,1", "cycle:50001"} {
-		if g := testkit.Graph(t, spec); matchingSize(t, g, random) != g.N/2 {
+		if g := chaintest.Graph(t, spec); matchingSize(t, g, random) != g.N/2 {
 			t.Errorf("%s: the matching is not maximum", spec)
 		}
 	}
@@ -254,7 +254,7 @@ func TestMaximumMatchingOfLargeGraphs(t *testing.T) {
 func TestMaximumMatchingVaries(t *testing.T) {
 	random, seen := rand.New(rand.NewPCG(7, 8)), map[[6]int32]bool{}
 	for range 300 {
-		mates, _ := graphs.MaximumMatching(t.Context(), testkit.Graph(t, "complete:6"), random)
+		mates, _ := graphs.MaximumMatching(t.Context(), chaintest.Graph(t, "complete:6"), random)
 		seen[[6]int32(mates)] = true
 	}
 	if len(seen) != 15 {
@@ -265,7 +265,7 @@ func TestMaximumMatchingVaries(t *testing.T) {
 func TestEndedContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	g := testkit.Graph(t, "petersen")
+	g := chaintest.Graph(t, "petersen")
 	if _, err := graphs.MaximumMatching(ctx, g, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("MaximumMatching: %v", err)
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 // groupOrder returns the order of the group that the generators make, by Knuth's
@@ -149,7 +149,7 @@ func TestGroupsAgainstBruteForce(t *testing.T) {
 func TestRegularGraphsAgainstBruteForce(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for seed := range 200 {
-		g := testkit.Graph(t, fmt.Sprintf("regular:%d,%d,%d", 8+seed%3*2, 2+seed%4, seed))
+		g := chaintest.Graph(t, fmt.Sprintf("regular:%d,%d,%d", 8+seed%3*2, 2+seed%4, seed))
 		checkLabelling(t, g, nil, big.NewInt(countExtensions(g, make([]int, g.N), nil)), random)
 	}
 }
@@ -169,14 +169,14 @@ func plane(differences ...int) *graphs.Graph {
 func TestKnownGroups(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	// Shrikhande's graph and the rook's graph are strongly regular with equal parameters.
-	shrikhande, rook := testkit.Graph(t, "triangular:4x4"), testkit.Graph(t, "line:bipartite:4x4")
-	c3, c4, c5 := testkit.Graph(t, "cycle:3"), testkit.Graph(t, "cycle:4"), testkit.Graph(t, "cycle:5")
+	shrikhande, rook := chaintest.Graph(t, "triangular:4x4"), chaintest.Graph(t, "line:bipartite:4x4")
+	c3, c4, c5 := chaintest.Graph(t, "cycle:3"), chaintest.Graph(t, "cycle:4"), chaintest.Graph(t, "cycle:5")
 	forms := map[string]bool{}
 	for g, order := range map[*graphs.Graph]int64{
-		testkit.Graph(t, "petersen"): 120, testkit.Graph(t, "line:petersen"): 120, testkit.Graph(t, "cycle:17"): 34,
-		testkit.Graph(t, "hypercube:6"): 64 * 720, testkit.Graph(t, "torus:4x4"): 384, testkit.Graph(t, "torus:5x5"): 200,
-		testkit.Graph(t, "grid:4x6"): 4, testkit.Graph(t, "bipartite:7x7"): 2 * 5040 * 5040, testkit.Graph(t, "complete:12"): 479001600,
-		testkit.Graph(t, "line:complete:8"): 40320, testkit.Graph(t, "hexagons:2"): 64, plane(0, 1, 3, 9): 2 * 5616,
+		chaintest.Graph(t, "petersen"): 120, chaintest.Graph(t, "line:petersen"): 120, chaintest.Graph(t, "cycle:17"): 34,
+		chaintest.Graph(t, "hypercube:6"): 64 * 720, chaintest.Graph(t, "torus:4x4"): 384, chaintest.Graph(t, "torus:5x5"): 200,
+		chaintest.Graph(t, "grid:4x6"): 4, chaintest.Graph(t, "bipartite:7x7"): 2 * 5040 * 5040, chaintest.Graph(t, "complete:12"): 479001600,
+		chaintest.Graph(t, "line:complete:8"): 40320, chaintest.Graph(t, "hexagons:2"): 64, plane(0, 1, 3, 9): 2 * 5616,
 		plane(0, 1, 3, 8, 12, 18): 2 * 372000, plane(0, 1, 3, 13, 32, 36, 43, 52): 2 * 5630688,
 		shrikhande: 192, rook: 1152,
 		union(shrikhande, rook, shrikhande, rook): 4 * 192 * 192 * 1152 * 1152,
@@ -194,7 +194,7 @@ func TestFewGeneratorsReachEveryVertex(t *testing.T) {
 	for spec, most := range map[string]int{
 		"complete:50": 2, "empty:20000": 2, "bipartite:7x7": 3, "regular:1000,1,1": 3, "hypercube:10": 10, "torus:30x30": 5,
 	} {
-		g := testkit.Graph(t, spec)
+		g := chaintest.Graph(t, spec)
 		generators := graphs.Automorphisms(t.Context(), g, nil)
 		checkGenerators(t, g, nil, generators)
 		var moves []graphs.Edge
@@ -211,7 +211,7 @@ func TestFewGeneratorsReachEveryVertex(t *testing.T) {
 
 func TestBudgetEndsWithSoundGenerators(t *testing.T) {
 	const copies = 20000
-	g := union(slices.Repeat([]*graphs.Graph{testkit.Graph(t, "cycle:5")}, copies)...)
+	g := union(slices.Repeat([]*graphs.Graph{chaintest.Graph(t, "cycle:5")}, copies)...)
 	generators := graphs.Automorphisms(t.Context(), g, nil)
 	if len(generators) == 0 || len(generators) > 200 {
 		t.Fatalf("%d generators", len(generators))

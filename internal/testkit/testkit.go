@@ -6,11 +6,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/fixtures"
-	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 
 // Rewrite is the flag that makes tests write the files that they compare with.
@@ -23,26 +18,6 @@ func Must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// Matrix returns the matrix of a chain.
-func Matrix(t testing.TB, c chain.Chain) *enumerate.Matrix {
-	t.Helper()
-	m, err := enumerate.Build(t.Context(), c, enumerate.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
-// Graph returns the graph that a spec names.
-func Graph(t testing.TB, spec string) *graphs.Graph {
-	t.Helper()
-	g, err := fixtures.Graph(spec)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return graphs.From(g)
 }
 
 // File checks that a file holds the given text.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"sync/atomic"
@@ -87,20 +86,6 @@ func Generator(name ...uint64) *rand.Rand {
 		binary.LittleEndian.PutUint64(key[8*i:], word)
 	}
 	return rand.New(rand.NewChaCha8(key))
-}
-
-// ErrLimit matches every refusal of work that is valid but too large, too slow
-// or not to be vouched for. All other errors mean bad input.
-var ErrLimit = errors.New("a limit refused the work")
-
-type limitError string
-
-func (e limitError) Error() string      { return string(e) }
-func (limitError) Is(target error) bool { return target == ErrLimit }
-
-// Limitf returns an error with the given message that matches [ErrLimit].
-func Limitf(format string, args ...any) error {
-	return limitError(fmt.Sprintf(format, args...))
 }
 
 // Stopped reports whether an error says only that the context ended.

@@ -193,7 +193,7 @@ func (s *scan) stints() (all []stint, err error) {
 		}
 	}
 	if afforded := 1 + s.budget/(size/2*s.pairCost()); int64(len(all)) > afforded {
-		return all[:afforded], ErrBudget
+		return all[:afforded], work.ErrBudget
 	}
 	return all, nil
 }

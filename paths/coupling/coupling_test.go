@@ -15,6 +15,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain/permutation"
 	"github.com/oddwalk/oddwalk/internal/reference"
 	"github.com/oddwalk/oddwalk/internal/testkit"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
@@ -234,7 +235,7 @@ func TestLimitsLeaveWhatIsProved(t *testing.T) {
 	beta := testkit.Must(pose(m, "", "").Contraction(ctx, coupling.Enough))
 	poor := testkit.Must(coupling.New(ctx, m, coupling.Options{Budget: 1}))
 	part := testkit.Must(poor.Contraction(ctx, coupling.Enough))
-	if !errors.Is(part.Ended, coupling.ErrBudget) || part.Beta.Upper() != nil || part.Beta.Lower().Cmp(beta.Beta.Lower()) > 0 {
+	if !errors.Is(part.Ended, work.ErrBudget) || part.Beta.Upper() != nil || part.Beta.Lower().Cmp(beta.Beta.Lower()) > 0 {
 		t.Errorf("got %+v", part)
 	}
 	if _, err := poor.PairChain(ctx); !errors.Is(err, chain.ErrLimit) {

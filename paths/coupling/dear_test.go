@@ -4,15 +4,15 @@ import (
 	"math/big"
 	"testing"
 
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/fixtures"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
 // Nearly every pair of independent sets has a set between, so only pruning makes the scan cheap.
 func TestPruningIsAllowedForInTheCostOfAScan(t *testing.T) {
 	c, _ := hardcore.InsertDelete(fixtures.Path(18), big.NewRat(1, 1))
-	m := testkit.Matrix(t, c)
+	m := chaintest.Matrix(t, c)
 	p, err := New(t.Context(), m, Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/chain/explicit"
-	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 )
 
@@ -32,7 +32,7 @@ func randomCirculant(t *testing.T, n, reach, bits int) *coupling.Problem {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := testkit.Matrix(t, c)
+	m := chaintest.Matrix(t, c)
 	p, err := coupling.New(t.Context(), m, coupling.Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/instance"
 	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 var (
@@ -20,8 +20,8 @@ var (
 	quarter = big.NewRat(1, 4)
 )
 
-func parse(text string) *instance.Instance {
-	return testkit.Must(instance.Parse(ctx, text, instance.Inputs{}))
+func parse(text string) *catalog.Instance {
+	return testkit.Must(catalog.Parse(ctx, text, catalog.Inputs{}))
 }
 
 func build(text string) *enumerate.Matrix {

@@ -60,7 +60,7 @@ func (p *Problem) PairChain(ctx context.Context) (*PairChain, error) {
 		return nil, err
 	}
 	if int64(c.Len()) > p.budget/(2*p.pairCost()) {
-		return nil, ErrBudget
+		return nil, work.ErrBudget
 	}
 	if steps, most := c.Len()*(len(p.m.Targets)/p.m.Len()+1), maxPairSteps/p.bulk(); steps > most {
 		return nil, work.Limitf("the pair chain would have about %d transitions, and the limit for fractions of their length is %d", steps, most)
@@ -109,7 +109,7 @@ func (c *PairChain) classify(ctx context.Context) (func(x, y int32) int32, error
 		return nil, tooMany()
 	}
 	if int64(pairs)*int64(len(generators)) > c.p.budget/4 {
-		return nil, ErrBudget
+		return nil, work.ErrBudget
 	}
 	after := make([]int32, pairs) // 1 + the class, or 0
 	var stack [][2]int32

@@ -48,8 +48,6 @@ var (
 	ErrUnfit = errors.New("does not fit")
 	// ErrUnfaithful matches the finding that a copy does not move as the chain does.
 	ErrUnfaithful = errors.New("the coupling is not faithful")
-	// ErrBudget says that the work ended at [Options].Budget. It matches [chain.ErrLimit].
-	ErrBudget = work.Limitf("the budget of work ran out")
 )
 
 func unfit(name, kind string, reason error) error {
@@ -64,8 +62,8 @@ type Options struct {
 	Coupling, Metric string
 	// Custom, if set, replaces the named coupling. Both copies share the coin of [chain.Hold].
 	Custom chain.Coupling
-	// Budget, unless 0, bounds each computation by a count of work, of about a nanosecond each.
-	Budget int64
+	// Budget, unless 0, bounds each computation.
+	Budget chain.Budget
 }
 
 // A Problem is a chain with a coupling and a metric. It is for one goroutine.
@@ -85,7 +83,7 @@ type Problem struct {
 func New(ctx context.Context, m *enumerate.Matrix, opts Options) (*Problem, error) {
 	p := &Problem{
 		Coupling: cmp.Or(opts.Coupling, Optimal), Metric: cmp.Or(opts.Metric, Hamming),
-		m: m, budget: cmp.Or(opts.Budget, 1<<62), custom: opts.Custom, laws: make([]atomic.Pointer[law], m.Len()),
+		m: m, budget: cmp.Or(opts.Budget.Nanoseconds(), 1<<62), custom: opts.Custom, laws: make([]atomic.Pointer[law], m.Len()),
 	}
 	var err error
 	switch {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
@@ -14,11 +15,11 @@ import (
 // DefaultError is the relative error of an estimate unless [Options] say otherwise.
 const DefaultError = 0.05
 
-// The budgets of an exact count, in about milliseconds.
+// The budgets of an exact count.
 const (
-	quickBudget = 1_500 // when an estimate can take its place
+	quickBudget = 1500 * time.Millisecond // when an estimate can take its place
 	// DefaultBudget is what is spent on an exact count before it is refused.
-	DefaultBudget = 10_000
+	DefaultBudget = 10 * time.Second
 )
 
 // quickStates is the most states that are listed when an estimate can take their place.
@@ -31,9 +32,9 @@ type Options struct {
 	Error float64
 	Seed  uint64
 
-	Budget    int // for an exact count, in about milliseconds of one core; 0 means DefaultBudget
-	MaxStates int // the most states that are listed; 0 means enumerate's default
-	Effort    int // multiplies the work that is spent before a refusal; 0 means 1
+	Budget    chain.Budget // for an exact count; 0 means DefaultBudget
+	MaxStates int          // the most states that are listed; 0 means enumerate's default
+	Effort    int          // multiplies the work that is spent before a refusal; 0 means 1
 }
 
 func (o Options) settled() (Options, error) {
@@ -90,7 +91,7 @@ func Exact(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	var refusal error
 	if counter, ok := chain.As[chain.Counter](c); ok {
 		var total chain.Total
-		if total, refusal = counter.Count(ctx, opts.Budget*opts.Effort); refusal == nil {
+		if total, refusal = counter.Count(ctx, int(opts.Budget.Milliseconds())*opts.Effort); refusal == nil {
 			return Result{Total: quantity.Rat(total.Weight), How: "counted " + total.How}, nil
 		}
 		if !errors.Is(refusal, work.ErrLimit) {
@@ -99,7 +100,7 @@ func Exact(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	}
 	listing, err := enumerate.List(ctx, c, enumerate.Options{MaxStates: opts.MaxStates})
 	if refusal != nil && errors.Is(err, work.ErrLimit) {
-		err = work.Limitf("%v, and the states are too many to list; --effort may help", refusal)
+		err = work.Exceeded(work.Effort, 0, "%v, and the states are too many to list", refusal)
 	}
 	if err != nil {
 		return Result{}, err

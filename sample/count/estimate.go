@@ -87,14 +87,15 @@ func (e *estimator) afford(ctx context.Context, sweeps float64) error {
 	if cells > maxCells {
 		return work.Limitf("the instance is too large to estimate: its runs would hold %d sites, and the limit is %d", cells, maxCells)
 	}
-	return e.allow(ctx, steps, "raise --effort")
+	return e.allow(ctx, steps, work.Effort)
 }
 
-func (e *estimator) allow(ctx context.Context, steps float64, advice string) error {
+func (e *estimator) allow(ctx context.Context, steps float64, resource work.Resource) error {
 	if _, timed := ctx.Deadline(); timed || steps <= maxSteps*float64(e.Effort) {
 		return nil
 	}
-	return work.Limitf("the estimate would take some %.1g steps, and the limit is %.3g (%s)", steps, maxSteps*float64(e.Effort), advice)
+	limit := maxSteps * float64(e.Effort)
+	return work.Exceeded(resource, limit, "the estimate would take some %.1g steps, and the limit is %.3g", steps, limit)
 }
 
 // run estimates, given the sweeps in which a run forgets its start.
@@ -166,7 +167,7 @@ func (e *estimator) allot(ctx context.Context, f fit, goal float64) ([]int, erro
 		steps += runs * wanted * s.cost()
 		looks[i] = int(math.Ceil(min(wanted, maxGrowth*float64(s.looks))))
 	}
-	return looks, e.allow(ctx, steps, "raise --error or --effort, or give --time-limit")
+	return looks, e.allow(ctx, steps, work.Accuracy)
 }
 
 func (e *estimator) result(f fit) Result {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/degree"
@@ -162,7 +163,7 @@ func TestWhatIsTooLargeIsRefused(t *testing.T) {
 		testkit.Must(table.Curveball(table.Margins{Rows: sums, Cols: sums})), testkit.Must(table.Contingency(table.Margins{Rows: sums, Cols: sums})),
 		testkit.Must(degree.Switch(degree.Sequence{Degrees: sums})), testkit.Must(knapsack.New(items, big.NewRat(1e13, 1))),
 	} {
-		if _, err := Exact(ctx, c, Options{Budget: 5, MaxStates: 10}); !errors.Is(err, chain.ErrLimit) {
+		if _, err := Exact(ctx, c, Options{Budget: 5 * time.Millisecond, MaxStates: 10}); !errors.Is(err, chain.ErrLimit) {
 			t.Errorf("%T: %v, want a refusal", c, err)
 		}
 		if _, err := Exact(stopped, c, Options{}); !errors.Is(err, context.Canceled) {

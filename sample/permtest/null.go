@@ -15,7 +15,7 @@ const listedRows = 40_000_000
 // list scores every permutation, unless there are too many.
 func (t *tester) list(ctx context.Context) error {
 	most := cmp.Or(t.MaxStates, listedRows/len(t.data.observed))
-	tooMany := work.Limitf("there are more than %d permutations to list; raise --max-states, or let them be sampled", most)
+	tooMany := work.Exceeded(work.States, float64(most), "there are more than %d permutations to list", most)
 	if t.leastPermutations() > float64(most) {
 		return tooMany
 	}

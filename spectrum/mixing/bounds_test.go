@@ -7,6 +7,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/internal/testkit"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
 )
@@ -27,7 +28,7 @@ func TestNarrowedIntervalsHoldTheTime(t *testing.T) {
 		if opts.Continuous {
 			gap = ends.Gap()
 		}
-		unknown := Result{Time: quantity.Between(quantity.Certified, new(big.Rat), nil), Ended: ErrBudget}
+		unknown := Result{Time: quantity.Between(quantity.Certified, new(big.Rat), nil), Ended: work.ErrBudget}
 		got, want := unknown.Narrowed(m, gap, opts).Time, testkit.Must(Time(t.Context(), m, opts)).Time
 		if got.Upper() == nil || quantity.Equal(got, want) == quantity.False {
 			t.Fatalf("trial %d: %v does not hold %v", trial, got, want)

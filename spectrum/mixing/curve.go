@@ -124,7 +124,7 @@ func (c *curve) trace(ctx context.Context, e *engine) (*big.Float, error) {
 	intervals, worst, done := len(c.spans)-1, new(big.Float), 0
 	e.demand = len(c.starts) * intervals
 	if intervals > 0 && e.spent+e.forecast(c.stride) > e.budget {
-		return nil, ErrBudget
+		return nil, work.ErrBudget
 	}
 	uppers := slices.Repeat([]*big.Float{new(big.Float)}, len(c.spans))
 	for starts := range slices.Chunk(c.starts, min(e.widest(), curveWidth)) {

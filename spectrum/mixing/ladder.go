@@ -99,7 +99,7 @@ func (e *engine) prepare(ctx context.Context, dt *big.Int) error {
 		return nil
 	}
 	if e.spent+e.climbCost(dt) > e.budget {
-		return ErrBudget
+		return work.ErrBudget
 	}
 	return e.climb(ctx, dt)
 }

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -90,7 +91,7 @@ func (p *problem) settledLaw(ctx context.Context, x int, t *big.Rat) []quantity.
 	}
 	epsilon := new(big.Rat).SetFrac(one, power(lawAcceptedBits+6))
 	budget := min(p.budget/4, DefaultBudget, steps*float64(len(p.into.Links)))
-	result, err := Time(ctx, p.m, Options{epsilon, p.continuous, []int{x}, 1 + int64(budget)})
+	result, err := Time(ctx, p.m, Options{epsilon, p.continuous, []int{x}, 1 + work.Budget(budget)})
 	if err != nil || quantity.LessEq(result.Time, quantity.Rat(t)) != quantity.True {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/internal/kernel"
@@ -23,10 +24,9 @@ type Options struct {
 	Continuous bool     // steps come at rate 1 (Matthews 2008, §2.3.7)
 	From       []int    // the starts to take the worst of; none means all
 
-	// Budget limits the work, in units of roughly a nanosecond of one core that are
-	// counted, not timed. With 0 the limit is the context's deadline if it has
-	// one, and otherwise DefaultBudget.
-	Budget int64
+	// Budget limits the work. 0 means the context's deadline if it has one, and
+	// otherwise DefaultBudget.
+	Budget chain.Budget
 }
 
 func (o Options) epsilon() *big.Rat {

@@ -231,7 +231,7 @@ func TestWorkThatEndsEarlyLeavesATrueInterval(t *testing.T) {
 	τ, _ := testkit.Must(Time(t.Context(), m, Options{})).Time.Rat()
 	intervals := 0
 	for budget := int64(1); budget < 1e9; budget *= 7 {
-		got := testkit.Must(Time(t.Context(), m, Options{Budget: budget}))
+		got := testkit.Must(Time(t.Context(), m, Options{Budget: chain.Budget(budget)}))
 		if !holds(got.Time, τ) || got.Time.Status() != quantity.Exact && !errors.Is(got.Ended, chain.ErrLimit) {
 			t.Errorf("budget %d: %v (%v), but τ = %v", budget, got.Time, got.Ended, τ)
 		}

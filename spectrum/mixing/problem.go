@@ -29,9 +29,6 @@ type problem struct {
 	spent, budget float64
 }
 
-// ErrBudget says that the work would go over [Options.Budget]. It matches chain.ErrLimit.
-var ErrBudget = work.Limitf("the work would go over its budget")
-
 var errReach = work.Limitf("so long a time on so many states does not fit in memory")
 
 func newProblem(ctx context.Context, m *enumerate.Matrix, opts Options) (*problem, error) {
@@ -98,7 +95,7 @@ func (p *problem) charge(cost float64) error {
 	case math.IsInf(cost, 1):
 		return errReach
 	case p.spent+cost > p.budget:
-		return ErrBudget
+		return work.ErrBudget
 	}
 	p.spent += cost
 	return nil

@@ -159,7 +159,7 @@ func (w *wave) after(ctx context.Context, dt *big.Int) (*laws, error) {
 	fromZero := w.laws.starts != nil
 	if w.pilot && w.spent > w.budget/40 || !w.pilot && fromZero {
 		if w.spent+w.forecast(dt) > w.budget {
-			return nil, ErrBudget
+			return nil, work.ErrBudget
 		}
 	}
 	return w.advance(ctx, w.laws, dt)

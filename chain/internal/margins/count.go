@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/internal/frontier"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 )
 
 // Count implements [chain.Counter]. It fills in a row at a time. Columns that lack the

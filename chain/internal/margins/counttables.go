@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/oddwalk/oddwalk/internal/frontier"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 )
 
 // fewRows is the most rows for which a pair of columns is counted by its formula.

@@ -15,7 +15,7 @@ const cellBits = 25
 func (m *Model) List(ctx context.Context, yield func(chain.State) bool) error {
 	s := m.spec
 	if len(s.Rows)*len(s.Cols) > 1<<cellBits {
-		return work.Limitf("states of %d×%d cells are too large to list (the limit is %d cells); `oddwalk sample` does not list them",
+		return work.Exceeded(work.Listing, 0, "states of %d×%d cells are too large to list (the limit is %d cells)",
 			len(s.Rows), len(s.Cols), 1<<cellBits)
 	}
 	if s.Shape == Counts {

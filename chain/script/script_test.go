@@ -1,0 +1,143 @@
+package script_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/chaintest"
+	"github.com/oddwalk/oddwalk/chain/hardcore"
+	"github.com/oddwalk/oddwalk/chain/script"
+	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/fixtures"
+	"github.com/oddwalk/oddwalk/internal/graphs"
+)
+
+func example(t *testing.T, name string, in script.Inputs) *enumerate.Matrix {
+	t.Helper()
+	source, err := os.ReadFile("../../docs/examples/" + name + ".star")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, _, err := script.New(t.Context(), name, source, in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return chaintest.Conform(t, c)
+}
+
+func TestInsertDeleteIsTheBuiltInChain(t *testing.T) {
+	for _, text := range []string{"1", "2/3", "1e-30"} {
+		fugacity, _ := new(big.Rat).SetString(text)
+		g := fixtures.Grid(2, 3)
+		got := example(t, "insert-delete", script.Inputs{Graph: graphs.From(g), Params: map[string]*big.Rat{"fugacity": fugacity}})
+		c, _ := hardcore.InsertDelete(g, fugacity)
+		want := chaintest.Conform(t, c)
+		if got.Len() != want.Len() {
+			t.Fatalf("%d states, want %d", got.Len(), want.Len())
+		}
+		for x := range want.Len() {
+			for y := range want.Len() {
+				if got.Spell(x) != want.Spell(x) || got.Prob(x, y).Cmp(want.Prob(x, y)) != 0 {
+					t.Fatalf("P(%s,%s) = %v, want %v", got.Spell(x), got.Spell(y), got.Prob(x, y), want.Prob(x, y))
+				}
+			}
+		}
+	}
+}
+
+func TestExamples(t *testing.T) {
+	if m := example(t, "ehrenfest", script.Inputs{}); m.Pi.At(2).RatString() != "15/64" || m.Classes[0].Period != 2 {
+		t.Errorf("Ehrenfest's urn has π(2) = %v and classes %v", m.Pi.At(2), m.Classes)
+	}
+	if m := example(t, "top-to-random", script.Inputs{}); m.Len() != 24 || m.Reversible || !m.Ergodic() || m.Spell(1) != "[1 2 4 3]" {
+		t.Errorf("top-to-random has %d states and structure %+v", m.Len(), m.Structure)
+	}
+	if m := example(t, "metropolis", script.Inputs{Graph: graphs.From(fixtures.Star(5))}); m.Pi.At(0).RatString() != "1/5" {
+		t.Errorf("the Metropolis walk has π(0) = %v", m.Pi.At(0))
+	}
+}
+
+func build(ctx context.Context, source string) (*enumerate.Matrix, error) {
+	c, _, err := script.New(ctx, "s.star", []byte(source), script.Inputs{})
+	if err != nil {
+		return nil, err
+	}
+	return enumerate.Build(ctx, c, enumerate.Options{})
+}
+
+func TestExpressions(t *testing.T) {
+	for expression, want := range map[string]string{
+		"1/3 + 1/6":                         "1/2",
+		"[4/2 == 2, 1/2 < 1, 2 <= 3/2]":     "[True True False]",
+		"[min(1, 3/2), max([1/2, 0, -1])]":  "[1 1/2]",
+		`[-(1/2), pow(2/3, -2), 1 - 1/4]`:   "[-1/2 9/4 3/4]",
+		`[fraction("0.35"), sum([1/2, 2])]`: "[7/20 5/2]",
+		"combinations(range(3), 2)":         "[[0 1] [0 2] [1 2]]",
+		`tuples(["a", "b c"], 1)`:           `[[a] ["b c"]]`,
+		"set([10, 9, 2])":                   "{2 9 10}",
+	} {
+		m, err := build(t.Context(), fmt.Sprintf("def states(): return [%s]\ndef step(x): return x", expression))
+		if err != nil || m.Spell(0) != want {
+			t.Errorf("%s: error %v, or not %s", expression, err, want)
+		}
+	}
+	m, err := build(t.Context(), "def states(): return range(3)\ndef step(x): return choose([1, 0, 1/2])")
+	if err != nil || m.Prob(1, 2).RatString() != "1/3" {
+		t.Errorf("choose: %v", err)
+	}
+}
+
+func TestErrorsGiveTheLine(t *testing.T) {
+	const states = "def states():\n    return range(3)\n"
+	for source, want := range map[string]string{
+		states + "def step(x):\n    while True: pass":                         "s.star:4: Starlark computation cancelled: it ran too long",
+		states + "def step(x):\n    while flip(1/2): pass\n    return x":      "s.star:4: flip: one step made more than",
+		states + "def step(x):\n    while not flip(1/2): pass\n    return x":  "s.star:4: flip: one step made more than",
+		states + "def step(x):\n    return 0 if flip(0.5) else 1":             "s.star:4: flip: 0.5 is a float",
+		states + "def step(x):\n    return 0 if flip(3/2) else 1":             "s.star:4: flip: the probability 3/2",
+		states + "def step(x):\n    if x < 2: return x\n    return x + 1":     "s.star:5: in a step from 2: 3 is not one of states()",
+		states + "def step(x):\n    pass":                                     "s.star:3: in a step from 0: a state is made of",
+		states + "def step(x):\n    return open('f')":                         "s.star:4:12: undefined: open",
+		states + "def step(x):\n    return graph.n":                           "s.star:4: this script needs --graph",
+		states + "seen = []\ndef step(x):\n    seen.append(x)":                "s.star:5: append: cannot append to frozen list",
+		states + "def step(x): return x\ndef weight(x): return 0.5":           "s.star:4: weight: 0.5 is a float",
+		"load('other.star', 'x')":                                             "s.star:1: cannot load other.star: a script cannot reach other files",
+		"x = pick(2)":                                                         "s.star:1: pick: only a step",
+		states:                                                                "must define",
+		"def states(): return [1, 1]\ndef step(x): return x":                  "s.star:1: states: the state 1 is listed twice",
+		"def states():\n  x = []\n  x.append(x)\n  return x\ndef step(x): 1":  "nested too deeply",
+		"def states(): return range(1000000000000)\ndef step(x): return x":    "at most",
+		"def states(): return permutations(range(12))\ndef step(x): return x": "s.star:1: permutations: there are too many",
+	} {
+		_, err := build(t.Context(), source)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\nerror %v, want %s", source, err, want)
+		} else if strings.Contains(err.Error(), "at most") != errors.Is(err, chain.ErrLimit) {
+			t.Errorf("%v is of the wrong kind", err)
+		}
+	}
+	_, _, err := script.New(t.Context(), "s.star", []byte(states+"size = param('size', 1)\ndef step(x): return x"),
+		script.Inputs{Params: map[string]*big.Rat{"sise": new(big.Rat)}})
+	if err == nil || !strings.Contains(err.Error(), "did you mean size") {
+		t.Errorf("error %v", err)
+	}
+}
+
+func FuzzScript(f *testing.F) {
+	f.Add("def states(): return subsets([1, 2])\ndef step(x):\n  p = 1\n  p /= 3\n  return x if flip(p) else pick([(), (1,)])")
+	f.Add("def states(): return [0, 1/2]\ndef weight(x): return 1 + x\ndef step(x): return choose([1, x >= 0]) / 2")
+	f.Fuzz(func(t *testing.T, source string) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if m, err := build(ctx, source); err == nil && m.Len() == 0 {
+			t.Error("a chain with no states")
+		}
+	})
+}

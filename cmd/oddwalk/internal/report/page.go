@@ -1,0 +1,133 @@
+package report
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"time"
+
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/sketch"
+	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum"
+	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
+)
+
+//go:embed web
+var web embed.FS
+
+// Up to these sizes a page draws the state graph.
+const maxDrawnStates, maxDrawnTransitions = 300, 12_000
+
+// A Page holds all that a web page shows of a chain. The fields without a name in
+// JSON are set by the template, and the others by the page's script.
+type Page struct {
+	Rule     string   `json:"-"`
+	Instance string   `json:"-"`
+	Notes    []string `json:"-"`
+	Undrawn  string   `json:"-"` // why there is no state graph
+
+	Picture  *sketch.Picture    `json:"picture"`  // nil if the instance cannot be drawn
+	Pictured [][]sketch.Shape   `json:"pictured"` // each state, on the picture
+	Graph    *sketch.StateGraph `json:"graph"`
+	States   []state            `json:"states"`
+	Start    int                `json:"start"`
+	Views    [2]view            `json:"views"` // the chain, and then (I+P)/2
+}
+
+type state struct {
+	Name string `json:"name"`
+	// Pi is nil if the stationary law is not unique.
+	Pi     *float64 `json:"pi"`
+	PiText string   `json:"piText"`
+}
+
+// NewPage computes a page. The chain's table of numbers gets the time limit, as an
+// overview does, and each later part a half or a quarter of it; 0 is no limit.
+func NewPage(ctx context.Context, a *workbench.Analysis, limit time.Duration) (*Page, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kind, err := catalog.Lookup(a.Spec.Chain)
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{Rule: kind.Rule, Instance: a.Spec.String(), Picture: sketch.NewPicture(a.Instance)}
+	for _, note := range a.Notes {
+		p.Notes = append(p.Notes, sentence(note))
+	}
+	plain, err := survey(ctx, a, limit)
+	if err != nil {
+		return nil, err
+	}
+	if plain.list, err = complete(ctx, m, plain.Ends, nil); err != nil {
+		return nil, err
+	}
+	held, err := a.Lazy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lazy, err := survey(ctx, held, limit/4)
+	if err != nil {
+		return nil, err
+	}
+	lazy.list = spectrum.Lazy(plain.list)
+	if err := p.draw(ctx, a, m, members(m, plain.Conductance.Cut)); err != nil {
+		return nil, err
+	}
+	if plain.Mixing.Time.IsNull() { // a periodic chain is watched for as long as it would take to mix if lazy
+		plain.until = lazy.until
+	}
+	if p.Views[0], err = plain.view(ctx, p.Graph, limit/2); err != nil {
+		return nil, err
+	}
+	if p.Views[1], err = lazy.view(ctx, p.Graph, limit/4); err != nil {
+		return nil, err
+	}
+	p.Start = max(0, plain.Mixing.Start)
+	return p, ctx.Err()
+}
+
+// draw adds the state graph and its states, or the reason for leaving them out.
+func (p *Page) draw(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, cut []bool) error {
+	if m.Len() > maxDrawnStates || len(m.Targets) > maxDrawnTransitions {
+		p.Undrawn = fmt.Sprintf("The state graph is not drawn: it has %d states and %d transitions, and a page draws at most %d and %d.",
+			m.Len(), len(m.Targets), maxDrawnStates, maxDrawnTransitions)
+		return nil
+	}
+	p.Graph = sketch.NewStateGraph(a.Instance, m, cut)
+	if p.Picture != nil {
+		p.Pictured = p.Picture.Draw(m)
+	}
+	pi, err := m.Stationary(ctx)
+	for x := range m.Len() {
+		s := state{Name: m.Spell(x)}
+		if err == nil && closedClasses(m) == 1 {
+			s.Pi, s.PiText = new(pi.Float(x)), number(quantity.Rat(pi.At(x)), 5)
+		}
+		p.States = append(p.States, s)
+	}
+	return optional(err)
+}
+
+// Write writes the page as one HTML file that needs nothing else.
+func (p *Page) Write(w io.Writer) error {
+	t, err := template.New("page.html").Funcs(template.FuncMap{
+		"css": func(name string) (template.CSS, error) {
+			text, err := web.ReadFile("web/" + name)
+			return template.CSS(text), err
+		},
+		"script": func(name string) (template.JS, error) {
+			text, err := web.ReadFile("web/" + name)
+			return template.JS(text), err
+		},
+	}).ParseFS(web, "web/page.html")
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, p)
+}

@@ -1,0 +1,110 @@
+package catalog
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/oddwalk/oddwalk/format"
+	"github.com/oddwalk/oddwalk/internal/suggest"
+)
+
+var (
+	tableParam = Param{Name: "table", Value: "FILE", Usage: "a table in CSV, TSV, blank-separated text or Matrix Market, - for standard input, or one such as '[1 0; 0 1]'"}
+	// These settle what a file leaves open.
+	headerParam   = Param{Name: "header", Value: "yes|no", Usage: "whether the file's first row is a header, if that is in doubt"}
+	rowNamesParam = Param{Name: "row-names", Value: "yes|no", Usage: "whether the file's first column names the rows, if that is in doubt"}
+	decimalParam  = Param{Name: "decimal", Value: "point|comma", Usage: "the file's decimal mark, if that is in doubt"}
+	sheetParam    = Param{Name: "sheet", Value: "NAME", Usage: "the sheet of a workbook, if several hold data"}
+	factorsParam  = Param{Name: "factors", Value: "ROWS,COLUMNS", Usage: "cross-tabulate these two columns of a table in long form"}
+
+	// The flags of a chain that takes a graph, a table or a transition matrix.
+	tableParams = []Param{tableParam, headerParam, rowNamesParam, decimalParam, sheetParam, factorsParam}
+)
+
+// table reads --table.
+func (b *builder) table() (*format.Table, error) { return b.tableFile(tableParam, false) }
+
+// tableFile reads the file that a flag names. A square table has the same things as rows and columns.
+func (b *builder) tableFile(p Param, square bool) (*format.Table, error) {
+	name, err := b.text(p)
+	if err != nil {
+		return nil, err
+	}
+	var table *format.Table
+	err = b.read(name, func(r io.Reader, opts format.TableOptions) (err error) {
+		opts.Square = square
+		table, err = format.ReadTable(r, name, opts)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	b.recordFile(table.Format, table.Reading, table.Notes)
+	b.fromTable = true
+	return table, nil
+}
+
+// read opens a file, and passes it on with the flags that settle its layout.
+func (b *builder) read(name string, parse func(io.Reader, format.TableOptions) error) error {
+	opts, err := layout(b.Spec.Flags)
+	if err != nil {
+		return err
+	}
+	if text, ok := literal(name); ok {
+		opts.Header, opts.RowNames, opts.Decimal = format.No, format.No, '.'
+		return WithAnswers(parse(strings.NewReader(text), opts))
+	}
+	r, err := format.Open(name, b.inputs.Stdin)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = r.Close() }() // it was only read
+	return WithAnswers(parse(r, opts))
+}
+
+// literal returns the text of a file with the matrix that is spelt like [1 0; 0 1].
+func literal(name string) (text string, ok bool) {
+	text, opened := strings.CutPrefix(strings.TrimSpace(name), "[")
+	text, closed := strings.CutSuffix(text, "]")
+	return strings.NewReplacer(";", "\n", ",", " ", "\t", " ").Replace(text), opened && closed
+}
+
+func layout(flags map[string]string) (opts format.TableOptions, err error) {
+	// choose returns 0 for a flag that is absent, and otherwise which of its two values it has.
+	choose := func(p Param) int {
+		text, given := flags[p.Name]
+		values := strings.Split(p.Value, "|")
+		if given && !slices.Contains(values, text) {
+			err = fmt.Errorf("--%s: %w", p.Name, suggest.Unknown("choice", text, values))
+		}
+		return 1 + slices.Index(values, text)
+	}
+	choices := []format.Choice{format.Auto, format.Yes, format.No}
+	opts.Header, opts.RowNames, opts.Decimal = choices[choose(headerParam)], choices[choose(rowNamesParam)], []byte{0, '.', ','}[choose(decimalParam)]
+	opts.Sheet = flags[sheetParam.Name]
+	if text, given := flags[factorsParam.Name]; given {
+		opts.Factors = strings.Split(text, ",")
+	}
+	return opts, err
+}
+
+// checkFileFlags refuses a flag about a file that was not read.
+func (b *builder) checkFileFlags() error {
+	for _, p := range []Param{graphFormatParam, headerParam, rowNamesParam, decimalParam, sheetParam, factorsParam} {
+		if b.has(p) && (b.fileFormat == "" || p.Name == graphFormatParam.Name && b.fromTable || p.Name == factorsParam.Name && !b.fromTable) {
+			return flagErrorf("--%s does not apply, since no such file is read", p.Name)
+		}
+	}
+	return nil
+}
+
+// recordFile keeps what a reader said of a file: its format, how it was read, and its notes.
+func (b *builder) recordFile(fileFormat, reading string, notes []string) {
+	b.fileFormat = fileFormat
+	if reading != "" {
+		b.Readings = append(b.Readings, reading)
+	}
+	b.Notes = append(b.Notes, notes...)
+}

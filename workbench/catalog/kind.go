@@ -1,0 +1,72 @@
+// Package catalog turns a chain's name and parameters, as a user types them,
+// into a chain. It holds the one list of chains.
+package catalog
+
+import (
+	"slices"
+
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/suggest"
+)
+
+// A Kind declares a chain. Its flags, its help and its sweeps follow from this.
+type Kind struct {
+	Name    string
+	Aliases []string
+	Summary string // one line
+	Rule    string // the states, their weights and one step
+	Source  string
+	Example string // the flags of a small instance
+
+	params []Param
+	build  func(*builder) (chain.Chain, error)
+}
+
+// A Param declares a flag.
+type Param struct {
+	Name    string
+	Aliases []string
+	Value   string // what help calls its value; empty for a switch
+	Default string
+	Usage   string
+	Number  bool // it holds one exact number
+}
+
+// Params returns the chain's parameters, and then those of every chain.
+func (k Kind) Params() []Param { return distinct(k.params, []Param{lazy, hold}) }
+
+// distinct joins lists of parameters, which may share some.
+func distinct(lists ...[]Param) []Param {
+	all := slices.Concat(lists...)
+	kept := all[:0]
+	for _, p := range all {
+		if !slices.ContainsFunc(kept, func(q Param) bool { return q.Name == p.Name }) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// Param returns the parameter with the given name or alias.
+func (k Kind) Param(name string) (Param, error) {
+	var known []string
+	for _, p := range k.Params() {
+		if p.Name == name || slices.Contains(p.Aliases, name) {
+			return p, nil
+		}
+		known = append(known, "--"+p.Name)
+	}
+	return Param{}, suggest.Unknown(k.Name+" flag", "--"+name, known)
+}
+
+// Lookup returns the chain with the given name or alias.
+func Lookup(name string) (Kind, error) {
+	var known []string
+	for _, k := range Kinds() {
+		if k.Name == name || slices.Contains(k.Aliases, name) {
+			return k, nil
+		}
+		known = append(known, k.Name)
+	}
+	return Kind{}, suggest.Unknown("chain", name, known)
+}

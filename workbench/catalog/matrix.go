@@ -1,0 +1,56 @@
+package catalog
+
+import (
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/explicit"
+	"github.com/oddwalk/oddwalk/format"
+)
+
+// The flags of a chain that takes a transition matrix.
+var (
+	matrixParam = Param{Name: "matrix", Value: "FILE", Usage: "a transition matrix in CSV, TSV, blank-separated text or Matrix Market, - for standard input, or one such as '[1/2 1/2; 1 0]'"}
+
+	normalizeParam = Param{Name: "normalize", Aliases: []string{"normalise"}, Usage: "rescale each row to sum to 1"}
+	transposeParam = Param{Name: "transpose", Usage: "the file's columns, not its rows, sum to 1"}
+
+	matrixParams = []Param{matrixParam, normalizeParam, transposeParam, headerParam, rowNamesParam, decimalParam, sheetParam, factorsParam}
+)
+
+var matrixChain = Kind{
+	Name:    "matrix",
+	Summary: "your own transition matrix, reversible or not",
+	Rule: `The states are the rows, by their names or numbered from 0. From x, move to y with the
+probability in row x and column y. Entries are read exactly, such as 0.35, 1/3 or 1e-20,
+and each row must sum to 1.`,
+	Example: "--matrix '[1/2 1/2; 1/4 3/4]'",
+	params:  matrixParams,
+	build: func(b *builder) (chain.Chain, error) {
+		t, err := b.stochastic()
+		if err != nil {
+			return nil, err
+		}
+		rows := make([][]explicit.Entry, len(t.Rows))
+		for x, row := range t.Rows {
+			rows[x] = make([]explicit.Entry, len(row))
+			for k, cell := range row {
+				rows[x][k] = explicit.Entry{To: int(cell.Col), Prob: cell.Value}
+			}
+		}
+		return explicit.Sparse(rows, t.RowNames)
+	},
+}
+
+// stochastic reads --matrix, and makes its rows sum to exactly 1.
+func (b *builder) stochastic() (*format.Table, error) {
+	table, err := b.tableFile(matrixParam, true)
+	if err != nil {
+		return nil, err
+	}
+	readingNotes := len(table.Notes)
+	table, err = table.Stochastic(b.has(normalizeParam), b.has(transposeParam))
+	if err != nil {
+		return nil, WithAnswers(err)
+	}
+	b.Notes = append(b.Notes, table.Notes[readingNotes:]...)
+	return table, nil
+}

@@ -1,0 +1,23 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/oddwalk/oddwalk/format"
+)
+
+// WithAnswers adds to a [format.Question] the flags that would settle it, since a spec
+// spells a reader's options as flags. Any other error is returned as it is.
+func WithAnswers(err error) error {
+	question, ok := errors.AsType[*format.Question](err)
+	if !ok || len(question.Answers) == 0 {
+		return err
+	}
+	flags := make([]string, len(question.Answers))
+	for i, answer := range question.Answers {
+		flags[i] = strings.TrimSpace("--" + answer.Option + " " + answer.Value)
+	}
+	return fmt.Errorf("%w: give %s", err, strings.Join(flags, " or "))
+}

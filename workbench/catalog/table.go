@@ -1,0 +1,91 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/table"
+)
+
+var (
+	rowsParam = Param{Name: "rows", Value: "LIST", Usage: "the row sums, such as 3,3,2 or 3^2,2"}
+	colsParam = Param{Name: "cols", Aliases: []string{"columns"}, Value: "LIST", Usage: "the column sums"}
+
+	marginParams = slices.Concat([]Param{rowsParam, colsParam}, tableParams)
+)
+
+// marginRule ends the rule of each chain on tables.
+const marginRule = `
+Give --rows and --cols, or a --table, which has the margins and is the sampler's start.
+A row or column whose sum is 0 still counts.`
+
+// onMargins builds a chain from --rows and --cols, or from a --table of counts or of 0 and 1.
+func onMargins(construct func(table.Margins) (*table.Chain, error), binary bool) func(*builder) (chain.Chain, error) {
+	return func(b *builder) (chain.Chain, error) {
+		observed, err := b.fromFile(tableParam, rowsParam, colsParam)
+		if err != nil {
+			return nil, err
+		}
+		if !observed {
+			if err := b.margins(rowsParam, colsParam); err != nil {
+				return nil, err
+			}
+			return construct(table.Margins{Rows: b.Rows, Cols: b.Cols})
+		}
+		t, err := b.table()
+		if err != nil {
+			return nil, err
+		}
+		var cells chain.State
+		err = t.EachCount(binary, func(i, j, count int) { cells = append(cells, chain.Entry{Cell: i*t.Cols + j, Value: count}) })
+		if err != nil {
+			return nil, err
+		}
+		m := table.Observed(len(t.Rows), t.Cols, cells)
+		m.RowNames, m.ColNames, b.Rows, b.Cols = t.RowNames, t.ColNames, m.Rows, m.Cols
+		return construct(m)
+	}
+}
+
+var bipartiteSwitch = Kind{
+	Name:    "bipartite-switch",
+	Summary: "0/1 matrices with given margins, by flipping checkerboards",
+	Rule: `The states are the 0/1 matrices with the given margins, all alike. Choose two rows and
+two columns. If that block is (1 0; 0 1) or (0 1; 1 0), turn it into the other.` + marginRule,
+	Source:  "Kannan, Tetali and Vempala",
+	Example: "--rows 2,2,1 --cols 2,1,1,1",
+	params:  marginParams,
+	build:   onMargins(table.BipartiteSwitch, true),
+}
+
+var edgeSwitch = Kind{
+	Name:    "edge-switch",
+	Summary: "0/1 matrices with given margins, by switching two ones",
+	Rule: `The states are the 0/1 matrices with the given margins, all alike. Choose an unordered
+pair of ones. Swap their columns if both new cells hold 0.` + marginRule,
+	Example: "--rows 2,2,1 --cols 2,1,1,1",
+	params:  marginParams,
+	build:   onMargins(table.EdgeSwitch, true),
+}
+
+var curveball = Kind{
+	Name:    "curveball",
+	Summary: "0/1 matrices with given margins, by trades between two rows",
+	Rule: `The states are the 0/1 matrices with the given margins, all alike. Choose two rows.
+Deal out again, uniformly, the columns in which they differ, so that each keeps its sum.` + marginRule,
+	Source:  "Strona, Nappo, Boccacci, Fattorini and San-Miguel-Ayanz 2014",
+	Example: "--rows 2,2,1 --cols 2,1,1,1",
+	params:  marginParams,
+	build:   onMargins(table.Curveball, true),
+}
+
+var contingency = Kind{
+	Name:    "contingency",
+	Summary: "tables of counts with given margins, by heat-bath updates",
+	Rule: `The states are the tables of counts with the given margins, all alike. Choose two rows
+and two columns. Redraw that 2×2 block uniformly from those with the same margins.` + marginRule,
+	Source:  "Greenhill 2013, §2.3",
+	Example: "--rows 3,2,2 --cols 3,2,2",
+	params:  marginParams,
+	build:   onMargins(table.Contingency, false),
+}

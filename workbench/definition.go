@@ -1,0 +1,87 @@
+package workbench
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/oddwalk/oddwalk/internal/suggest"
+	"github.com/oddwalk/oddwalk/quantity"
+)
+
+// Effort says how well a quantity must be known. One that is known better at no
+// extra cost is returned so, and one that cannot be known so well is returned as
+// well as it can be: its status tells.
+type Effort int
+
+// The efforts, in ascending order of cost.
+const (
+	Quick     Effort = iota // floating point will do
+	Certified               // a proved interval
+	Exact                   // a fraction or an algebraic number
+)
+
+// A Definition declares a quantity. Its name is the same in JSON, in a sweep, in a
+// check and in a claim.
+type Definition struct {
+	Name    string
+	Meaning string
+	Schemes []string // what may follow the name in brackets; the first is the default
+	// Condition marks a quantity that is true or false. Its value is 1 or 0.
+	Condition bool
+
+	// compute returns a null quantity, with the reason, if the chain has no such thing.
+	compute func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error)
+	// versus, if set, returns the sign of the quantity less r, proved without computing it.
+	versus func(ctx context.Context, a *Analysis, r *big.Rat) (int, error)
+}
+
+// Lookup returns the definition with the given name.
+func Lookup(name string) (Definition, error) {
+	all := Definitions()
+	if i := slices.IndexFunc(all, func(d Definition) bool { return d.Name == name }); i >= 0 {
+		return all[i], nil
+	}
+	var known []string
+	for _, d := range all {
+		known = append(known, d.Name)
+	}
+	return Definition{}, suggest.Unknown("quantity", name, known)
+}
+
+// Scheme returns the scheme with the given name, or the default for "".
+func (d Definition) Scheme(name string) (string, error) {
+	switch {
+	case name == "" && len(d.Schemes) > 0:
+		return d.Schemes[0], nil
+	case name == "" || slices.Contains(d.Schemes, name):
+		return name, nil
+	case len(d.Schemes) == 0:
+		return "", fmt.Errorf("%s takes no scheme", d.Name)
+	}
+	return "", suggest.Unknown("scheme of "+d.Name, name, d.Schemes)
+}
+
+// Compute returns the quantity with the given name and scheme, "" for the default.
+func (a *Analysis) Compute(ctx context.Context, name, scheme string, effort Effort) (quantity.Quantity, error) {
+	d, err := Lookup(name)
+	if err == nil {
+		scheme, err = d.Scheme(scheme)
+	}
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	return d.compute(ctx, a, scheme, effort)
+}
+
+// Versus returns the sign of a quantity less r, if the quantity has a way to prove
+// it. This decides equalities, which no enclosure can.
+func (a *Analysis) Versus(ctx context.Context, name string, r *big.Rat) (sign int, ok bool, err error) {
+	d, err := Lookup(name)
+	if err != nil || d.versus == nil {
+		return 0, false, err
+	}
+	sign, err = d.versus(ctx, a, r)
+	return sign, err == nil, err
+}

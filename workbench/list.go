@@ -1,0 +1,47 @@
+package workbench
+
+import "sync"
+
+// Definitions returns the list of quantities: those of the chain, and then those
+// of the instance.
+func Definitions() []Definition {
+	definitions.once.Do(func() { definitions.list = append(ofChains(), facts()...) })
+	return definitions.list
+}
+
+var definitions struct {
+	once sync.Once
+	list []Definition
+}
+
+func ofChains() []Definition {
+	return []Definition{
+		statesQuantity,
+		transitionsQuantity,
+		irreducibleQuantity,
+		ergodicQuantity,
+		reversibleQuantity,
+		periodQuantity,
+		piMinQuantity,
+		minHoldingQuantity,
+		diameterQuantity,
+		partitionFunctionQuantity,
+		secondLargestQuantity,
+		smallestQuantity,
+		gapQuantity,
+		smallestGapQuantity,
+		absoluteGapQuantity,
+		relaxationTimeQuantity,
+		mixingTimeQuantity,
+		lazyMixingTimeQuantity,
+		continuousMixingTimeQuantity,
+		conductanceQuantity,
+		congestionQuantity,
+		oddWalkCongestionQuantity,
+		oddWalkBoundQuantity,
+		comparisonCongestionQuantity,
+		contractionQuantity,
+		meetingTimeQuantity,
+		couplingTimeQuantity,
+	}
+}

@@ -1,0 +1,162 @@
+package sweep
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
+	"github.com/oddwalk/oddwalk/workbench/parts"
+)
+
+func newSweep(t testing.TB, chain string, flags map[string][]string, opts Options) *Sweep {
+	t.Helper()
+	kind, err := catalog.Lookup(chain)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := New(kind, flags, new(parts.Inputs), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func run(t *testing.T, s *Sweep, threads int, shard parts.Shard) (string, *Summary) {
+	t.Helper()
+	var out bytes.Buffer
+	summary, err := s.Run(work.WithThreads(t.Context(), threads), parts.Stream(&out, parts.Head{}), shard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out.String(), summary
+}
+
+// The walk on a cycle has the gap (1−h)(1 − cos 2π/n).
+func TestRowsMatchAClosedFormInOrderOnAnyThreads(t *testing.T) {
+	s := newSweep(t, "walk", map[string][]string{"graphs": {"cycle:3..40"}, "hold": {"0,1/4"}}, Options{Columns: "gap"})
+	text, _ := run(t, s, 1, parts.Shard{})
+	if other, _ := run(t, s, 7, parts.Shard{}); other != text {
+		t.Error("the rows depend on the threads")
+	}
+	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	if err != nil || len(rows) != 76 {
+		t.Fatalf("%d rows: %v", len(rows), err)
+	}
+	for i, row := range rows {
+		n, hold := 3+i/2, []string{"0", "1/4"}[i%2]
+		want := (1 - float64(i%2)/4) * (1 - math.Cos(2*math.Pi/float64(n)))
+		got, _ := strconv.ParseFloat(row[2], 64)
+		if row[0] != fmt.Sprintf("walk --graph cycle:%d --hold %s", n, hold) || math.Abs(got/want-1) > 1e-9 {
+			t.Errorf("got %q, want a gap of %v", row, want)
+		}
+	}
+}
+
+func TestSummariesMergeToThatOfTheWhole(t *testing.T) {
+	// There are more series than are kept, and rows of every verdict.
+	flags := map[string][]string{"graphs": {"all:2..4"}, "fugacity": {"1..19"}}
+	s := newSweep(t, "jerrum-sinclair", flags, Options{Columns: "gap,bipartite", Where: "m != 5", Check: "gap > 1/3", Fit: true})
+	_, whole := run(t, s, 2, parts.Shard{})
+	var set parts.Set
+	for _, index := range []int{3, 1, 5, 2, 4} {
+		_, summary := run(t, s, 2, parts.Shard{Index: index, Count: 5})
+		state, _ := json.Marshal(summary)
+		set = append(set, parts.Part{End: parts.Progress{State: state}})
+	}
+	merged, err := Merged(set)
+	got, _ := json.Marshal(merged)
+	if want, _ := json.Marshal(whole); err != nil || !bytes.Equal(got, want) || len(whole.Verdicts) != 3 {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}
+
+func TestASeriesIsBoundedAndForgetsTheOrder(t *testing.T) {
+	var ascending, shuffled Series
+	for i, j := range rand.New(rand.NewPCG(1, 2)).Perm(2000) {
+		ascending.add(Point{float64(i / 2), float64(i), float64(i)})
+		shuffled.add(Point{float64(j / 2), float64(j), float64(j)})
+	}
+	if p := ascending.Points; len(p) != maxPoints || !slices.Equal(p, shuffled.Points) || p[0].X > 50 || p[maxPoints-1].X < 950 {
+		t.Errorf("got %v and %v", p, shuffled.Points)
+	}
+}
+
+func TestFit(t *testing.T) {
+	for name, c := range map[string]struct {
+		f    func(x float64) float64
+		want string
+	}{
+		"cube":            {func(x float64) float64 { return 2 * x * x * x }, "polynomial growth, about 2·n^3 "},
+		"binomial":        {func(x float64) float64 { return x * (x - 1) * (x - 2) / 6 }, "polynomial growth"},
+		"rounded n log n": {func(x float64) float64 { return math.Ceil(x * math.Log(x)) }, "polynomial growth"},
+		"inverse":         {func(x float64) float64 { return 1 - math.Cos(1/x) }, "polynomial decay"},
+		"power of two":    {math.Exp2, "exponential growth, about 1·2^n "},
+		"with a factor":   {func(x float64) float64 { return x * x * math.Exp2(x) }, "exponential growth"},
+		"halving":         {func(x float64) float64 { return math.Exp2(-x) }, "exponential decay"},
+		"zigzag":          {func(x float64) float64 { return 2 + math.Mod(x, 2) }, "unclear"},
+		"negative":        {func(x float64) float64 { return -x }, "no fit"},
+	} {
+		var x, y []float64
+		for n := 3.0; n <= 14; n++ {
+			x, y = append(x, n), append(y, c.f(n))
+		}
+		if got := fit("n", x, y); !strings.Contains(got, c.want) {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestCellsShowOnlyWhatIsKnown(t *testing.T) {
+	around := func(value, radius float64) quantity.Quantity {
+		return quantity.Around(quantity.Numerical, value, value-radius, value+radius)
+	}
+	power := func(k int) quantity.Quantity { return quantity.Int(10).Pow(quantity.Int(k)) }
+	for _, c := range []struct {
+		q          quantity.Quantity
+		text       string
+		wide, fine bool
+	}{
+		{quantity.Int(-12), "-12", false, false},
+		{quantity.Frac(19, 77), "0.24675324675324675", false, false},
+		{around(math.Pi, 1e-15), "3.14159265359", false, false},
+		{around(math.Pi, 1e-7), "3.141593", false, false},
+		{around(1e-17, 1e-14), "0", false, false},
+		{around(0.5, 0.1), "0.5", true, false},
+		{quantity.Between(quantity.Certified, big.NewRat(57, 1), nil), "", true, false},
+		{around(1e-20, 1e-30).Sub(quantity.Int(1)), "-1", false, true},
+		{power(-400), "1e-400", false, true},
+		{power(400), "1e400", false, true},
+		{quantity.Null("none"), "", false, false},
+	} {
+		if got := newCell(c.q); got.text != c.text || got.wide != c.wide || got.fine != c.fine {
+			t.Errorf("%v: got %q, wide %v, fine %v", c.q, got.text, got.wide, got.fine)
+		}
+	}
+}
+
+func FuzzValues(f *testing.F) {
+	for _, seed := range []string{"n=3..6,p=1/3,1/2", "all:2..4", "3^4..8", "1/2,1,2", "..", "="} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, value string) {
+		for _, c := range [][2]string{{"script", "param"}, {"switch", "degrees"}, {"curveball", "margins"}, {"walk", "hold"}} {
+			kind, _ := catalog.Lookup(c[0])
+			s, err := New(kind, map[string][]string{c[1]: {value}}, &parts.Inputs{Stdin: io.MultiReader()}, Options{})
+			if err == nil && combine(s.axes, nil, func([]choice) bool { return false }) {
+				t.Errorf("--%s %q names no instance", c[1], value)
+			}
+		}
+	})
+}
