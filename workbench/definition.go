@@ -30,6 +30,8 @@ type Definition struct {
 	Schemes []string // what may follow the name in brackets; the first is the default
 	// Condition marks a quantity that is true or false. Its value is 1 or 0.
 	Condition bool
+	// UsesEpsilon marks a quantity that depends on [Options].Epsilon.
+	UsesEpsilon bool
 
 	// compute returns a null quantity, with the reason, if the chain has no such thing.
 	compute func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error)

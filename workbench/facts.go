@@ -35,7 +35,7 @@ func facts() []Definition {
 	for _, shape := range catalog.Shapes() {
 		list = append(list, ofShape(shape))
 	}
-	list = append(list, Definition{Name: "epsilon", Meaning: "ε, at which mixing times are taken", compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
+	list = append(list, Definition{Name: "epsilon", Meaning: "ε, at which mixing times are taken", UsesEpsilon: true, compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
 		return quantity.Rat(a.Epsilon), nil
 	}})
 	for _, kind := range catalog.Kinds() {

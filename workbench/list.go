@@ -42,6 +42,11 @@ func ofChains() []Definition {
 		comparisonCongestionQuantity,
 		contractionQuantity,
 		meetingTimeQuantity,
-		couplingTimeQuantity,
+		atEpsilon(couplingTimeQuantity),
 	}
+}
+
+func atEpsilon(d Definition) Definition {
+	d.UsesEpsilon = true
+	return d
 }

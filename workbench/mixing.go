@@ -101,7 +101,7 @@ func (a *Analysis) MixingTimes(ctx context.Context, lazy bool) ([]quantity.Quant
 }
 
 func ofMixing(name, meaning string, get func(*Analysis, context.Context) (mixing.Result, error)) Definition {
-	return Definition{Name: name, Meaning: meaning, compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
+	return Definition{Name: name, Meaning: meaning, UsesEpsilon: true, compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
 		result, err := get(a, ctx)
 		return result.Time, err
 	}}
