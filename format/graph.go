@@ -11,6 +11,19 @@ import (
 	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 
+// A Graph is a simple undirected graph on the vertices 0..N-1, with the fields N, Edges, Labels and
+// Weights. It implements gonum's graph.Undirected, so any chain on graphs takes it.
+type Graph = graphs.Graph
+
+// A Digraph is a directed graph with no loops or repeated arcs. Its fields are N, Arcs and Labels.
+type Digraph = graphs.Digraph
+
+// An Edge joins the vertices U and V. In a [Graph] U < V; in a [Digraph] it leads from U to V.
+type Edge = graphs.Edge
+
+// Labels names things that are numbered from 0. If it is nil, its method At names each by its number.
+type Labels = graphs.Labels
+
 // GraphOptions say what is wanted of a graph file, and settle what it may leave open.
 type GraphOptions struct {
 	Format   string // one of [GraphFormats], or "" to tell from the file

@@ -20,7 +20,7 @@ const sixBias = '?'
 
 // ParseGraph6 reads one graph in graph6 or sparse6, with or without its header.
 // Loops, repeated edges and the directions of digraph6 are dropped.
-func ParseGraph6(text string) (*graphs.Graph, error) {
+func ParseGraph6(text string) (*Graph, error) {
 	n, edges, _, err := decodeSix(text)
 	if err != nil {
 		return nil, err
@@ -38,14 +38,49 @@ type BadLine struct {
 func (e *BadLine) Error() string { return inFile(e.File, errorAt(e.Line, "%w", e.Err)).Error() }
 func (e *BadLine) Unwrap() error { return e.Err }
 
+// ErrDigraph is the cause of the [*BadLine] that [Graphs] yields for a line of digraph6, which is one for [Digraphs].
+var ErrDigraph = errors.New("a list of graphs is in graph6 or sparse6, and this is digraph6")
+
 // Graphs streams a graph6 or sparse6 file, one graph a line, in flat memory.
 // A line that is no graph yields a [*BadLine]; any other error ends the stream.
-func Graphs(r io.Reader, name string) iter.Seq2[*graphs.Graph, error] {
-	return func(yield func(*graphs.Graph, error) bool) {
+func Graphs(r io.Reader, name string) iter.Seq2[*Graph, error] {
+	return streamSix(r, name, func(text string) (*Graph, error) {
+		g, err := ParseGraph6(text)
+		if err == nil && text[0] == '&' {
+			return nil, ErrDigraph
+		}
+		return g, err
+	})
+}
+
+// Digraphs is [Graphs] for digraph6. A line of graph6 or sparse6 has each edge both ways.
+// A line with a loop yields a [*BadLine], since a [Digraph] has none.
+func Digraphs(r io.Reader, name string) iter.Seq2[*Digraph, error] {
+	return streamSix(r, name, func(text string) (*Digraph, error) {
+		n, arcs, kind, err := decodeSix(text)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range arcs {
+			if e.U == e.V {
+				return nil, fmt.Errorf("vertex %d has a loop, which a digraph in a list may not have", e.U)
+			}
+			if kind != "digraph6" {
+				arcs = append(arcs, Edge{U: e.V, V: e.U})
+			}
+		}
+		return graphs.NewDigraph(n, arcs), nil
+	})
+}
+
+// streamSix parses each line that is neither blank nor a comment.
+func streamSix[G any](r io.Reader, name string, parse func(string) (*G, error)) iter.Seq2[*G, error] {
+	return func(yield func(*G, error) bool) {
 		in := bufio.NewReaderSize(r, 1<<16)
 		for line, more := 0, true; more; {
 			chunk, err := in.ReadString('\n')
-			if more = err == nil; !more && !errors.Is(err, io.EOF) {
+			more = err == nil
+			if !more && !errors.Is(err, io.EOF) {
 				yield(nil, inFile(name, err))
 				return
 			}
@@ -54,10 +89,7 @@ func Graphs(r io.Reader, name string) iter.Seq2[*graphs.Graph, error] {
 				if text = trimSix(text); text == "" || isComment(text) {
 					continue
 				}
-				g, err := ParseGraph6(text)
-				if err == nil && text[0] == '&' {
-					g, err = nil, errors.New("a list of graphs is in graph6 or sparse6, and this is digraph6")
-				}
+				g, err := parse(text)
 				if err != nil {
 					err = &BadLine{name, line, err}
 				}
@@ -81,7 +113,7 @@ func trimSix(text string) string {
 func notSix(c rune) bool { return c < sixBias || c > '~' }
 
 // decodeSix returns the edges as they are stored, and which format stored them.
-func decodeSix(text string) (n int, edges []graphs.Edge, kind string, err error) {
+func decodeSix(text string) (n int, edges []Edge, kind string, err error) {
 	text, kind = trimSix(text), "graph6"
 	if rest, ok := strings.CutPrefix(text, ":"); ok {
 		text, kind = rest, "sparse6"
@@ -119,7 +151,7 @@ func decodeSix(text string) (n int, edges []graphs.Edge, kind string, err error)
 	if count > MaxEdges {
 		return 0, nil, "", errTooManyEdges
 	}
-	edges = make([]graphs.Edge, 0, count)
+	edges = make([]Edge, 0, count)
 	for v, at := 0, 0; v < n; v++ {
 		width := v
 		if kind == "digraph6" {
@@ -127,7 +159,7 @@ func decodeSix(text string) (n int, edges []graphs.Edge, kind string, err error)
 		}
 		for u := range width {
 			if bitAt(body, at) == 1 {
-				edges = append(edges, graphs.Edge{U: int32(v), V: int32(u)})
+				edges = append(edges, Edge{U: int32(v), V: int32(u)})
 			}
 			at++
 		}
@@ -165,8 +197,8 @@ func decodeOrder(text string) (n int64, rest string, ok bool) {
 
 // decodeSparse reads pairs (b, x): b advances the current vertex v, and x then
 // either moves v further or is a neighbour of v.
-func decodeSparse(n int, body string) ([]graphs.Edge, error) {
-	var edges []graphs.Edge
+func decodeSparse(n int, body string) ([]Edge, error) {
+	var edges []Edge
 	width := bits.Len(uint(max(n-1, 0)))
 	at := 0
 	for v := 0; at+1+width <= 6*len(body); at += 1 + width {
@@ -180,7 +212,7 @@ func decodeSparse(n int, body string) ([]graphs.Edge, error) {
 		}
 		if x > v {
 			v = x
-		} else if edges = append(edges, graphs.Edge{U: int32(x), V: int32(v)}); len(edges) > MaxEdges {
+		} else if edges = append(edges, Edge{U: int32(x), V: int32(v)}); len(edges) > MaxEdges {
 			return nil, errTooManyEdges
 		}
 	}
@@ -209,7 +241,7 @@ func appendOrder(text []byte, n int) []byte {
 }
 
 // Graph6 returns g in graph6, which takes N²/12 bytes.
-func Graph6(g *graphs.Graph) string {
+func Graph6(g *Graph) string {
 	body := bytes.Repeat([]byte{sixBias}, (g.N*(g.N-1)/2+5)/6)
 	for _, e := range g.Edges {
 		at := int(e.V)*int(e.V-1)/2 + int(e.U)
@@ -218,8 +250,18 @@ func Graph6(g *graphs.Graph) string {
 	return string(appendOrder(nil, g.N)) + string(body)
 }
 
+// Digraph6 returns g in digraph6, with its leading "&". It takes N²/6 bytes.
+func Digraph6(g *Digraph) string {
+	body := bytes.Repeat([]byte{sixBias}, (g.N*g.N+5)/6)
+	for _, arc := range g.Arcs {
+		at := int(arc.U)*g.N + int(arc.V)
+		body[at/6] += 32 >> (at % 6)
+	}
+	return string(appendOrder([]byte{'&'}, g.N)) + string(body)
+}
+
 // Sparse6 returns g in sparse6, whose length follows the number of edges.
-func Sparse6(g *graphs.Graph) string {
+func Sparse6(g *Graph) string {
 	text := appendOrder([]byte{':'}, g.N)
 	width, free := bits.Len(uint(max(g.N-1, 0))), 0
 	put := func(value, width int) {

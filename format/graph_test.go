@@ -220,6 +220,25 @@ func TestGraphsGoesOnAfterABadLine(t *testing.T) {
 	}
 }
 
+func TestDigraphs(t *testing.T) {
+	var got []string
+	for g, err := range Digraphs(strings.NewReader(">>digraph6<<&DI?AO?\n&A_\nBg\n"), "f") {
+		if err != nil {
+			got = append(got, err.Error())
+		} else {
+			got = append(got, fmt.Sprint(Digraph6(g), g.Arcs))
+		}
+	}
+	want := []string{
+		"&DI?AO?[{0 2} {0 4} {3 1} {3 4}]", // the specification's example
+		"f: line 2: vertex 0 has a loop, which a digraph in a list may not have",
+		"&BTO[{0 1} {1 0} {1 2} {2 1}]",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 var awkwardLabels = []string{"<script>", "a_b%", "=1+1", `say "hi"`, `back\slash\`, "#tag", "a, b; c", "'=x", "-1", "&amp;", "{0-1 2-3}", "λ é 中", "NA", "[x", "@me", "%"}
 
 // edgeSet ignores the order of the vertices.

@@ -36,6 +36,8 @@ type Instance struct {
 type Inputs struct {
 	Stdin io.Reader     // for a file named "-"
 	Graph *graphs.Graph // if set, the graph that --graph names, already read
+	// Digraph is Graph for a directed graph. A chain on undirected graphs drops its directions.
+	Digraph *graphs.Digraph
 }
 
 var (
