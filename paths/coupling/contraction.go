@@ -297,7 +297,7 @@ func (p *Problem) Step(ctx context.Context, x, y int) ([]Leg, error) {
 		return nil, fmt.Errorf("%d and %d are not the numbers of two different states", x, y)
 	}
 	if p.metric.apart > 0 {
-		return nil, unfit(p.Metric, "metric", errors.New(whyInfinite))
+		return nil, unfit(p.Metric(), "metric", errors.New(whyInfinite))
 	}
 	plan, err := p.solvers(ctx, p.metric.distance, true)(0).step(ctx, int32(x), int32(y))
 	if err != nil {

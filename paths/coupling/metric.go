@@ -29,6 +29,8 @@ type metric struct {
 	path, unchecked bool
 	// apart is a state that is infinitely far from state 0, or else 0.
 	apart int
+	// places is set for Hamming only.
+	places *places
 }
 
 const whyInfinite = "the distance between some states is infinite, since no transitions join them"
@@ -42,12 +44,15 @@ func named(c chain.Chain) bool {
 
 func newMetric(m *enumerate.Matrix, name string) (*metric, error) {
 	d := &metric{kind: name, unit: 1, adjacent: adjacency(m)}
+	if name == Hamming {
+		d.places = placesOf(m)
+	}
 	switch {
-	case name == Graph || name == Hamming && named(m.Chain):
+	case name == Graph || name == Hamming && d.places == nil:
 		d.ofGraph(m)
 		return d, nil
 	case name == Hamming:
-		d.distance = func(x, y int32) int64 { return int64(m.Hamming(int(x), int(y))) }
+		d.distance = d.places.distance
 		d.unchecked = true
 	case name == Slide:
 		sliding, ok := chain.As[chain.Sliding](m.Chain)
@@ -77,7 +82,7 @@ func newMetric(m *enumerate.Matrix, name string) (*metric, error) {
 func (p *Problem) pathMetric(ctx context.Context) bool {
 	d := p.metric
 	if d.unchecked {
-		d.path = closedDownwards(ctx, p.m)
+		d.path = d.places.closedDownwards(ctx, p.m)
 		d.unchecked = !d.path && ctx.Err() != nil
 	}
 	return d.path
@@ -96,30 +101,6 @@ func adjacency(m *enumerate.Matrix) func(x int32) []int32 {
 	}
 	g := graphs.New(m.Len(), edges)
 	return func(x int32) []int32 { return g.Neighbours(int(x)) }
-}
-
-// closedDownwards reports whether the states are sets from which any one member can be
-// deleted by a transition. Any two are then joined through their intersection, by a path
-// as long as their Hamming distance.
-func closedDownwards(ctx context.Context, m *enumerate.Matrix) bool {
-	if _, top := m.Chain.Space().Cells(); top > 1 {
-		return false
-	}
-	var s chain.State
-	move := chain.Move{{Value: -1}}
-	for x := range m.Len() {
-		s = m.State(x, s)
-		for _, e := range s {
-			move[0].Cell = e.Cell
-			if y := m.After(x, move); y < 0 || m.Transition(x, y) < 0 {
-				return false
-			}
-		}
-		if x%1024 == 0 && ctx.Err() != nil {
-			return false
-		}
-	}
-	return true
 }
 
 // ofChain takes a chain's own metric, and remembers the distances of a small chain.
@@ -248,8 +229,8 @@ func (p *Problem) Diameter(ctx context.Context) (quantity.Quantity, error) {
 		}
 		lo, hi = max(lo, farthest), min(hi, 2*farthest)
 	}
-	if cells, _ := p.m.Chain.Space().Cells(); d.kind == Hamming {
-		hi = min(hi, int64(cells))
+	if d.kind == Hamming {
+		hi = min(hi, int64(d.places.count))
 	}
 	if len(tried) == len(leaders) {
 		hi = lo

@@ -27,7 +27,8 @@ const (
 
 // The built-in metrics.
 const (
-	// Hamming counts the cells that differ. Between states that are only names it is [Graph].
+	// Hamming counts the cells that differ, or the places of a [Placed] chain. Between
+	// states that are only names it gives way to [Graph].
 	Hamming = "hamming"
 	// Slide is the metric of a [chain.Sliding].
 	Slide = "slide"
@@ -68,7 +69,7 @@ type Options struct {
 
 // A Problem is a chain with a coupling and a metric. It is for one goroutine.
 type Problem struct {
-	Coupling, Metric string // their names
+	Coupling string // its name
 
 	m      *enumerate.Matrix
 	metric *metric
@@ -82,8 +83,8 @@ type Problem struct {
 // not fit the chain gives the reason, and matches [ErrUnfit].
 func New(ctx context.Context, m *enumerate.Matrix, opts Options) (*Problem, error) {
 	p := &Problem{
-		Coupling: cmp.Or(opts.Coupling, Optimal), Metric: cmp.Or(opts.Metric, Hamming),
-		m: m, budget: cmp.Or(opts.Budget.Nanoseconds(), 1<<62), custom: opts.Custom, laws: make([]atomic.Pointer[law], m.Len()),
+		Coupling: cmp.Or(opts.Coupling, Optimal),
+		m:        m, budget: cmp.Or(opts.Budget.Nanoseconds(), 1<<62), custom: opts.Custom, laws: make([]atomic.Pointer[law], m.Len()),
 	}
 	var err error
 	switch {
@@ -104,11 +105,15 @@ func New(ctx context.Context, m *enumerate.Matrix, opts Options) (*Problem, erro
 	if err != nil {
 		return nil, err
 	}
-	if p.metric, err = newMetric(m, p.Metric); err != nil {
+	if p.metric, err = newMetric(m, cmp.Or(opts.Metric, Hamming)); err != nil {
 		return nil, err
 	}
 	return p, ctx.Err()
 }
+
+// Metric returns the name of the metric in use. It is the one that was asked for, except
+// that [Hamming] gives way to [Graph] if the states have no places to compare.
+func (p *Problem) Metric() string { return p.metric.kind }
 
 var errNotPermutations = errors.New("the states are not permutations")
 

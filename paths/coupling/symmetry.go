@@ -73,7 +73,7 @@ func (p *Problem) keepsCells(ctx context.Context) func(image []int32) bool {
 	size, sets := (n+7)/8, map[chain.Entry][]byte{}
 	var s chain.State
 	for x := range n {
-		s = p.m.State(x, s)
+		s = p.metric.places.state(x, s)
 		for _, e := range s {
 			// Value 0 stands for all other values at first, and is complemented below.
 			for _, key := range [2]chain.Entry{e, {Cell: e.Cell}} {
