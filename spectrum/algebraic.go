@@ -9,41 +9,60 @@ import (
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
-// Exact returns the same ends as fractions or algebraic numbers. It takes them from
-// the chain's exact spectrum if that is known, and otherwise, given nil, computes
-// what it needs. An absolute gap that a complex eigenvalue sets stays numerical.
+// Exact returns the same ends as fractions or algebraic numbers. It takes them from the chain's exact
+// spectrum if that is known, and otherwise, given nil, computes what it needs, in at most the time that
+// [ExactCost] predicts.
+//
+// A chain that is not reversible gets λ₂, λ_min and their gaps if all its eigenvalues are real. Otherwise
+// they are null, for the reason [WhyComplex], and an absolute gap that a complex eigenvalue sets stays numerical.
 func (e *Ends) Exact(ctx context.Context, known *Algebraic) (*Ends, error) {
-	out, one := *e, quantity.Int(1)
-	out.Ended = nil
-	var second, smallest quantity.Quantity
-	var err error
-	switch {
-	case e.m.Len() == 1 || !e.m.Reversible && e.absolute.Status() == quantity.Exact:
+	if e.m.Len() == 1 || !e.m.Reversible && e.isFinal() {
 		return e, nil
-	case !e.m.Reversible:
-		if known == nil {
-			if known, err = Exact(ctx, e.m); err != nil {
-				return nil, err
-			}
+	}
+	exact := *e
+	exact.Ended = nil
+	if known == nil && e.m.Reversible {
+		second, smallest, err := ExactEnds(ctx, e.m)
+		if err != nil {
+			return nil, err
 		}
+		exact.setEnds(second, smallest)
+		return &exact, nil
+	}
+	if known == nil {
+		var err error
+		known, err = Exact(ctx, e.m)
+		if err != nil {
+			return nil, err
+		}
+	}
+	exact.setEnds(known.ends())
+	exact.nonReal = known.NonReal > 0
+	if exact.nonReal && e.absolute.Status() != quantity.Exact {
 		list, err := known.Eigenvalues(ctx, e.m)
 		if err != nil {
 			return nil, err
 		}
-		out.absolute = leastGap(list[1:])
-		return &out, nil
-	case known == nil:
-		if second, smallest, err = ExactEnds(ctx, e.m); err != nil {
-			return nil, err
-		}
-	default:
-		second, smallest = one, known.Real[len(known.Real)-1].Value
-		if e.m.Irreducible() {
-			second = known.Real[1].Value
-		}
+		exact.absolute = leastGap(list[1:])
 	}
-	out.ends[top].gap, out.ends[bottom].gap = one.Sub(second), one.Add(smallest)
-	return &out, nil
+	return &exact, nil
+}
+
+// isFinal reports whether the exact spectrum would add nothing to the ends of a chain that is not reversible.
+func (e *Ends) isFinal() bool {
+	return !e.Gap().IsNull() || e.nonReal && e.absolute.Status() == quantity.Exact
+}
+
+// ends returns λ₂ and λ_min of a chain with two states or more, or nulls if some eigenvalue is not real.
+func (a *Algebraic) ends() (second, smallest quantity.Quantity) {
+	if a.NonReal > 0 {
+		return quantity.Null(WhyComplex), quantity.Null(WhyComplex)
+	}
+	second = a.Real[0].Value
+	if a.Real[0].Multiplicity == 1 {
+		second = a.Real[1].Value
+	}
+	return second, a.Real[len(a.Real)-1].Value
 }
 
 // Eigenvalues returns the list of [All] for the matrix whose spectrum this is. Real

@@ -136,10 +136,18 @@ func (l laplacian) enclose(f poly.Poly, in poly.Interval) (lo, hi *big.Rat) {
 }
 
 // ExactEnds returns λ₂ and λ_min as [Exact] gives them, without isolating the other
-// eigenvalues. They are null if the chain has one state or is not reversible.
+// eigenvalues of a reversible chain. They are null if the chain has one state or a complex eigenvalue.
 func ExactEnds(ctx context.Context, m *enumerate.Matrix) (second, smallest quantity.Quantity, err error) {
-	if why := whyNoEnds(m); why != "" {
-		return quantity.Null(why), quantity.Null(why), nil
+	if m.Len() == 1 {
+		return quantity.Null(whyOneState), quantity.Null(whyOneState), nil
+	}
+	if !m.Reversible {
+		whole, err := Exact(ctx, m)
+		if err != nil {
+			return second, smallest, err
+		}
+		second, smallest = whole.ends()
+		return second, smallest, nil
 	}
 	l, p, err := charPoly(ctx, m, exactCost, maxExactCost)
 	if err != nil {

@@ -3,6 +3,7 @@ package spectrum
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -14,13 +15,19 @@ const (
 	whyOneState = "a chain with one state has no second eigenvalue"
 )
 
-// WhyIrreversible says why λ₂, λ_min and their gaps are null for a chain that is not reversible.
-const WhyIrreversible = "the chain is not reversible, so its eigenvalues may be complex"
+// The reasons why λ₂, λ_min and their gaps are null for a chain that is not reversible.
+const (
+	// WhyIrreversible is given while it is not proved whether all the eigenvalues are real.
+	WhyIrreversible = "the chain is not reversible, so its eigenvalues may be complex"
+	// WhyComplex is given once it is proved that some are not.
+	WhyComplex = "the chain is not reversible, and has complex eigenvalues"
+)
 
 // Ends holds the extreme eigenvalues of a chain. It is immutable.
 //
 // All its quantities are null for a chain with one state. For a chain that is not
-// reversible, only the absolute gap and the relaxation time exist.
+// reversible, only the absolute gap and the relaxation time exist until its eigenvalues
+// are proved real: see [Ends.Exact].
 type Ends struct {
 	// Ended says why the work stopped before it had converged, or is empty.
 	Ended error
@@ -29,6 +36,7 @@ type Ends struct {
 	ends     [2]end
 	absolute quantity.Quantity // unless the chain is reversible and has two states or more
 	list     []Eigenvalue
+	nonReal  bool // some eigenvalue is proved not to be real
 }
 
 // Extremes finds λ₂ and λ_min. It costs a few hundred products with the sparse
@@ -43,15 +51,7 @@ func Extremes(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
 		e.ends = [2]end{{gap: e.absolute}, {gap: e.absolute}}
 		return e, nil
 	case !m.Reversible:
-		e.ends = [2]end{{gap: quantity.Null(WhyIrreversible)}, {gap: quantity.Null(WhyIrreversible)}}
-		var err error
-		if e.absolute, e.list, err = modulusGap(ctx, m); err != nil {
-			e.absolute, e.Ended = quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1)), err
-		}
-		if err != nil && ctx.Err() != nil {
-			e.Ended = stoppedError{ctx.Err()}
-		}
-		return e, nil
+		return irreversibleEnds(ctx, m), nil
 	}
 	var sides []side
 	if e.ends[top].gap = quantity.Int(0); m.Irreducible() {
@@ -81,6 +81,72 @@ func Extremes(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
 		}
 	}
 	return e, nil
+}
+
+// irreversibleEnds is [Extremes] for a chain that is not reversible.
+func irreversibleEnds(ctx context.Context, m *enumerate.Matrix) *Ends {
+	e := &Ends{m: m}
+	// The spectrum of a class of period d is unchanged by a rotation through 1/d of a turn.
+	e.nonReal = slices.ContainsFunc(m.Classes, func(class enumerate.Class) bool { return class.Period > 2 })
+	switch {
+	case e.nonReal:
+		e.setEnds(quantity.Null(WhyComplex), quantity.Null(WhyComplex))
+	case len(m.Classes) == m.Len():
+		e.setEnds(triangularEnds(m))
+	default:
+		e.setEnds(quantity.Null(WhyIrreversible), quantity.Null(WhyIrreversible))
+	}
+	var err error
+	e.absolute, e.list, err = modulusGap(ctx, m)
+	if err != nil {
+		e.absolute = quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1))
+		e.Ended = err
+		if ctx.Err() != nil {
+			e.Ended = stoppedError{ctx.Err()}
+		}
+	}
+	return e
+}
+
+// triangularEnds returns λ₂ and λ_min of a chain in which every class is one state. Ordered by classes its
+// matrix is triangular, so the eigenvalues are the holding probabilities.
+func triangularEnds(m *enumerate.Matrix) (second, smallest quantity.Quantity) {
+	absorbing := 0
+	for _, class := range m.Classes {
+		if class.Closed {
+			absorbing++
+		}
+	}
+	holds := slices.SortedFunc(slices.Values(m.Holds.Values), (*big.Rat).Cmp)
+	smallest = quantity.Rat(holds[0])
+	if absorbing > 1 {
+		return quantity.Int(1), smallest
+	}
+	return quantity.Rat(holds[len(holds)-2]), smallest
+}
+
+// setEnds stores λ₂ and λ_min as their gaps.
+func (e *Ends) setEnds(second, smallest quantity.Quantity) {
+	one := quantity.Int(1)
+	e.ends[top].gap = one.Sub(second)
+	e.ends[bottom].gap = one.Add(smallest)
+}
+
+// MayBeReal reports whether all the eigenvalues may be real, so that [Ends.Exact] may give λ₂ and λ_min. It is
+// false only if some eigenvalue is proved not to be real, or the numerical spectrum clearly shows one.
+func (e *Ends) MayBeReal() bool {
+	if !e.Gap().IsNull() {
+		return true
+	}
+	// Rounding scatters a real eigenvalue with a Jordan block of size k round a circle of radius r = ε^(1/k).
+	// The interval of each computed value covers its movement under a greater change of the matrix, which is
+	// more than r/k. As k is at most n, no such value lies n widths from the real line.
+	n := float64(e.m.Len())
+	clearlyComplex := func(lambda Eigenvalue) bool {
+		lo, hi := lambda.Imag.Bounds()
+		return lo > n*(hi-lo)
+	}
+	return !e.nonReal && !slices.ContainsFunc(e.list, clearlyComplex)
 }
 
 // Gap returns 1 − λ₂.

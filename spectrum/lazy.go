@@ -9,11 +9,17 @@ import (
 
 // Lazy returns the eigenvalues of (I+P)/2, given a list of those of P.
 func Lazy(list []Eigenvalue) []Eigenvalue {
-	list, two := slices.Clone(list), quantity.Int(2)
+	list = slices.Clone(list)
 	for i, e := range list {
-		list[i].Real, list[i].Imag = e.Real.Add(quantity.Int(1)).Div(two), e.Imag.Div(two)
+		list[i].Real = halfwayToOne(e.Real)
+		list[i].Imag = e.Imag.Div(quantity.Int(2))
 	}
 	return list
+}
+
+// halfwayToOne returns (λ+1)/2.
+func halfwayToOne(lambda quantity.Quantity) quantity.Quantity {
+	return lambda.Add(quantity.Int(1)).Div(quantity.Int(2))
 }
 
 // Listed returns the list of [All] if the ends were read from it, as they mostly are
@@ -27,5 +33,7 @@ func (e *Ends) Lazy(lazy *enumerate.Matrix) *Ends {
 		return nil
 	}
 	list := Lazy(e.list)
-	return &Ends{m: lazy, ends: e.ends, absolute: leastGap(list[1:]), list: list}
+	out := &Ends{m: lazy, absolute: leastGap(list[1:]), list: list, nonReal: e.nonReal}
+	out.setEnds(halfwayToOne(e.SecondLargest()), halfwayToOne(e.Smallest()))
+	return out
 }

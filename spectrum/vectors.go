@@ -16,6 +16,9 @@ func (e *Ends) Vectors(ctx context.Context) (second, smallest []float64, err err
 	if e.Gap().IsNull() {
 		return nil, nil, errors.New("there are no extreme eigenvectors: " + e.Gap().Why())
 	}
+	if !e.m.Reversible {
+		return nil, nil, errors.New("the extreme eigenvectors are found only for a reversible chain")
+	}
 	units, err := e.unitVectors(ctx)
 	if err != nil {
 		return nil, nil, err
