@@ -7,17 +7,18 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 // Vectors returns eigenvectors f, with Pf = λf, for λ₂ and λ_min. They are indexed
 // by state, and scaled so that an entry of the greatest modulus is 1. An entry is NaN
 // if its state weighs too little to determine it. They cost as much again as [Extremes].
 func (e *Ends) Vectors(ctx context.Context) (second, smallest []float64, err error) {
+	if !e.m.Reversible && e.MayBeReal() {
+		return nil, nil, work.Limitf("the extreme eigenvectors are found only for a reversible chain")
+	}
 	if e.Gap().IsNull() {
 		return nil, nil, errors.New("there are no extreme eigenvectors: " + e.Gap().Why())
-	}
-	if !e.m.Reversible {
-		return nil, nil, errors.New("the extreme eigenvectors are found only for a reversible chain")
 	}
 	units, err := e.unitVectors(ctx)
 	if err != nil {
