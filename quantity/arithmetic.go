@@ -5,16 +5,8 @@ import (
 	"slices"
 )
 
-// firstNull returns the operand that makes a result null, if there is one.
-func firstNull(q, r Quantity) (Quantity, bool) {
-	if q.IsNull() {
-		return q, true
-	}
-	return r, r.IsNull()
-}
-
-// guess gives a result the best guess that op makes of its operands' guesses.
-func (q Quantity) guess(a, b Quantity, op func(z, x, y *big.Rat) *big.Rat) Quantity {
+// withGuess gives a result the best guess that op makes of its operands' guesses.
+func (q Quantity) withGuess(a, b Quantity, op func(z, x, y *big.Rat) *big.Rat) Quantity {
 	if a.value == nil && b.value == nil {
 		return q
 	}
@@ -30,6 +22,9 @@ func (q Quantity) Add(r Quantity) Quantity {
 	if null, ok := firstNull(q, r); ok {
 		return null
 	}
+	if q.isFraction() && r.isFraction() {
+		return ofRat(new(big.Rat).Add(q.lo, r.lo))
+	}
 	if q.isFraction() {
 		q, r = r, q
 	}
@@ -39,15 +34,11 @@ func (q Quantity) Add(r Quantity) Quantity {
 		}
 		return new(big.Rat).Add(x, y)
 	}
-	lo := sum(q.lo, r.lo)
-	if q.isFraction() {
-		return ofRat(lo)
-	}
-	hi := sum(q.hi, r.hi)
+	lo, hi := sum(q.lo, r.lo), sum(q.hi, r.hi)
 	if q.poly != nil && r.isFraction() {
 		return algebraic(q.poly.Shift(r.lo), lo, hi)
 	}
-	return rounded(max(q.status, r.status), lo, hi).guess(q, r, (*big.Rat).Add)
+	return rounded(max(q.status, r.status), lo, hi).withGuess(q, r, (*big.Rat).Add).withDoubtsOf(q, r)
 }
 
 // Sub returns q − r.
@@ -71,16 +62,16 @@ func (q Quantity) Neg() Quantity {
 // Abs returns |q|.
 func (q Quantity) Abs() Quantity {
 	switch {
-	case q.IsNull() || q.lo != nil && q.lo.Sign() >= 0:
+	case q.IsNull() || q.lowerSign() >= 0:
 		return q
-	case q.hi != nil && q.hi.Sign() <= 0:
+	case q.upperSign() <= 0:
 		return q.Neg()
 	}
 	abs := interval(q.status, new(big.Rat), outer(q.hi, q.Neg().hi, up))
 	if q.value != nil {
 		abs.value = new(big.Rat).Abs(q.value)
 	}
-	return abs
+	return abs.withDoubtsOf(q)
 }
 
 // outer returns whichever of two ends lies further in the given direction.
@@ -104,17 +95,17 @@ func (q Quantity) Mul(r Quantity) Quantity {
 	if null, ok := firstNull(q, r); ok {
 		return null
 	}
-	if q.isFraction() {
-		q, r = r, q
+	if q.isFraction() && r.isFraction() {
+		return ofRat(new(big.Rat).Mul(q.lo, r.lo))
 	}
 	if q.isFraction() {
-		return ofRat(new(big.Rat).Mul(q.lo, r.lo))
+		q, r = r, q
 	}
 	lo, hi := product(q, r)
 	if q.poly != nil && r.isFraction() && r.lo.Sign() != 0 {
 		return algebraic(q.poly.Scale(r.lo), lo, hi)
 	}
-	return rounded(max(q.status, r.status), lo, hi).guess(q, r, (*big.Rat).Mul)
+	return rounded(max(q.status, r.status), lo, hi).withGuess(q, r, (*big.Rat).Mul).withDoubtsOf(q, r)
 }
 
 // product returns the least and the greatest product of an end of q and one of r.
@@ -122,32 +113,28 @@ func product(q, r Quantity) (lo, hi *big.Rat) {
 	if q.lo != nil && q.hi != nil && r.lo != nil && r.hi != nil && q.lo.Sign() >= 0 && r.lo.Sign() >= 0 {
 		return new(big.Rat).Mul(q.lo, r.lo), new(big.Rat).Mul(q.hi, r.hi)
 	}
-	sign := func(end *big.Rat, side int) int {
-		if end == nil {
-			return 2*side - 1
-		}
-		return end.Sign()
-	}
+	qSigns := [2]int{q.lowerSign(), q.upperSign()}
+	rSigns := [2]int{r.lowerSign(), r.upperSign()}
 	var finite []*big.Rat
-	var below, above bool
+	var unboundedBelow, unboundedAbove bool
 	for i, x := range [2]*big.Rat{q.lo, q.hi} {
 		for j, y := range [2]*big.Rat{r.lo, r.hi} {
-			switch s := sign(x, i) * sign(y, j); {
-			case s == 0:
+			switch sign := qSigns[i] * rSigns[j]; {
+			case sign == 0:
 				finite = append(finite, new(big.Rat))
 			case x != nil && y != nil:
 				finite = append(finite, new(big.Rat).Mul(x, y))
-			case s < 0:
-				below = true
+			case sign < 0:
+				unboundedBelow = true
 			default:
-				above = true
+				unboundedAbove = true
 			}
 		}
 	}
-	if !below {
+	if !unboundedBelow {
 		lo = slices.MinFunc(finite, (*big.Rat).Cmp)
 	}
-	if !above {
+	if !unboundedAbove {
 		hi = slices.MaxFunc(finite, (*big.Rat).Cmp)
 	}
 	return lo, hi
@@ -156,12 +143,13 @@ func product(q, r Quantity) (lo, hi *big.Rat) {
 // Div returns q/r.
 func (q Quantity) Div(r Quantity) Quantity { return q.Mul(r.Inv()) }
 
-// Inv returns 1/q. It is null for zero, and unbounded for an interval that holds zero.
+// Inv returns 1/q. It is null for zero. For an interval that holds zero it is
+// unbounded, and has a [Quantity.Doubt].
 func (q Quantity) Inv() Quantity {
 	if q.IsNull() {
 		return q
 	}
-	negative, positive := q.lo == nil || q.lo.Sign() < 0, q.hi == nil || q.hi.Sign() > 0
+	negative, positive := q.lowerSign() < 0, q.upperSign() > 0
 	inv := func(x *big.Rat) *big.Rat {
 		switch {
 		case negative && positive || x != nil && x.Sign() == 0:
@@ -173,13 +161,16 @@ func (q Quantity) Inv() Quantity {
 	}
 	switch {
 	case !negative && !positive:
-		return Null("division by zero")
+		return outsideDomain(q.status, "division by zero")
 	case q.poly != nil:
 		return algebraic(q.poly.Reverse(), inv(q.hi), inv(q.lo))
 	}
-	r := interval(q.status, inv(q.hi), inv(q.lo))
+	r := interval(q.status, inv(q.hi), inv(q.lo)).withDoubtsOf(q)
 	if q.value != nil {
 		r = r.WithValue(inv(q.value))
+	}
+	if q.lowerSign() <= 0 && q.upperSign() >= 0 {
+		return r.withDoubt("a divisor may be zero")
 	}
 	return r
 }
@@ -191,10 +182,12 @@ func (q Quantity) Floor() Quantity { return q.integer(down) }
 // Ceil returns the least integer at least q, and is exact when Floor would be.
 func (q Quantity) Ceil() Quantity { return q.integer(up) }
 
+// integer rounds q to an integer in the given direction.
 func (q Quantity) integer(dir direction) Quantity {
 	if q.poly != nil {
+		// The interval is narrowed to hold at most one integer, and then cut at it.
 		q = q.Narrow(exponent(q.hi) + 4)
-		q = q.beside(new(big.Rat).SetInt(fixed(q.lo, 0, up)))
+		q = q.cutAt(new(big.Rat).SetInt(fixed(q.lo, 0, up)))
 		return BigInt(fixed(q.point(), 0, dir))
 	}
 	return q.increasing(func(x *big.Rat, _ direction) *big.Rat {
@@ -214,7 +207,7 @@ func (q Quantity) increasing(f func(*big.Rat, direction) *big.Rat) Quantity {
 		}
 		return f(x, dir)
 	}
-	return interval(q.status, at(q.lo, down), at(q.hi, up)).WithValue(at(q.value, down))
+	return interval(q.status, at(q.lo, down), at(q.hi, up)).WithValue(at(q.value, down)).withDoubtsOf(q)
 }
 
 // Max returns the greatest of its arguments, or null if there are none.
@@ -223,6 +216,7 @@ func Max(qs ...Quantity) Quantity { return extreme(qs, up) }
 // Min returns the least of its arguments, or null if there are none.
 func Min(qs ...Quantity) Quantity { return extreme(qs, down) }
 
+// extreme returns the argument that lies furthest in the given direction.
 func extreme(qs []Quantity, dir direction) Quantity {
 	if len(qs) == 0 {
 		return Null("there is nothing to compare")
@@ -232,24 +226,30 @@ func extreme(qs []Quantity, dir direction) Quantity {
 		if null, ok := firstNull(best, q); ok {
 			return null
 		}
-		small, large := best, q
-		if dir == down {
-			small, large = q, best
-		}
-		switch {
-		case LessEq(large, small) == True:
-		case LessEq(small, large) == True:
-			best = q
-		default:
-			lo, hi := inner(best.lo, q.lo, down), outer(best.hi, q.hi, up)
-			if dir == down {
-				lo, hi = outer(best.lo, q.lo, down), inner(best.hi, q.hi, up)
-			}
-			pick := func(_, x, y *big.Rat) *big.Rat { return outer(x, y, dir) }
-			best = interval(max(best.status, q.status), lo, hi).guess(best, q, pick)
-		}
+		best = further(best, q, dir).withDoubtsOf(best, q)
 	}
 	return best
+}
+
+// further returns whichever of two numbers lies further in the given direction, or
+// an interval that holds it.
+func further(q, r Quantity, dir direction) Quantity {
+	order := LessEq
+	if dir == down {
+		order = func(a, b Quantity) Truth { return LessEq(b, a) }
+	}
+	switch {
+	case order(r, q) == True:
+		return q
+	case order(q, r) == True:
+		return r
+	}
+	lo, hi := inner(q.lo, r.lo, down), outer(q.hi, r.hi, up)
+	if dir == down {
+		lo, hi = outer(q.lo, r.lo, down), inner(q.hi, r.hi, up)
+	}
+	pick := func(_, x, y *big.Rat) *big.Rat { return outer(x, y, dir) }
+	return interval(max(q.status, r.status), lo, hi).withGuess(q, r, pick)
 }
 
 // Intersect combines two accounts of the same number. An exact one is returned
@@ -267,9 +267,13 @@ func Intersect(q, r Quantity) Quantity {
 	apart := lo != nil && hi != nil && lo.Cmp(hi) > 0
 	switch {
 	case Equal(q, r) == False || apart && q.status == r.status:
-		return Null("two bounds on it contradict each other")
+		return Unknown("two bounds on it contradict each other")
 	case apart || q.status == Exact || r.status > q.status && lo == q.lo && hi == q.hi:
 		return q
 	}
-	return interval(r.status, lo, hi).WithValue(r.value).WithValue(q.value)
+	both := interval(r.status, lo, hi).WithValue(r.value).WithValue(q.value)
+	if q.doubtful && r.doubtful {
+		return both.withDoubtsOf(q)
+	}
+	return both
 }

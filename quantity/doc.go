@@ -7,5 +7,7 @@
 // its digits when q is within 1e-400 of 1.
 //
 // A quantity that does not exist is null and says why. Arithmetic passes nulls
-// on. Comparisons return a [Truth], which is True or False only with a proof.
+// on. A function of an interval that is partly outside the function's domain
+// encloses the values on the rest, and has a [Quantity.Doubt]. Comparisons return
+// a [Truth], which is True or False only with a proof, and so never under a doubt.
 package quantity

@@ -11,48 +11,59 @@ func E() Quantity { return euler() }
 var euler = sync.OnceValue(func() Quantity { return Int(1).Exp() })
 
 // Sqrt returns √q: exact for the square of a fraction, and null for a negative
-// number. The negative part of an interval is ignored.
+// number. If q may be negative, the result has a [Quantity.Doubt].
 func (q Quantity) Sqrt() Quantity {
-	if q.hi != nil && q.hi.Sign() < 0 {
-		return Null("the square root of a negative number")
+	switch {
+	case q.upperSign() < 0:
+		return outsideDomain(q.status, "the square root of a negative number")
+	case q.lowerSign() < 0:
+		return q.notNegative().increasing(sqrt).withDoubt("the argument of a square root may be negative")
 	}
-	return q.notNegative().increasing(sqrt)
+	return q.increasing(sqrt)
 }
 
+// notNegative cuts off the negative part of an interval that has some other part.
 func (q Quantity) notNegative() Quantity {
-	if q.IsNull() || q.lo != nil && q.lo.Sign() >= 0 {
+	if q.IsNull() || q.lowerSign() >= 0 {
 		return q
 	}
-	return interval(q.status, new(big.Rat), q.hi).WithValue(q.value)
+	return interval(q.status, new(big.Rat), q.hi).WithValue(q.value).withDoubtsOf(q)
 }
 
+// sqrt bounds √x for x ≥ 0.
 func sqrt(x *big.Rat, dir direction) *big.Rat {
-	isSquare := func(n *big.Int) (*big.Int, bool) {
-		root := new(big.Int).Sqrt(n)
+	floorRoot := func(n *big.Int) (root *big.Int, exact bool) {
+		root = new(big.Int).Sqrt(n)
 		return root, new(big.Int).Mul(root, root).Cmp(n) == 0
 	}
-	if num, ok := isSquare(x.Num()); ok {
-		if den, ok := isSquare(x.Denom()); ok {
+	if num, ok := floorRoot(x.Num()); ok {
+		if den, ok := floorRoot(x.Denom()); ok {
 			return new(big.Rat).SetFrac(num, den)
 		}
 	}
 	shift := precision(x) - exponent(x)/2
-	root, exact := isSquare(fixed(x, 2*shift, dir))
+	root, exact := floorRoot(fixed(x, 2*shift, dir))
 	if dir == up && !exact {
 		root.Add(root, big.NewInt(1))
 	}
 	return dyadic(root, shift)
 }
 
-// Log returns the natural logarithm, or null unless q can be positive.
+// Log returns the natural logarithm, or null unless q can be positive. If q may
+// also be 0 or less, the result has a [Quantity.Doubt].
 func (q Quantity) Log() Quantity {
-	if q.hi != nil && q.hi.Sign() <= 0 {
-		return Null("the logarithm of a number that is not positive")
+	switch {
+	case q.upperSign() <= 0:
+		return outsideDomain(q.status, "the logarithm of a number that is not positive")
+	case q.lowerSign() <= 0:
+		return q.increasing(log).withDoubt("the argument of a logarithm may not be positive")
 	}
 	return q.increasing(log)
 }
 
-// log writes x = 2^k·m with m between 1/2 and 2, and uses ln m = 2 artanh z for
+// log bounds ln x, or is nil for x ≤ 0.
+//
+// It writes x = 2^k·m with m between 1/2 and 2, and uses ln m = 2 artanh z for
 // z = (m−1)/(m+1), so that |z| < 1/3. It takes k = 0 whenever it can: the two
 // terms then never cancel.
 func log(x *big.Rat, dir direction) *big.Rat {
@@ -94,7 +105,8 @@ func artanh(num, den *big.Int, shift int, dir direction) *big.Int {
 	power := divide(new(big.Int).Lsh(num, uint(shift)), den, down)
 	square := new(big.Int).Mul(power, power)
 	square.Rsh(square, uint(shift))
-	sum, slack := new(big.Int), int64(3)
+	sum := new(big.Int)
+	slack := int64(3)
 	var t, odd, rest big.Int
 	for n := int64(1); power.Sign() > 0; n += 2 {
 		t.QuoRem(power, odd.SetInt64(n), &rest)
@@ -111,7 +123,9 @@ func artanh(num, den *big.Int, shift int, dir direction) *big.Int {
 // Exp returns e^q. Beyond about 1e±315000 it gives a bound on one side only.
 func (q Quantity) Exp() Quantity { return q.increasing(exp).notNegative() }
 
-// exp halves x until it is below 2^−8, sums the series, and squares back. Every
+// exp bounds e^x, or is nil if there is no such bound of a size that can be held.
+//
+// It halves x until it is below 2^−8, sums the series, and squares back. Every
 // step is increasing in its operands and rounds the same way.
 func exp(x *big.Rat, dir direction) *big.Rat {
 	switch {
@@ -156,47 +170,67 @@ func exp(x *big.Rat, dir direction) *big.Rat {
 
 // Pow returns q^r. A fraction to an integer power is exact unless the result
 // would pass a million bits, and so is a square to half an integer. A negative q
-// needs an integer r.
+// needs an integer r, and 0 needs r ≥ 0; 0^0 is 1. If the intervals leave it open
+// whether that is so, the result has a [Quantity.Doubt].
 func (q Quantity) Pow(r Quantity) Quantity {
 	if null, ok := firstNull(q, r); ok {
 		return null
 	}
-	switch {
-	case r.isFraction() && r.lo.IsInt():
-		return q.power(r.lo.Num())
-	case q.hi != nil && q.hi.Sign() < 0 || r.holdsInteger() && (q.lo == nil || q.lo.Sign() < 0):
-		if r.holdsInteger() {
-			return interval(max(q.status, r.status), nil, nil)
-		}
-		return Null("a negative number to a power that is not an integer")
-	case r.isFraction() && r.lo.Denom().Cmp(big.NewInt(2)) == 0:
-		return q.Sqrt().power(r.lo.Num())
-	case q.hi != nil && q.hi.Sign() == 0:
-		if r.lo != nil && r.lo.Sign() > 0 {
-			return interval(max(q.status, r.status), q.hi, q.hi)
-		}
-		return Null("zero to a power that may not be positive")
+	if r.isFraction() && r.lo.IsInt() {
+		return q.integerPower(r.lo.Num())
 	}
-	return q.Log().Mul(r).Exp()
+	return q.realPower(r).withDoubtsOf(q, r)
 }
 
+// realPower is [Quantity.Pow] for an exponent that is not known to be an integer.
+func (q Quantity) realPower(r Quantity) Quantity {
+	const doubt = "the base of a power may not be positive"
+	status := max(q.status, r.status)
+	var result Quantity
+	switch {
+	case q.lowerSign() < 0 && r.holdsInteger():
+		result = interval(status, nil, nil)
+	case q.upperSign() < 0:
+		return outsideDomain(status, "a negative number to a power that is not an integer")
+	case r.isFraction() && r.lo.Denom().Cmp(big.NewInt(2)) == 0:
+		return q.Sqrt().integerPower(r.lo.Num())
+	case q.upperSign() > 0:
+		result = q.increasing(log).Mul(r).Exp()
+	case r.lowerSign() > 0: // here and below, the base is 0 if the power exists
+		result = interval(status, q.hi, q.hi)
+	case r.upperSign() < 0:
+		return outsideDomain(status, "zero to a negative power")
+	default:
+		return Unknown("zero to a power that may not be positive")
+	}
+	if q.lowerSign() < 0 || q.lowerSign() == 0 && r.lowerSign() <= 0 {
+		return result.withDoubt(doubt)
+	}
+	return result
+}
+
+// holdsInteger reports whether there is an integer in the interval.
 func (q Quantity) holdsInteger() bool {
 	return q.lo == nil || q.hi == nil || fixed(q.lo, 0, up).Cmp(fixed(q.hi, 0, down)) <= 0
 }
 
-func (q Quantity) power(n *big.Int) Quantity {
+// integerPower returns q^n.
+func (q Quantity) integerPower(n *big.Int) Quantity {
 	switch {
-	case n.Sign() == 0:
-		return Int(1)
+	case q.IsNull():
+		return q
+	case n.Sign() == 0: // 1, but no surer than q is to exist
+		one := big.NewRat(1, 1)
+		return interval(q.status, one, one).withDoubtsOf(q)
 	case n.Sign() < 0:
-		return q.power(new(big.Int).Neg(n)).Inv()
+		return q.integerPower(new(big.Int).Neg(n)).Inv()
 	case n.BitLen() == 1:
 		return q
 	case n.Bit(0) == 0:
 		q = q.Abs()
 	}
 	r := q.increasing(func(x *big.Rat, dir direction) *big.Rat { return power(x, n, dir, q.isFraction()) })
-	if q.lo != nil && q.lo.Sign() >= 0 {
+	if q.lowerSign() >= 0 {
 		return r.notNegative()
 	}
 	return r

@@ -44,13 +44,14 @@ func (q Quantity) Record() Record {
 	lo, hi := q.Bounds()
 	r := Record{
 		Value: finite(q.Float64()), Status: q.status.String(), Lower: finite(lo), Upper: finite(hi),
-		Decimal: beyondFloat(q.point(), 0),
+		Decimal: beyondFloat(q.point(), toNearest),
 	}
 	switch {
 	case q.isFraction():
 		r.Exact = q.lo.RatString()
 	case q.poly != nil:
-		r.Polynomial, r.Interval = q.poly.String(), []string{q.lo.RatString(), q.hi.RatString()}
+		r.Polynomial = q.poly.String()
+		r.Interval = []string{q.lo.RatString(), q.hi.RatString()}
 	default:
 		r.DecimalLower, r.DecimalUpper = beyondFloat(q.lo, down), beyondFloat(q.hi, up)
 	}

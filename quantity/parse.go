@@ -11,12 +11,14 @@ import (
 	"github.com/oddwalk/oddwalk/internal/fraction"
 )
 
+// The limits of [ParseRat].
 const (
 	maxExponent = 10_000
 	maxLength   = 100_000
 )
 
-var errSyntax = errors.New("is not a number: write an integer, a fraction such as 1/3, or a decimal such as 0.35 or 1e-20")
+var errSyntax = errors.New(
+	"is not a number: write an integer, a fraction such as 1/3, or a decimal such as 0.35 or 1e-20")
 
 // ParseRat reads an integer, a decimal such as 0.35 or 1e-20, or a quotient of two
 // such as 1/3, exactly. Every digit is in base 10, so 010 is ten. It refuses an
@@ -55,17 +57,19 @@ func parseDecimal(text string) (*big.Rat, error) {
 	text, negative := cutSign(strings.TrimSpace(text))
 	power := 0
 	if i := strings.IndexAny(text, "eE"); i >= 0 {
-		digits, small := cutSign(text[i+1:])
+		digits, negativePower := cutSign(text[i+1:])
 		if !allDigits(digits) {
 			return nil, errSyntax
 		}
 		var err error
-		if power, err = strconv.Atoi(digits); err != nil || power > maxExponent {
+		power, err = strconv.Atoi(digits)
+		if err != nil || power > maxExponent {
 			return nil, fmt.Errorf("has an exponent beyond ±%d", maxExponent)
 		}
-		if text = text[:i]; small {
+		if negativePower {
 			power = -power
 		}
+		text = text[:i]
 	}
 	whole, places, _ := strings.Cut(text, ".")
 	digits := whole + places
@@ -88,7 +92,8 @@ func scaled(digits string, power int) *big.Rat {
 		return new(big.Rat).SetFrac(whole.Mul(whole, powerOfTen(max(power, 0))), powerOfTen(max(-power, 0)))
 	}
 	// Only twos and fives can cancel, so a file of floats needs no gcd.
-	twos, fives := min(bits.TrailingZeros64(n), -power), uint64(1)
+	twos := min(bits.TrailingZeros64(n), -power) // that cancel
+	fives := uint64(1)                           // the power of 5 that stays in the denominator
 	for range -power {
 		if n%5 == 0 {
 			n /= 5

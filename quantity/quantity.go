@@ -33,15 +33,13 @@ func (s Status) Proved() bool { return s == Exact || s == Certified }
 // Quantity is an immutable number with a status. The zero value is null.
 // Constructors copy their arguments and accessors return copies.
 type Quantity struct {
-	status Status
-	lo, hi *big.Rat  // nil is unbounded; equal for a fraction
-	value  *big.Rat  // the best guess within an interval; nil is the middle
-	poly   poly.Poly // of an algebraic number: its only root in (lo, hi) is simple
-	why    string
+	status   Status
+	doubtful bool      // it is not known whether the number exists
+	lo, hi   *big.Rat  // nil is unbounded; equal for a fraction
+	value    *big.Rat  // the best guess within an interval; nil is the middle
+	poly     poly.Poly // of an algebraic number: its only root in (lo, hi) is simple
+	why      string    // the reason that it is null or doubtful
 }
-
-// Null returns a quantity that does not exist, for the given reason.
-func Null(why string) Quantity { return Quantity{why: why} }
 
 // Rat returns r as an exact quantity, or null if r is nil.
 func Rat(r *big.Rat) Quantity {
@@ -60,6 +58,7 @@ func BigInt(n *big.Int) Quantity { return ofRat(new(big.Rat).SetInt(n)) }
 // Frac returns num/den as an exact quantity, or null if den is zero.
 func Frac(num, den int) Quantity { return Int(num).Div(Int(den)) }
 
+// ofRat is [Rat] without the copy.
 func ofRat(r *big.Rat) Quantity { return Quantity{status: Exact, lo: r, hi: r} }
 
 // Between returns a quantity in [lo, hi], where a nil end is unbounded. A proved
@@ -90,7 +89,7 @@ func interval(status Status, lo, hi *big.Rat) Quantity {
 // infinite or NaN is unbounded.
 func Around(status Status, value, lo, hi float64) Quantity {
 	if math.IsNaN(value) {
-		return Null("the computation gave no number")
+		return Unknown("the computation gave no number")
 	}
 	if status > Certified && lo <= value && value <= hi { // floats compare far faster than fractions
 		return Quantity{status: status, lo: exactly(lo), hi: exactly(hi), value: exactly(value)}
@@ -112,12 +111,6 @@ func (q Quantity) WithValue(value *big.Rat) Quantity {
 	}
 	return q
 }
-
-// IsNull reports whether the quantity does not exist.
-func (q Quantity) IsNull() bool { return q.status == 0 }
-
-// Why returns the reason that a null quantity does not exist.
-func (q Quantity) Why() string { return q.why }
 
 // Status returns how well the quantity is known.
 func (q Quantity) Status() Status { return q.status }
@@ -142,6 +135,7 @@ func (q Quantity) Upper() *big.Rat { return clone(q.hi) }
 // interval, or else its only end. It is nil if there is none.
 func (q Quantity) Value() *big.Rat { return clone(q.point()) }
 
+// point is [Quantity.Value] without the copy.
 func (q Quantity) point() *big.Rat {
 	switch {
 	case q.value != nil:

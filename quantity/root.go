@@ -25,6 +25,7 @@ func Root(coefficients []*big.Int, lo, hi *big.Rat) Quantity {
 // copy of it.
 func (q Quantity) Conjugate(lo, hi *big.Rat) Quantity { return root(q.poly, lo, hi) }
 
+// root is [Root] for a primitive polynomial.
 func root(p poly.Poly, lo, hi *big.Rat) Quantity {
 	if p.Degree() < 1 || lo == nil || hi == nil || lo.Cmp(hi) > 0 {
 		return Null("a root needs a polynomial and an interval")
@@ -48,7 +49,7 @@ func algebraic(p poly.Poly, lo, hi *big.Rat) Quantity {
 	}
 	q := Quantity{status: Exact, lo: lo, hi: hi, poly: p}
 	for n := int64(-1); n <= 1; n++ {
-		q = q.beside(big.NewRat(n, 1))
+		q = q.cutAt(big.NewRat(n, 1))
 	}
 	return q.Narrow(rootBits)
 }
@@ -84,9 +85,9 @@ func (q Quantity) Narrow(bits int) Quantity {
 	return q
 }
 
-// beside shrinks the interval of an algebraic number so that x is not inside it,
+// cutAt shrinks the interval of an algebraic number so that x is not inside it,
 // or returns x if that is the number.
-func (q Quantity) beside(x *big.Rat) Quantity {
+func (q Quantity) cutAt(x *big.Rat) Quantity {
 	if q.poly == nil || x.Cmp(q.lo) <= 0 || x.Cmp(q.hi) >= 0 {
 		return q
 	}
@@ -117,9 +118,9 @@ func compareExact(q, r Quantity) int {
 		case r.hi.Cmp(q.lo) <= 0:
 			return 1
 		case r.poly == nil:
-			q = q.beside(r.lo)
+			q = q.cutAt(r.lo)
 		case q.poly == nil:
-			r = r.beside(q.lo)
+			r = r.cutAt(q.lo)
 		case bits == rootBits:
 			g := poly.GCD(q.poly, r.poly)
 			if g.Sign(inner(q.lo, r.lo, down)) != g.Sign(inner(q.hi, r.hi, up)) {

@@ -11,8 +11,9 @@ import (
 type direction int
 
 const (
-	down direction = -1
-	up   direction = 1
+	down      direction = -1
+	toNearest direction = 0 // only for decimal digits
+	up        direction = 1
 )
 
 const (
@@ -30,6 +31,7 @@ const (
 // exponent returns an e with 2^(e−1) < |x| < 2^(e+1), for x ≠ 0.
 func exponent(x *big.Rat) int { return x.Num().BitLen() - x.Denom().BitLen() }
 
+// size returns the bits that x takes.
 func size(x *big.Rat) int { return x.Num().BitLen() + x.Denom().BitLen() }
 
 // nearness returns about how many leading bits |x| shares with 1, and 0 at ±1.
@@ -74,7 +76,8 @@ func dyadic(n *big.Int, shift int) *big.Rat {
 	return r
 }
 
-// shorten rounds an end that has grown long. The other end may be nil.
+// shorten rounds an end that has grown long, but keeps it apart from the other end,
+// which may be nil.
 func shorten(x, other *big.Rat, dir direction) *big.Rat {
 	if x == nil || size(x) <= longBits {
 		return x
@@ -120,7 +123,9 @@ func exactly(x float64) *big.Rat {
 
 // nearest is [big.Rat.Float64], without its long division for a fraction that came from a float.
 func nearest(x *big.Rat) (f float64, exact bool) {
-	if twos := x.Denom().BitLen() - 1; x.Num().BitLen() <= 53 && twos <= 1074 && x.Denom().TrailingZeroBits() == uint(twos) {
+	twos := x.Denom().BitLen() - 1
+	isDyadic := x.Denom().TrailingZeroBits() == uint(twos)
+	if isDyadic && x.Num().BitLen() <= 53 && twos <= 1074 {
 		return math.Ldexp(float64(x.Num().Int64()), -twos), true
 	}
 	return x.Float64()

@@ -13,6 +13,7 @@ const (
 	textDigits   = 12  // the most significant digits that String shows
 	fewestDigits = 5   // an interval that fixes fewer is shown by its ends
 	fractionBits = 160 // a longer fraction is shown as a decimal
+	integerBits  = 40  // a shorter integer at an end of an interval is shown whole
 )
 
 // String shows the quantity without its status. A short exact fraction is shown
@@ -24,7 +25,7 @@ func (q Quantity) String() string {
 	}
 	text := q.lo.RatString()
 	if !q.lo.IsInt() && len(text) > textDigits {
-		if d := round(q.lo, textDigits, 0); d.exact && len(d.trimmed()) < len(text)/2 {
+		if d := round(q.lo, textDigits, toNearest); d.exact && len(d.trimmed()) < len(text)/2 {
 			return d.trimmed()
 		}
 	}
@@ -43,17 +44,18 @@ func (q Quantity) Decimal(digits int) string {
 	case q.lo == nil || q.hi == nil:
 		return q.ends(digits)
 	case q.status == Estimated:
-		return round(q.point(), q.endDigits(digits), 0).trimmed() + " " + q.ends(digits)
+		return round(q.point(), q.endDigits(digits), toNearest).trimmed() + " " + q.ends(digits)
 	case fraction.Same(q.lo, q.hi) && q.lo.IsInt() && len(q.lo.RatString()) <= digits:
 		return q.lo.RatString()
 	}
 	q = q.Narrow(digits * 4)
 	d, ok := q.agreed(digits, min(fewestDigits, digits))
-	if !ok || q.lo.IsInt() && q.hi.IsInt() && !fraction.Same(q.lo, q.hi) && size(q.hi) < 40 {
+	betweenIntegers := q.lo.IsInt() && q.hi.IsInt() && !fraction.Same(q.lo, q.hi) && size(q.hi) < integerBits
+	if !ok || betweenIntegers {
 		return q.ends(digits)
 	}
 	if d.exponent == 0 && strings.TrimRight(d.digits, "0") == "1" {
-		if text, ok := q.besideOne(digits); ok {
+		if text, ok := q.nearOne(digits); ok {
 			return text
 		}
 	}
@@ -67,7 +69,7 @@ func (q Quantity) Decimal(digits int) string {
 // monotone, so all between them shares it too.
 func (q Quantity) agreed(most, fewest int) (decimal, bool) {
 	for n := most; n >= fewest; n-- {
-		lo, hi := round(q.lo, n, 0), round(q.hi, n, 0)
+		lo, hi := round(q.lo, n, toNearest), round(q.hi, n, toNearest)
 		if lo.negative == hi.negative && lo.digits == hi.digits && lo.exponent == hi.exponent {
 			return lo, true
 		}
@@ -75,8 +77,8 @@ func (q Quantity) agreed(most, fewest int) (decimal, bool) {
 	return decimal{}, false
 }
 
-// besideOne spells a number by its distance from ±1, if its side is known.
-func (q Quantity) besideOne(digits int) (string, bool) {
+// nearOne spells a number by its distance from ±1, if its side is known.
+func (q Quantity) nearOne(digits int) (string, bool) {
 	unit := Int(q.lo.Sign())
 	gap := rounded(q.status, q.lo, q.hi).Sub(unit)
 	switch {
@@ -97,13 +99,14 @@ func (q Quantity) endDigits(most int) int {
 	return min(most, max(shared, 0)*3/10+4)
 }
 
+// ends spells the interval, rounded outwards to at most the given digits.
 func (q Quantity) ends(digits int) string {
 	n := q.endDigits(digits)
 	if q.lo != nil && q.hi != nil && q.lo.Sign() < 0 && q.hi.Sign() > 0 {
 		n = min(n, 3)
 	}
 	end := func(x *big.Rat, dir direction) string {
-		if x.IsInt() && size(x) < 40 {
+		if x.IsInt() && size(x) < integerBits {
 			return x.RatString()
 		}
 		return round(x, n, dir).trimmed()
@@ -120,12 +123,13 @@ func (q Quantity) ends(digits int) string {
 
 // decimal is ±d.ddd × 10^exponent.
 type decimal struct {
-	negative, exact bool
-	digits          string
-	exponent        int
+	negative bool
+	exact    bool // nothing was lost in rounding
+	digits   string
+	exponent int
 }
 
-// round rounds x to n significant digits: to the nearest if dir is 0.
+// round rounds x to n significant digits.
 func round(x *big.Rat, n int, dir direction) decimal {
 	if x.Sign() == 0 {
 		return decimal{digits: "0", exact: true}
@@ -144,8 +148,10 @@ func round(x *big.Rat, n int, dir direction) decimal {
 		m.QuoRem(num, den.Mul(den, big.NewInt(10)), rest)
 	}
 	exact := rest.Sign() == 0
-	if !exact && (int(dir) == x.Sign() || dir == 0 && rest.Lsh(rest, 1).Cmp(den) >= 0) {
-		if m.Add(m, big.NewInt(1)).Cmp(limit) == 0 {
+	awayFromZero := int(dir) == x.Sign() || dir == toNearest && rest.Lsh(rest, 1).Cmp(den) >= 0
+	if !exact && awayFromZero {
+		m.Add(m, big.NewInt(1))
+		if m.Cmp(limit) == 0 {
 			e++
 		}
 	}
@@ -165,6 +171,7 @@ func (d decimal) trimmed() string {
 	return d.String()
 }
 
+// String spells all the digits, with an exponent where %g would use one.
 func (d decimal) String() string {
 	point := func(at int) string {
 		return strings.TrimSuffix(d.digits[:at]+"."+d.digits[at:], ".")

@@ -42,14 +42,16 @@ func (t Truth) String() string {
 }
 
 // Less decides q < r. Like every comparison it is Undecided if an operand is
-// null, Numerical or Estimated, and always decided if both are Exact.
+// null, Numerical or Estimated, or has a [Quantity.Doubt]. It is always decided if
+// both are Exact.
 func Less(q, r Quantity) Truth {
-	if !q.status.Proved() || !r.status.Proved() {
+	if !q.status.Proved() || !r.status.Proved() || q.doubtful || r.doubtful {
 		return Undecided
 	}
 	if q.status == Exact && r.status == Exact {
 		return TruthOf(compareExact(q, r) < 0)
 	}
+	// An exact number stands for both of its own ends.
 	end := func(q Quantity, x *big.Rat) Quantity {
 		if q.status == Exact {
 			return q

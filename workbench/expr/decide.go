@@ -1,12 +1,11 @@
 package expr
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"math"
 	"math/big"
 
-	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
 )
@@ -16,6 +15,9 @@ type Verdict struct {
 	Truth quantity.Truth
 	// Missing, if not empty, says why a quantity in it does not exist. Truth is then Undecided.
 	Missing string
+	// Doubt, if not empty, says why it is not known whether a quantity in it exists.
+	// Truth is then Undecided.
+	Doubt string
 
 	// The part that came nearest to changing the verdict, and its operator and two
 	// sides if it is a comparison.
@@ -34,20 +36,38 @@ var comparisons = map[string]func(a, b quantity.Quantity) quantity.Truth{
 	"!=": func(a, b quantity.Quantity) quantity.Truth { return quantity.Equal(a, b).Not() },
 }
 
+// open reports whether more knowledge could still make the condition true or false.
+func (v Verdict) open() bool { return v.Truth == quantity.Undecided && v.Missing == "" }
+
+// noteAbsence records whether a quantity of the condition is missing, or may be.
+func (v *Verdict) noteAbsence(q quantity.Quantity) {
+	if q.Doubt() == "" {
+		v.Missing = q.Why()
+	}
+	v.Doubt = cmp.Or(v.Doubt, q.Doubt())
+}
+
 // Decide evaluates an expression that is a condition, refining its quantities
-// until it is proved or refuted, or they can be known no better. What follows
-// "and" or "or" is not computed if what precedes it settles the matter.
+// until it is proved or refuted, or they can be known no better.
+//
+// A comparison is true or false only if both sides are proved to have values. Either
+// side of "or" makes it true, and either side of "and" makes it false, even if the
+// other has no value. The right side is not computed if the left settles the matter.
 func (e *Expr) Decide(ctx context.Context, env Env) (Verdict, error) {
 	switch e.op {
-	case "name":
+	case opQuantity:
 		q, err := e.Value(ctx, env, workbench.Exact)
-		return Verdict{Truth: quantity.Equal(q, quantity.Int(1)), Missing: q.Why(), Part: e.text, Slack: math.Inf(1)}, err
+		v := Verdict{Truth: quantity.Equal(q, quantity.Int(1)), Part: e.text, Slack: math.Inf(1)}
+		v.noteAbsence(q)
+		return v, err
 	case "not":
 		v, err := e.args[0].Decide(ctx, env)
 		v.Truth = v.Truth.Not()
 		return v, err
-	case "and", "or":
-		return e.connect(ctx, env, quantity.TruthOf(e.op == "or"))
+	case "and":
+		return e.connect(ctx, env, quantity.False)
+	case "or":
+		return e.connect(ctx, env, quantity.True)
 	}
 	return e.compare(ctx, env)
 }
@@ -59,54 +79,67 @@ func (e *Expr) connect(ctx context.Context, env Env, settles quantity.Truth) (Ve
 		return first, err
 	}
 	second, err := e.args[1].Decide(ctx, env)
-	switch {
-	case err != nil || second.Truth == settles:
+	if err != nil || second.Truth == settles {
 		return second, err
-	case first.Truth == quantity.Undecided:
+	}
+	// A side that is open could yet settle the whole, so it counts before one that is missing.
+	switch {
+	case first.open():
 		return first, nil
-	case second.Truth == quantity.Undecided || second.Slack < first.Slack:
+	case second.open():
+		return second, nil
+	case first.Missing != "":
+		return first, nil
+	case second.Missing != "" || second.Slack < first.Slack:
 		return second, nil
 	}
 	return first, nil
 }
 
-// compare tries enclosures first. They never prove an equality, so it then asks
-// whether the comparison is one of an eigenvalue with a fraction, which inertia
-// decides, and last of all takes algebraic numbers.
+// compare decides a comparison. It tries enclosures first. They never prove an
+// equality, so it then asks whether the comparison is one of an eigenvalue with a
+// fraction, which inertia decides, and last of all takes algebraic numbers.
 func (e *Expr) compare(ctx context.Context, env Env) (Verdict, error) {
 	v, err := e.compareAt(ctx, env, workbench.Certified)
-	if err != nil || v.Truth != quantity.Undecided || v.Missing != "" {
+	if err != nil || !v.open() {
 		return v, err
 	}
 	sign, ok, err := e.signOfDifference(ctx, env)
-	if err != nil && !errors.Is(err, work.ErrLimit) {
+	if err != nil {
 		return v, err
 	}
 	if !ok {
 		return e.compareAt(ctx, env, workbench.Exact)
 	}
-	if _, known := v.Left.Rat(); sign == 0 && known {
-		v.Right, v.Slack = v.Left, 0
-	} else if sign == 0 {
-		v.Left, v.Slack = v.Right, 0
+	if sign == 0 { // both sides are the one that is a fraction
+		if _, isFraction := v.Left.Rat(); isFraction {
+			v.Right = v.Left
+		}
+		v.Left = v.Right
+		v.Slack = 0
 	}
 	v.Truth = comparisons[e.op](quantity.Int(sign), quantity.Int(0))
+	v.Doubt = ""
 	return v, nil
 }
 
+// compareAt compares the values that the two sides have at one effort.
 func (e *Expr) compareAt(ctx context.Context, env Env, effort workbench.Effort) (Verdict, error) {
 	v := Verdict{Truth: quantity.Undecided, Part: e.text, Op: e.op, Slack: math.Inf(1)}
 	for i, side := range []*quantity.Quantity{&v.Left, &v.Right} {
-		var err error
-		if *side, err = e.args[i].Value(ctx, env, effort); err != nil || side.IsNull() {
-			v.Missing = side.Why()
+		q, err := e.args[i].Value(ctx, env, effort)
+		*side = q
+		v.noteAbsence(q)
+		if err != nil || v.Missing != "" {
 			return v, err
 		}
 	}
-	v.Truth, v.Slack = comparisons[e.op](v.Left, v.Right), slack(v.Left, v.Right)
+	v.Truth = comparisons[e.op](v.Left, v.Right)
+	v.Slack = slack(v.Left, v.Right)
 	return v, nil
 }
 
+// slack returns |left − right| / max(|left|, |right|), by the best guesses.
 func slack(left, right quantity.Quantity) float64 {
 	a, b := left.Value(), right.Value()
 	if a == nil || b == nil {
@@ -124,74 +157,7 @@ func slack(left, right quantity.Quantity) float64 {
 	apart.Sub(apart.Mul(a.Num(), b.Denom()), product.Mul(b.Num(), a.Denom()))
 	apart.Mul(&apart, larger.Denom())
 	product.Mul(product.Mul(a.Denom(), b.Denom()), larger.Num())
-	share, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(&apart), new(big.Float).SetInt(&product)).Float64()
+	quotient := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(&apart), new(big.Float).SetInt(&product))
+	share, _ := quotient.Float64()
 	return math.Abs(share)
-}
-
-// signOfDifference returns the sign of the left side less the right, if one is a
-// fraction and the other can be compared with it by [Expr.versus].
-func (e *Expr) signOfDifference(ctx context.Context, env Env) (sign int, ok bool, err error) {
-	unknown, r, first, err := e.split(ctx, env)
-	if unknown == nil {
-		return 0, false, err
-	}
-	sign, ok, err = unknown.versus(ctx, env, r)
-	if !first {
-		sign = -sign
-	}
-	return sign, ok, err
-}
-
-// split returns, of two operands, the one that is not known as a fraction, the
-// value of the other, and whether the unknown one comes first.
-func (e *Expr) split(ctx context.Context, env Env) (unknown *Expr, known *big.Rat, first bool, err error) {
-	for i, arg := range e.args {
-		q, err := arg.Value(ctx, env, workbench.Certified)
-		if err != nil {
-			return nil, nil, false, err
-		}
-		if r, ok := q.Rat(); ok {
-			return e.args[1-i], r, i == 1, nil
-		}
-	}
-	return nil, nil, false, nil
-}
-
-// versus returns the sign of e − r, if e is arithmetic with fractions on one
-// quantity that can prove such signs. It undoes the arithmetic step by step.
-func (e *Expr) versus(ctx context.Context, env Env, r *big.Rat) (sign int, ok bool, err error) {
-	switch e.op {
-	case "name":
-		return env.Analysis.Versus(ctx, e.name, r)
-	case "+", "-", "*", "/":
-	default:
-		return 0, false, nil
-	}
-	x, c, first, err := e.split(ctx, env)
-	if x == nil {
-		return 0, false, err
-	}
-	target, direction := new(big.Rat), 1
-	switch {
-	case e.op == "+":
-		target.Sub(r, c)
-	case e.op == "-" && first:
-		target.Add(r, c)
-	case e.op == "-":
-		target, direction = target.Sub(c, r), -1
-	case c.Sign() == 0:
-		return 0, false, nil
-	case e.op == "*":
-		target, direction = target.Quo(r, c), c.Sign()
-	case first:
-		target, direction = target.Mul(r, c), c.Sign()
-	default: // c/x − r = −(r/x)·(x − c/r)
-		side, ok, err := x.versus(ctx, env, new(big.Rat))
-		if !ok || side == 0 || r.Sign() == 0 {
-			return c.Sign() * side, ok && side != 0, err
-		}
-		target, direction = target.Quo(c, r), -r.Sign()*side
-	}
-	sign, ok, err = x.versus(ctx, env, target)
-	return direction * sign, ok, err
 }

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"context"
+	"math/big"
 
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -9,6 +10,7 @@ import (
 
 // Env gives names their values.
 type Env struct {
+	// Analysis gives the quantities.
 	Analysis *workbench.Analysis
 	// Locals has the local names. One that is not here is the instance's parameter.
 	Locals map[string]quantity.Quantity
@@ -16,6 +18,7 @@ type Env struct {
 	Compute func(ctx context.Context, name string, effort workbench.Effort) (quantity.Quantity, error)
 }
 
+// A function is an arithmetic operator, or a function that expressions can call.
 type function struct {
 	arity int // 0 for any number
 	apply func(args ...quantity.Quantity) quantity.Quantity
@@ -29,7 +32,7 @@ func binary(f func(a, b quantity.Quantity) quantity.Quantity) function {
 	return function{2, func(args ...quantity.Quantity) quantity.Quantity { return f(args[0], args[1]) }}
 }
 
-// functions holds the arithmetic operators too.
+// functions holds each function under its name or its operator.
 var functions = map[string]function{
 	"+": binary(quantity.Quantity.Add), "-": binary(quantity.Quantity.Sub),
 	"*": binary(quantity.Quantity.Mul), "/": binary(quantity.Quantity.Div),
@@ -40,7 +43,8 @@ var functions = map[string]function{
 	"min": {0, quantity.Min}, "max": {0, quantity.Max},
 }
 
-// log2 is exact on powers of two, where a ceiling could not be decided otherwise.
+// log2 returns the logarithm to base 2. It is exact on powers of two, where a ceiling
+// could not be decided otherwise.
 func log2(q quantity.Quantity) quantity.Quantity {
 	if r, ok := q.Rat(); ok && r.Sign() > 0 {
 		k := quantity.Int(r.Num().BitLen() - r.Denom().BitLen())
@@ -53,27 +57,53 @@ func log2(q quantity.Quantity) quantity.Quantity {
 
 // Value evaluates an expression that is a number, asking for each quantity with
 // the given effort. It is null, with the reason, if something in it does not exist.
+// It has a [quantity.Quantity.Doubt] if an argument may be outside its function's domain.
 func (e *Expr) Value(ctx context.Context, env Env, effort workbench.Effort) (quantity.Quantity, error) {
 	switch e.op {
-	case "number":
+	case opNumber:
 		return e.number, nil
-	case "name":
+	case opQuantity:
 		return env.Analysis.Compute(ctx, e.name, e.scheme, effort)
-	case "local":
-		if q, ok := env.Locals[e.name]; ok {
-			return q, nil
-		}
-		if env.Compute != nil {
-			return env.Compute(ctx, e.name, effort)
-		}
-		return env.Analysis.Parameter(e.name), nil
+	case opLocal:
+		return env.local(ctx, e.name, effort)
 	}
 	args := make([]quantity.Quantity, len(e.args))
 	for i, arg := range e.args {
-		var err error
-		if args[i], err = arg.Value(ctx, env, effort); err != nil || args[i].IsNull() {
-			return args[i], err
+		q, err := arg.Value(ctx, env, effort)
+		if err != nil || q.IsNull() {
+			return q, err
+		}
+		args[i] = q
+	}
+	apply := functions[e.op].apply
+	result := apply(args...)
+	if result.Doubt() == "" || effort == workbench.Quick {
+		return result, nil
+	}
+	// Every domain ends at 0, and no enclosure shows that an eigenvalue is 0. Inertia can.
+	for i, arg := range e.args {
+		lo, hi := args[i].Bounds()
+		if args[i].Doubt() != "" || args[i].Status() == quantity.Exact || lo > 0 || hi < 0 {
+			continue
+		}
+		sign, ok, err := arg.versus(ctx, env, new(big.Rat))
+		if err != nil {
+			return quantity.Quantity{}, err
+		}
+		if ok && sign == 0 {
+			args[i] = quantity.Int(0)
 		}
 	}
-	return functions[e.op].apply(args...), nil
+	return apply(args...), nil
+}
+
+// local returns the value of a local name.
+func (env Env) local(ctx context.Context, name string, effort workbench.Effort) (quantity.Quantity, error) {
+	if q, ok := env.Locals[name]; ok {
+		return q, nil
+	}
+	if env.Compute != nil {
+		return env.Compute(ctx, name, effort)
+	}
+	return env.Analysis.Parameter(name), nil
 }

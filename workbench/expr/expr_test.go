@@ -20,7 +20,8 @@ func envOf(t testing.TB, spec string) Env {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Env{Analysis: workbench.For(in, workbench.Options{Lean: true}), Locals: map[string]quantity.Quantity{"k": quantity.Int(7)}}
+	analysis := workbench.For(in, workbench.Options{Lean: true})
+	return Env{Analysis: analysis, Locals: map[string]quantity.Quantity{"k": quantity.Int(7)}}
 }
 
 func TestValues(t *testing.T) {
@@ -76,11 +77,12 @@ func TestVerdicts(t *testing.T) {
 // done in fractions too.
 func TestVersusUndoesArithmetic(t *testing.T) {
 	env := envOf(t, "walk --graph petersen")
+	forms := []string{"(%s + %d)", "(%s - %d)", "(%s * %d)", "(%s / %d)", "(%[2]d - %[1]s)", "(%[2]d / %[1]s)"}
 	decided := 0
 	rapid.Check(t, func(t *rapid.T) {
 		text := "X"
 		for range rapid.IntRange(0, 3).Draw(t, "depth") {
-			form := rapid.SampledFrom([]string{"(%s + %d)", "(%s - %d)", "(%s * %d)", "(%s / %d)", "(%[2]d - %[1]s)", "(%[2]d / %[1]s)"}).Draw(t, "form")
+			form := rapid.SampledFrom(forms).Draw(t, "form")
 			text = fmt.Sprintf(form, text, rapid.SampledFrom([]int{-3, -1, 1, 2}).Draw(t, "constant"))
 		}
 		plain, _ := Parse(strings.Replace(text, "X", "(-2/3)", 1))
@@ -92,7 +94,8 @@ func TestVersusUndoesArithmetic(t *testing.T) {
 		offset := rapid.IntRange(-4, 4).Draw(t, "offset")
 		e, _ := Parse(strings.Replace(text, "X", "smallest", 1))
 		sign, ok, err := e.versus(t.Context(), env, new(big.Rat).Sub(value, big.NewRat(int64(offset), 1)))
-		if decided++; err != nil || !ok || sign != min(1, max(-1, offset)) {
+		decided++
+		if err != nil || !ok || sign != min(1, max(-1, offset)) {
 			t.Fatalf("%s: sign %d, %v, %v", text, sign, ok, err)
 		}
 	})

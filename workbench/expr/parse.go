@@ -30,15 +30,22 @@ import (
 // maxLength bounds the text, and so its nesting.
 const maxLength = 4096
 
+// The kinds of leaf. Any other node has an operator or a function's name as its op.
+const (
+	opNumber   = "number"
+	opQuantity = "quantity"
+	opLocal    = "local"
+)
+
 // An Expr is an expression whose names and types have been checked. It is immutable.
 type Expr struct {
 	text      string
-	op        string // an operator, a function, "number", "name" or "local"
+	op        string // an operator, a function, or a kind of leaf
 	condition bool   // its value is true or false
 	args      []*Expr
 
-	number       quantity.Quantity
-	name, scheme string
+	number       quantity.Quantity // of an opNumber
+	name, scheme string            // of an opQuantity or an opLocal
 }
 
 // String returns the expression as it was written.
@@ -106,20 +113,24 @@ func ParseList(text string, locals ...string) ([]*Expr, error) {
 	return list, nil
 }
 
+// tokenPattern matches a number, a name, an operator of two characters, or any other character.
 var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[\pL_][\pL\d_]*|[<>=!]=|\*\*|&&|\|\||\S`)
 })
 
+// synonyms gives the usual spelling of a token that has several.
 var synonyms = map[string]string{
-	"**": "^", "&&": "and", "||": "or", "!": "not", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*", "ln": "log",
+	"**": "^", "&&": "and", "||": "or", "!": "not", "ln": "log",
+	"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*",
 }
 
-// A parser keeps its first error, and sees no more tokens after it.
+// A parser reads by recursive descent, with a method for each level of the grammar.
+// It keeps its first error, and sees no more tokens after it.
 type parser struct {
 	text   string
 	locals []string
 	spans  [][]int // of the tokens
-	at     int
+	at     int     // the index of the next token
 	err    error
 }
 
@@ -129,6 +140,7 @@ func (p *parser) fail(err error) {
 	}
 }
 
+// peek returns the next token, or "" at the end.
 func (p *parser) peek() string {
 	if p.err != nil || p.at == len(p.spans) {
 		return ""
@@ -150,6 +162,7 @@ func (p *parser) take(tokens ...string) string {
 	return token
 }
 
+// unexpected fails on the next token.
 func (p *parser) unexpected() {
 	switch token := p.peek(); token {
 	case "":
@@ -209,12 +222,14 @@ func (p *parser) sum() *Expr     { return p.infix(p.product, "+", "-") }
 func (p *parser) product() *Expr { return p.infix(p.signed, "*", "/") }
 
 func (p *parser) not() *Expr {
-	if start := p.at; p.take("not") != "" {
+	start := p.at
+	if p.take("not") != "" {
 		return p.node(start, "not", p.not())
 	}
 	return p.comparison()
 }
 
+// comparison reads a <= b <= c as a <= b and b <= c.
 func (p *parser) comparison() *Expr {
 	start, leftStart := p.at, p.at
 	left := p.sum()
@@ -223,7 +238,8 @@ func (p *parser) comparison() *Expr {
 		op := p.take(p.peek())
 		rightStart := p.at
 		right := p.sum()
-		if link := p.node(leftStart, op, left, right); leftStart == start {
+		link := p.node(leftStart, op, left, right)
+		if leftStart == start {
 			whole = link
 		} else {
 			whole = p.node(start, "and", whole, link)
@@ -233,10 +249,11 @@ func (p *parser) comparison() *Expr {
 	return whole
 }
 
+// signed reads a power with any minus signs before it, and takes −x as 0 − x.
 func (p *parser) signed() *Expr {
 	start := p.at
 	if p.take("-") != "" {
-		return p.node(start, "-", &Expr{op: "number", number: quantity.Int(0)}, p.signed())
+		return p.node(start, "-", &Expr{op: opNumber, number: quantity.Int(0)}, p.signed())
 	}
 	e := p.atom()
 	if p.take("^") != "" {
@@ -245,6 +262,7 @@ func (p *parser) signed() *Expr {
 	return e
 }
 
+// atom reads an expression in brackets, a number, a call or a name.
 func (p *parser) atom() *Expr {
 	start, token := p.at, p.peek()
 	switch {
@@ -254,7 +272,7 @@ func (p *parser) atom() *Expr {
 		return e
 	case token != "" && strings.ContainsAny(token[:1], "0123456789."):
 		p.at++
-		e := p.node(start, "number")
+		e := p.node(start, opNumber)
 		if r, err := quantity.ParseRat(token); err != nil {
 			p.fail(err)
 		} else {
@@ -272,6 +290,7 @@ func (p *parser) atom() *Expr {
 	return p.name(start, token)
 }
 
+// call reads the arguments that follow a function's name.
 func (p *parser) call(start int, name string, f function) *Expr {
 	if p.take("(") == "" {
 		p.fail(fmt.Errorf("%s is a function: write %[1]s(…)", name))
@@ -284,20 +303,22 @@ func (p *parser) call(start int, name string, f function) *Expr {
 	return p.node(start, name, args...)
 }
 
+// name resolves a name as a local, as e, or as a quantity, whose scheme it then reads.
 func (p *parser) name(start int, name string) *Expr {
 	if slices.Contains(p.locals, name) {
-		e := p.node(start, "local")
+		e := p.node(start, opLocal)
 		e.name = name
 		return e
 	}
 	if name == "e" {
-		e := p.node(start, "number")
+		e := p.node(start, opNumber)
 		e.number = quantity.E()
 		return e
 	}
 	d, err := workbench.Lookup(name)
 	if err != nil {
-		if near, ok := suggest.Nearest(name, slices.Concat(p.locals, slices.Sorted(maps.Keys(functions)))); ok && p.peek() == "(" {
+		near, ok := suggest.Nearest(name, slices.Concat(p.locals, slices.Sorted(maps.Keys(functions))))
+		if ok && p.peek() == "(" {
 			err = suggest.Unknown("function", name, []string{near})
 		}
 		p.fail(err)
@@ -312,7 +333,8 @@ func (p *parser) name(start int, name string) *Expr {
 			p.fail(err)
 		}
 	}
-	e := p.node(start, "name")
-	e.name, e.scheme, e.condition = name, scheme, d.Condition
+	e := p.node(start, opQuantity)
+	e.name, e.scheme = name, scheme
+	e.condition = d.Condition
 	return e
 }
