@@ -44,24 +44,18 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	if what := foreign(text); what != "" {
 		return nil, fmt.Errorf("this is %s, which is not read as data; write it as CSV", what)
 	}
-	d := newDelimited(uncommentHeader(text, columns))
-	s, err := readSheet(d)
+	d := newDelimited(text)
+	s, err := readSheet(d, columns)
 	if err != nil {
 		return nil, err
 	}
-	if first := s.rows[0].fields; opts.Header == No || opts.Header == Auto && len(first) == s.width && !slices.ContainsFunc(first[min(1, s.width-1):], isText) && first[0] != "" {
-		if opts.Header == Auto && s.width > 1 && runFrom(first) == 0 {
-			return nil, errorAt(s.rows[0].line, "this may be the names of the columns or a row of data: give --header yes or --header no")
-		}
-		numbered := make([]string, s.width)
-		for j := range numbered {
-			numbered[j] = strconv.Itoa(j + 1)
-		}
-		s.rows = slices.Insert(s.rows, 0, record{fields: numbered})
-	}
-	names, body, err := s.frame(columns)
+	names, body, err := s.frame(opts.Header, columns)
 	if err != nil {
 		return nil, err
+	}
+	headless := len(body) == len(s.rows)
+	if opts.Header == Auto && headless && (!s.topFits(layout{}, false) || s.topFits(layout{header: true}, false)) {
+		return nil, s.askHeader()
 	}
 	places, err := findColumns(names, columns)
 	if err != nil {
@@ -71,6 +65,9 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	if last := body[len(body)-1]; len(body) > 1 && slices.ContainsFunc(last.fields, isTotal) &&
 		count(body, func(r record) bool { return slices.ContainsFunc(r.fields, isTotal) }) == 1 {
 		body, f.Notes = body[:len(body)-1], append(f.Notes, fmt.Sprintf("line %d is named as a total, and was left out", last.line))
+	}
+	if f.Reading = phrase.Count(s.width, "column") + ", with a header"; headless {
+		f.Reading = phrase.Count(s.width, "column") + ", with no header"
 	}
 	for _, row := range body {
 		f.Lines = append(f.Lines, row.line)
@@ -89,7 +86,9 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	}
 	for _, j := range places {
 		c, err := parseColumn(names[j], body, j, s.separator, decimal)
-		if err != nil {
+		if err != nil && !slices.ContainsFunc(body[0].fields, isValue) {
+			return nil, fmt.Errorf("%w; if line %d is a row of units, start it with \"# \"", err, body[0].line)
+		} else if err != nil {
 			return nil, err
 		}
 		f.Columns = append(f.Columns, *c)
@@ -97,37 +96,27 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	return f, nil
 }
 
-// uncommentHeader finds a header in a leading comment, where numpy.savetxt puts it.
-func uncommentHeader(text string, columns []string) string {
-	first := firstLines(text, 1)
-	if len(columns) == 0 || len(first) == 0 || strings.Contains(first[0], columns[0]) {
-		return text
+// frame splits a sheet into the names of its columns and its rows. With no header, the names are 1, 2, ….
+func (s *sheet) frame(header Choice, wanted []string) (names []string, body []record, err error) {
+	first := s.rows[0]
+	isHeader := s.lacksCorner() || first.fields[0] == "" || first.hasNames(wanted) || s.isHeader(first)
+	// Words are a header unless they come again beneath, as levels do. pandas heads its counts with 0.
+	words := first.fields
+	if len(words) > 2 && words[len(words)-1] == "0" {
+		words = words[:len(words)-1]
 	}
-	before := strings.TrimRight(text[:strings.Index(text, "\n"+first[0])+1], "\n")
-	at := strings.LastIndexByte(before, '\n') + 1
-	words := strings.FieldsFunc(before[at:], func(c rune) bool { return strings.ContainsRune("#% \t,;", c) })
-	if isComment(before[at:]) && all(columns, func(c string) bool { return slices.Contains(words, c) }) {
-		return text[:at] + text[at+1:]
+	recurs := func(r record) bool { return r.fields[0] == words[0] || r.fields[len(words)-1] == words[len(words)-1] }
+	isHeader = isHeader || !slices.ContainsFunc(words, isValue) && !slices.ContainsFunc(s.rows[1:], recurs)
+	if header.allows(false, !isHeader) {
+		for j := range s.width {
+			names = append(names, strconv.Itoa(j+1))
+		}
+		return names, s.rows, s.checkWidths(s.rows)
 	}
-	return text
-}
-
-// frame splits a sheet into the names of its columns and its rows. The header is
-// the first row, unless one soon after it has all the names that are wanted.
-func (s *sheet) frame(wanted []string) (names []string, body []record, err error) {
-	at := max(0, slices.IndexFunc(s.rows[:min(maxTitles, len(s.rows))], func(r record) bool {
-		return all(wanted, func(name string) bool { return isText(name) && slices.Contains(r.fields, name) })
-	}))
-	if names, body = s.rows[at].fields, s.rows[at+1:]; len(body) == 0 {
-		return nil, nil, errorAt(s.rows[at].line, "there is a header but no rows")
+	if len(s.rows) == 1 {
+		return nil, nil, errorAt(first.line, "there is a header but no rows")
 	}
-	if s.width = typicalWidth(body); len(names) == s.width-1 { // R's write.table gives the row names no heading
-		names = append([]string{""}, names...)
-	}
-	if len(names) != s.width {
-		return nil, nil, errorAt(s.rows[at].line, "the header has %s, but the rows have %s", phrase.Count(len(names), "name"), phrase.Count(s.width, "field"))
-	}
-	return names, body, s.checkWidths(body)
+	return append(make([]string, s.width-len(first.fields)), first.fields...), s.rows[1:], nil
 }
 
 // findColumns looks each column up by its name, then in any case, then as a number.

@@ -2,102 +2,140 @@ package format
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/oddwalk/oddwalk/internal/phrase"
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
-// A sheet is delimited text cut down to its header and rows.
-type sheet struct {
-	rows      []record
-	width     int // of the typical row of data
-	separator byte
-	notes     []string
+// A layout says where the names of a table stand. R, pandas, NumPy and Excel write all four.
+type layout struct {
+	header   bool // the first row names the columns
+	rowNames bool // the first column names the rows
 }
 
-// readSheet drops empty margins, and titles above the data.
-func readSheet(d delimited) (*sheet, error) {
-	rows, err := d.head(-1)
-	if err != nil {
-		return nil, err
-	}
-	s := &sheet{rows: rows, separator: d.separator}
-	s.trimMargins()
-	s.width = typicalWidth(s.rows)
-	for len(s.rows) > 1 && s.startsWithTitle() {
-		s.notes = append(s.notes, fmt.Sprintf("line %d was skipped as a title", s.rows[0].line))
-		s.rows = s.rows[1:]
-		if len(s.notes) == maxTitles {
-			break
-		}
-	}
-	s.trimMargins()
-	s.width = typicalWidth(s.rows)
-	return s, nil
-}
-
-const maxTitles = 20
-
-// trimMargins drops the columns at either side that are empty all the way down.
-func (s *sheet) trimMargins() {
-	from, to := len(s.rows[0].fields), 0
-	for _, row := range s.rows {
-		from = min(from, slices.IndexFunc(row.fields, func(f string) bool { return f != "" }))
-		to = max(to, len(trimEnd(row.fields)))
-	}
-	for i, row := range s.rows {
-		s.rows[i].fields, s.rows[i].quoted = row.fields[from:min(to, len(row.fields))], row.quoted>>from
-	}
-}
-
-func trimEnd(fields []string) []string {
-	for len(fields) > 0 && fields[len(fields)-1] == "" {
-		fields = fields[:len(fields)-1]
-	}
-	return fields
-}
-
-// typicalWidth is the commonest width among the rows that hold numbers.
-func typicalWidth(rows []record) int {
-	votes := map[int]int{}
-	width := len(rows[len(rows)-1].fields)
-	for _, row := range rows {
-		if n := len(row.fields); slices.ContainsFunc(row.fields, isNumber) {
-			if votes[n]++; votes[n] > votes[width] {
-				width = n
+// layouts returns those that the options allow and that account for every row and column.
+// Where a square matrix is wanted, those that give one rule out the others.
+func (s *sheet) layouts(opts TableOptions) []layout {
+	var fitting, square []layout
+	for _, l := range []layout{{false, false}, {false, true}, {true, false}, {true, true}} {
+		isSquare := opts.Square && s.isSquare(l)
+		if opts.Header.allows(l.header, s.topFits(l, isSquare)) && opts.RowNames.allows(l.rowNames, s.sideFits(l)) {
+			fitting = append(fitting, l)
+			if isSquare {
+				square = append(square, l)
 			}
 		}
 	}
-	return width
+	if square != nil {
+		return square
+	}
+	return fitting
 }
 
-func mostlyText(fields []string) bool { return 2*count(fields, isText) > len(fields) }
+// side returns the first column under a layout's header, less the names of totals.
+func (s *sheet) side(l layout) []string {
+	return withoutTotals(column(s.rows[ints.Indicator(l.header):], 0))
+}
 
-func (s *sheet) startsWithTitle() bool {
-	first, second, last := s.rows[0], s.rows[1], s.rows[len(s.rows)-1]
-	if !isText(first.fields[0]) {
+// isSquare says whether a layout gives a square matrix, and the shape shows that it is meant.
+// It does not show that for rows such as "0 1", "0 2", "2 0", which may well be a list of edges.
+func (s *sheet) isSquare(l layout) bool {
+	if s.rows[0].fields[0] == "0" && (l.rowNames || l.header && s.width == 2 && all(s.last.fields, isNatural)) && !s.lacksCorner() {
 		return false
 	}
-	if first.filled() == 1 {
-		return s.width > 2 || s.width == 2 && !first.isQuoted(0)
-	}
-	if !mostlyText(trimEnd(first.fields)) && !isNumber(last.fields[0]) && second.fields[0] != "" {
-		return false // a row of data with its name
-	}
-	n := len(first.fields)
-	headerFollows := second.fields[0] == "" && len(s.rows) > 2 && isText(s.rows[2].fields[0]) ||
-		!slices.ContainsFunc(second.fields, isNumber) && slices.ContainsFunc(second.fields[1:], isText)
-	return headerFollows && len(s.rows) > 2 || n != s.width && n != s.width-1
+	return len(s.side(l)) == s.width-ints.Indicator(l.rowNames)-count(s.rows[0].fields[1:], isTotal)
 }
 
-func column(rows []record, j int) []string {
-	fields := make([]string, len(rows))
-	for i, row := range rows {
-		fields[i] = row.fields[j]
+// topFits says whether the first row can be what a layout takes it for. Words can only be names.
+// Numbers can be names if they are the default names, the levels of a factor, or the same as the rows'.
+func (s *sheet) topFits(l layout, isSquare bool) bool {
+	first, side := s.rows[0], s.side(l)
+	corner := ints.Indicator(l.rowNames && !s.lacksCorner())
+	top := withoutTotals(first.fields[corner:])
+	switch {
+	case !l.header:
+		return !s.lacksCorner() && first.fields[0] != "" && s.namesAboveNumbers(first) == 0
+	case s.isHeader(first):
+		return true
+	case s.lacksCorner():
+		return slices.Equal(top, side) || isIndex(top) && (s.holdsNames(0) || isIndex(side) && len(top) > 2)
+	case !l.rowNames:
+		return isSquare && isIndex(top) || len(top)+len(side) > 3 && (runFrom(top) == 0 || s.dwarfsTheRest(top))
+	case first.fields[0] == "" && isIndex(top):
+		return true
 	}
-	return fields
+	levels := len(side) > 1 && areLevels(top) && (s.holdsNames(0) || areLevels(side))
+	return !isNumber(first.fields[0]) && (levels || slices.Equal(top, side) || isSquare && s.holdsNames(0))
+}
+
+// sideFits says whether the first column can be what a layout takes it for.
+func (s *sheet) sideFits(l layout) bool {
+	names, side := withoutTotals(s.rows[0].fields), s.side(l)
+	body := s.rows[ints.Indicator(l.header):]
+	switch {
+	case s.width == 1:
+		return !l.rowNames
+	case s.holdsNames(0), l.header && isRowNamesHeading(s.rows[0].fields[0]):
+		return l.rowNames
+	case l.header && s.lacksCorner(): // unless R numbered the rows, the header may have lost a name
+		return l.rowNames && (isIndex(side) || slices.Equal(side, names))
+	case len(side) < len(body), l.header && isFactorAndLevels(names):
+		return l.rowNames
+	case !l.rowNames:
+		return !slices.ContainsFunc(body, func(r record) bool { return s.isName(r, 0) })
+	case !l.header: // the row numbers of pandas, although many a 0/1 table of two rows starts so
+		hasCounts := slices.ContainsFunc(s.last.fields, func(f string) bool { return f != "0" && f != "1" })
+		return runFrom(side) == 0 && s.width > 2 && (len(side) > 2 || len(side) == 2 && hasCounts)
+	}
+	// A crosstab of pandas has a factor's name in the corner, and its levels beneath.
+	return !isSeries(names) && !isNumber(s.rows[0].fields[0]) &&
+		(areLevels(side) && s.width > 2 || isIndex(side) && len(side) > 2)
+}
+
+// doubt returns the question to ask when no layout is left, or several are.
+func (s *sheet) doubt(left []layout, opts TableOptions) error {
+	topIsClear := opts.Header != Auto || s.isHeader(s.rows[0]) || s.topFits(layout{}, false)
+	if len(left) == 0 && topIsClear || len(left) > 0 && left[0].header == left[len(left)-1].header {
+		return ask("the first column may be the names of the rows or data", yesOrNo("row-names")...)
+	}
+	return s.askHeader()
+}
+
+func (s *sheet) askHeader() error {
+	cause := show(strings.Join(s.rows[0].fields, " ")) + " may be the names of the columns or a row of data"
+	if s.lacksCorner() {
+		cause = s.widthFault(s.rows[0]) + ", so it is a header or is cut short"
+	}
+	return errorAt(s.rows[0].line, "%w", ask(cause, yesOrNo("header")...))
+}
+
+func isRowNamesHeading(name string) bool {
+	return slices.Contains([]string{"", "id", "index", "rownames", "row.names", "unnamed: 0"}, strings.ToLower(name))
+}
+
+// areLevels says whether fields are numbers that rise, as R and pandas sort the levels of a factor.
+func areLevels(fields []string) bool {
+	byValue := func(a, b string) int { return cmp.Compare(approximate(a), approximate(b)) }
+	return len(fields) > 1 && all(fields, isNumber) && slices.IsSortedFunc(fields, byValue) && repeated(fields) < 0
+}
+
+// isFactorAndLevels recognises a header such as "dose,0,1", whose first name is not like the rest.
+func isFactorAndLevels(names []string) bool {
+	return len(names) > 1 && isText(names[0]) && all(names[1:], isNumber)
+}
+
+// dwarfsTheRest says whether the first row is of levels that are over twice every number beneath them.
+func (s *sheet) dwarfsTheRest(top []string) bool {
+	isSmall := func(field string) bool { return 2*approximate(field) < approximate(top[0]) }
+	return areLevels(top) && all(s.rows[1:], func(r record) bool { return all(r.fields, isSmall) })
+}
+
+// isSeries recognises names of one kind, such as V1, V2, V3 or x, y, z.
+func isSeries(names []string) bool {
+	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	return all(names, func(name string) bool { return stem(name) == stem(names[0]) }) ||
+		strings.Contains("a b c d e f g h i j k l m n o p q r s t u v w x y z", strings.ToLower(strings.Join(names, " ")))
 }
 
 // runFrom returns the first of fields that count up by ones, or -1.
@@ -116,154 +154,3 @@ func runFrom(fields []string) int64 {
 
 // isIndex recognises the default names of pandas (0, 1, …) and R (1, 2, …).
 func isIndex(fields []string) bool { return runFrom(fields) == 0 || runFrom(fields) == 1 }
-
-func areYears(fields []string) bool {
-	return len(fields) >= 2 && slices.IsSorted(fields) && repeated(fields) < 0 &&
-		all(fields, func(f string) bool { n, _ := natural(f); return n >= 1800 && n <= 2100 })
-}
-
-// repeated returns the place of the first name that was seen before, or -1.
-func repeated(names []string) int {
-	seen := make(map[string]bool, len(names))
-	for i, name := range names {
-		if seen[name] {
-			return i
-		}
-		seen[name] = true
-	}
-	return -1
-}
-
-// hasHeader decides whether the first row holds names. Words make it so, and so
-// do an empty corner and a missing one. A row of numbers is data, unless the
-// shape of a square matrix says otherwise or they are numbers that often serve as names.
-func (s *sheet) hasHeader(opts TableOptions) (bool, error) {
-	if opts.Header != Auto {
-		return opts.Header == Yes, nil
-	}
-	first, body := s.rows[0], s.rows[1:]
-	names := first.fields
-	if len(body) == 0 {
-		return mostlyText(names), nil
-	}
-	unsure := errorAt(first.line, "%s may be the names of the columns or a row of data: give --header yes or --header no", show(strings.Join(names, " ")))
-	left := column(body, 0)
-	if len(names) == s.width-1 {
-		return slices.ContainsFunc(names[min(1, len(names)-1):], isText) || first.isQuoted(len(names)-1) || slices.Equal(names, left) ||
-			isIndex(names) && (mostlyText(left) || isIndex(left) && len(names) > 2), nil
-	}
-	rest := names[min(1, len(names)-1):]
-	switch words := count(rest, isText); {
-	case names[0] == "":
-		if words > 0 || mostlyText(left) || first.quoted != 0 || namesBothSides(rest, left) {
-			return true, nil
-		}
-		return false, unsure // its first cell may be missing
-	case words > 0:
-		if opts.Factors != nil || mostlyText(names) || opts.Square && len(body) >= s.width-1 && slices.Equal(rest, left) {
-			return true, nil
-		}
-		return false, unsure
-	case first.isQuoted(min(63, len(names)-1)) && !body[0].isQuoted(min(63, len(names)-1)) && all(rest, func(f string) bool { return !strings.Contains(f, ",") }):
-		return true, nil
-	case isText(names[0]) && !slices.ContainsFunc(left, isText):
-		if namesBothSides(rest, left) {
-			return true, nil
-		}
-		return false, unsure
-	case opts.Square:
-		return isText(names[0]) && len(body) == s.width-1 && repeated(rest) < 0 || isIndex(names) && len(body) == s.width && (s.width > 2 || names[0] == "1" || isFractional(body)), nil
-	case isText(names[0]) && (len(rest) >= 3 && isIndex(rest) || areYears(rest)), len(names) >= 3 && runFrom(names) == 0, areYears(names):
-		return false, unsure
-	}
-	return false, nil
-}
-
-// namesBothSides says whether the numbers along the top and down the side serve as names.
-func namesBothSides(top, side []string) bool {
-	rising := func(fields []string) bool {
-		return all(fields, isNatural) && repeated(fields) < 0 &&
-			slices.IsSortedFunc(fields, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-	}
-	return slices.Equal(top, side) || rising(top) && rising(side)
-}
-
-// dropRemarks takes out any column of words but the first. Where the first holds
-// numbers, such a column names the rows instead.
-func (s *sheet) dropRemarks() (notes []string) {
-	if len(s.rows) < 3 || s.checkWidths(s.rows) != nil {
-		return nil
-	}
-	for j := s.width - 1; j > 0; j-- {
-		if slices.ContainsFunc(s.rows[1:], func(r record) bool { return isNumber(r.fields[j]) }) {
-			continue
-		}
-		fields := column(s.rows[1:], j)
-		if !slices.ContainsFunc(fields, isText) || isNumber(s.rows[0].fields[j]) {
-			continue
-		}
-		if all(fields, isText) && repeated(fields) < 0 && s.rows[0].fields[0] != "" && all(column(s.rows[1:], 0), isNumber) {
-			for i, row := range s.rows {
-				name := row.fields[j]
-				s.rows[i].fields, s.rows[i].quoted = slices.Insert(slices.Delete(row.fields, j, j+1), 0, name), 0
-			}
-			return append(notes, fmt.Sprintf("column %d was taken for the names of the rows", j+1))
-		}
-		notes = append(notes, fmt.Sprintf("the column %s holds no numbers, and was left out", show(s.rows[0].fields[j])))
-		for i, row := range s.rows {
-			s.rows[i].fields = slices.Delete(row.fields, j, j+1)
-		}
-		s.width--
-	}
-	return notes
-}
-
-func isFractional(rows []record) bool {
-	return slices.ContainsFunc(rows, func(r record) bool { return !all(r.fields, isNatural) })
-}
-
-// hasRowNames decides whether the first column holds names, on the same lines.
-func (s *sheet) hasRowNames(header *record, body []record, opts TableOptions) (bool, error) {
-	if opts.RowNames != Auto {
-		return opts.RowNames == Yes, nil
-	}
-	left := column(body, 0)
-	if s.width == 1 {
-		return false, nil
-	}
-	if mostlyText(left) || all(body, func(r record) bool { return r.quoted == 1 && !strings.Contains(r.fields[0], ",") }) {
-		return true, nil
-	}
-	if header == nil {
-		return false, nil
-	}
-	unsure := errorAt(body[0].line, "the first column may be the names of the rows or data: give --row-names yes or --row-names no")
-	corner := strings.ToLower(header.fields[0])
-	switch short := len(header.fields) == s.width-1; {
-	case opts.Square && len(body) == s.width && corner != "":
-		return false, nil
-	case opts.Square && len(body) == s.width-1 && repeated(left) < 0 && (short || all(left, isNatural)):
-		return true, nil
-	case short:
-		if isIndex(left) || areYears(left) || slices.Equal(left, header.fields) {
-			return true, nil
-		}
-		return false, unsure
-	case slices.Contains([]string{"", "id", "index", "rownames", "row.names", "unnamed: 0"}, corner),
-		isText(corner) && !slices.ContainsFunc(header.fields[1:], isText):
-		return true, nil
-	case len(left) >= 3 && isIndex(left) || areYears(left):
-		return false, unsure
-	}
-	return false, nil
-}
-
-// checkWidths refuses ragged rows.
-func (s *sheet) checkWidths(rows []record) error {
-	for _, row := range rows {
-		if len(row.fields) != s.width {
-			return errorAt(row.line, "the row has %s where others have %d: the rows are ragged, or the file is cut short", phrase.Count(len(row.fields), "field"), s.width)
-		}
-	}
-	return nil
-}

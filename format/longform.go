@@ -2,106 +2,113 @@ package format
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
-// isLongForm recognises a table with one row for each cell: a header, columns of
-// categories, and a last column of counts.
-func (s *sheet) isLongForm() bool {
-	body := s.rows[1:]
-	return s.width >= 3 && len(body) > 1 && s.checkWidths(body) == nil && !slices.ContainsFunc(s.rows[0].fields, isNumber) &&
-		all(body, func(r record) bool { return isNumber(r.fields[s.width-1]) }) && len(s.factors()) >= 2
+// countHeadings are the names of a column of counts. The first four can be nothing else.
+var countHeadings = strings.Fields("freq frequency count counts n size 0 value weight p prob probability rate")
+
+func headsCounts(name string) bool { return slices.Contains(countHeadings, strings.ToLower(name)) }
+func isFreq(name string) bool      { return slices.Contains(countHeadings[:4], strings.ToLower(name)) }
+
+// isLongForm says whether a sheet has a row for each cell or observation: Yes if it must, and Auto if it may.
+// It also returns the factors, which are the columns between any row numbers and any counts.
+func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []int) {
+	numbered := isRowNamesHeading(names[0]) && all(column(body, 0), isNatural)
+	for j := ints.Indicator(numbered); j < s.width-1 || j < s.width && s.holdsNames(j); j++ {
+		factors = append(factors, j)
+	}
+	if len(factors) < 2 {
+		return No, nil
+	}
+	rows, cols := column(body, factors[0]), column(body, factors[1])
+	// R lists every pair of levels, and pandas those that occur, in order.
+	listsPairs := len(factors) == 2 && len(body) < len(s.rows) && repeated(rows) >= 0 && repeated(cols) >= 0 && !repeatsPair(body, factors) &&
+		(len(levels(rows))*len(levels(cols)) == len(body) || areLevels(slices.Compact(slices.Clone(rows))))
+	switch named := s.holdsNames(factors[0]); {
+	case named && s.holdsNames(factors[1]):
+		return Yes, factors
+	case named && repeated(rows) < 0, !named && isSeries(names[factors[0]:]):
+		return No, nil
+	case isFreq(names[s.width-1]):
+		return Yes, factors
+	case named || listsPairs || s.holdsNames(factors[1]) && repeated(cols) >= 0 || headsCounts(names[s.width-1]) && len(factors) == 2:
+		return Auto, factors
+	}
+	return No, nil
 }
 
-// factors returns the columns of categories. A column with no repeats names rows instead.
-func (s *sheet) factors() []int {
-	var found []int
-	for j := range s.width {
-		if fields := column(s.rows[1:], j); all(fields, func(f string) bool { return !isNumber(f) }) && mostlyText(fields) && repeated(fields) >= 0 {
-			found = append(found, j)
+// levels numbers the distinct fields in order of appearance.
+func levels(fields []string) map[string]int {
+	places := map[string]int{}
+	for _, field := range fields {
+		if _, seen := places[field]; !seen {
+			places[field] = len(places)
 		}
 	}
-	return found
+	return places
 }
 
-// crossTabulate adds up the last column over two columns of categories. If the
-// last column holds no counts, each row counts once.
-func (t *Table) crossTabulate(s *sheet, opts TableOptions) error {
-	names, body, err := s.frame(opts.Factors)
-	if err != nil {
-		return err
+func repeatsPair(body []record, by []int) bool {
+	pairs := map[[2]string]bool{}
+	for _, row := range body {
+		pairs[[2]string{row.fields[by[0]], row.fields[by[1]]}] = true
 	}
-	var by []int
-	if opts.Factors == nil {
-		if by = s.factors(); len(by) != 2 {
-			var list []string
-			for _, j := range by {
-				list = append(list, names[j])
-			}
-			return fmt.Errorf("this is a table in long form with %d factors, %s: choose two with --factors ROWS,COLUMNS", len(by), listNames(list))
+	return len(pairs) < len(body)
+}
+
+// crossTabulate adds up the counts over two factors. With no column of counts, each row counts once.
+func (t *Table) crossTabulate(s *sheet, names []string, body []record, by []int, opts TableOptions) (err error) {
+	if len(by) != 2 || by[0] == by[1] {
+		cause := "a table in long form needs two factors, chosen from " + listNames(names)
+		return ask(cause, Setting{"factors", "ROWS,COLUMNS"})
+	}
+	counts, how := &Column{Values: slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, len(body))}, "rows counted"
+	j := slices.IndexFunc(names, isFreq)
+	if j < 0 {
+		j = s.width - 1
+	}
+	if !slices.Contains(by, j) && !s.holdsNames(j) {
+		if !headsCounts(names[j]) && repeatsPair(body, by) {
+			return fmt.Errorf("the last column, %s, may or may not hold counts: name it Freq, or else move it", show(names[j]))
 		}
-	} else if len(opts.Factors) != 2 || opts.Factors[0] == opts.Factors[1] {
-		return errors.New("--factors takes two different columns, as ROWS,COLUMNS")
-	} else if by, err = findColumns(names, opts.Factors); err != nil {
-		return err
-	}
-	last := s.width - 1
-	weighted := !slices.Contains(by, last) && slices.ContainsFunc(column(body, last), isNumber)
-	if weighted && !slices.Contains([]string{"freq", "frequency", "count", "counts", "n", "value", "weight", "total", "p", "prob", "probability"}, strings.ToLower(names[last])) && opts.Factors != nil {
-		return fmt.Errorf("the last column, %s, may or may not hold counts: name it Freq if it does, and otherwise move it", show(names[last]))
-	}
-	counts := &Column{}
-	if weighted {
-		if counts, err = parseColumn(names[last], body, last, s.separator, opts.Decimal); err != nil {
+		if counts, err = parseColumn(names[j], body, j, s.separator, opts.Decimal); err != nil {
 			return err
 		}
+		t.fractions = slices.ContainsFunc(column(body, j), isFraction)
+		how = quoteName(names[j]) + " added up"
 	}
-	var (
-		index  = [2]map[string]int32{{}, {}}
-		levels [2][]string
-		cells  []map[int32]*big.Rat
-	)
-	for i, row := range body {
-		var at [2]int32
-		for side, j := range by {
-			level := row.fields[j]
-			if _, ok := index[side][level]; !ok {
-				index[side][level], levels[side] = int32(len(levels[side])), append(levels[side], level)
-			}
-			at[side] = index[side][level]
-		}
-		if int(at[0]) == len(cells) {
-			cells = append(cells, map[int32]*big.Rat{})
-		}
-		value := big.NewRat(1, 1)
-		if weighted {
-			if counts.Values[i] == nil {
-				return errorAt(row.line, "a count cannot be infinite")
-			}
-			value.Set(counts.Values[i])
-		}
-		if old := cells[at[0]][at[1]]; old != nil {
-			value.Add(value, old)
-		}
-		cells[at[0]][at[1]] = value
+	t.Reading = fmt.Sprintf(", from long form: %s by %s and %s", how, quoteName(names[by[0]]), quoteName(names[by[1]]))
+
+	rows, cols := column(body, by[0]), column(body, by[1])
+	rowOf, colOf := levels(rows), levels(cols)
+	if states := levels(slices.Concat(rows, cols)); opts.Square && len(states) < len(rowOf)+len(colOf) {
+		rowOf, colOf = states, states // some state may be only left, or only entered
 	}
-	t.RowNames, t.ColNames, t.Cols, t.Rows = levels[0], levels[1], len(levels[1]), make([][]Cell, len(cells))
-	for i, row := range cells {
-		for _, j := range slices.Sorted(maps.Keys(row)) {
-			if row[j].Sign() != 0 {
-				t.Rows[i] = append(t.Rows[i], Cell{j, row[j]})
-			}
+	t.Rows, t.Cols = make([][]Cell, len(rowOf)), len(colOf)
+	t.RowNames, t.ColNames = inOrder(rowOf), inOrder(colOf)
+	cells := map[[2]int]*big.Rat{}
+	for k, count := range counts.Values {
+		if count == nil || rows[k] == "" || cols[k] == "" {
+			return errorAt(body[k].line, "a row in long form needs both of its levels, and a finite count")
+		}
+		at := [2]int{rowOf[rows[k]], colOf[cols[k]]}
+		cells[at] = new(big.Rat).Add(count, cmp.Or(cells[at], new(big.Rat)))
+	}
+	for _, at := range slices.SortedFunc(maps.Keys(cells), func(a, b [2]int) int { return a[1] - b[1] }) {
+		if cells[at].Sign() != 0 {
+			t.Rows[at[0]] = append(t.Rows[at[0]], Cell{int32(at[1]), cells[at]})
 		}
 	}
-	what := "the rows were counted"
-	if weighted {
-		what = show(names[last]) + " was added up"
-	}
-	t.Notes = append(t.Notes, fmt.Sprintf("long form: %s by %s and %s", what, show(names[by[0]]), show(names[by[1]])))
-	return cmp.Or(ownNames(t.RowNames), ownNames(t.ColNames))
+	return nil
+}
+
+func inOrder(places map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(places), func(a, b string) int { return places[a] - places[b] })
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strconv"
+	"strings"
 )
 
 // errorAt returns an error that names a line. Readers add the file's name.
@@ -38,6 +39,9 @@ func show(text string) string {
 	}
 	return strconv.Quote(text)
 }
+
+// quoteName marks a column's name in a reading.
+func quoteName(name string) string { return "`" + strings.ReplaceAll(show(name), `"`, "") + "`" }
 
 // cause strips the operation and path from an error of the file system.
 func cause(err error) error {

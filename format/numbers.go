@@ -2,8 +2,10 @@ package format
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/oddwalk/oddwalk/quantity"
@@ -46,6 +48,33 @@ func isCellError(text string) bool {
 
 // isText says whether a field can only be a name.
 func isText(text string) bool { return !isNumber(text) && !isMissing(text) && infinity(text) == 0 }
+
+func mostlyText(fields []string) bool { return 2*count(fields, isText) > len(fields) }
+
+// isValue says whether a field is spelt like an entry: a number, an infinity, TRUE or FALSE.
+func isValue(text string) bool { return isNumber(text) || infinity(text) != 0 || logical(text) != "" }
+
+func isFraction(text string) bool { return strings.Contains(text, "/") }
+
+// logical returns "1" for TRUE and "0" for FALSE, in any case, and otherwise "".
+func logical(text string) string {
+	switch {
+	case strings.EqualFold(text, "true"):
+		return "1"
+	case strings.EqualFold(text, "false"):
+		return "0"
+	}
+	return ""
+}
+
+// approximate returns a number as a float, whichever its decimal mark, or else NaN.
+func approximate(text string) float64 {
+	x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err != nil {
+		return math.NaN()
+	}
+	return x
+}
 
 // infinity returns ±1 for a spelling of ±∞, and otherwise 0.
 func infinity(text string) int {
@@ -129,7 +158,8 @@ func (p *numbers) settle() error {
 	switch {
 	case p.decimal != 0:
 	case p.doubt != "" && p.comma == p.point:
-		return errorAt(p.doubtLine, "%s may have decimals or thousands: give --decimal point or --decimal comma", show(p.doubt))
+		return errorAt(p.doubtLine, "%w", ask(show(p.doubt)+" may have decimals or thousands",
+			Setting{"decimal", "point"}, Setting{"decimal", "comma"}))
 	case p.comma && !p.point:
 		p.decimal = ','
 	case p.point && !p.comma:

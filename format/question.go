@@ -17,3 +17,6 @@ type Setting struct{ Option, Value string }
 
 // ask returns a [Question].
 func ask(cause string, answers ...Setting) error { return &Question{Cause: cause, Answers: answers} }
+
+// yesOrNo returns both settings of an option that is a [Choice].
+func yesOrNo(option string) []Setting { return []Setting{{option, "yes"}, {option, "no"}} }

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -153,14 +154,14 @@ func mixesBlanks(line string) bool {
 	})
 }
 
-// hasDecimalCommas recognises a row such as "0,5 0,5".
+// hasDecimalCommas recognises a row such as "0,5 0,5", "a|0,5" or "a b 0,5", but not "site 1,5".
 func hasDecimalCommas(line string) bool {
-	fields := strings.Fields(line)
-	if len(fields) > 0 && !isNumber(fields[0]) {
-		fields = fields[1:]
+	fields := strings.Fields(strings.ReplaceAll(line, "|", " "))
+	if len(fields) < 2 || len(fields) == 2 && !isNumber(fields[0]) && !strings.Contains(line, "|") {
+		return false
 	}
-	return len(fields) >= 2 && all(fields, func(f string) bool {
-		return isNumber(f) && strings.Count(f, ",") <= 1 && f[0] != ',' && f[len(f)-1] != ','
+	return all(fields, func(f string) bool {
+		return !strings.Contains(f, ",") || isNumber(f) && strings.Count(f, ",") == 1 && f[0] != ','
 	})
 }
 
@@ -204,7 +205,7 @@ func (d delimited) records() iter.Seq2[record, error] {
 			var err error
 			switch trimmed := strings.TrimSpace(line); {
 			case isComment(trimmed):
-				if d.separator != blank && len(trimmed) > 1 && isLetter(trimmed[1]) && width > 1 && strings.Count(line, string(d.separator))+1 == width {
+				if d.separator != blank && len(trimmed) > 1 && (isLetter(trimmed[1]) || isDigit(trimmed[1])) && width > 1 && strings.Count(line, string(d.separator))+1 == width {
 					err = errorAt(next, "%s may be a comment or a row: put a space after the %c, or the label in quotes", show(trimmed), trimmed[0])
 				}
 			case d.separator == blank || d.separator == '\t' && !strings.Contains(line, "\t"):
@@ -328,4 +329,59 @@ func (d delimited) head(n int) ([]record, error) {
 		return nil, errors.New("the file holds nothing but comments")
 	}
 	return rows, nil
+}
+
+// withCommentedHeader uncovers a header in the last comment above the rows, where numpy.savetxt puts it.
+// Such a comment has the wanted names. Or it has a name for each column, and is not spaced as a sentence is.
+func (d delimited) withCommentedHeader(wanted []string) delimited {
+	at := commentsAtTop.FindStringSubmatchIndex(d.text)
+	if at == nil {
+		return d
+	}
+	uncovered := delimited{d.text[:at[2]] + d.text[at[3]:], d.separator}
+	rows, err := uncovered.head(2)
+	if err != nil || len(rows) < 2 || rows[1].hasNames(wanted) {
+		return d
+	}
+	isSentence := d.separator == blank || strings.Contains(d.text[at[3]:at[1]], ", ")
+	aboveData := len(rows[0].fields) == len(rows[1].fields) && rows[1].fields[0] != "" && !mostlyText(rows[1].fields[1:])
+	if rows[0].hasNames(wanted) || !isSentence && aboveData && isText(rows[0].fields[0]) {
+		return uncovered
+	}
+	return d
+}
+
+// commentsAtTop matches the comments that a file starts with. Its group is the mark of the last one.
+var commentsAtTop = regexp.MustCompile(`^(?:\s*([#%] *).*\n)+`)
+
+// hasNames says whether some names are wanted, and the row has them all.
+func (r record) hasNames(wanted []string) bool {
+	return len(wanted) > 0 && all(wanted, func(name string) bool { return isText(name) && slices.Contains(r.fields, name) })
+}
+
+func trimEnd(fields []string) []string {
+	for len(fields) > 0 && fields[len(fields)-1] == "" {
+		fields = fields[:len(fields)-1]
+	}
+	return fields
+}
+
+func column(rows []record, j int) []string {
+	fields := make([]string, len(rows))
+	for i, row := range rows {
+		fields[i] = row.fields[j]
+	}
+	return fields
+}
+
+// repeated returns the place of the first name that was seen before, or -1.
+func repeated(names []string) int {
+	seen := make(map[string]bool, len(names))
+	for i, name := range names {
+		if seen[name] {
+			return i
+		}
+		seen[name] = true
+	}
+	return -1
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
@@ -25,10 +26,16 @@ const (
 	No
 )
 
+// allows says whether an answer stands. The choice decides, and if it is Auto, whether the answer fits the file.
+func (c Choice) allows(answer, fits bool) bool {
+	return c == Auto && fits || c != Auto && answer == (c == Yes)
+}
+
 // TableOptions settle what a file of rows and columns may leave open.
 type TableOptions struct {
 	Header   Choice   // whether the first row names the columns
 	RowNames Choice   // whether the first column names the rows
+	Totals   Choice   // whether rows and columns that look like totals are so
 	Decimal  byte     // '.' or ',', or 0 to tell from the file
 	Sheet    string   // the sheet of a workbook, if several hold data
 	Square   bool     // a square matrix is wanted, so its shape tells names from numbers
@@ -67,55 +74,81 @@ func (d delimited) formatName() string {
 	return "csv"
 }
 
+// readDelimited reads a table in the one layout that accounts for the whole file, or returns a [Question].
 func readDelimited(d delimited, opts TableOptions) (*Table, error) {
-	s, err := readSheet(d)
+	s, err := readSheet(d, opts.Factors)
 	if err != nil {
 		return nil, err
 	}
 	t := &Table{Format: d.formatName(), Notes: s.notes}
-	if opts.Factors != nil || s.isLongForm() {
-		return t, t.crossTabulate(s, opts)
-	}
-	t.Notes = append(t.Notes, s.dropRemarks()...)
-	var header *record
-	body := s.rows
-	if ok, err := s.hasHeader(opts); err != nil {
-		return nil, err
-	} else if ok {
-		header, body = &s.rows[0], s.rows[1:]
-	}
-	if len(body) == 0 {
-		return nil, errorAt(header.line, "there is a header but no rows")
-	}
-	if err := s.checkWidths(body); err != nil {
+	if err := t.read(s, opts); err != nil {
 		return nil, err
 	}
-	skip := 0
-	if ok, err := s.hasRowNames(header, body, opts); err != nil {
+	if err := cmp.Or(ownNames(t.RowNames), ownNames(t.ColNames), t.dropTotals(opts)); err != nil {
 		return nil, err
-	} else if ok {
-		skip, t.RowNames = 1, column(body, 0)
+	}
+	size := fmt.Sprintf("%d×%d matrix", len(t.Rows), t.Cols)
+	if !opts.Square {
+		size = fmt.Sprintf("%d×%d table, total %s", len(t.Rows), t.Cols, spell(sum(slices.Concat(t.Rows...))))
+	}
+	t.Reading = size + t.Reading
+	return t, nil
+}
+
+// read chooses between long form and the layouts of a table that stands as it is.
+func (t *Table) read(s *sheet, opts TableOptions) error {
+	names, body, err := s.frame(opts.Header, opts.Factors)
+	if err != nil {
+		return err
+	}
+	long, by := s.isLongForm(names, body)
+	if opts.Factors != nil {
+		if by, err = findColumns(names, opts.Factors); err != nil {
+			return err
+		}
+		return t.crossTabulate(s, names, body, by, opts)
+	}
+	left := s.layouts(opts)
+	counted, square := headsCounts(names[s.width-1]), opts.Square && slices.ContainsFunc(left, s.isSquare)
+	switch {
+	case long == Yes && (opts.RowNames == Auto || s.holdsNames(by[1])), long == Auto && opts.Square && !square && counted:
+		return t.crossTabulate(s, names, body, by, opts)
+	case long == Auto && opts.RowNames == Auto && (counted || !square):
+		factors := Setting{"factors", fmt.Sprintf("%d,%d", by[0]+1, by[1]+1)}
+		return ask("this may be a table in long form, or a table as it stands", append(yesOrNo("row-names"), factors)...)
+	case len(left) != 1:
+		return s.doubt(left, opts)
+	}
+	return t.readLayout(s, left[0], opts.Decimal)
+}
+
+// readLayout takes the names and the numbers from where a layout has them.
+func (t *Table) readLayout(s *sheet, l layout, decimal byte) error {
+	names, body, err := s.frame(map[bool]Choice{true: Yes, false: No}[l.header], nil)
+	if err != nil {
+		return err
+	}
+	skip := ints.Indicator(l.rowNames)
+	if l.rowNames && s.width > 2 && all(column(body, 0), isNatural) && (s.holdsNames(1) || l.header && isFactorAndLevels(names[1:])) {
+		skip = 2 // a data frame has its row numbers, and then the real names
 	}
 	if t.Cols = s.width - skip; t.Cols == 0 {
-		return nil, errors.New("there are names of rows but no numbers")
+		return errors.New("there are names of rows but no numbers")
 	}
-	if header != nil {
-		if n := len(header.fields); n == s.width || n == t.Cols {
-			t.ColNames = header.fields[n-t.Cols:]
+	if l.header && !l.rowNames && s.lacksCorner() {
+		t.Notes = append(t.Notes, fmt.Sprintf("line %d was skipped as a title", s.rows[0].line))
+	} else if l.header {
+		t.ColNames, t.Reading = names[skip:], ", with a header"
+	}
+	if l.rowNames {
+		t.RowNames = column(body, skip-1)
+		if l.header && names[skip-1] != "" {
+			t.Reading = ", rows named by " + quoteName(names[skip-1])
 		} else {
-			t.Notes = append(t.Notes, fmt.Sprintf("line %d was skipped as a title", header.line))
+			t.Reading += fmt.Sprintf(", rows named by column %d", skip)
 		}
 	}
-	if err := cmp.Or(ownNames(t.RowNames), ownNames(t.ColNames)); err != nil {
-		return nil, err
-	}
-	if err := t.fill(body, skip, s.separator, opts.Decimal); err != nil {
-		return nil, err
-	}
-	if !opts.Square || !all(t.Rows, func(row []Cell) bool { return near(sum(row), printingError) }) {
-		t.dropTotals()
-	}
-	return t, nil
+	return t.fill(body, skip, s.separator, decimal)
 }
 
 // ownNames copies names out of the file's text, so that it can be freed.
@@ -150,14 +183,14 @@ func (t *Table) fill(body []record, skip int, separator, decimal byte) error {
 			if field == "0" {
 				continue
 			}
-			t.fractions = t.fractions || strings.Contains(field, "/")
-			value, err := p.parse(field)
+			t.fractions = t.fractions || isFraction(field)
+			value, err := p.parse(cmp.Or(logical(field), field))
 			switch {
 			case err == nil:
+			case isText(field) && !slices.ContainsFunc(column(body, j+skip), isValue):
+				return fmt.Errorf("%s holds no numbers: delete it, or put it first if it names the rows", nameOf("column", t.ColNames, j))
 			case isMissing(field):
 				return fmt.Errorf("%s has no value (%s); write 0 if that is meant", t.place(i, j), show(field))
-			case j+skip == 0 && isText(field):
-				return fmt.Errorf("%s: %s is not a number; if the first column names the rows, give --row-names yes", t.place(i, j), show(field))
 			default:
 				return fmt.Errorf("%s: %w", t.place(i, j), err)
 			}
@@ -167,42 +200,6 @@ func (t *Table) fill(body []record, skip int, separator, decimal byte) error {
 		}
 	}
 	return nil
-}
-
-// dropTotals removes a last row or column that is named as a total and is one.
-func (t *Table) dropTotals() {
-	if !endsInTotal(t.RowNames) && !endsInTotal(t.ColNames) {
-		return
-	}
-	for _, side := range []string{"column", "row"} {
-		last := t.Cols - 1
-		if last > 0 && endsInTotal(t.ColNames) && t.lastColumnIsSum() {
-			t.Notes = append(t.Notes, fmt.Sprintf("the %s %s holds totals, and was left out", side, show(t.ColNames[last])))
-			t.Cols, t.ColNames = last, t.ColNames[:last]
-			for i, row := range t.Rows {
-				t.Rows[i] = slices.DeleteFunc(row, func(c Cell) bool { return int(c.Col) == last })
-			}
-		}
-		t.Rows, t.Cols, t.RowNames, t.ColNames = t.columns(), len(t.Rows), t.ColNames, t.RowNames
-	}
-}
-
-func endsInTotal(names []string) bool {
-	return len(names) > 0 && (isTotal(names[len(names)-1]) || names[len(names)-1] == "All")
-}
-
-func isTotal(name string) bool {
-	return slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(name))
-}
-
-func (t *Table) lastColumnIsSum() bool {
-	for i, row := range t.Rows {
-		last := t.At(i, t.Cols-1)
-		if sum(row).Cmp(new(big.Rat).Add(last, last)) != 0 {
-			return false
-		}
-	}
-	return true
 }
 
 // columns returns the rows of the transpose.
@@ -302,7 +299,8 @@ func (t *Table) EachCount(binary bool, visit func(i, j, count int)) error {
 // both have the same names, and leaves both sides with the same names.
 func (t *Table) alignColumns() error {
 	if len(t.Rows) != t.Cols {
-		return fmt.Errorf("the matrix has %s and %s, and is not square; if it is complete, give --header or --row-names", phrase.Count(len(t.Rows), "row"), phrase.Count(t.Cols, "column"))
+		return ask(fmt.Sprintf("the matrix has %s and %s, and is not square unless one of them holds names",
+			phrase.Count(len(t.Rows), "row"), phrase.Count(t.Cols, "column")), Setting{"header", "yes"}, Setting{"row-names", "yes"})
 	}
 	// R numbers the rows of a data frame whose columns have real names.
 	if t.RowNames == nil || isIndex(t.RowNames) && t.ColNames != nil && mostlyText(t.ColNames) && repeated(t.ColNames) < 0 {

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -34,6 +35,11 @@ const (
 	namedTable = "[a b] [x y z] 5 0 7; 2 3 9"
 )
 
+const (
+	observations = "group,result\ntea,calm\ntea,calm\ntea,tense\ntea,calm\ncola,tense\ncola,tense\ncola,calm\ncola,tense\n"
+	germanTotals = ",x,y,z,Gesamt\na,5,0,7,12\nb,2,3,9,14\nGesamt,7,3,16,26\n"
+)
+
 var square = TableOptions{Square: true}
 
 var goodTables = []tableCase{
@@ -50,8 +56,38 @@ var goodTables = []tableCase{
 	{name: "row names only", text: "a,5,0,7\nb,2,3,9\n", want: "[a b] [] 5 0 7; 2 3 9"},
 	{name: "Excel", text: "sep=;\nTable 1;;;;\n;;;;\n;x;y;z;\na;5;0;7;\n;;;;\nb;2;3;9;\n", want: namedTable},
 	{name: "wordy title", text: "Counts by kind, in 2020\n,x,y,z\na,5,0,7\nb,2,3,9\n", want: namedTable},
-	{name: "remarks", text: ",x,y,z,remark\na,5,0,7,checked\nb,2,3,9,\n", want: namedTable},
-	{name: "names last", text: "x,y,z,kind\n5,0,7,a\n2,3,9,b\n", want: namedTable},
+	{name: "row numbers and names", text: ",kind,x,y,z\n0,a,5,0,7\n1,b,2,3,9\n", want: namedTable},
+	{name: "header in a comment", text: "# from biom\n#OTU ID\tx\ty\tz\na\t5\t0\t7\nb\t2\t3\t9\n", want: namedTable},
+	{name: "savetxt with a header", text: "# x,y,z\n5,0,7\n2,3,9\n", want: "[] [x y z] 5 0 7; 2 3 9"},
+	{name: "sentence in a comment", text: "# counts, by kind, in May\n5,0,7\n2,3,9\n", want: bareTable},
+	{name: "title of three words", text: "Counts by kind\nx y z\n5 0 7\n2 3 9\n", want: "[] [x y z] 5 0 7; 2 3 9"},
+	{name: "names of one kind", text: "x,y,z\n1,2,3\n4,5,6\n", want: "[] [x y z] 1 2 3; 4 5 6"},
+	{name: "two columns", text: "yes,no\n1,2\n4,5\n", want: "[] [yes no] 1 2; 4 5"},
+	{name: "two levels of names", text: "out,a,a,b\ng,0,1,1\ntreated,,,\nno,1,1,0\nyes,1,0,2\n",
+		want: "[no yes] [a: 0 a: 1 b: 1] 1 1 0; 1 0 2"},
+	{name: "levels on both sides", text: "dose,0,1\n1,2,0\n5,0,1\n", want: "[1 5] [0 1] 2 0; 0 1"},
+	{name: "crosstab", text: "treated,no,yes\n0,2,1\n1,1,3\n", opts: TableOptions{RowNames: Yes},
+		want: "[0 1] [no yes] 2 1; 1 3"},
+	{name: "logical", text: ",w,x\ns1,TRUE,FALSE\ns2,False,true\n", want: "[s1 s2] [w x] 1 0; 0 1"},
+	{name: "logical from R", text: "\"\",\"V1\",\"V2\"\n\"1\",TRUE,TRUE\n\"2\",FALSE,TRUE\n", want: "[1 2] [V1 V2] 1 1; 0 1"},
+	{name: "bare logical", text: "TRUE FALSE\nTRUE TRUE\n", want: "[] [] 1 0; 1 1"},
+	{name: "logical levels", text: "sick,False,True\nFalse,3,1\nTrue,0,2\n", want: "[False True] [False True] 3 1; 0 2"},
+	{name: "observations", text: observations, want: "[tea cola] [calm tense] 3 1; 1 3"},
+	{name: "observations by number", text: observations, opts: TableOptions{Factors: []string{"1", "2"}},
+		want: "[tea cola] [calm tense] 3 1; 1 3"},
+	{name: "observations by name", text: observations, opts: TableOptions{Factors: []string{"result", "group"}},
+		want: "[calm tense] [tea cola] 3 1; 1 3"},
+	{name: "observations with no header", text: strings.TrimPrefix(observations, "group,result\n"),
+		want: "[tea cola] [calm tense] 3 1; 1 3"},
+	{name: "numeric long form", text: "\"cyl\",\"gear\",\"Freq\"\n\"4\",\"3\",1\n\"6\",\"3\",2\n\"4\",\"4\",8\n\"6\",\"4\",4\n",
+		want: "[4 6] [3 4] 1 8; 2 4"},
+	{name: "doses in long form", text: "dose,out,Freq\n1,n,1\n2,n,0\n1,y,1\n2,y,2\n", want: "[1 2] [n y] 1 1; 0 2"},
+	{name: "transitions in long form", text: "from,to,p\na,b,1\nb,c,1\nc,b,1\n", opts: square,
+		want: "[a b c] [a b c] 0 1 0; 0 0 1; 0 1 0"},
+	{name: "row and column totals", text: ",x,y,z,Row Total\na,5,0,7,12\nb,2,3,9,14\nColumn Total,7,3,16,26\n", want: namedTable},
+	{name: "two rows of totals", text: ",x,y,z\na,5,0,7\nb,2,3,9\nSubtotal,7,3,16\nTotal,7,3,16\n", want: namedTable},
+	{name: "wrong totals", text: ",x,y,z\na,5,0,7\nb,2,3,9\nTotal,7,3,17\n", opts: TableOptions{Totals: Yes}, want: namedTable},
+	{name: "totals in German", text: germanTotals, opts: TableOptions{Totals: Yes}, want: namedTable},
 	{name: "totals", text: ",x,y,z,Total\na,5,0,7,12\nb,2,3,9,14\nTotal,7,3,16,26\n", want: namedTable},
 	{name: "decimal commas", text: "0,5;1/2\n0,25;75%\n", want: "[] [] 1/2 1/2; 1/4 3/4"},
 	{name: "decimal commas and blanks", text: "0,5 0,5\n0,25 0,75\n", want: "[] [] 1/2 1/2; 1/4 3/4"},
@@ -83,6 +119,18 @@ var badTables = []tableCase{
 	{name: "years", text: "kind,2001,2002\na,1,2\nb,3,4\n", want: "--header"},
 	{name: "numbered rows", text: "dose,x,y\n1,5,6\n2,3,4\n3,1,1\n", want: "--row-names yes or --row-names no"},
 	{name: "thousands or decimals", text: "1,000\t2\n3\t4\n", want: `line 1: "1,000" may have decimals or thousands: give --decimal`},
+	{name: "crosstab", text: "treated,no,yes\n0,2,1\n1,1,3\n", want: "--row-names yes or --row-names no"},
+	{name: "crosstab with gaps", text: "cyl,f,m\n4,2,1\n6,2,1\n8,1,2\n", want: "--row-names yes or --row-names no"},
+	{name: "years above no names", text: "2001,2005\n1,2\n3,4\n", want: "--header"},
+	{name: "pandas with no header", text: "0,3,4\n1,1,9\n2,5,5\n", want: "--row-names"},
+	{name: "every pair of levels", text: "dose,age,patients\n1,20,3\n2,20,4\n1,30,5\n2,30,1\n", want: "--factors 1,2"},
+	{name: "repeated names", text: "sex,dose,patients\nf,1,3\nf,2,4\nm,1,5\n", want: "--factors 1,2"},
+	{name: "ages are no counts", text: "r,c,age\na,x,30\na,x,41\nb,y,25\n", want: "may or may not hold counts"},
+	{name: "wrong totals", text: ",x,y\na,5,0\nb,2,3\nTotal,7,4\n", want: "--totals yes or --totals no"},
+	{name: "totals first", text: ",x,y\nTotal,7,3\na,5,0\nb,2,3\n", want: "totals come last"},
+	{name: "totals in German", text: germanTotals, want: "--totals yes or --totals no"},
+	{name: "remarks", text: ",x,y,remark\na,5,0,checked\nb,2,3,\n", want: `column 3 ("remark") holds no numbers`},
+	{name: "numbered row like a comment", text: ",x,y\na,5,0\n#2,2,3\n", want: "may be a comment or a row"},
 	{name: "open quote", text: "1,2\n\"a,3\n", want: "line 2: a quote is not closed"},
 	{name: "three factors", text: "r,c,s,n\na,x,f,1\na,x,m,2\nb,y,f,4\n", want: "--factors"},
 	{name: "outside", text: "%%MatrixMarket matrix coordinate real general\n2 2 1\n3 1 1\n", want: "line 3: row \"3\""},
@@ -100,7 +148,43 @@ func TestReadTable(t *testing.T) {
 	}
 	for _, c := range badTables {
 		_, err := ReadTable(strings.NewReader(c.text), "f", c.opts)
-		wantError(t, c.name, err, c.want)
+		wantError(t, c.name, withSettings(err), c.want)
+	}
+}
+
+// withSettings adds to a question the settings that answer it.
+func withSettings(err error) error {
+	question, ok := errors.AsType[*Question](err)
+	if !ok {
+		return err
+	}
+	var settings []string
+	for _, answer := range question.Answers {
+		settings = append(settings, strings.TrimSpace("--"+answer.Option+" "+answer.Value))
+	}
+	return fmt.Errorf("%w: give %s", err, strings.Join(settings, " or "))
+}
+
+func TestReadings(t *testing.T) {
+	for text, want := range map[string]string{
+		"1 2\n3 4\n":                        "2×2 table, total 10",
+		"x,y\n1,2\n3,4\n":                   "2×2 table, total 10, with a header",
+		"treated,x,y,z\na,1,2,1\nb,0,3,1\n": "2×3 table, total 8, rows named by `treated`",
+		observations:                        "2×2 table, total 8, from long form: rows counted by `group` and `result`",
+	} {
+		if got := mustRead(t, text, TableOptions{}).Reading; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestTypedFractionsAreKnown(t *testing.T) {
+	for text, want := range map[string]bool{
+		"1/2 1/2\n1 0\n": true, "0.5 0.5\n1 0\n": false, "from,to,p\na,a,1/2\na,b,1/2\nb,a,1\n": true,
+	} {
+		if got := mustRead(t, text, square).fractions; got != want {
+			t.Errorf("%q: got %t", text, got)
+		}
 	}
 }
 
@@ -157,7 +241,7 @@ func TestStochastic(t *testing.T) {
 		case entries(table) != before:
 			t.Errorf("%s: the table was changed", c.name)
 		case c.err != "":
-			wantError(t, c.name, err, c.err)
+			wantError(t, c.name, withSettings(err), c.err)
 		case err != nil:
 			t.Errorf("%s: %v", c.name, err)
 		case entries(m) != c.want || (c.note == "") != (m.Notes == nil) || !strings.Contains(fmt.Sprint(m.Notes), c.note):
@@ -185,6 +269,7 @@ func TestReadColumns(t *testing.T) {
 		"a,b\n1,2\n":         `no column "x"; the columns are "a", "b"`,
 		"x,b\n1,2\nNA,3\n":   `line 3: row 2 has no value ("NA") in the column "x"`,
 		"x,b\n1,2\nlow,3\n":  `line 3: row 2, column "x"`,
+		"b,x\n-,-\n1,2\n":    "line 2 is a row of units",
 		"x,x\n1,2\n":         "several columns",
 		"x,b\n1,2\n3,4\n5\n": "line 4",
 	} {

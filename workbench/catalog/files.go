@@ -15,12 +15,13 @@ var (
 	// These settle what a file leaves open.
 	headerParam   = Param{Name: "header", Value: "yes|no", Usage: "whether the file's first row is a header, if that is in doubt"}
 	rowNamesParam = Param{Name: "row-names", Value: "yes|no", Usage: "whether the file's first column names the rows, if that is in doubt"}
+	totalsParam   = Param{Name: "totals", Value: "yes|no", Usage: "whether the table ends in a row or column of totals, if that is in doubt"}
 	decimalParam  = Param{Name: "decimal", Value: "point|comma", Usage: "the file's decimal mark, if that is in doubt"}
 	sheetParam    = Param{Name: "sheet", Value: "NAME", Usage: "the sheet of a workbook, if several hold data"}
 	factorsParam  = Param{Name: "factors", Value: "ROWS,COLUMNS", Usage: "cross-tabulate these two columns of a table in long form"}
 
 	// The flags of a chain that takes a graph, a table or a transition matrix.
-	tableParams = []Param{tableParam, headerParam, rowNamesParam, decimalParam, sheetParam, factorsParam}
+	tableParams = []Param{tableParam, headerParam, rowNamesParam, totalsParam, decimalParam, sheetParam, factorsParam}
 )
 
 // table reads --table.
@@ -41,6 +42,9 @@ func (b *builder) tableFile(p Param, square bool) (*format.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, ok := literal(name); ok {
+		table.Reading = ""
+	}
 	b.recordFile(table.Format, table.Reading, table.Notes)
 	b.fromTable = true
 	return table, nil
@@ -53,7 +57,8 @@ func (b *builder) read(name string, parse func(io.Reader, format.TableOptions) e
 		return err
 	}
 	if text, ok := literal(name); ok {
-		opts.Header, opts.RowNames, opts.Decimal = format.No, format.No, '.'
+		opts.Header, opts.RowNames, opts.Totals = format.No, format.No, format.No
+		opts.Decimal = '.'
 		return WithAnswers(parse(strings.NewReader(text), opts))
 	}
 	r, err := format.Open(name, b.inputs.Stdin)
@@ -82,7 +87,10 @@ func layout(flags map[string]string) (opts format.TableOptions, err error) {
 		return 1 + slices.Index(values, text)
 	}
 	choices := []format.Choice{format.Auto, format.Yes, format.No}
-	opts.Header, opts.RowNames, opts.Decimal = choices[choose(headerParam)], choices[choose(rowNamesParam)], []byte{0, '.', ','}[choose(decimalParam)]
+	opts.Header = choices[choose(headerParam)]
+	opts.RowNames = choices[choose(rowNamesParam)]
+	opts.Totals = choices[choose(totalsParam)]
+	opts.Decimal = []byte{0, '.', ','}[choose(decimalParam)]
 	opts.Sheet = flags[sheetParam.Name]
 	if text, given := flags[factorsParam.Name]; given {
 		opts.Factors = strings.Split(text, ",")
@@ -92,9 +100,16 @@ func layout(flags map[string]string) (opts format.TableOptions, err error) {
 
 // checkFileFlags refuses a flag about a file that was not read.
 func (b *builder) checkFileFlags() error {
-	for _, p := range []Param{graphFormatParam, headerParam, rowNamesParam, decimalParam, sheetParam, factorsParam} {
-		if b.has(p) && (b.fileFormat == "" || p.Name == graphFormatParam.Name && b.fromTable || p.Name == factorsParam.Name && !b.fromTable) {
-			return flagErrorf("--%s does not apply, since no such file is read", p.Name)
+	read := b.fileFormat != ""
+	for _, flag := range []struct {
+		Param
+		applies bool
+	}{
+		{graphFormatParam, read && !b.fromTable}, {factorsParam, b.fromTable}, {totalsParam, b.fromTable},
+		{headerParam, read}, {rowNamesParam, read}, {decimalParam, read}, {sheetParam, read},
+	} {
+		if b.has(flag.Param) && !flag.applies {
+			return flagErrorf("--%s does not apply, since no such file is read", flag.Name)
 		}
 	}
 	return nil
