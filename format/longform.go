@@ -34,7 +34,7 @@ func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []i
 	switch named := s.holdsNames(factors[0]); {
 	case named && s.holdsNames(factors[1]):
 		return Yes, factors
-	case named && repeated(rows) < 0, !named && isSeries(names[factors[0]:]):
+	case names[factors[0]] == "", named && repeated(rows) < 0, !named && isSeries(names[factors[0]:]):
 		return No, nil
 	case isFreq(names[s.width-1]):
 		return Yes, factors

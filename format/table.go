@@ -299,8 +299,8 @@ func (t *Table) EachCount(binary bool, visit func(i, j, count int)) error {
 // both have the same names, and leaves both sides with the same names.
 func (t *Table) alignColumns() error {
 	if len(t.Rows) != t.Cols {
-		return ask(fmt.Sprintf("the matrix has %s and %s, and is not square unless one of them holds names",
-			phrase.Count(len(t.Rows), "row"), phrase.Count(t.Cols, "column")), Setting{"header", "yes"}, Setting{"row-names", "yes"})
+		rows, cols := phrase.Count(len(t.Rows), "row"), phrase.Count(t.Cols, "column")
+		return fmt.Errorf("the matrix has %s and %s, and is not square", rows, cols)
 	}
 	// R numbers the rows of a data frame whose columns have real names.
 	if t.RowNames == nil || isIndex(t.RowNames) && t.ColNames != nil && mostlyText(t.ColNames) && repeated(t.ColNames) < 0 {
