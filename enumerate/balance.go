@@ -14,6 +14,9 @@ import (
 // candidate that there is.
 func (m *Matrix) findBalance(ctx context.Context, stated Fractions) {
 	m.Balanced = stated.Len() > 0 && m.inBalance(ctx, &stated)
+	if !m.Balanced {
+		m.stated = stated
+	}
 	weights := stated
 	if m.Reversible = m.Balanced; !m.Reversible {
 		weights = m.treeWeights(ctx)
@@ -116,4 +119,34 @@ func (m *Matrix) treeWeights(ctx context.Context) Fractions {
 	var weights coder
 	weights.append(pool, w...)
 	return weights.Fractions
+}
+
+// WeightsAreStationary reports whether the chain states weights w, and wP = w exactly.
+// That is so if they are in detailed balance, but a systematic scan has it without.
+func (m *Matrix) WeightsAreStationary(ctx context.Context) (bool, error) {
+	if m.Balanced || m.stated.Len() == 0 {
+		return m.Balanced, nil
+	}
+	inflow := make([][]*big.Rat, m.Len())
+	products := map[[2]*big.Rat]*big.Rat{} // few weights and probabilities are distinct
+	var entries []Entry
+	for x := range m.Len() {
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		entries = m.Entries(x, entries[:0])
+		for _, entry := range entries {
+			factors := [2]*big.Rat{m.stated.At(x), entry.Prob}
+			if products[factors] == nil {
+				products[factors] = fraction.Mul(factors[0], factors[1])
+			}
+			inflow[entry.To] = append(inflow[entry.To], products[factors])
+		}
+	}
+	for y, terms := range inflow {
+		if fraction.Total(terms).Cmp(m.stated.At(y)) != 0 {
+			return false, nil
+		}
+	}
+	return true, nil
 }

@@ -30,6 +30,8 @@ type Matrix struct {
 	// Total is the sum of the stated weights, the partition function, or nil.
 	Total *big.Rat
 
+	stated Fractions // the stated weights, kept only if they are not in detailed balance
+
 	states *stateTable
 	later  *later
 }

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"sync/atomic"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -23,6 +25,11 @@ func (s Scheme) String() string { return s.name }
 
 // A plan is a scheme that has been fitted to a problem.
 type plan struct {
+	// meter counts the work of scoring, and is nil if there is no budget. searched, if set,
+	// counts the transitions that the routers have looked at.
+	meter    *meter
+	searched *atomic.Int64
+
 	shares    *big.Int      // the denominator of the routes' shares; nil for 1
 	newRouter func() router // each for one goroutine
 	// newSender, if set, is quicker than asking a router for each pair.
@@ -124,6 +131,12 @@ const maxPairedStates = 50_000
 // bipartite chain, the congestion is null. If ctx ends, it is a proved lower
 // bound, from the routes that were done.
 func (p *Problem) Score(ctx context.Context, s Scheme) (*Result, error) {
+	return p.ScoreWithin(ctx, s, 0)
+}
+
+// ScoreWithin is [Problem.Score], but returns [chain.ErrBudget] if routing takes more
+// than the budget. A budget of 0 is no limit.
+func (p *Problem) ScoreWithin(ctx context.Context, s Scheme, budget chain.Budget) (*Result, error) {
 	if s.plan == nil {
 		return nil, errors.New("no scheme is given")
 	}
@@ -138,6 +151,7 @@ func (p *Problem) Score(ctx context.Context, s Scheme) (*Result, error) {
 		return nil, work.Limitf("%d states have too many pairs to route: past %d states, give a time limit to get a lower bound", p.m.Len(), maxPairedStates)
 	}
 	l := p.newLedger(pl.denominator(), work.Threads(ctx))
+	pl.meter = p.newMeter(budget)
 	err = p.send(ctx, pl, l)
 	l.close()
 	if none, ok := errors.AsType[noRouteError](err); ok {
@@ -191,6 +205,9 @@ func (p *Problem) send(ctx context.Context, pl plan, l *ledger) error {
 			if faults[task] = senders[worker](l.clerk(worker, x), x); faults[task] != nil || ctx.Err() != nil {
 				return cmp.Or(faults[task], ctx.Err())
 			}
+			if pl.overBudget() {
+				return work.ErrBudget
+			}
 		}
 		return l.clerks[worker].check()
 	})
@@ -202,7 +219,11 @@ func (p *Problem) send(ctx context.Context, pl plan, l *ledger) error {
 
 func (p *Problem) newSender(ctx context.Context, pl plan) sender {
 	if pl.newSender != nil {
-		return pl.newSender()
+		send := pl.newSender()
+		return func(c *clerk, x int32) error {
+			pl.meter.chargeTree(p.m.Len(), len(p.m.Targets))
+			return send(c, x)
+		}
 	}
 	route := pl.newRouter()
 	var hand struct { // the demand that is being routed
@@ -210,9 +231,14 @@ func (p *Problem) newSender(ctx context.Context, pl plan) sender {
 		from  int32
 		demand
 	}
-	book := func(arcs []int32, share nat) { hand.clerk.route(hand.from, hand.demand, arcs, share) }
+	steps := 0 // of the routes from the current source
+	book := func(arcs []int32, share nat) {
+		steps += len(arcs)
+		hand.clerk.route(hand.from, hand.demand, arcs, share)
+	}
 	return func(c *clerk, x int32) error {
 		hand.clerk, hand.from = c, x
+		steps = 0
 		for i, d := range c.demands {
 			if i%1024 == 0 && ctx.Err() != nil {
 				return ctx.Err()
@@ -224,6 +250,7 @@ func (p *Problem) newSender(ctx context.Context, pl plan) sender {
 				return err
 			}
 		}
+		pl.meter.chargeRoutes(steps)
 		return nil
 	}
 }

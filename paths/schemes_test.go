@@ -8,14 +8,17 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/chaintest"
+	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/reference"
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -299,5 +302,18 @@ func TestAStoppedSchemeGivesALowerBound(t *testing.T) {
 	}
 	if _, err := p.Best(ctx, paths.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a search that never began gives %v", err)
+	}
+}
+
+func TestScoringKeepsToItsBudget(t *testing.T) {
+	m := chaintest.Matrix(t, testkit.Must(explicit.Walk(fixtures.Cycle(301))))
+	for _, pose := range []func(context.Context, *enumerate.Matrix) (*paths.Problem, error){paths.OddWalks, paths.AllPairs} {
+		p := testkit.Must(pose(t.Context(), m))
+		if _, err := p.ScoreWithin(t.Context(), paths.Shortest(), time.Microsecond); !errors.Is(err, chain.ErrBudget) {
+			t.Errorf("a small budget gave %v", err)
+		}
+		if _, err := p.ScoreWithin(t.Context(), paths.Shortest(), time.Second); err != nil {
+			t.Errorf("an ample budget gave %v", err)
+		}
 	}
 }

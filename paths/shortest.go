@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Shortest returns the scheme that takes the least of the shortest routes, in the
@@ -74,8 +75,9 @@ func SelfLoops() Scheme {
 // so the first that has such a step is the one to turn at.
 func (p *Problem) foldedWalks() plan {
 	toLoop := sync.OnceValue(p.distancesToLoops)
-	return plan{newRouter: func() router {
-		f := &folder{p: p}
+	searched := new(atomic.Int64)
+	return plan{searched: searched, newRouter: func() router {
+		f := &folder{p: p, searched: searched}
 		return func(x, _ int32, visit func([]int32, nat)) error {
 			if p.hasLoop(x) {
 				f.walk = append(f.walk[:0], p.loop(x))
@@ -129,7 +131,8 @@ func (p *Problem) distancesToLoops() []int32 {
 
 // A folder searches for one odd walk at a time.
 type folder struct {
-	p *Problem
+	p        *Problem
+	searched *atomic.Int64 // about how many transitions all searches have looked at
 	// level is floor + 1 + each state's distance from the source, and at most floor if
 	// the search has not met it. Raising the floor so forgets a search.
 	level []int32
@@ -171,6 +174,7 @@ func (f *folder) search(x int32, toLoop []int32) bool {
 		if turn >= 0 {
 			f.fold(int32(i), turn, here-floor-1)
 			f.floor = here + 1
+			f.searched.Add(int64(i) * int64(1+len(targets)/len(level)))
 			return true
 		}
 	}

@@ -1,26 +1,33 @@
-// Package workbench gives one instance's quantities by name. Each is computed once,
-// on demand, with what it needs from the others passed to it.
 package workbench
 
 import (
 	"context"
 	"errors"
 	"math/big"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum/mixing"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
-// Options hold for every quantity of an [Analysis].
+// Options hold for every result of an [Analysis].
 type Options struct {
-	MaxStates int      // 0 for the default
-	Epsilon   *big.Rat // for mixing times; nil means 1/4
-	// Budget, unless 0, bounds each search by a count of work.
+	// MaxStates is the most states that are enumerated; 0 means [enumerate.DefaultMaxStates].
+	// Set it before anything is computed.
+	MaxStates int
+	// Epsilon is the total variation distance at which a chain has mixed; nil means 1/4.
+	Epsilon *big.Rat
+	// Budget, unless 0, limits each search for a quantity. A report sets its own.
 	Budget chain.Budget
 	// MixingBudget, unless 0, takes the place of Budget for mixing times.
 	MixingBudget chain.Budget
+	// TimeLimit, unless 0, limits a report by the clock and not by its budget. The time
+	// is counted once the matrix is built. [NoLimit] lifts both limits.
+	TimeLimit time.Duration
 	// Lean leaves out what is done only because it is instant, such as the exact
 	// eigenvalues of a small chain. It is for those who analyse many instances.
 	Lean bool
@@ -28,85 +35,99 @@ type Options struct {
 	With func(context.Context, *catalog.Instance) (*catalog.Instance, error)
 }
 
-// An Analysis computes and remembers the quantities of an instance. It is for one
-// goroutine.
+// NoLimit is the [Options].TimeLimit under which a report takes as long as it needs.
+const NoLimit time.Duration = -1
+
+// DefaultBudget is the budget of an analysis from [Open] or [New].
+const DefaultBudget chain.Budget = 20 * time.Second
+
+// An Analysis computes and remembers what can be said of an instance. It is for one
+// goroutine. Its options may be changed between calls.
 type Analysis struct {
 	*catalog.Instance
 	Options
-	known map[string]outcome
+	known *results
 }
 
-type outcome struct {
-	value any
-	err   error
+// results are what an analysis remembers. Each is kept under all the options on which it
+// depends, so analyses of one instance with different options share them.
+type results struct {
+	matrix      memo[*enumerate.Matrix]
+	lazy        memo[*Analysis]
+	plain       *Analysis // if this is the lazy form of a chain, the analysis of that chain
+	quantities  memos[quantityKey, quantity.Quantity]
+	spectrum    spectrumResults
+	mixing      mixingResults
+	conductance conductanceResults
+	routes      routeResults
+	couplings   map[couplingKey]*couplingResults
 }
 
-// For returns an analysis that has computed nothing yet.
+// Open returns the analysis of an instance as the command spells it, such as
+// "jerrum-sinclair --graph grid:2x3".
+func Open(ctx context.Context, spec string) (*Analysis, error) {
+	in, err := catalog.Parse(ctx, spec, catalog.Inputs{})
+	if err != nil {
+		return nil, err
+	}
+	return For(in, defaultOptions()), nil
+}
+
+// New returns the analysis of any chain.
+func New(c chain.Chain) *Analysis { return For(catalog.Of("chain", c), defaultOptions()) }
+
+func defaultOptions() Options {
+	return Options{Budget: DefaultBudget, MixingBudget: mixing.DefaultBudget}
+}
+
+// For returns the analysis of an instance, with the given options.
 func For(in *catalog.Instance, opts Options) *Analysis {
 	if opts.Epsilon == nil {
 		opts.Epsilon = big.NewRat(1, 4)
 	}
-	return &Analysis{in, opts, map[string]outcome{}}
+	return &Analysis{Instance: in, Options: opts, known: new(results)}
 }
 
-// AtEpsilon returns the analysis with another ε. The two share all that they
-// compute, so whatever depends on ε is remembered under a key that holds it.
+// AtEpsilon returns the analysis with another ε. The two share what they compute.
 func (a *Analysis) AtEpsilon(epsilon *big.Rat) *Analysis {
 	other := *a
 	other.Epsilon = epsilon
 	return &other
 }
 
-// AtBudget returns an analysis with another budget, which starts from this one's
-// matrix and eigenvalues.
+// AtBudget returns the analysis with another budget. The two share what they compute.
 func (a *Analysis) AtBudget(budget chain.Budget) *Analysis {
-	other := For(a.Instance, a.Options)
+	other := *a
 	other.Budget = budget
-	for _, key := range []string{"matrix", "ends", "certified ends", "exact ends"} {
-		if known, ok := a.known[key]; ok {
-			other.known[key] = known
-		}
-	}
-	return other
+	return &other
 }
 
-// KnownStates returns the number of states if the matrix has been built, and else 0.
-func (a *Analysis) KnownStates() int {
-	if m, _ := a.known["matrix"].value.(*enumerate.Matrix); m != nil {
-		return m.Len()
+// Within returns the context and the analysis for one part of a report. That part is
+// limited by [Options].TimeLimit, counted from now, or by the budget if there is none.
+func (a *Analysis) Within(ctx context.Context, budget chain.Budget) (context.Context, *Analysis, context.CancelFunc) {
+	if a.TimeLimit != 0 {
+		budget = 0
 	}
-	return 0
-}
-
-// remember computes the result with the given key once. A failure is remembered
-// too, unless it was only that the context ended.
-func remember[T any](a *Analysis, key string, compute func() (T, error)) (T, error) {
-	return rememberWhole(a, key, compute, nil)
-}
-
-// rememberWhole is [remember] for work that can end early with bounds, and says why
-// through ended. What the context cut short is returned, but not remembered.
-func rememberWhole[T any](a *Analysis, key string, compute func() (T, error), ended func(T) error) (T, error) {
-	if known, ok := a.known[key]; ok {
-		return known.value.(T), known.err
-	}
-	value, err := compute()
-	why := err
-	if err == nil && ended != nil {
-		why = ended(value)
-	}
-	if !work.Stopped(why) {
-		a.known[key] = outcome{value, err}
-	}
-	return value, err
+	limited := a.AtBudget(budget)
+	limited.MixingBudget = 0
+	ctx, cancel := work.Within(ctx, max(a.TimeLimit, 0))
+	return ctx, limited, cancel
 }
 
 // Matrix returns the exact transition matrix.
 func (a *Analysis) Matrix(ctx context.Context) (*enumerate.Matrix, error) {
-	return remember(a, "matrix", func() (*enumerate.Matrix, error) {
+	return a.known.matrix.get(func() (*enumerate.Matrix, error) {
 		if a.Chain == nil {
 			return nil, errors.New("the instance has no chain")
 		}
 		return enumerate.Build(ctx, a.Chain, enumerate.Options{MaxStates: a.MaxStates})
 	})
+}
+
+// KnownStates returns the number of states if the matrix has been built, and otherwise 0.
+func (a *Analysis) KnownStates() int {
+	if m := a.known.matrix.value; m != nil {
+		return m.Len()
+	}
+	return 0
 }

@@ -3,17 +3,19 @@ package workbench
 import (
 	"context"
 	"math"
+	"math/big"
 	"time"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/conductance"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
-	"github.com/oddwalk/oddwalk/spectrum"
 )
 
 var conductanceQuantity = Definition{
 	Name:    "conductance",
 	Meaning: "Φ = min Q(S,Sᶜ)/π(S) over 0 < π(S) ≤ 1/2",
+	Label:   "conductance Φ",
 	compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
 		result, err := a.Conductance(ctx)
 		return result.Conductance, err
@@ -21,59 +23,94 @@ var conductanceQuantity = Definition{
 }
 
 const (
-	// Up to so many states, annealing does better than an eigenvector.
+	// Up to so many states, annealing finds better cuts than an eigenvector does.
 	maxAnnealedStates = 2000
 	// Up to so many states, certifying the gap takes a few seconds at most.
 	maxCheegerStates = 6000
 )
 
+type conductanceResults struct {
+	byBudget memos[chain.Budget, cutSearch]
+	// unfinished is the latest result that a deadline cut short. A later search under a
+	// deadline starts from it.
+	unfinished *conductance.Result
+}
+
+// A cutSearch is the result of the search for the conductance.
+type cutSearch struct {
+	conductance.Result
+	usedSpectrum bool // the eigenvalues were found on the way
+}
+
 // Conductance returns Φ with its cut or, if ctx or the budget ends first, a proved
 // interval with the best cut found.
 func (a *Analysis) Conductance(ctx context.Context) (conductance.Result, error) {
-	return remember(a, "conductance", func() (conductance.Result, error) {
-		m, err := a.Matrix(ctx)
-		if err != nil {
-			return conductance.Result{}, err
-		}
-		budget, arcs, n := a.Budget, work.Budget(len(m.Targets)), float64(m.Len())
-		// Most chains that can be proved at all are proved sooner than the spectrum is found.
-		first := 50*time.Millisecond + 256*arcs
-		spectral := 4000*arcs + work.Budget(math.Pow(min(n, maxCheegerStates), 3)/40)
-		if !m.Reversible || budget > 0 && budget < 4*(first+spectral) {
-			return conductance.Minimise(ctx, m, conductance.Options{Budget: budget})
-		}
-		result, err := conductance.Minimise(ctx, m, conductance.Options{Budget: first})
-		if err != nil || result.Ended == nil || ctx.Err() != nil {
-			return result, err
-		}
-		opts := conductance.Options{Earlier: &result}
-		if budget > 0 {
-			opts.Budget = budget - first - spectral
-		}
-		if m.Len() <= maxCheegerStates {
-			opts.Gap = a.gapInTime(ctx, spectral)
-		}
-		if m.Len() > maxAnnealedStates {
-			opts.Vector, _, _ = a.Eigenvectors(ctx) // the search can do without
-		}
-		return conductance.Minimise(ctx, m, opts)
-	})
+	search, err := a.cutSearch(ctx)
+	return search.Result, err
 }
 
-// CheegerFloor returns (1 − λ₂)/2, which Φ is at least, if the eigenvalues have been
-// found already, and else null. On a large chain it is numerical, and so no part of the
-// proved interval, but it is often far above that interval's lower end.
-func (a *Analysis) CheegerFloor() quantity.Quantity {
-	ends, _ := a.known["ends"].value.(*spectrum.Ends)
-	if ends == nil {
-		return quantity.Null("the eigenvalues were not found")
+func (a *Analysis) cutSearch(ctx context.Context) (cutSearch, error) {
+	if plain := a.known.plain; plain != nil {
+		search, err := plain.withOptions(a.Options).cutSearch(ctx)
+		if err == nil && !search.Conductance.IsNull() {
+			search.Conductance = search.Conductance.Div(quantity.Int(2))
+			search.Cut.Flow = new(big.Rat).Mul(search.Cut.Flow, big.NewRat(1, 2))
+		}
+		return search, err
 	}
-	return ends.Gap().Div(quantity.Int(2))
+	known := &a.known.conductance
+	search, err := known.byBudget.at(a.Budget).getWhole(
+		func() (cutSearch, error) { return a.searchCuts(ctx) },
+		func(search cutSearch) error { return search.Ended })
+	if err == nil && work.Stopped(search.Ended) {
+		known.unfinished = &search.Result
+	}
+	return search, err
+}
+
+// searchCuts makes a short search first, since most chains that can be proved at all are
+// proved sooner than their spectrum is found. It then searches again with the help of the
+// gap or an eigenvector.
+func (a *Analysis) searchCuts(ctx context.Context) (cutSearch, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return cutSearch{}, err
+	}
+	opts := conductance.Options{Budget: a.Budget}
+	if _, timed := ctx.Deadline(); timed {
+		opts.Earlier = a.known.conductance.unfinished
+	}
+	transitions := chain.Budget(len(m.Targets))
+	shortSearch := 50*time.Millisecond + 256*time.Nanosecond*transitions
+	cholesky := chain.Budget(math.Pow(float64(min(m.Len(), maxCheegerStates)), 3) / 40)
+	spectral := 4*time.Microsecond*transitions + cholesky
+	if !m.Reversible || a.Budget > 0 && a.Budget < 4*(shortSearch+spectral) {
+		result, err := conductance.Minimise(ctx, m, opts)
+		return cutSearch{Result: result}, err
+	}
+
+	opts.Budget = shortSearch
+	first, err := conductance.Minimise(ctx, m, opts)
+	if err != nil || first.Ended == nil || ctx.Err() != nil {
+		return cutSearch{Result: first}, err
+	}
+	opts = conductance.Options{Earlier: &first}
+	if a.Budget > 0 {
+		opts.Budget = a.Budget - shortSearch - spectral
+	}
+	if m.Len() <= maxCheegerStates {
+		opts.Gap = a.gapInTime(ctx, spectral)
+	}
+	if m.Len() > maxAnnealedStates {
+		opts.Vector, _, _ = a.Eigenvectors(ctx) // the search can do without
+	}
+	result, err := conductance.Minimise(ctx, m, opts)
+	return cutSearch{result, !opts.Gap.IsNull() || opts.Vector != nil}, err
 }
 
 // gapInTime returns the certified gap if it takes at most half the time that is left,
 // or else null. A lower bound can end the search sooner, but never changes its cut.
-func (a *Analysis) gapInTime(ctx context.Context, cost time.Duration) quantity.Quantity {
+func (a *Analysis) gapInTime(ctx context.Context, cost chain.Budget) quantity.Quantity {
 	if deadline, ok := ctx.Deadline(); ok {
 		allowed := time.Until(deadline) / 2
 		if cost/time.Duration(min(work.Threads(ctx), 4)) > allowed {

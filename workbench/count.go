@@ -1,28 +1,77 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 
-	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/sample/count"
 )
 
-// partitionFunction returns the exact total weight of the states. It builds no matrix,
-// and reaches chains that are too large to list if their family can count them.
-func (a *Analysis) partitionFunction(ctx context.Context) (quantity.Quantity, error) {
-	return remember(a, "partition_function", func() (quantity.Quantity, error) {
-		if m, _ := a.known["matrix"].value.(*enumerate.Matrix); m != nil && m.Total != nil {
-			return quantity.Rat(m.Total), nil
-		}
+// The partition function builds no matrix, and so reaches chains that are too large to
+// list if their family can count them.
+var partitionFunctionQuantity = Definition{
+	Name: "partition_function", Meaning: "the total weight of the states", Label: "partition function",
+	compute: remembered("partition_function", func(ctx context.Context, a *Analysis) (quantity.Quantity, error) {
 		result, err := count.Exact(ctx, a.Chain, count.Options{MaxStates: a.MaxStates, Budget: a.Budget})
 		return result.Total, err
-	})
+	}),
 }
 
-var partitionFunctionQuantity = Definition{
-	Name: "partition_function", Meaning: "the total weight of the states",
-	compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-		return a.partitionFunction(ctx)
-	},
+// A CountMethod says how to find the partition function.
+type CountMethod string
+
+// The methods of counting. The zero value counts exactly where that is quick, and otherwise estimates.
+const (
+	CountExactly    CountMethod = "exact"
+	CountByEstimate CountMethod = "estimate"
+)
+
+// insistentBudget is spent on an exact count that no estimate may replace.
+const insistentBudget = 6 * count.DefaultBudget
+
+// A CountReport is the result of `oddwalk count`.
+type CountReport struct {
+	Header
+	PartitionFunction quantity.Quantity `json:"partition_function"`
+	States            int               `json:"states,omitempty"` // if they were listed
+	How               string            `json:"how"`
+	Method            CountMethod       `json:"method"`
+	*Estimation                         // nil for an exact count
+}
+
+// An Estimation says what an estimate took.
+type Estimation struct {
+	Seed   uint64 `json:"seed"`
+	Stages int    `json:"stages"`
+	Steps  int    `json:"steps"`
+}
+
+// CountReport finds the partition function, the total weight of the states.
+func (a *Analysis) CountReport(ctx context.Context, method CountMethod, opts count.Options) (*CountReport, error) {
+	opts.MaxStates = cmp.Or(opts.MaxStates, a.MaxStates)
+	find := count.Total
+	switch method {
+	case CountByEstimate:
+		find = count.Estimate
+	case CountExactly:
+		find = count.Exact
+		opts.Budget = cmp.Or(opts.Budget, insistentBudget)
+	}
+	ctx, _, cancel := a.Within(ctx, 0)
+	defer cancel()
+	result, err := find(ctx, a.Chain, opts)
+	if err != nil {
+		return nil, err
+	}
+	r := &CountReport{Header: NewHeader(a.Instance), States: result.States, How: result.How, Method: CountExactly}
+	r.PartitionFunction = r.Notes.Explain(result.Total)
+	if !result.Total.IsNull() && result.Total.Status() == quantity.Estimated {
+		r.Method = CountByEstimate
+		r.Estimation = &Estimation{Seed: opts.Seed, Stages: result.Stages, Steps: result.Steps}
+	}
+	if result.Ended != nil {
+		r.Notes.Add(limiter(result.Ended) + " came first, so the interval is wider than was asked")
+	}
+	return r, nil
 }

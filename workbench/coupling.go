@@ -4,114 +4,150 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
-	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
 var (
-	contractionQuantity = ofCoupling("contraction", "β, the worst ratio of the Hamming distance after a coupled step to that before",
-		func(ctx context.Context, c Coupled, _ Effort) (quantity.Quantity, error) {
-			contraction, err := c.Contraction(ctx)
-			return contraction.Beta, err
-		})
-	meetingTimeQuantity = ofCoupling("meeting_time", "the largest expected time until two coupled copies meet",
-		func(ctx context.Context, c Coupled, effort Effort) (quantity.Quantity, error) {
-			meeting, err := c.Meeting(ctx, effort)
-			return meeting.Time, err
-		})
-	couplingTimeQuantity = ofCoupling("coupling_time", "the least t with P(coupled copies have not met) ≤ ε from every pair",
-		func(ctx context.Context, c Coupled, _ Effort) (quantity.Quantity, error) { return c.CouplingTime(ctx) })
+	contractionQuantity = ofCoupling(Definition{
+		Name: "contraction", Label: "contraction β",
+		Meaning:  "β, the worst ratio of the Hamming distance after a coupled step to that before",
+		overview: &overviewPart{subject: "the contraction", share: 0.25, find: surveyCoupling},
+	}, func(ctx context.Context, c Coupled, _ Effort) (quantity.Quantity, error) {
+		contraction, err := c.Contraction(ctx)
+		return contraction.Beta, err
+	})
+
+	meetingTimeQuantity = ofCoupling(Definition{
+		Name: "meeting_time", Label: "expected meeting time",
+		Meaning: "the largest expected time until two coupled copies meet",
+	}, func(ctx context.Context, c Coupled, effort Effort) (quantity.Quantity, error) {
+		meeting, err := c.Meeting(ctx, effort)
+		return meeting.Time, err
+	})
+
+	couplingTimeQuantity = ofCoupling(Definition{
+		Name: "coupling_time", Label: "coupling time", UsesEpsilon: true,
+		Meaning: "the least t with P(coupled copies have not met) ≤ ε from every pair",
+	}, func(ctx context.Context, c Coupled, _ Effort) (quantity.Quantity, error) { return c.CouplingTime(ctx) })
 )
 
-func ofCoupling(name, meaning string, get func(context.Context, Coupled, Effort) (quantity.Quantity, error)) Definition {
-	return Definition{Name: name, Meaning: meaning, Schemes: coupling.Couplings(), compute: func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error) {
-		q, err := get(ctx, a.Coupled(scheme, ""), effort)
+// ofCoupling completes the definition of a quantity whose scheme is a coupling.
+func ofCoupling(d Definition, find func(context.Context, Coupled, Effort) (quantity.Quantity, error)) Definition {
+	d.Schemes = coupling.Couplings()
+	d.compute = func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error) {
+		q, err := find(ctx, a.Coupled(scheme, ""), effort)
 		if errors.Is(err, coupling.ErrUnfit) {
 			return quantity.Null(err.Error()), nil
 		}
 		return q, err
-	}}
+	}
+	return d
+}
+
+type couplingKey struct {
+	coupling, metric string
+	budget           chain.Budget
+}
+
+type couplingResults struct {
+	problem     memo[*coupling.Problem]
+	contraction memo[coupling.Contraction]
+	diameter    memo[quantity.Quantity]
+	pairs       memo[*coupling.PairChain]
+	changes     memo[coupling.Changes]
+	meetings    memos[bool, coupling.Meeting]    // by whether exactness is wanted
+	times       memos[string, quantity.Quantity] // by ε
 }
 
 // Coupled is an analysis with one coupling and one metric. If they do not fit the chain,
 // the errors of its methods match [coupling.ErrUnfit].
 type Coupled struct {
-	a                *Analysis
-	coupling, metric string
+	a     *Analysis
+	key   couplingKey
+	known *couplingResults
 }
 
 // Coupled chooses a coupling and a metric by name; "" is the default.
 func (a *Analysis) Coupled(name, metric string) Coupled {
-	return Coupled{a, cmp.Or(name, coupling.Optimal), cmp.Or(metric, coupling.Hamming)}
-}
-
-// coupled is [rememberWhole] for what is computed from the problem.
-func coupled[T any](ctx context.Context, c Coupled, key string, compute func(*coupling.Problem) (T, error), ended func(T) error) (T, error) {
-	return rememberWhole(c.a, c.coupling+" "+c.metric+" "+key, func() (value T, err error) {
-		p, err := c.Problem(ctx)
-		if err != nil {
-			return value, err
-		}
-		return compute(p)
-	}, ended)
+	key := couplingKey{cmp.Or(name, coupling.Optimal), cmp.Or(metric, coupling.Hamming), a.Budget}
+	if a.known.couplings == nil {
+		a.known.couplings = map[couplingKey]*couplingResults{}
+	}
+	if a.known.couplings[key] == nil {
+		a.known.couplings[key] = new(couplingResults)
+	}
+	return Coupled{a, key, a.known.couplings[key]}
 }
 
 // Problem returns the problem, for what is not remembered here.
 func (c Coupled) Problem(ctx context.Context) (*coupling.Problem, error) {
-	return remember(c.a, c.coupling+" "+c.metric+" problem", func() (*coupling.Problem, error) {
-		m, err := c.a.Matrix(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return coupling.New(ctx, m, coupling.Options{Coupling: c.coupling, Metric: c.metric, Budget: c.a.Budget})
+	m, err := c.a.Matrix(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.known.problem.get(func() (*coupling.Problem, error) {
+		return coupling.New(ctx, m, coupling.Options{Coupling: c.key.coupling, Metric: c.key.metric, Budget: c.key.budget})
 	})
 }
 
 // Contraction returns β, with its pair.
 func (c Coupled) Contraction(ctx context.Context) (coupling.Contraction, error) {
-	return coupled(ctx, c, "contraction", func(p *coupling.Problem) (coupling.Contraction, error) {
-		return p.Contraction(ctx, coupling.Enough)
-	}, func(r coupling.Contraction) error { return r.Ended })
+	p, err := c.Problem(ctx)
+	if err != nil {
+		return coupling.Contraction{}, err
+	}
+	return c.known.contraction.getWhole(
+		func() (coupling.Contraction, error) { return p.Contraction(ctx, coupling.Enough) },
+		func(r coupling.Contraction) error { return r.Ended })
 }
 
 // Diameter returns D, the metric's diameter.
 func (c Coupled) Diameter(ctx context.Context) (quantity.Quantity, error) {
-	return coupled(ctx, c, "diameter", func(p *coupling.Problem) (quantity.Quantity, error) { return p.Diameter(ctx) }, nil)
+	p, err := c.Problem(ctx)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	return c.known.diameter.get(func() (quantity.Quantity, error) { return p.Diameter(ctx) })
 }
 
 // pairChain returns the chain of the two copies.
 func (c Coupled) pairChain(ctx context.Context) (*coupling.PairChain, error) {
-	return coupled(ctx, c, "pair chain", func(p *coupling.Problem) (*coupling.PairChain, error) { return p.PairChain(ctx) }, nil)
+	p, err := c.Problem(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.known.pairs.get(func() (*coupling.PairChain, error) { return p.PairChain(ctx) })
 }
 
 // Meeting returns the worst expected meeting time, with its pair.
 func (c Coupled) Meeting(ctx context.Context, effort Effort) (coupling.Meeting, error) {
-	return coupled(ctx, c, fmt.Sprint("meeting ", effort == Exact), func(*coupling.Problem) (coupling.Meeting, error) {
-		pairs, err := c.pairChain(ctx)
-		if err != nil {
-			return coupling.Meeting{}, err
-		}
+	pairs, err := c.pairChain(ctx)
+	if err != nil {
+		return coupling.Meeting{}, err
+	}
+	find := func() (coupling.Meeting, error) {
 		if effort == Exact {
-			if exact, err := pairs.ExactMeeting(ctx); !errors.Is(err, work.ErrLimit) {
+			if exact, err := pairs.ExactMeeting(ctx); !errors.Is(err, chain.ErrLimit) {
 				return exact, err
 			}
 		}
 		return pairs.Meeting(ctx)
-	}, func(r coupling.Meeting) error { return r.Ended })
+	}
+	return c.known.meetings.at(effort == Exact).getWhole(find, func(r coupling.Meeting) error { return r.Ended })
 }
 
 // CouplingTime returns the first t with P(not met) ≤ ε, which bounds the mixing time.
 func (c Coupled) CouplingTime(ctx context.Context) (quantity.Quantity, error) {
-	return coupled(ctx, c, fmt.Sprint("time at ", c.a.Epsilon), func(*coupling.Problem) (quantity.Quantity, error) {
-		pairs, err := c.pairChain(ctx)
-		if err != nil {
-			return quantity.Quantity{}, err
-		}
-		return pairs.CouplingTime(ctx, c.a.Epsilon)
-	}, func(quantity.Quantity) error { return ctx.Err() })
+	pairs, err := c.pairChain(ctx)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	return c.known.times.at(c.a.Epsilon.RatString()).getWhole(
+		func() (quantity.Quantity, error) { return pairs.CouplingTime(ctx, c.a.Epsilon) },
+		func(quantity.Quantity) error { return ctx.Err() })
 }
 
 // ContractionBound returns the bound of Matthews 2008, Theorem 2.15 for β < 1. It needs no pair chain.
@@ -132,7 +168,8 @@ func (c Coupled) Slowed(ctx context.Context) (coupling.Slowed, error) {
 	return p.Slowed(ctx, beta, diameter, c.a.Epsilon)
 }
 
-// premises leaves D null unless β ≤ 1, since then no theorem reads it.
+// premises returns what the theorems on contraction read. It leaves D null unless β ≤ 1,
+// since otherwise none of them applies.
 func (c Coupled) premises(ctx context.Context) (p *coupling.Problem, beta, diameter quantity.Quantity, err error) {
 	contraction, err := c.Contraction(ctx)
 	if err == nil && quantity.LessEq(contraction.Beta, quantity.Int(1)) == quantity.True {
@@ -146,11 +183,9 @@ func (c Coupled) premises(ctx context.Context) (p *coupling.Problem, beta, diame
 
 // Changes returns the constants of the theorems for β ≤ 1, from which their bounds follow.
 func (c Coupled) Changes(ctx context.Context) (coupling.Changes, error) {
-	return coupled(ctx, c, "changes", func(*coupling.Problem) (coupling.Changes, error) {
-		pairs, err := c.pairChain(ctx)
-		if err != nil {
-			return coupling.Changes{}, err
-		}
-		return pairs.Changes(), nil
-	}, nil)
+	pairs, err := c.pairChain(ctx)
+	if err != nil {
+		return coupling.Changes{}, err
+	}
+	return c.known.changes.get(func() (coupling.Changes, error) { return pairs.Changes(), nil })
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -27,16 +29,41 @@ const (
 type Definition struct {
 	Name    string
 	Meaning string
-	Schemes []string // what may follow the name in brackets; the first is the default
+	// Label is what a table of results calls the quantity, such as "congestion ρ".
+	Label string
+	// Schemes are the ways to get it, such as "shortest", one of which may follow the
+	// name in brackets. The first is the default.
+	Schemes []string
 	// Condition marks a quantity that is true or false. Its value is 1 or 0.
 	Condition bool
 	// UsesEpsilon marks a quantity that depends on [Options].Epsilon.
 	UsesEpsilon bool
 
 	// compute returns a null quantity, with the reason, if the chain has no such thing.
-	compute func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error)
+	compute computer
 	// versus, if set, returns the sign of the quantity less r, proved without computing it.
 	versus func(ctx context.Context, a *Analysis, r *big.Rat) (int, error)
+	// overview, if set, gives the quantity a place in the [Overview].
+	overview *overviewPart
+}
+
+// A computer computes a quantity.
+type computer func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error)
+
+// A quantityKey is all that a remembered quantity may depend on, besides the instance.
+type quantityKey struct {
+	name   string
+	budget chain.Budget
+}
+
+// remembered returns the computer of a quantity that has no schemes, does not depend on
+// the effort or on ε, and is worth computing only once.
+func remembered(name string, compute func(context.Context, *Analysis) (quantity.Quantity, error)) computer {
+	return func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
+		return a.known.quantities.at(quantityKey{name, a.Budget}).get(func() (quantity.Quantity, error) {
+			return compute(ctx, a)
+		})
+	}
 }
 
 // Lookup returns the definition with the given name.
@@ -65,12 +92,24 @@ func (d Definition) Scheme(name string) (string, error) {
 	return "", suggest.Unknown("scheme of "+d.Name, name, d.Schemes)
 }
 
-// Compute returns the quantity with the given name and scheme, "" for the default.
+// Quantity returns a quantity by the name that sweeps use, such as "gap", or with a
+// scheme, such as "congestion(shortest)". [Definitions] lists them. If the chain has
+// no such thing, the quantity is null and says why.
+func (a *Analysis) Quantity(ctx context.Context, name string) (quantity.Quantity, error) {
+	scheme := ""
+	if call, closed := strings.CutSuffix(name, ")"); closed {
+		name, scheme, _ = strings.Cut(call, "(")
+	}
+	return a.Compute(ctx, name, scheme, Quick)
+}
+
+// Compute is [Analysis.Quantity] with an effort. The scheme "" is the default.
 func (a *Analysis) Compute(ctx context.Context, name, scheme string, effort Effort) (quantity.Quantity, error) {
 	d, err := Lookup(name)
-	if err == nil {
-		scheme, err = d.Scheme(scheme)
+	if err != nil {
+		return quantity.Quantity{}, err
 	}
+	scheme, err = d.Scheme(scheme)
 	if err != nil {
 		return quantity.Quantity{}, err
 	}

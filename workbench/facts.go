@@ -25,42 +25,67 @@ func facts() []Definition {
 		fact("m", "the number of edges or arcs, of allowed positions, or a table's total", edges),
 		fact("max_degree", "Δ, the largest degree", ofDegrees(slices.Max)),
 		fact("min_degree", "the smallest degree", ofDegrees(slices.Min)),
-		fact("rows", "the number of a table's rows", func(in *catalog.Instance) (int, bool) { return len(in.Rows), in.Rows != nil }),
-		fact("cols", "the number of a table's columns", func(in *catalog.Instance) (int, bool) { return len(in.Cols), in.Cols != nil }),
+		fact("rows", "the number of a table's rows", rowCount),
+		fact("cols", "the number of a table's columns", columnCount),
 		ofGraph("connected", "whether the graph is connected", graphs.Connected),
-		ofGraph("bipartite", "whether the graph is bipartite", func(g *graphs.Graph) bool { _, ok := graphs.Bipartition(g); return ok }),
-		ofGraph("claw_free", "whether the graph has no claw", func(g *graphs.Graph) bool { _, found := graphs.Claw(g); return !found }),
+		ofGraph("bipartite", "whether the graph is bipartite", isBipartite),
+		ofGraph("claw_free", "whether the graph has no claw", isClawFree),
 		ofGraph("has_four_cycle", "whether the graph has a cycle of length 4", graphs.HasFourCycle),
 	}
 	for _, shape := range catalog.Shapes() {
 		list = append(list, ofShape(shape))
 	}
-	list = append(list, Definition{Name: "epsilon", Meaning: "ε, at which mixing times are taken", UsesEpsilon: true, compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-		return quantity.Rat(a.Epsilon), nil
-	}})
+	list = append(list, epsilonQuantity)
 	for _, kind := range catalog.Kinds() {
 		for _, p := range kind.Params() {
 			if p.Number && !slices.ContainsFunc(list, func(d Definition) bool { return d.Name == p.Name }) {
-				list = append(list, Definition{Name: p.Name, Meaning: "the value of --" + p.Name, compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-					return a.Parameter(p.Name), nil
-				}})
+				list = append(list, ofParameter(p.Name))
 			}
 		}
 	}
 	return list
 }
 
+var epsilonQuantity = Definition{
+	Name: "epsilon", Meaning: "ε, at which mixing times are taken", UsesEpsilon: true,
+	compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
+		return quantity.Rat(a.Epsilon), nil
+	},
+}
+
+// ofParameter defines the value of a chain's numeric parameter.
+func ofParameter(name string) Definition {
+	return Definition{
+		Name: name, Meaning: "the value of --" + name,
+		compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
+			return a.Parameter(name), nil
+		},
+	}
+}
+
+func rowCount(in *catalog.Instance) (int, bool)    { return len(in.Rows), in.Rows != nil }
+func columnCount(in *catalog.Instance) (int, bool) { return len(in.Cols), in.Cols != nil }
+
+func isBipartite(g *graphs.Graph) bool {
+	_, ok := graphs.Bipartition(g)
+	return ok
+}
+
+func isClawFree(g *graphs.Graph) bool {
+	_, found := graphs.Claw(g)
+	return !found
+}
+
 // fact defines a whole number that some instances have. A script's parameter of
 // the same name stands in for it.
 func fact(name, meaning string, read func(*catalog.Instance) (int, bool)) Definition {
-	return Definition{Name: name, Meaning: meaning, compute: func(_ context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-		return remember(a, name, func() (quantity.Quantity, error) {
-			if n, ok := read(a.Instance); ok && a.Numbers[name] == nil {
-				return quantity.Int(n), nil
-			}
-			return a.Parameter(name), nil
-		})
-	}}
+	compute := func(_ context.Context, a *Analysis) (quantity.Quantity, error) {
+		if n, ok := read(a.Instance); ok && a.Numbers[name] == nil {
+			return quantity.Int(n), nil
+		}
+		return a.Parameter(name), nil
+	}
+	return Definition{Name: name, Meaning: meaning, compute: remembered(name, compute)}
 }
 
 // condition marks a definition whose value is 1 for true and 0 for false.

@@ -4,29 +4,45 @@ import (
 	"context"
 	"math/big"
 
-	"github.com/oddwalk/oddwalk/conductance"
-	"github.com/oddwalk/oddwalk/quantity"
-	"github.com/oddwalk/oddwalk/spectrum"
+	"github.com/oddwalk/oddwalk/enumerate"
 )
 
-// Lazy returns the analysis of (I+P)/2. Every flow is halved in it, so it takes over
-// the cut that is known by now and does not search again, and so too any complex eigenvalues.
+// Lazy returns the analysis of the lazy chain (I+P)/2, with the same options. Every flow is
+// halved in it and every eigenvalue moved half way to 1, so it takes its cut and any complex
+// eigenvalues from this analysis, and does not search again.
 func (a *Analysis) Lazy(ctx context.Context) (*Analysis, error) {
-	m, err := a.LazyMatrix(ctx)
+	shared, err := a.known.lazy.get(func() (*Analysis, error) {
+		m, err := a.Matrix(ctx)
+		if err != nil {
+			return nil, err
+		}
+		held, err := m.Held(big.NewRat(1, 2))
+		if err != nil {
+			return nil, err
+		}
+		in := *a.Instance
+		in.Chain = held.Chain
+		lazy := For(&in, a.Options)
+		lazy.known.matrix = memo[*enumerate.Matrix]{done: true, value: held}
+		lazy.known.plain = a
+		return lazy, nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	in := *a.Instance
-	in.Chain = m.Chain
-	lazy := For(&in, a.Options)
-	lazy.known["matrix"] = outcome{value: m}
-	if ends, ok := a.known["ends"].value.(*spectrum.Ends); ok && ends != nil && ends.Listed() != nil {
-		lazy.known["ends"] = outcome{value: ends.Lazy(m)}
+	return shared.withOptions(a.Options), nil
+}
+
+// withOptions returns the analysis with other options. The two share what they compute.
+func (a *Analysis) withOptions(opts Options) *Analysis {
+	return &Analysis{Instance: a.Instance, Options: opts, known: a.known}
+}
+
+// LazyMatrix returns the matrix of (I+P)/2.
+func (a *Analysis) LazyMatrix(ctx context.Context) (*enumerate.Matrix, error) {
+	lazy, err := a.Lazy(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if result, ok := a.known["conductance"].value.(conductance.Result); ok && !result.Conductance.IsNull() {
-		result.Conductance = result.Conductance.Div(quantity.Int(2))
-		result.Cut.Flow = new(big.Rat).Mul(result.Cut.Flow, big.NewRat(1, 2))
-		lazy.known["conductance"] = outcome{value: result}
-	}
-	return lazy, nil
+	return lazy.Matrix(ctx)
 }

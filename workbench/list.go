@@ -36,17 +36,12 @@ func ofChains() []Definition {
 		lazyMixingTimeQuantity,
 		continuousMixingTimeQuantity,
 		conductanceQuantity,
-		congestionQuantity,
 		oddWalkCongestionQuantity,
+		congestionQuantity,
 		oddWalkBoundQuantity,
 		comparisonCongestionQuantity,
 		contractionQuantity,
 		meetingTimeQuantity,
-		atEpsilon(couplingTimeQuantity),
+		couplingTimeQuantity,
 	}
-}
-
-func atEpsilon(d Definition) Definition {
-	d.UsesEpsilon = true
-	return d
 }

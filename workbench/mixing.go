@@ -3,58 +3,83 @@ package workbench
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math/big"
 	"time"
 
-	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
 )
 
+var (
+	mixingTimeQuantity = ofMixing("mixing_time", "the least t with total variation ≤ ε from every start",
+		"mixing time", (*Analysis).Mixing)
+	lazyMixingTimeQuantity = ofMixing("lazy_mixing_time", "the mixing time of (I+P)/2",
+		"lazy mixing time", (*Analysis).LazyMixing)
+	continuousMixingTimeQuantity = ofMixing("continuous_mixing_time", "the mixing time when steps come at rate 1",
+		"continuous mixing time", (*Analysis).continuousMixing)
+)
+
+func ofMixing(name, meaning, label string, find func(*Analysis, context.Context) (mixing.Result, error)) Definition {
+	return Definition{
+		Name: name, Meaning: meaning, Label: label, UsesEpsilon: true,
+		compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
+			result, err := find(a, ctx)
+			return result.Time, err
+		},
+	}
+}
+
+type mixingResults struct {
+	worst   memos[mixingKey, mixing.Result]
+	byStart memos[mixingKey, []quantity.Quantity]
+}
+
+type mixingKey struct {
+	epsilon    string
+	budget     chain.Budget
+	continuous bool
+}
+
+func keyOfMixing(opts mixing.Options) mixingKey {
+	return mixingKey{opts.Epsilon.RatString(), opts.Budget, opts.Continuous}
+}
+
 // MixingOptions returns the analysis's ε and budget, for package mixing.
 func (a *Analysis) MixingOptions() mixing.Options {
 	return mixing.Options{Epsilon: a.Epsilon, Budget: cmp.Or(a.MixingBudget, a.Budget)}
 }
 
-// LazyMatrix returns the matrix of (I+P)/2.
-func (a *Analysis) LazyMatrix(ctx context.Context) (*enumerate.Matrix, error) {
-	return remember(a, "lazy matrix", func() (*enumerate.Matrix, error) {
-		m, err := a.Matrix(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return m.Held(big.NewRat(1, 2))
-	})
-}
-
 // Mixing returns the mixing time at the analysis's ε, with its worst start.
 func (a *Analysis) Mixing(ctx context.Context) (mixing.Result, error) {
-	return a.mixingOf(ctx, "plain", a.Matrix, false)
+	return a.worstMixing(ctx, a.MixingOptions())
 }
 
 // LazyMixing is [Analysis.Mixing] for (I+P)/2.
 func (a *Analysis) LazyMixing(ctx context.Context) (mixing.Result, error) {
-	return a.mixingOf(ctx, "lazy", a.LazyMatrix, false)
+	lazy, err := a.Lazy(ctx)
+	if err != nil {
+		return mixing.Result{}, err
+	}
+	return lazy.Mixing(ctx)
 }
 
 // continuousMixing is [Analysis.Mixing] for steps that come at rate 1.
 func (a *Analysis) continuousMixing(ctx context.Context) (mixing.Result, error) {
-	return a.mixingOf(ctx, "continuous", a.Matrix, true)
+	opts := a.MixingOptions()
+	opts.Continuous = true
+	return a.worstMixing(ctx, opts)
 }
 
-func (a *Analysis) mixingOf(ctx context.Context, kind string, matrix func(context.Context) (*enumerate.Matrix, error), continuous bool) (mixing.Result, error) {
-	return rememberWhole(a, fmt.Sprint(kind, " mixing at ", a.Epsilon), func() (mixing.Result, error) {
-		m, err := matrix(ctx)
-		if err != nil {
-			return mixing.Result{}, err
-		}
-		opts := a.MixingOptions()
-		opts.Continuous = continuous
-		return mixing.Time(ctx, m, opts)
-	}, func(r mixing.Result) error { return r.Ended })
+func (a *Analysis) worstMixing(ctx context.Context, opts mixing.Options) (mixing.Result, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return mixing.Result{}, err
+	}
+	return a.known.mixing.worst.at(keyOfMixing(opts)).getWhole(
+		func() (mixing.Result, error) { return mixing.Time(ctx, m, opts) },
+		func(r mixing.Result) error { return r.Ended })
 }
 
 // MixingWith returns the mixing time with the given options. If the work ends early
@@ -87,28 +112,19 @@ func (a *Analysis) MixingWith(ctx context.Context, opts mixing.Options) (mixing.
 
 // MixingTimes returns the mixing time from each state, of the chain or of (I+P)/2.
 func (a *Analysis) MixingTimes(ctx context.Context, lazy bool) ([]quantity.Quantity, error) {
-	matrix := a.Matrix
 	if lazy {
-		matrix = a.LazyMatrix
-	}
-	return rememberWhole(a, fmt.Sprint("mixing times ", lazy, " at ", a.Epsilon), func() ([]quantity.Quantity, error) {
-		m, err := matrix(ctx)
+		held, err := a.Lazy(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return mixing.Times(ctx, m, a.MixingOptions())
-	}, func([]quantity.Quantity) error { return ctx.Err() })
+		return held.MixingTimes(ctx, false)
+	}
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return nil, err
+	}
+	opts := a.MixingOptions()
+	return a.known.mixing.byStart.at(keyOfMixing(opts)).getWhole(
+		func() ([]quantity.Quantity, error) { return mixing.Times(ctx, m, opts) },
+		func([]quantity.Quantity) error { return ctx.Err() })
 }
-
-func ofMixing(name, meaning string, get func(*Analysis, context.Context) (mixing.Result, error)) Definition {
-	return Definition{Name: name, Meaning: meaning, UsesEpsilon: true, compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-		result, err := get(a, ctx)
-		return result.Time, err
-	}}
-}
-
-var (
-	mixingTimeQuantity           = ofMixing("mixing_time", "the least t with total variation ≤ ε from every start", (*Analysis).Mixing)
-	lazyMixingTimeQuantity       = ofMixing("lazy_mixing_time", "the mixing time of (I+P)/2", (*Analysis).LazyMixing)
-	continuousMixingTimeQuantity = ofMixing("continuous_mixing_time", "the mixing time when steps come at rate 1", (*Analysis).continuousMixing)
-)

@@ -1,36 +1,46 @@
 package workbench
 
 import (
-	"context"
-	"errors"
-	"strings"
-	"time"
+	"slices"
 
-	"github.com/oddwalk/oddwalk/conductance"
-	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
-	"github.com/oddwalk/oddwalk/spectrum"
-	"github.com/oddwalk/oddwalk/spectrum/mixing"
 )
 
-// An Overview is what can be said of a chain in a given time.
+// An Overview is the result of `oddwalk analyze`: what can be said of a chain in a few seconds.
 type Overview struct {
-	Ends        *spectrum.Ends
-	Mixing      mixing.Result
-	Conductance conductance.Result
-	// Findings holds the proof techniques that finished in time, and Bounds what
-	// they and the quantities above imply.
-	Findings []Finding
-	Bounds   []Bound
-	Notes    []string
+	MatrixReport
+	Classes []Class `json:"classes"`
+	Extremes
+	Bottleneck
+	MixingTime
+	PiMin      quantity.Quantity `json:"pi_min"`
+	MinHolding quantity.Quantity `json:"min_holding"`
+	// Findings are the other quantities that have a place in an overview. In JSON each is
+	// a key of its own, and "schemes" has their schemes.
+	Findings []Finding `json:"-"`
+	// Bounds are what all those quantities imply, grouped by what they bound.
+	Bounds []Bound `json:"bounds"`
+	// LawIsStated says that the chain is irreducible and in detailed balance with its
+	// stated weights, so that Classes tell nothing new.
+	LawIsStated bool `json:"-"`
 }
 
-// A Finding is the number that a proof technique gives.
+// A Row is one line of a table of results.
+type Row struct {
+	Name, Label string // of a [Definition]
+	Value       quantity.Quantity
+	Remark      string
+}
+
+func (d Definition) row(value quantity.Quantity, remark string) Row {
+	return Row{Name: d.Name, Label: d.Label, Value: value, Remark: remark}
+}
+
+// A Finding is a quantity of an overview. Its remark is its scheme, if it has one.
 type Finding struct {
-	Name, Scheme string // of a [Definition]
-	Symbol       string
-	Value        quantity.Quantity
+	Row
+	// Minor marks one that a table leaves out, since it was not found or another line shows it.
+	Minor bool
 }
 
 // A Bound is one inequality on a quantity, with the truth beside it.
@@ -56,92 +66,49 @@ func (b Bound) Slack() quantity.Quantity {
 	return large.Div(small)
 }
 
-// eigenvaluePatience is the least time that the eigenvalues of an overview get.
-const eigenvaluePatience = time.Minute
+// Rows returns the table of results, apart from the bounds.
+func (o *Overview) Rows() []Row {
+	rows := append(o.Extremes.Rows(), conductanceQuantity.row(o.Conductance, ""), o.MixingTime.Row(false))
+	for _, finding := range o.Findings {
+		if !finding.Minor {
+			rows = append(rows, finding.Row)
+		}
+	}
+	return rows
+}
 
-// Overview finds the extreme eigenvalues, and then as much else as it can within
-// the limit, or all of it if that is 0.
-func (a *Analysis) Overview(ctx context.Context, limit time.Duration) (*Overview, error) {
-	m, err := a.Matrix(ctx)
+// Finding returns the finding with the given name, or a null.
+func (o *Overview) Finding(name string) quantity.Quantity {
+	for _, finding := range o.Findings {
+		if finding.Name == name {
+			return finding.Value
+		}
+	}
+	return quantity.Null("an overview has no " + name)
+}
+
+// MarshalJSON writes the fields, and then each finding under its name.
+func (o *Overview) MarshalJSON() ([]byte, error) {
+	type fields Overview // which has no such method
+	schemes := map[string]string{}
+	values := map[string]quantity.Quantity{}
+	for _, finding := range o.Findings {
+		values[finding.Name] = finding.Value
+		if finding.Remark != "" {
+			schemes[finding.Name] = finding.Remark
+		}
+	}
+	fixed, err := marshal(struct {
+		*fields
+		Schemes map[string]string `json:"schemes"`
+	}{(*fields)(o), schemes})
+	if err != nil || len(values) == 0 {
+		return fixed, err
+	}
+	named, err := marshal(values)
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{a: a, m: m}
-	patience := limit
-	if limit > 0 {
-		patience = max(limit, eigenvaluePatience)
-	}
-	if err := s.within(ctx, patience, "the eigenvalues", s.eigenvalues); err != nil {
-		return nil, err
-	}
-	if s.Ends == nil {
-		return nil, context.DeadlineExceeded
-	}
-	// Each part may use a share of the time that is left. The conductance comes last,
-	// since it alone can use any amount.
-	deadline := time.Now().Add(limit)
-	for _, part := range []struct {
-		name    string
-		share   float64
-		compute func(context.Context) error
-	}{
-		{"the mixing time", 0.6, s.mixing},
-		{"odd walks", 0.3, s.oddWalks},
-		{"canonical paths", 0.2, s.paths},
-		{"the contraction", 0.15, s.contraction},
-		{"the coupling time", 0.1, s.couplingTime},
-		{"the conductance", 1, s.conductance},
-	} {
-		var allowed time.Duration
-		if limit > 0 {
-			allowed = max(time.Duration(part.share*float64(time.Until(deadline))), 1)
-		}
-		if err := s.within(ctx, allowed, part.name, part.compute); err != nil {
-			return nil, err
-		}
-	}
-	if s.late != nil {
-		s.Notes = append(s.Notes, "the time limit left out "+strings.Join(s.late, ", "))
-	}
-	if !m.Reversible {
-		s.Notes = append(s.Notes, "the spectral, Cheeger, odd-walk and path bounds do not apply to a chain that is not reversible")
-	}
-	return &s.Overview, ctx.Err()
-}
-
-// A survey is an overview in the making.
-type survey struct {
-	Overview
-	a    *Analysis
-	m    *enumerate.Matrix
-	late []string // the parts that the time limit stopped
-}
-
-// within runs one part. If time or a limit stops it, that is only worth a note.
-func (s *survey) within(ctx context.Context, limit time.Duration, name string, compute func(context.Context) error) error {
-	limited, cancel := work.Within(ctx, limit)
-	defer cancel()
-	switch err := compute(limited); {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case work.Stopped(err):
-		s.late = append(s.late, name)
-	case errors.Is(err, work.ErrLimit):
-		s.refused(name, err)
-	default:
-		return err
-	}
-	return nil
-}
-
-// refused notes why a part was refused. Parts with the same reason share a note.
-func (s *survey) refused(name string, err error) {
-	reason := ": " + err.Error()
-	for i, note := range s.Notes {
-		if names, ok := strings.CutSuffix(note, reason); ok {
-			s.Notes[i] = names + ", " + name + reason
-			return
-		}
-	}
-	s.Notes = append(s.Notes, name+reason)
+	// The two objects become one, without the braces between them.
+	return slices.Concat(fixed[:len(fixed)-1], []byte(","), named[1:]), nil
 }

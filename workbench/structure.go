@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"context"
+	"strings"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/ints"
@@ -10,15 +11,14 @@ import (
 
 // ofMatrix defines a quantity that is read straight from the matrix.
 func ofMatrix(name, meaning string, read func(context.Context, *enumerate.Matrix) (quantity.Quantity, error)) Definition {
-	return Definition{Name: name, Meaning: meaning, compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-		return remember(a, name, func() (quantity.Quantity, error) {
-			m, err := a.Matrix(ctx)
-			if err != nil {
-				return quantity.Quantity{}, err
-			}
-			return read(ctx, m)
-		})
-	}}
+	compute := func(ctx context.Context, a *Analysis) (quantity.Quantity, error) {
+		m, err := a.Matrix(ctx)
+		if err != nil {
+			return quantity.Quantity{}, err
+		}
+		return read(ctx, m)
+	}
+	return Definition{Name: name, Meaning: meaning, Label: strings.ReplaceAll(name, "_", " "), compute: remembered(name, compute)}
 }
 
 var statesQuantity = ofMatrix("states", "the number of states",

@@ -3,14 +3,138 @@ package workbench
 import (
 	"cmp"
 	"context"
-	"errors"
+	"math/big"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/oddwalk/oddwalk/paths"
-	"github.com/oddwalk/oddwalk/paths/coupling"
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/conductance"
+	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
 )
+
+// This file computes an [Overview].
+
+const (
+	// overviewBudget is the work that the parts of an overview share, after the eigenvalues.
+	overviewBudget = 4 * time.Second
+	// eigenvaluePatience is the least time that the eigenvalues get under a time limit.
+	eigenvaluePatience = time.Minute
+)
+
+// An overviewPart gives a quantity its place in an [Overview].
+type overviewPart struct {
+	subject string // what a note calls it if it is left out
+	// share is its part of the overview's budget, or of the time that is left.
+	share float64
+	// find, if set, takes the place of the quantity's own computation. It gets the finding
+	// with a name and a label, sets the rest, and may add bounds to the survey.
+	find func(ctx context.Context, s *survey, a *Analysis, finding *Finding) error
+}
+
+// A survey is an overview in the making.
+type survey struct {
+	*Overview
+	m        *enumerate.Matrix
+	analysis *Analysis
+	deadline time.Time // zero unless there is a time limit
+	omitted  []omission
+}
+
+// An omission is some parts of an overview that were left out for one reason.
+type omission struct {
+	subjects []string
+	cause    error
+}
+
+// Overview finds the extreme eigenvalues, and then as much else as it can within a few
+// seconds of work, or within [Options].TimeLimit. The rest is an interval, or null with a note.
+func (a *Analysis) Overview(ctx context.Context) (*Overview, error) {
+	head, m, err := a.Describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	o := &Overview{MatrixReport: head, Bounds: []Bound{}, LawIsStated: m.Irreducible() && m.Balanced}
+	s := &survey{Overview: o, m: m, analysis: a}
+	if err := s.stationaryLaw(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.eigenvalues(ctx); err != nil {
+		return nil, err
+	}
+	if a.TimeLimit > 0 {
+		s.deadline = time.Now().Add(a.TimeLimit)
+	}
+	if err := s.mixing(ctx); err != nil {
+		return nil, err
+	}
+	for _, d := range Definitions() {
+		if err := s.finding(ctx, d); err != nil {
+			return nil, err
+		}
+	}
+	// The conductance comes last, since it alone can use any amount of work.
+	if err := s.conductance(ctx); err != nil {
+		return nil, err
+	}
+	s.noteOmissions()
+	if !m.Reversible {
+		o.Notes.Add("the spectral, Cheeger, odd-walk and path bounds do not apply to a chain that is not reversible")
+	}
+	slices.SortStableFunc(o.Bounds, func(a, b Bound) int { return strings.Compare(a.Of, b.Of) })
+	return o, nil
+}
+
+// run computes one part with its share of the budget or of the time. If a limit stops it,
+// that is only worth a note.
+func (s *survey) run(ctx context.Context, subject string, share float64, compute func(context.Context, *Analysis) error) error {
+	part := s.analysis.withOptions(s.analysis.Options)
+	if !s.deadline.IsZero() {
+		part.TimeLimit = max(time.Duration(share*float64(time.Until(s.deadline))), 1)
+	}
+	limited, part, cancel := part.Within(ctx, chain.Budget(share*float64(overviewBudget)))
+	defer cancel()
+	err := compute(limited, part)
+	if ctx.Err() != nil || !leftOut(err) {
+		return cmp.Or(ctx.Err(), err)
+	}
+	// Parts that were left out for the same reason share a note.
+	i := slices.IndexFunc(s.omitted, func(o omission) bool { return o.cause.Error() == err.Error() })
+	if i < 0 {
+		i = len(s.omitted)
+		s.omitted = append(s.omitted, omission{cause: err})
+	}
+	s.omitted[i].subjects = append(s.omitted[i].subjects, subject)
+	return nil
+}
+
+func (s *survey) noteOmissions() {
+	for _, o := range s.omitted {
+		subjects := strings.Join(o.subjects, ", ")
+		if chain.StopOf(o.cause) == chain.TooLarge {
+			s.Notes.addEnded(subjects+": "+o.cause.Error(), o.cause)
+		} else {
+			s.Notes.addEnded(limiter(o.cause)+" left out "+subjects, o.cause)
+		}
+	}
+}
+
+// unaffordable returns an error if a part would take more than its budget, or its time, even
+// at the given cost. To start it would only take time from the others, and much memory.
+func unaffordable(ctx context.Context, a *Analysis, leastNanoseconds float64) error {
+	if deadline, timed := ctx.Deadline(); timed && leastNanoseconds > float64(time.Until(deadline)) {
+		return context.DeadlineExceeded
+	}
+	if a.Budget > 0 && leastNanoseconds > float64(a.Budget) {
+		return chain.ErrBudget
+	}
+	return nil
+}
+
+// pairs returns the number of ordered pairs of states.
+func (s *survey) pairs() float64 { return float64(s.States) * float64(s.States) }
 
 // spectralBound adds a bound that holds for reversible chains, if it exists.
 func (s *survey) spectralBound(b Bound) {
@@ -19,144 +143,115 @@ func (s *survey) spectralBound(b Bound) {
 	}
 }
 
-func (s *survey) eigenvalues(ctx context.Context) (err error) {
-	s.Ends, err = s.a.Ends(ctx, Quick)
+// timeBound adds an upper bound on the mixing time, if it is finite.
+func (s *survey) timeBound(method string, t quantity.Quantity) {
+	if !t.IsNull() && t.Upper() != nil && !s.Time.IsNull() {
+		s.Bounds = append(s.Bounds, Bound{method, "mixing_time", "τ", true, t, s.Time})
+	}
+}
+
+func (s *survey) stationaryLaw(ctx context.Context) (err error) {
+	ctx, a, cancel := s.analysis.Within(ctx, 0)
+	defer cancel()
+	s.Classes, err = classes(ctx, s.m, &s.Notes)
+	if err != nil {
+		return err
+	}
+	s.MinHolding = quantity.Rat(s.m.Holds.Min())
+	s.PiMin, err = orNull(piMinQuantity.compute(ctx, a, "", Quick))
+	s.Notes.explainMinor(s.PiMin)
 	return err
+}
+
+func (s *survey) eigenvalues(ctx context.Context) error {
+	if limit := s.analysis.TimeLimit; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, max(limit, eigenvaluePatience))
+		defer cancel()
+	}
+	ends, err := s.analysis.Ends(ctx, Quick)
+	if err != nil {
+		return err
+	}
+	s.Extremes = newExtremes(ends, &s.Notes)
+	return nil
 }
 
 func (s *survey) mixing(ctx context.Context) error {
-	s.Mixing = mixing.Result{Time: quantity.Null("the mixing time was not computed"), Start: -1}
-	if s.tooManyTransitions(ctx, 5e7) { // then the eigenvalues give the whole interval
-		ended, cancel := context.WithDeadline(ctx, time.Time{})
-		defer cancel()
-		ctx = ended
-	}
-	result, err := s.a.Mixing(ctx)
+	result := noMixingTime("the mixing time was not computed")
+	err := s.run(ctx, "the mixing time", 0.6, func(ctx context.Context, a *Analysis) error {
+		if why := unaffordable(ctx, a, 20*float64(s.Transitions)); why != nil && s.m.Reversible && s.m.Ergodic() {
+			// The eigenvalues then give the whole interval.
+			result = mixing.Result{Time: quantity.Between(quantity.Certified, new(big.Rat), nil), Ended: why}
+			return nil
+		}
+		found, err := a.Mixing(ctx)
+		if err == nil {
+			result = found
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	if s.Mixing = result; !s.m.Reversible || result.Time.IsNull() {
+	opts := s.analysis.MixingOptions()
+	if s.m.Reversible && !result.Time.IsNull() {
+		result = result.Narrowed(s.m, s.AbsoluteGap, opts)
+		epsilon := quantity.Rat(opts.Epsilon)
+		lower := mixing.SpectralLower(s.AbsoluteGap, epsilon)
+		upper := mixing.SpectralUpper(s.AbsoluteGap, s.PiMin, epsilon)
+		s.spectralBound(Bound{"spectral", "mixing_time", "τ", false, lower, result.Time})
+		s.spectralBound(Bound{"spectral", "mixing_time", "τ", true, upper, result.Time})
+	}
+	s.MixingTime = newMixingTime(s.m, opts, result, &s.Notes)
+	return nil
+}
+
+// finding adds a quantity, if it has a place in an overview. It does so even if a limit
+// leaves the quantity out, so that the keys of JSON do not depend on that.
+func (s *survey) finding(ctx context.Context, d Definition) error {
+	part := d.overview
+	if part == nil {
 		return nil
 	}
-	gap, epsilon := s.Ends.AbsoluteGap(), quantity.Rat(s.a.Epsilon)
-	lower, upper := mixing.SpectralLower(gap, epsilon), mixing.SpectralUpper(gap, quantity.Rat(s.m.Pi.Min()), epsilon)
-	s.Mixing = result.Narrowed(s.m, gap, s.a.MixingOptions())
-	s.spectralBound(Bound{"spectral", mixingTimeQuantity.Name, "τ", false, lower, s.Mixing.Time})
-	s.spectralBound(Bound{"spectral", mixingTimeQuantity.Name, "τ", true, upper, s.Mixing.Time})
-	return nil
+	finding := Finding{Row: d.row(quantity.Null(d.Name+" was not computed"), ""), Minor: true}
+	err := s.run(ctx, cmp.Or(part.subject, d.Label), part.share, func(ctx context.Context, a *Analysis) error {
+		if part.find != nil {
+			return part.find(ctx, s, a, &finding)
+		}
+		value, err := a.Quantity(ctx, d.Name)
+		if err == nil {
+			finding.set(value, "")
+		}
+		return err
+	})
+	s.Notes.add(Note{Text: finding.Value.Why(), Minor: finding.Minor})
+	s.Findings = append(s.Findings, finding)
+	return err
+}
+
+func (f *Finding) set(value quantity.Quantity, scheme string) {
+	f.Value = value
+	f.Remark = scheme
+	f.Minor = false
 }
 
 func (s *survey) conductance(ctx context.Context) error {
-	s.Conductance.Conductance = quantity.Null("the conductance was not computed")
-	result, err := s.a.Conductance(ctx)
-	if err != nil {
-		return err
+	result := conductance.Result{Conductance: quantity.Null("the conductance was not computed")}
+	share := 1.0
+	if s.deadline.IsZero() && s.Mixing.Ended != nil {
+		share = 0.25 // the mixing time has used its whole share of the budget
 	}
-	s.Conductance = result
+	err := s.run(ctx, "the conductance", share, func(ctx context.Context, a *Analysis) error {
+		found, err := a.Conductance(ctx)
+		if err == nil {
+			result = found
+		}
+		return err
+	})
+	s.Bottleneck = newBottleneck(s.m, result, &s.Notes)
 	phi, two := result.Conductance, quantity.Int(2)
-	s.spectralBound(Bound{"Cheeger", gapQuantity.Name, "1−λ₂", false, phi.Mul(phi).Div(two), s.Ends.Gap()})
-	s.spectralBound(Bound{"Cheeger", gapQuantity.Name, "1−λ₂", true, phi.Mul(two), s.Ends.Gap()})
-	return nil
-}
-
-// congestion records the result of a scheme, and returns its congestion. One that
-// was cut short bounds nothing.
-func (s *survey) congestion(name, symbol string, r *paths.Result, err error) (quantity.Quantity, error) {
-	if err == nil {
-		err = r.Ended
-	}
-	if err != nil {
-		return quantity.Quantity{}, err
-	}
-	s.Findings = append(s.Findings, Finding{name, r.Scheme, symbol, r.Congestion})
-	return r.Congestion, nil
-}
-
-func (s *survey) oddWalks(ctx context.Context) error {
-	if s.tooManyTransitions(ctx, 1e8) {
-		return context.DeadlineExceeded
-	}
-	scheme := ""
-	if s.m.Holds.Min().Sign() > 0 {
-		scheme = "self-loop" // these are the shortest walks, and need no search
-	}
-	r, err := s.a.OddWalks(ctx, scheme)
-	eta, err := s.congestion(oddWalkCongestionQuantity.Name, "η", r, err)
-	if err != nil {
-		return err
-	}
-	var bound quantity.Quantity
-	if s.m.Reversible {
-		bound = paths.SmallestBound(eta)
-	}
-	s.Findings = append(s.Findings, Finding{Name: oddWalkBoundQuantity.Name, Value: bound})
-	s.spectralBound(Bound{"odd walks", smallestQuantity.Name, "λ_min", false, bound, s.Ends.Smallest()})
-	return nil
-}
-
-func (s *survey) paths(ctx context.Context) error {
-	if s.tooManyPairs(ctx, 1e8) {
-		return context.DeadlineExceeded
-	}
-	r, err := s.a.Paths(ctx, "")
-	rho, err := s.congestion(congestionQuantity.Name, "ρ", r, err)
-	if err == nil {
-		s.spectralBound(Bound{"paths", gapQuantity.Name, "1−λ₂", false, paths.GapBound(rho), s.Ends.Gap()})
-	}
+	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", false, phi.Mul(phi).Div(two), s.Gap})
+	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", true, phi.Mul(two), s.Gap})
 	return err
-}
-
-// tooManyPairs reports whether work on every pair of states cannot end in time, even
-// at the given rate. To start it would only take time from the conductance.
-func (s *survey) tooManyPairs(ctx context.Context, aSecond float64) bool {
-	return outlasts(ctx, float64(s.m.Len())*float64(s.m.Len())/aSecond)
-}
-
-// tooManyTransitions is the same for work on every transition, which to start would
-// also take more memory than the matrix does.
-func (s *survey) tooManyTransitions(ctx context.Context, aSecond float64) bool {
-	return outlasts(ctx, float64(len(s.m.Targets))/aSecond)
-}
-
-func outlasts(ctx context.Context, seconds float64) bool {
-	deadline, ok := ctx.Deadline()
-	return ok && seconds > time.Until(deadline).Seconds()
-}
-
-func (s *survey) contraction(ctx context.Context) error {
-	if s.tooManyPairs(ctx, 1e8) {
-		return context.DeadlineExceeded
-	}
-	coupled := s.a.Coupled("", "")
-	result, err := coupled.Contraction(ctx)
-	if errors.Is(err, coupling.ErrUnfit) {
-		return nil
-	}
-	if err = cmp.Or(err, result.Ended); err != nil {
-		return err
-	}
-	s.Findings = append(s.Findings, Finding{contractionQuantity.Name, coupling.Optimal, "β", result.Beta})
-	bound, err := coupled.ContractionBound(ctx)
-	s.timeBound("contraction", bound.Time)
-	return err
-}
-
-// couplingTime is skipped on a large chain with no note, as the pair chain is for small ones.
-func (s *survey) couplingTime(ctx context.Context) error {
-	if s.tooManyPairs(ctx, 2e5) || s.Mixing.Time.IsNull() {
-		return nil
-	}
-	t, err := s.a.Coupled("", "").CouplingTime(ctx)
-	if errors.Is(err, coupling.ErrUnfit) {
-		return nil
-	}
-	s.timeBound("coupling", t)
-	return err
-}
-
-// timeBound adds an upper bound on the mixing time, if it is finite.
-func (s *survey) timeBound(method string, t quantity.Quantity) {
-	if !t.IsNull() && t.Upper() != nil && !s.Mixing.Time.IsNull() {
-		s.Bounds = append(s.Bounds, Bound{method, mixingTimeQuantity.Name, "τ", true, t, s.Mixing.Time})
-	}
 }

@@ -3,25 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/oddwalk/oddwalk/internal/suggest"
+	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
-
-// version is set by the linker in a release.
-var version string
-
-func currentVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
-	}
-	return version
-}
 
 // newApp lays the commands out for urfave/cli, closing the ways in which it would
 // ignore an argument or print a usage error as output. A command or a chain that the
@@ -33,7 +23,7 @@ func newApp(args []string) *cli.App {
 		Usage:                     "an exact spectral workbench for combinatorial Markov chains",
 		UsageText:                 "oddwalk COMMAND CHAIN [instance flags] [options]",
 		Description:               "Example: oddwalk analyze jerrum-sinclair --graph grid:2x3\n\nEach command has its own --help, and so has each chain after it.",
-		Version:                   currentVersion(),
+		Version:                   workbench.Version(),
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              usageError,
 		ExitErrHandler:            func(*cli.Context, error) {},

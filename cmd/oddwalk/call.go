@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -74,33 +74,17 @@ func (c *call) instance() (*catalog.Instance, error) {
 	return catalog.Build(c.ctx, spec, catalog.Inputs{Stdin: os.Stdin})
 }
 
-// enumerate builds the instance and its matrix, and begins a sheet with its size
-// and structure.
-func (c *call) enumerate() (*workbench.Analysis, *enumerate.Matrix, *sheet, error) {
+// analysis builds the instance, and returns its analysis with the usual options.
+func (c *call) analysis() (*workbench.Analysis, error) {
 	in, err := c.instance()
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, err
 	}
-	a := workbench.For(in, workbench.Options{MaxStates: maxStatesOption.get(c), Epsilon: epsilonOption.get(c)})
-	m, err := a.Matrix(c.ctx)
-	if err != nil {
-		return nil, nil, nil, err
+	opts := workbench.Options{MaxStates: maxStatesOption.get(c), Epsilon: epsilonOption.get(c)}
+	if timeLimitOption.given(c) {
+		opts.TimeLimit = cmp.Or(timeLimitOption.get(c), workbench.NoLimit)
 	}
-	s := newSheet(in)
-	s.structure(m)
-	return a, m, s, nil
-}
-
-// state returns the number of the state that an option names, or -1 if it is not given.
-func (c *call) state(m *enumerate.Matrix, o option[string]) (int, error) {
-	if !o.given(c) {
-		return -1, nil
-	}
-	x, err := m.Find(o.get(c))
-	if err != nil {
-		return 0, fmt.Errorf("--%s: %w", o.Name, err)
-	}
-	return x, nil
+	return workbench.For(in, opts), nil
 }
 
 // timeLimit returns --time-limit or the command's own default; 0 means none.

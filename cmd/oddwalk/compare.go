@@ -1,15 +1,10 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
-	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/paths"
-	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
@@ -34,7 +29,7 @@ func runCompare(c *call) error {
 	if !withOption.given(c) {
 		return errors.New("compare needs --with 'CHAIN flags', the chain to simulate")
 	}
-	a, m, s, err := c.enumerate()
+	a, err := c.analysis()
 	if err != nil {
 		return err
 	}
@@ -42,59 +37,20 @@ func runCompare(c *call) error {
 	if err != nil {
 		return fmt.Errorf("--with: %w", err)
 	}
-	other := workbench.For(with, a.Options)
-	simulated, err := other.Matrix(c.ctx)
+	request := workbench.RouteRequest{Scheme: pathRouting.scheme.get(c)}
+	r, err := a.CompareReport(c.ctx, workbench.For(with, a.Options), request, oddFlowOption.get(c))
 	if err != nil {
-		return fmt.Errorf("--with: %w", err)
+		return flagged(err)
 	}
-	for _, note := range with.Notes {
-		s.note(note)
-	}
-	scheme, odd := pathRouting.scheme.get(c), oddFlowOption.get(c)
-	routing, cancel := c.limitedFor(scheme)
-	defer cancel()
-	result, err := a.Compare(routing, other, scheme, odd)
-	if err != nil {
-		return err
-	}
-	s.key("with", with.Spec.String())
-	s.key("odd", odd)
-	s.line("simulating " + with.Spec.String())
-	s.congestion("comparison_congestion", "congestion A", m, result)
-	ctx, cancel := c.limited()
-	defer cancel()
-	if err := s.gapByComparison(ctx, a, other, workbench.IfReversible(m, workbench.IfReversible(simulated, result.Congestion))); err != nil {
-		return err
-	}
-	if err := s.timeByComparison(ctx, a, other, m, result.Congestion, odd); err != nil {
-		return err
-	}
-	return c.print(s)
-}
-
-func (s *sheet) gapByComparison(ctx context.Context, a, other *workbench.Analysis, congestion quantity.Quantity) error {
-	gap, err := aside(other.Compute(ctx, "gap", "", workbench.Quick))
-	if err != nil {
-		return err
-	}
+	s := sheetOf(r)
+	s.structure(r.Structure)
+	s.line("simulating " + r.With)
+	s.congestion("congestion A", r.Routing)
 	s.line()
-	s.quantity("other_gap", "the other's gap", gap)
-	s.quantity("gap_bound", "gap ≥ the other's / A", paths.ComparisonGapBound(congestion, gap))
-	_, err = s.truth(ctx, a, "gap", "gap 1−λ₂")
-	return err
-}
-
-// comparedBudget is the milliseconds for the other chain's mixing time, which the
-// bound rests on. Past them the bound is an interval.
-const comparedBudget = 2 * time.Second
-
-func (s *sheet) timeByComparison(ctx context.Context, a, other *workbench.Analysis, m *enumerate.Matrix, congestion quantity.Quantity, odd bool) error {
-	other.Budget = comparedBudget
-	bound, err := aside(a.ComparisonTime(ctx, other, congestion, odd))
-	if err != nil {
-		return err
-	}
-	s.quantity("mixing_time_bound", "mixing time ≤", bound, "Matthews, Theorem 2.28")
-	_, err = s.timeAside(ctx, a, m, false)
-	return err
+	s.row("the other's gap", r.OtherGap)
+	s.row("gap ≥ the other's / A", r.GapBound)
+	s.row("gap 1−λ₂", r.Gap)
+	s.row("mixing time ≤", r.MixingTimeBound, "Matthews, Theorem 2.28")
+	s.row("mixing time"+atEpsilon(a), r.MixingTime)
+	return c.print(s)
 }

@@ -2,19 +2,15 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"math/big"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/conductance"
-	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/internal/work"
-	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var cutOption = newOption("cut", "FILE", "score the set in FILE, which has one state a line or is this command's JSON, and do not search", anyText)
@@ -22,136 +18,110 @@ var cutOption = newOption("cut", "FILE", "score the set in FILE, which has one s
 var conductanceCommand = command{
 	name:    "conductance",
 	summary: "the narrowest bottleneck Φ, and a cut that attains it",
-	description: "Proves Φ = min Q(S,Sᶜ)/π(S) over 0 < π(S) ≤ 1/2 as a fraction. At the time limit it gives\n" +
-		"a certified interval and the best cut found.",
+	description: "Proves Φ = min Q(S,Sᶜ)/π(S) over 0 < π(S) ≤ 1/2 as a fraction. After 20 s of work on one core, or at\n" +
+		"--time-limit, it gives a certified interval and the best cut found.",
 	onChain: true,
-	options: withUsual("10s", cutOption, plotOption),
-	run: func(c *call) error {
-		if cutOption.given(c) {
-			return scoreCut(c, cutOption.get(c))
-		}
-		a, m, s, err := c.enumerate()
-		if err != nil {
-			return err
-		}
-		ctx, cancel := c.limited()
-		defer cancel()
-		result, err := a.Conductance(ctx)
-		if err != nil {
-			return err
-		}
-		s.conductance(m, result)
-		if !result.Conductance.IsNull() {
-			s.crossing(result.Cut)
-			s.key("lower_bound_by", result.Proof)
-			s.line("lower bound by", string(result.Proof))
-			if floor := a.CheegerFloor(); below(quantity.Rat(result.Conductance.Lower()), floor) {
-				s.quantity("cheeger_floor", "Φ ≥ (1−λ₂)/2", floor, "Cheeger's inequality, with a gap that is not certified")
-			}
-		}
-		s.key("ended", work.StopOf(result.Ended))
-		s.listCut(m, result.Cut, cutLines)
-		return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) {
-			return report.Cut(ctx, a, result.Cut, "conductance Φ", result.Conductance)
-		})
-	},
+	options: withUsual("", cutOption, plotOption),
+	run:     runConductance,
 }
 
-func scoreCut(c *call, name string) error {
+func runConductance(c *call) error {
+	if cutOption.given(c) {
+		return scoreCut(c)
+	}
+	a, err := c.analysis()
+	if err != nil {
+		return err
+	}
+	r, err := a.ConductanceReport(c.ctx)
+	if err != nil {
+		return err
+	}
+	s := sheetOf(r)
+	s.structure(r.Structure)
+	s.row("conductance Φ", r.Conductance)
+	if r.Cut != nil {
+		s.cutSize(r.Cut)
+		s.crossing(*r.Crossing)
+		s.line("lower bound by", string(r.LowerBoundBy))
+	}
+	if r.CheegerFloor != nil {
+		s.row("Φ ≥ (1−λ₂)/2", *r.CheegerFloor, "Cheeger's inequality, with a gap that is not certified")
+	}
+	s.listCut(r.Cut, cutLines)
+	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) {
+		return report.Cut(ctx, a, r.Search.Cut, "conductance Φ", r.Conductance)
+	})
+}
+
+func scoreCut(c *call) error {
 	file, err := c.open(cutOption)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	a, m, s, err := c.enumerate()
+	a, err := c.analysis()
+	if err != nil {
+		return err
+	}
+	m, err := a.Matrix(c.ctx)
 	if err != nil {
 		return err
 	}
 	states, err := conductance.ReadCut(file, m)
 	if err != nil {
-		return fmt.Errorf("--cut %s: %w", name, err)
+		return fmt.Errorf("--cut %s: %w", cutOption.get(c), err)
 	}
-	cut, err := conductance.Score(c.ctx, m, states)
+	r, err := a.CutReport(c.ctx, states)
 	if err != nil {
-		return fmt.Errorf("--cut %s: %w", name, err)
+		return fmt.Errorf("--cut %s: %w", cutOption.get(c), err)
 	}
-	s.quantity("cut_conductance", "Φ_S", quantity.Rat(cut.Ratio()), "an upper bound on Φ")
-	s.record("conductance", quantity.Between(quantity.Certified, new(big.Rat), cut.Ratio()).WithValue(cut.Ratio()))
-	s.cut(m, cut)
-	s.crossing(cut)
-	s.key("complemented", cut.Complemented)
-	if cut.Complemented {
-		s.note("the given set has more than half of the stationary mass, so S is its complement")
-	}
-	s.listCut(m, cut, cutLines)
+	s := sheetOf(r)
+	s.structure(r.Structure)
+	s.row("Φ_S", r.Ratio, "an upper bound on Φ")
+	s.cutSize(r.Cut)
+	s.crossing(r.Crossing)
+	s.listCut(r.Cut, cutLines)
 	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) {
-		return report.Cut(ctx, a, cut, "Q(S,Sᶜ)/π(S)", quantity.Rat(cut.Ratio()))
+		return report.Cut(ctx, a, r.Search.Cut, "Q(S,Sᶜ)/π(S)", r.Ratio)
 	})
 }
 
-// conductance adds Φ and its cut, with a note if Φ is only an interval.
-func (s *sheet) conductance(m *enumerate.Matrix, result conductance.Result) {
-	s.quantity("conductance", "conductance Φ", result.Conductance)
-	if result.Conductance.IsNull() {
-		s.key("cut", nil)
-		return
-	}
-	s.cut(m, result.Cut)
-	switch work.StopOf(result.Ended) {
-	case work.OutOfTime:
-		s.note("the conductance was not proved within the time limit; the cut is the best found, and attains the upper end")
-	case work.TooLarge:
-		s.note("the chain is too large to prove its conductance; the cut is the best found, and attains the upper end")
+// cutSize adds the number of a cut's states, unless there is no cut.
+func (s *sheet) cutSize(cut *workbench.States) {
+	if cut != nil {
+		s.line("cut S", phrase.Count(len(cut.Numbers), "state"), "", "")
 	}
 }
 
-// spellings are spelt only if JSON is written, since a cut may have millions of states.
-type spellings struct {
-	m      *enumerate.Matrix
-	states []int
+func (s *sheet) crossing(terms workbench.Crossing) {
+	s.row("Q(S,Sᶜ)", terms.Flow)
+	s.row("π(S)", terms.Mass)
 }
 
-func (l spellings) MarshalJSON() ([]byte, error) {
-	texts := make([]string, len(l.states))
-	for i, x := range l.states {
-		texts[i] = l.m.Spell(x)
-	}
-	return json.Marshal(texts)
-}
-
-// cut adds a cut's states to the JSON, and their number to the text.
-func (s *sheet) cut(m *enumerate.Matrix, cut conductance.Cut) {
-	s.key("cut", spellings{m, cut.States})
-	s.line("cut S", phrase.Count(len(cut.States), "state"), "", "")
-}
-
-// crossing adds the two terms of a cut's ratio.
-func (s *sheet) crossing(cut conductance.Cut) {
-	s.quantity("cut_flow", "Q(S,Sᶜ)", quantity.Rat(cut.Flow))
-	s.quantity("cut_mass", "π(S)", quantity.Rat(cut.Mass))
-}
-
+// cutLines is the most lines that the conductance command gives to the states of a cut.
 const cutLines = 12
 
-// listCut adds as many of a cut's states to the text as fit in so many lines.
-func (s *sheet) listCut(m *enumerate.Matrix, cut conductance.Cut, maxLines int) {
+// listCut adds as many of a cut's states as fit in so many lines, unless there is no cut.
+func (s *sheet) listCut(cut *workbench.States, maxLines int) {
+	if cut == nil {
+		return
+	}
 	const width = 100
 	var lines []string
-	listed := 0
-	for _, x := range cut.States {
-		text := m.Spell(x)
-		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+text)+2 <= width {
-			lines[last] += "  " + text
-		} else if len(lines) < maxLines {
-			lines = append(lines, "  "+text)
-		} else {
-			lines = append(lines, fmt.Sprintf("  and %d more, which --json lists", len(cut.States)-listed))
+	for i := range cut.Numbers {
+		text := "  " + cut.Spell(i)
+		last := len(lines) - 1
+		if last >= 0 && utf8.RuneCountInString(lines[last]+text) <= width {
+			lines[last] += text
+			continue
+		}
+		if len(lines) == maxLines {
+			lines = append(lines, fmt.Sprintf("  and %d more, which --json lists", len(cut.Numbers)-i))
 			break
 		}
-		listed++
+		lines = append(lines, text)
 	}
-	if listed > 0 {
-		s.line()
-		s.line("S:\n" + strings.Join(lines, "\n"))
-	}
+	s.line()
+	s.line("S:\n" + strings.Join(lines, "\n"))
 }

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/sample/count"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
@@ -38,53 +38,37 @@ func (c *call) seed() uint64 {
 }
 
 func runCount(c *call) error {
+	var method workbench.CountMethod
+	if name := countMethodOption.get(c); name != "auto" {
+		method = workbench.CountMethod(name)
+	}
+	if method == workbench.CountExactly && (countErrorOption.given(c) || seedOption.given(c)) {
+		return errors.New("--error and --seed are for an estimate, not for --method exact")
+	}
+	a, err := c.analysis()
+	if err != nil {
+		return err
+	}
 	share, _ := countErrorOption.get(c).Float64()
-	opts := count.Options{Error: min(max(share, 1e-15), 0.999), Seed: c.seed(), MaxStates: listedOption.get(c), Effort: countEffortOption.get(c)}
-	method := count.Total
-	switch countMethodOption.get(c) {
-	case "estimate":
-		method = count.Estimate
-	case "exact":
-		if countErrorOption.given(c) || seedOption.given(c) {
-			return errors.New("--error and --seed are for an estimate, not for --method exact")
-		}
-		method, opts.Budget = count.Exact, 6*count.DefaultBudget
-	}
-	in, err := c.instance()
+	opts := count.Options{Error: min(max(share, 1e-15), 0.999), Seed: c.seed(), Effort: countEffortOption.get(c)}
+	r, err := a.CountReport(c.ctx, method, opts)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := c.limited()
-	defer cancel()
-	result, err := method(ctx, in.Chain, opts)
-	if err != nil {
-		return err
+
+	s := sheetOf(r)
+	if r.States > 0 {
+		s.line("states", fmt.Sprint(r.States))
 	}
-	s := newSheet(in)
-	s.record("partition_function", result.Total)
-	cells, how := shown(result.Total), result.How
-	total, exact := result.Total.Rat()
-	if exact && total.IsInt() {
+	cells := shown(r.PartitionFunction)
+	if total, exact := r.PartitionFunction.Rat(); exact && total.IsInt() {
 		cells[0] = total.RatString() // every digit, however many
 	}
-	if result.States > 0 {
-		s.key("states", result.States)
-		s.line("states", fmt.Sprint(result.States))
-	}
 	s.line(append([]string{"partition function"}, cells...)...)
-	s.key("how", result.How)
-	if !result.Total.IsNull() && result.Total.Status() == quantity.Estimated {
-		s.key("method", "estimate")
-		s.key("seed", opts.Seed)
-		s.key("stages", result.Stages)
-		s.key("steps", result.Steps)
-		how += fmt.Sprintf(", with a 95%% interval: %s, %d steps, seed %d", phrase.Count(result.Stages, "stage"), result.Steps, opts.Seed)
-	} else {
-		s.key("method", "exact")
+	how := r.How
+	if r.Estimation != nil {
+		how += fmt.Sprintf(", with a 95%% interval: %s, %d steps, seed %d", phrase.Count(r.Stages, "stage"), r.Steps, r.Seed)
 	}
 	s.line(how)
-	if result.Ended != nil {
-		s.note("the time limit came first, so the interval is wider than --error")
-	}
 	return c.print(s)
 }

@@ -1,16 +1,12 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -33,29 +29,40 @@ var couplingCommand = command{
 		"copies it gives the expected meeting time, and each theorem's bound beside the true mixing time.",
 	onChain: true,
 	options: withUsual("0", couplingOption, metricOption, epsilonOption, influenceOption, simulateOption, couplingRunsOption, giveUpOption, seedOption),
-	run: func(c *call) error {
-		if err := checkCouplingFlags(c); err != nil {
-			return err
-		}
-		if simulateOption.get(c) {
-			return simulateCoupling(c)
-		}
-		a, m, s, err := c.enumerate()
-		if err != nil {
-			return err
-		}
-		ctx, cancel := c.limited()
-		defer cancel()
-		if influenceOption.get(c) {
-			err = s.influence(ctx, m)
-		} else {
-			err = s.coupling(ctx, a, m, couplingOption.get(c), metricOption.get(c))
-		}
-		if err != nil {
-			return err
-		}
-		return c.print(s)
-	},
+	run:     runCoupling,
+}
+
+func runCoupling(c *call) error {
+	if err := checkCouplingFlags(c); err != nil {
+		return err
+	}
+	a, err := c.analysis()
+	switch {
+	case err != nil:
+		return err
+	case simulateOption.get(c):
+		return simulateCoupling(c, a)
+	case influenceOption.get(c):
+		return showInfluence(c, a)
+	}
+	r, err := a.CouplingReport(c.ctx, couplingOption.get(c), metricOption.get(c))
+	if err != nil {
+		return err
+	}
+	s := sheetOf(r)
+	s.structure(r.Structure)
+	s.line(fmt.Sprintf("the %s coupling, in the %s metric", r.Coupling, r.Metric))
+	s.row("contraction β", r.Contraction, fromPair(r.ContractionPair))
+	s.rowUnless(r.DiameterLeftOut, "diameter D", r.Diameter)
+	s.rowUnless(r.MeetingLeftOut, "expected meeting time", r.MeetingTime, fromPair(r.MeetingPair))
+	s.rows(r.MixingTime.Row(false))
+	s.line()
+	s.line("Matthews 2008", "mixing time ≤", "from")
+	for _, bound := range r.Bounds {
+		s.couplingBound(bound, boundRemarks[bound.Name])
+	}
+	s.couplingBound(r.Slowed, "; for the slowed chain (P+pI)/(1+p), not this one")
+	return c.print(s)
 }
 
 // checkCouplingFlags refuses the options that the chosen kind of work would ignore.
@@ -78,147 +85,84 @@ func checkCouplingFlags(c *call) error {
 	return nil
 }
 
-// notComputed begins the reason for a null that stands for a number which may exist.
-const notComputed = "not computed: "
-
-// leftOut turns the refusal of a later part of the work into a null that says why.
-func leftOut(err error) (quantity.Quantity, error) {
-	switch {
-	case work.Stopped(err):
-		return quantity.Null(notComputed + "the time limit came first"), nil
-	case errors.Is(err, work.ErrLimit):
-		return quantity.Null(notComputed + err.Error()), nil
+// rowUnless is [sheet.row] for a quantity that a limit may have left out.
+func (s *sheet) rowUnless(leftOut bool, label string, q quantity.Quantity, remarks ...string) {
+	if leftOut {
+		s.line(label, "not computed", "–")
+	} else {
+		s.row(label, q, remarks...)
 	}
-	return quantity.Quantity{}, err
 }
 
-// unlessLeftOut is [sheet.quantity] for one that [leftOut] may have made.
-func (s *sheet) unlessLeftOut(name, label string, q quantity.Quantity, remarks ...string) {
-	if !strings.HasPrefix(q.Why(), notComputed) {
-		s.quantity(name, label, q, remarks...)
-		return
-	}
-	s.record(name, q)
-	s.line(label, "not computed", "–")
-}
-
-// statePair adds two states to the JSON, and returns them as a remark.
-func (s *sheet) statePair(name string, m *enumerate.Matrix, x, y int) string {
-	if x == y {
-		s.key(name, nil)
+// fromPair returns the remark that names two starts, if there are any.
+func fromPair(pair *workbench.States) string {
+	if pair == nil {
 		return ""
 	}
-	s.key(name, []string{m.Spell(x), m.Spell(y)})
-	return "from " + m.Spell(x) + " and " + m.Spell(y)
+	return "from " + pair.Spell(0) + " and " + pair.Spell(1)
 }
 
-// contraction adds β and its pair, with a note if β is only bounded below.
-func (s *sheet) contraction(m *enumerate.Matrix, result coupling.Contraction) {
-	s.quantity("contraction", "contraction β", result.Beta, s.statePair("contraction_pair", m, result.X, result.Y))
-	switch {
-	case work.Stopped(result.Ended):
-		s.note("the time limit ended the search for the worst pair, so β is only bounded below")
-	case result.Ended != nil:
-		s.note("β is only bounded below: " + result.Ended.Error())
-	}
-}
+// boundRemarks say where a bound with no constants comes from.
+var boundRemarks = map[string]string{"coupling-lemma": "the first t with P(not met) ≤ ε", "contraction-time": "β < 1"}
 
-// coupling adds β, and then as much as the limits allow. The cheap parts come first.
-func (s *sheet) coupling(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, name, metric string) error {
-	coupled := a.Coupled(name, metric)
-	contraction, err := coupled.Contraction(ctx)
-	if err != nil {
-		return err
+// couplingBound adds a theorem's bound and its constants, or why it does not apply.
+func (s *sheet) couplingBound(b workbench.CouplingBound, remark string) {
+	if b.Time.IsNull() {
+		s.line(b.Source, "none", b.WhyNot)
+		return
 	}
-	s.key("coupling", name)
-	s.key("metric", metric)
-	s.line(fmt.Sprintf("the %s coupling, in the %s metric", name, metric))
-	s.contraction(m, contraction)
-	var failures []error
-	orNull := func(q *quantity.Quantity, err error) {
-		if err != nil {
-			*q, err = leftOut(err)
-			failures = append(failures, err)
+	var terms []string
+	add := func(prefix string, constant quantity.Quantity) {
+		if !constant.IsNull() {
+			terms = append(terms, prefix+constant.String())
 		}
 	}
-	diameter, err := coupled.Diameter(ctx)
-	orNull(&diameter, err)
-	contracting, err := coupled.ContractionBound(ctx)
-	orNull(&contracting.Time, err)
-	slowed, err := coupled.Slowed(ctx)
-	orNull(&slowed.Time, err)
-	changes, err := coupled.Changes(ctx)
-	orNull(&changes.Beta, err)
-	meeting, err := coupled.Meeting(ctx, workbench.Certified)
-	orNull(&meeting.Time, err)
-	unmet := meeting.Time
-	if !unmet.IsNull() {
-		unmet, err = coupled.CouplingTime(ctx)
-		orNull(&unmet, err)
-	}
-	if err := errors.Join(failures...); err != nil {
-		return err
-	}
-	s.unlessLeftOut("metric_diameter", "diameter D", diameter)
-	s.unlessLeftOut("meeting_time", "expected meeting time", meeting.Time, s.statePair("meeting_pair", m, meeting.X, meeting.Y))
-	s.record("coupling_time", unmet)
-	if err := s.trueMixingTime(ctx, a, m); err != nil {
-		return err
-	}
-	s.couplingBounds(slices.Concat([]coupling.Bound{{Name: "coupling-lemma", Source: "Lemma 2.13", Time: unmet}, contracting}, changes.Bounds(a.Epsilon)), slowed)
-	return nil
+	add("p = ", b.P)
+	add("α = ", b.Alpha)
+	add("δ = ", b.Delta)
+	add("meeting time ≤ ", b.Meeting)
+	s.line(b.Source, b.Time.String(), strings.Join(terms, ", ")+remark)
 }
 
-// trueMixingTime adds the mixing time, for comparison, if that takes at most some seconds.
-func (s *sheet) trueMixingTime(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix) error {
-	const budget = 3 * time.Second
-	bounded := a.AtEpsilon(a.Epsilon)
-	bounded.Budget = budget
-	result, err := bounded.Mixing(ctx)
+func showInfluence(c *call, a *workbench.Analysis) error {
+	r, err := a.InfluenceReport(c.ctx)
 	if err != nil {
-		result.Start = -1
-		if result.Time, err = leftOut(err); err != nil {
+		return err
+	}
+	s := sheetOf(r)
+	s.structure(r.Structure)
+	s.line("distance", "largest total variation at a site")
+	for _, influence := range r.Influence {
+		remark := "no two boundaries differ at just one site"
+		if !influence.Variation.IsNull() {
+			remark = fmt.Sprintf("at %s, when %s changes", influence.Site, influence.Changed)
+		}
+		s.row(strconv.Itoa(influence.Distance), influence.Variation, remark)
+	}
+	return c.print(s)
+}
+
+func simulateCoupling(c *call, a *workbench.Analysis) error {
+	if couplingOption.given(c) {
+		if err := coupling.CheckShared(a.Chain); err != nil {
 			return err
 		}
 	}
-	s.mixingTime(m, bounded.MixingOptions(), result)
-	return nil
-}
-
-// A theoremRecord is the JSON of what one theorem gives.
-type theoremRecord struct {
-	Name    string            `json:"name"`
-	Source  string            `json:"source"`
-	Time    quantity.Quantity `json:"mixing_time"`
-	Meeting quantity.Quantity `json:"meeting_time"`
-	Alpha   quantity.Quantity `json:"alpha"`
-	Delta   quantity.Quantity `json:"delta"`
-	P       quantity.Quantity `json:"p"`
-	Why     string            `json:"why_not,omitempty"`
-}
-
-func (s *sheet) couplingBounds(bounds []coupling.Bound, slowed coupling.Slowed) {
+	opts := coupling.SimulateOptions{Seed: c.seed(), Runs: couplingRunsOption.get(c), Steps: giveUpOption.get(c)}
+	r, err := a.SimulationReport(c.ctx, opts)
+	if err != nil {
+		return err
+	}
+	s := sheetOf(r)
+	from := "from " + r.Starts[0] + " and " + r.Starts[1]
+	if len(from) > 80 {
+		from = fmt.Sprintf("from two starts at Hamming distance %d, which --json lists", r.Simulation.Distance)
+	}
+	s.line(fmt.Sprintf("the %s coupling, with seed %d, %s", r.Coupling, r.Seed, from))
 	s.line()
-	s.line("Matthews 2008", "mixing time ≤", "from")
-	record := func(b coupling.Bound, p quantity.Quantity, remark string) theoremRecord {
-		var terms []string
-		for i, q := range []quantity.Quantity{p, b.Alpha, b.Delta, b.Meeting} {
-			if !q.IsNull() {
-				terms = append(terms, [...]string{"p = ", "α = ", "δ = ", "meeting time ≤ "}[i]+q.String())
-			}
-		}
-		if b.Time.IsNull() {
-			s.line(b.Source, "none", b.Time.Why())
-		} else {
-			s.line(b.Source, b.Time.String(), strings.Join(terms, ", ")+remark)
-		}
-		return theoremRecord{b.Name, b.Source, b.Time, b.Meeting, b.Alpha, b.Delta, p, b.Time.Why()}
+	s.row("expected meeting time", r.MeetingTime)
+	if times := r.Simulation.Times; len(times) > 0 {
+		s.line("runs that met", strconv.Itoa(r.Runs), fmt.Sprintf("in %d to %d steps", slices.Min(times), slices.Max(times)))
 	}
-	remarks := map[string]string{"coupling-lemma": "the first t with P(not met) ≤ ε", "contraction-time": "β < 1"}
-	var records []theoremRecord
-	for _, b := range bounds {
-		records = append(records, record(b, quantity.Quantity{}, remarks[b.Name]))
-	}
-	s.key("bounds", records)
-	s.key("slowed", record(slowed.Bound, slowed.P, "; for the slowed chain (P+pI)/(1+p), not this one"))
+	return c.print(s)
 }

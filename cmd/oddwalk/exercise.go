@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/exercise"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
@@ -41,7 +42,7 @@ var exerciseCommand = command{
 			return err
 		}
 		if format == "json" {
-			return c.write(problemsAsJSON(problems, solutionsOption.get(c)).writeJSON)
+			return c.write(func(w io.Writer) error { return writeJSON(w, reportProblems(problems, solutionsOption.get(c))) })
 		}
 		return c.write(func(w io.Writer) error { return problems.Write(w, format, solutionsOption.get(c)) })
 	},
@@ -79,7 +80,14 @@ type problemRecord struct {
 	Answers  []exercise.Answer `json:"answers,omitempty"`
 }
 
-func problemsAsJSON(problems *exercise.Sheet, solutions bool) *sheet {
+// An exerciseReport is a problem sheet in JSON.
+type exerciseReport struct {
+	workbench.Header
+	Seed     uint64          `json:"seed"`
+	Problems []problemRecord `json:"problems"`
+}
+
+func reportProblems(problems *exercise.Sheet, solutions bool) *exerciseReport {
 	var records []problemRecord
 	for _, p := range problems.Problems {
 		question, solution := p.Markdown()
@@ -89,8 +97,5 @@ func problemsAsJSON(problems *exercise.Sheet, solutions bool) *sheet {
 		}
 		records = append(records, record)
 	}
-	s := new(sheet)
-	s.key("seed", problems.Seed)
-	s.key("problems", records)
-	return s
+	return &exerciseReport{workbench.NewHeader(nil), problems.Seed, records}
 }

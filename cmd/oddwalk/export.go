@@ -8,11 +8,8 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/oddwalk/oddwalk/chain/space"
-	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/format"
 )
 
@@ -31,38 +28,46 @@ var exportCommand = command{
 	example: "--format mtx",
 	onChain: true,
 	options: []flag{matrixFormatOption, powerOption, stationaryOption, floatsOption, jsonOption, outputOption, threadsOption, maxStatesOption},
-	run: func(c *call) error {
-		name, err := exportFormat(c)
-		if err != nil {
-			return err
-		}
-		_, m, s, err := c.enumerate()
-		if err != nil {
-			return err
-		}
-		cols := m.Len()
-		if stationaryOption.get(c) {
-			cols = 1
-		}
-		if err := format.CheckMatrixFormat(name, m.Len(), cols); err != nil {
-			return err
-		}
-		out, err := exported(c.ctx, m, powerOption.get(c))
-		if err == nil && stationaryOption.get(c) {
-			out, err = exportedLaw(c.ctx, m, out.RowNames)
-		}
-		if err != nil {
-			return err
-		}
-		out.Floats, out.Notes = floatsOption.get(c), s.notes
-		err = c.write(func(w io.Writer) error { return format.WriteMatrix(untilEnd{c.ctx, w}, out, name) })
-		if name != "json" {
-			for _, note := range s.notes {
-				c.tell("note: " + note)
-			}
-		}
+	run:     runExport,
+}
+
+func runExport(c *call) error {
+	name, err := exportFormat(c)
+	if err != nil {
 		return err
-	},
+	}
+	a, err := c.analysis()
+	if err != nil {
+		return err
+	}
+	r, _, err := a.Describe(c.ctx)
+	if err != nil {
+		return err
+	}
+	columns := r.States
+	export := func(ctx context.Context) (format.Matrix, error) { return a.ExportPower(ctx, powerOption.get(c)) }
+	if stationaryOption.get(c) {
+		columns = 1
+		export = a.ExportStationary
+	}
+	if err := format.CheckMatrixFormat(name, r.States, columns); err != nil {
+		return err
+	}
+	out, err := export(c.ctx)
+	if err != nil {
+		return err
+	}
+	out.Floats = floatsOption.get(c)
+	for _, note := range r.Notes {
+		if !note.Minor {
+			out.Notes = append(out.Notes, note.Text)
+		}
+	}
+	err = c.write(func(w io.Writer) error { return format.WriteMatrix(untilEnd{c.ctx, w}, out, name) })
+	if name != "json" {
+		c.tellReading(r.Header)
+	}
+	return err
 }
 
 func exportFormat(c *call) (string, error) {
@@ -87,57 +92,6 @@ func exportFormat(c *call) (string, error) {
 		return "", fmt.Errorf("--stationary is written as csv, mtx or latex, not %s", name)
 	}
 	return name, nil
-}
-
-// exportedLaw returns the stationary law as a column, with a row for each name.
-func exportedLaw(ctx context.Context, m *enumerate.Matrix, names []string) (format.Matrix, error) {
-	closed := slices.DeleteFunc(slices.Clone(m.Classes), func(class enumerate.Class) bool { return !class.Closed })
-	if len(closed) > 1 {
-		return format.Matrix{}, fmt.Errorf("the chain has %d closed classes, so its stationary law is not unique", len(closed))
-	}
-	pi, err := m.Stationary(ctx)
-	return format.Matrix{Rows: m.Len(), Cols: 1, RowNames: names, ColNames: []string{"pi"}, Row: func(x int) []format.Cell {
-		if pi.At(x).Sign() == 0 {
-			return nil
-		}
-		return []format.Cell{{Value: pi.At(x)}}
-	}}, err
-}
-
-// exported returns a power of the matrix, ready to be written.
-func exported(ctx context.Context, m *enumerate.Matrix, power int) (format.Matrix, error) {
-	var entries []enumerate.Entry
-	row := func(x int) []enumerate.Entry {
-		entries = m.Entries(x, entries[:0])
-		return entries
-	}
-	if power != 1 {
-		rows, err := m.Power(ctx, power)
-		if err != nil {
-			return format.Matrix{}, err
-		}
-		row = func(x int) []enumerate.Entry { return rows[x] }
-	}
-	_, named := m.Chain.Space().(*space.Named)
-	names := make([]string, m.Len())
-	for x := range names {
-		// A file has its own quoting, so the user's names go out as they came in.
-		if names[x] = m.Spell(x); named && names[x][0] == '"' {
-			names[x], _ = strconv.Unquote(names[x])
-		}
-		if x%4096 == 0 && ctx.Err() != nil {
-			return format.Matrix{}, ctx.Err()
-		}
-	}
-	var cells []format.Cell
-	return format.Matrix{Rows: m.Len(), Cols: m.Len(), RowNames: names, ColNames: names, Transitions: true, Row: func(x int) []format.Cell {
-		if cells = cells[:0]; ctx.Err() == nil {
-			for _, e := range row(x) {
-				cells = append(cells, format.Cell{Col: e.To, Value: e.Prob})
-			}
-		}
-		return cells
-	}}, nil
 }
 
 // untilEnd is a writer that fails once its context has ended.

@@ -19,20 +19,35 @@ type item struct {
 	Description string `json:"description"`
 }
 
+// A listReport is the result of `oddwalk list`. It has just one of its lists.
+type listReport struct {
+	workbench.Header
+	Chains     []item `json:"chains,omitempty"`
+	Graphs     []item `json:"graphs,omitempty"`
+	Quantities []item `json:"quantities,omitempty"`
+	Claims     []item `json:"claims,omitempty"`
+	Topics     []item `json:"topics,omitempty"`
+}
+
 // lists are what `oddwalk list` can show.
 var lists = []struct {
 	name  string
+	field func(*listReport) *[]item
 	items func() []item
 }{
-	{"chains", func() []item {
+	{"chains", func(r *listReport) *[]item { return &r.Chains }, func() []item {
 		return itemsOf(catalog.Kinds(), func(k catalog.Kind) item { return item{k.Name, k.Summary} })
 	}},
-	{"graphs", func() []item {
+	{"graphs", func(r *listReport) *[]item { return &r.Graphs }, func() []item {
 		return itemsOf(fixtures.Families(), func(f fixtures.Family) item { return item{f.Syntax, f.Description} })
 	}},
-	{"quantities", func() []item { return itemsOf(workbench.Definitions(), quantityItem) }},
-	{"claims", func() []item { return itemsOf(verify.Catalogue(), claimItem) }},
-	{"topics", func() []item {
+	{"quantities", func(r *listReport) *[]item { return &r.Quantities }, func() []item {
+		return itemsOf(workbench.Definitions(), quantityItem)
+	}},
+	{"claims", func(r *listReport) *[]item { return &r.Claims }, func() []item {
+		return itemsOf(verify.Catalogue(), claimItem)
+	}},
+	{"topics", func(r *listReport) *[]item { return &r.Topics }, func() []item {
 		return itemsOf(exercise.Topics(), func(t exercise.Topic) item { return item{t.Name, t.Title + ": " + t.Summary} })
 	}},
 }
@@ -75,8 +90,10 @@ var listCommand = command{
 		if i < 0 {
 			return suggest.Unknown("list", c.operands[0], listNames())
 		}
-		s, items := new(sheet), lists[i].items()
-		s.key(lists[i].name, items)
+		r := &listReport{Header: workbench.NewHeader(nil)}
+		items := lists[i].items()
+		*lists[i].field(r) = items
+		s := sheetOf(r)
 		for _, item := range items {
 			s.line(item.Name, item.Description)
 		}

@@ -6,18 +6,14 @@ import (
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
-	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
 	walkRouting = routing{
-		scheme:  newSchemeOption(workbench.WalkSchemes, "how each state's walk is chosen"),
-		file:    newOption("walks", "FILE", "score the walks in FILE, one a line, such as: a -> b -> c -> a", anyText),
-		solve:   (*workbench.Analysis).OddWalks,
-		problem: (*workbench.Analysis).WalkProblem,
+		scheme: newSchemeOption(workbench.WalkSchemes, "how each state's walk is chosen"),
+		file:   newOption("walks", "FILE", "score the walks in FILE, one a line, such as: a -> b -> c -> a", anyText),
 	}
 	showWalkOption = newOption("show", "STATE", "print the walk of STATE, move by move", anyText)
 )
@@ -34,79 +30,81 @@ var oddWalksCommand = command{
 }
 
 func runOddWalks(c *call) error {
-	file, err := walkRouting.open(c)
+	request, done, err := walkRouting.request(c)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = file.Close() }() // it was only read
-	a, m, s, err := c.enumerate()
+	defer done()
+	request.From = showWalkOption.get(c)
+	a, err := c.analysis()
 	if err != nil {
 		return err
 	}
-	shown, err := c.state(m, showWalkOption)
+	r, err := a.OddWalksReport(c.ctx, request)
 	if err != nil {
+		return flagged(err)
+	}
+	if err := c.saveRoutes(r.Result); err != nil {
 		return err
 	}
-	result, err := walkRouting.run(c, a, file)
-	if err != nil {
-		return err
-	}
-	s.congestion("odd_walk_congestion", "congestion η", m, result)
+	s := sheetOf(r)
+	s.structure(r.Structure)
+	s.congestion("congestion η", r.Routing)
 	s.line()
-	s.quantity("odd_walk_bound", "λ_min ≥ −1 + 2/η", workbench.IfReversible(m, paths.SmallestBound(result.Congestion)), "Diaconis and Saloff-Coste")
-	s.record("weighted_odd_walk_congestion", result.Weighted)
-	s.quantity("weighted_odd_walk_bound", "λ_min ≥ −1 + 2/ι", workbench.IfReversible(m, paths.SmallestBound(result.Weighted)), "Diaconis and Stroock")
-	ctx, cancel := c.limited()
-	defer cancel()
-	if err := s.laziness(ctx, a, m, result); err != nil {
-		return err
-	}
-	if shown >= 0 && !result.Congestion.IsNull() {
-		routes, err := result.Routes(shown, shown)
-		if err != nil {
-			return err
-		}
-		s.routes(m, routes)
-	}
-	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) { return report.OddWalks(ctx, a, result) })
-}
-
-// laziness adds the true eigenvalues and mixing times, and answers in words whether
-// the chain gains by being lazy.
-func (s *sheet) laziness(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, walks *paths.Result) error {
-	smallest, err := s.truth(ctx, a, "smallest", "smallest λ_min")
-	if err != nil {
-		return err
-	}
-	second, err := s.truth(ctx, a, "second_largest", "second largest λ₂")
-	if err != nil {
-		return err
-	}
-	plain, err := s.timeAside(ctx, a, m, false)
-	if err != nil {
-		return err
-	}
-	lazy, err := s.timeAside(ctx, a, m, true)
-	if err != nil {
-		return err
-	}
+	s.row("λ_min ≥ −1 + 2/η", r.Bound, "Diaconis and Saloff-Coste")
+	s.row("λ_min ≥ −1 + 2/ι", r.WeightedBound, "Diaconis and Stroock")
+	s.row("smallest λ_min", r.Smallest)
+	s.row("second largest λ₂", r.SecondLargest)
+	s.row("mixing time"+atEpsilon(a), r.MixingTime)
+	s.row("lazy mixing time"+atEpsilon(a), r.LazyMixingTime)
 	s.line()
-	limiting, answer := explainLimit(m, second, smallest)
-	s.key("limited_by", limiting.orNull())
-	if answer != "" {
-		s.line(answer)
+	if !r.Smallest.IsNull() && !r.SecondLargest.IsNull() {
+		s.line(limitSentence(r))
 	}
-	if limiting == topEnd && below(second.Neg(), paths.SmallestBound(walks.Congestion)) {
+	if r.WalksSuffice {
 		s.line("These walks are enough to show it, given λ₂.")
 	}
-	if answer := lazyVerdict(m, plain, lazy); answer != "" {
-		s.line(answer)
+	if r.Laziness != "" {
+		s.line(lazinessSentence(r))
 	}
-	return nil
+	s.routes(r.Routes)
+	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) { return report.OddWalks(ctx, a, r) })
 }
 
-// when spells a mixing time, which may be an interval, for a sentence.
-func when(time quantity.Quantity) string {
+// limitSentence says which end of the spectrum limits mixing.
+func limitSentence(r *workbench.OddWalksReport) string {
+	switch {
+	case !r.Irreducible:
+		return "λ₂ = 1 limits this chain: it is reducible, and laziness cannot mend that."
+	case *r.Period > 1:
+		return "λ_min = −1 limits this chain: it is bipartite, so no odd walk exists."
+	case r.LimitedBy == workbench.TopEnd:
+		return "λ₂ limits this chain: λ_min is farther from −1 than λ₂ is from 1."
+	case r.LimitedBy == workbench.BottomEnd:
+		return "λ_min limits this chain: it is nearer to −1 than λ₂ is to 1."
+	case r.LimitedBy == workbench.BothEnds:
+		return "λ₂ and λ_min limit this chain equally."
+	}
+	return "λ₂ and −λ_min are too close to tell which limits this chain."
+}
+
+// lazinessSentence says whether the chain gains by being lazy, where that is known.
+func lazinessSentence(r *workbench.OddWalksReport) string {
+	if r.Laziness == workbench.LazinessNeeded {
+		return fmt.Sprintf("It never mixes, but the lazy chain does, at time %s.", spellTime(r.LazyMixingTime))
+	}
+	if r.Laziness == workbench.LazinessNeutral {
+		return fmt.Sprintf("Laziness changes nothing: both chains mix at time %v.", r.MixingTime)
+	}
+	times := fmt.Sprintf("it mixes at time %s, and the lazy chain at %s.", spellTime(r.MixingTime), spellTime(r.LazyMixingTime))
+	if r.Laziness == workbench.LazinessHelps {
+		return "Laziness helps: " + times
+	}
+	return "Laziness only slows it: " + times
+}
+
+// spellTime spells a mixing time, which may be an interval, for a sentence.
+func spellTime(time quantity.Quantity) string {
 	switch {
 	case time.Status() == quantity.Exact:
 		return time.String()
@@ -114,20 +112,4 @@ func when(time quantity.Quantity) string {
 		return fmt.Sprintf("%v or later", quantity.Rat(time.Lower()))
 	}
 	return fmt.Sprintf("%v to %v", quantity.Rat(time.Lower()), quantity.Rat(time.Upper()))
-}
-
-func lazyVerdict(m *enumerate.Matrix, plain, lazy quantity.Quantity) string {
-	switch {
-	case lazy.IsNull():
-		return ""
-	case m.Irreducible() && !m.Ergodic() && plain.IsNull():
-		return fmt.Sprintf("It never mixes, but the lazy chain does, at time %s.", when(lazy))
-	case below(plain, lazy):
-		return fmt.Sprintf("Laziness only slows it: it mixes at time %s, and the lazy chain at %s.", when(plain), when(lazy))
-	case below(lazy, plain):
-		return fmt.Sprintf("Laziness helps: it mixes at time %s, and the lazy chain at %s.", when(plain), when(lazy))
-	case quantity.Equal(plain, lazy) == quantity.True:
-		return fmt.Sprintf("Laziness changes nothing: both chains mix at time %v.", plain)
-	}
-	return ""
 }

@@ -9,19 +9,21 @@ var reportCommand = command{
 		"start, and lights up the bottleneck, the extreme eigenvectors, congestion and odd walks.",
 	example: "--output page.html",
 	onChain: true,
-	options: []flag{epsilonOption, outputOption, threadsOption, maxStatesOption, timeLimitOption.or("2s")},
+	options: []flag{epsilonOption, outputOption, threadsOption, maxStatesOption, timeLimitOption},
 	run: func(c *call) error {
-		a, _, s, err := c.enumerate()
+		a, err := c.analysis()
 		if err != nil {
 			return err
 		}
-		page, err := report.NewPage(c.ctx, a, c.timeLimit())
+		described, _, err := a.Describe(c.ctx)
 		if err != nil {
 			return err
 		}
-		for _, note := range s.notes {
-			c.tell("note: " + note)
+		page, err := report.NewPage(c.ctx, a)
+		if err != nil {
+			return err
 		}
+		c.tellReading(described.Header)
 		return c.write(page.Write)
 	},
 }

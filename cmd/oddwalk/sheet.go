@@ -9,24 +9,48 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
-// A sheet gathers a result in both its forms: keys for JSON, and lines for text.
+// A sheet is a report with the lines of text that show it.
 type sheet struct {
-	keys  []key
-	lines []string
-	notes []string
-	// keyNotes explain keys that the text does not show.
-	keyNotes []string
+	report workbench.Report
+	lines  []string
+	keys   []key
+	notes  []string
 }
 
 type key struct {
 	name  string
 	value any // as encoding/json takes it
+}
+
+// sheetOf begins the text of a report with its instance, and how any file was read.
+func sheetOf(report workbench.Report) *sheet {
+	s := &sheet{report: report}
+	head := report.Head()
+	if head.Instance != "" {
+		s.line(head.Instance)
+	}
+	if len(head.ReadAs) > 0 {
+		s.line("read as: " + strings.Join(head.ReadAs, "; "))
+	}
+	return s
+}
+
+// row adds a quantity as a line, with its label, value, status and any remarks.
+func (s *sheet) row(label string, q quantity.Quantity, remarks ...string) {
+	s.line(slices.Concat([]string{label}, shown(q), []string{strings.Join(remarks, "\t")})...)
+}
+
+// rows adds a table of results.
+func (s *sheet) rows(rows ...workbench.Row) {
+	for _, row := range rows {
+		s.row(row.Label, row.Value, row.Remark)
+	}
 }
 
 // newSheet begins the result for an instance.
@@ -69,14 +93,6 @@ func (s *sheet) record(name string, q quantity.Quantity) {
 	}
 }
 
-// recordUnseen is record for a quantity that the text says nothing of, not even in a note.
-func (s *sheet) recordUnseen(name string, q quantity.Quantity) {
-	s.key(name, q)
-	if why := q.Why(); why != "" {
-		s.keyNotes = append(s.keyNotes, why)
-	}
-}
-
 // quantity adds a quantity to both forms: under its name, and as a line with its
 // label, value, status and any remarks.
 func (s *sheet) quantity(name, label string, q quantity.Quantity, remarks ...string) {
@@ -101,28 +117,17 @@ func shown(q quantity.Quantity) []string {
 }
 
 // structure adds the size of a chain and what its transition graph says.
-func (s *sheet) structure(m *enumerate.Matrix) {
-	s.key("states", m.Len())
-	s.key("transitions", len(m.Targets))
-	s.key("irreducible", m.Irreducible())
-	var period *int
-	shape := fmt.Sprintf("reducible (%d classes)", len(m.Classes))
-	if m.Irreducible() {
-		period = &m.Classes[0].Period
-		shape = "irreducible, " + periodicity(*period)
-	} else {
-		s.keyNotes = append(s.keyNotes, "the chain is reducible, so it has no one period")
+func (s *sheet) structure(chain workbench.Structure) {
+	shape := fmt.Sprintf("reducible (%d classes)", chain.ClassCount)
+	if chain.Irreducible {
+		shape = "irreducible, " + periodicity(*chain.Period)
 	}
-	s.key("period", period)
-	s.key("reversible", m.Reversible)
 	reversible := "reversible"
-	if !m.Reversible {
+	if !chain.Reversible {
 		reversible = "not reversible"
 	}
-	if m.Total != nil && !m.Balanced {
-		s.note("the stated weights are not in detailed balance, so the stationary law was solved for")
-	}
-	s.line(fmt.Sprintf("%s, %s; %s, %s", phrase.Count(m.Len(), "state"), phrase.Count(len(m.Targets), "transition"), shape, reversible))
+	size := phrase.Count(chain.States, "state") + ", " + phrase.Count(chain.Transitions, "transition")
+	s.line(size + "; " + shape + ", " + reversible)
 	s.line()
 }
 
@@ -135,8 +140,14 @@ func periodicity(period int) string {
 
 // print writes the sheet in the form that was asked for.
 func (c *call) print(s *sheet) error {
-	if c.ctx.Err() != nil {
-		s.blameInterruption()
+	if s.report != nil {
+		adviseIn(s.report.Head().Notes)
+		if jsonOption.get(c) {
+			return c.write(func(w io.Writer) error { return writeJSON(w, s.report) })
+		}
+		err := c.write(s.writeText)
+		c.tellNotes(s.report.Head().Notes)
+		return err
 	}
 	if jsonOption.get(c) {
 		return c.write(s.writeJSON)
@@ -148,13 +159,29 @@ func (c *call) print(s *sheet) error {
 	return err
 }
 
-// blameInterruption rewords the notes after Ctrl-C, which ends the work in the same
-// way as the time limit.
-func (s *sheet) blameInterruption() {
-	reword := strings.NewReplacer("within the time limit", "before the interruption", "the time limit", "the interruption")
-	for i, note := range s.notes {
-		s.notes[i] = reword.Replace(note)
+// tellNotes writes to standard error the notes on what the text shows.
+func (c *call) tellNotes(notes workbench.Notes) {
+	for _, note := range notes {
+		if !note.Minor {
+			c.tell("note: " + note.Text)
+		}
 	}
+}
+
+// tellReading writes to standard error how the files were read and the notes, for a
+// command whose output is a file with no place for them.
+func (c *call) tellReading(head workbench.Header) {
+	for _, reading := range head.ReadAs {
+		c.tell("read as: " + reading)
+	}
+	c.tellNotes(head.Notes)
+}
+
+func writeJSON(w io.Writer, report workbench.Report) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
 }
 
 func (s *sheet) writeText(w io.Writer) error {
@@ -176,9 +203,6 @@ func (s *sheet) writeJSON(w io.Writer) error {
 	encoder := json.NewEncoder(&flat)
 	encoder.SetEscapeHTML(false)
 	separator := "{"
-	for _, note := range s.keyNotes {
-		s.note(note)
-	}
 	for _, k := range append(s.keys, key{"notes", append([]string{}, s.notes...)}) {
 		fmt.Fprintf(&flat, "%s%q:", separator, k.name)
 		if err := encoder.Encode(k.value); err != nil {
@@ -192,10 +216,4 @@ func (s *sheet) writeJSON(w io.Writer) error {
 	}
 	_, err := indented.WriteTo(w)
 	return err
-}
-
-// below reports whether all of one quantity's interval is below all of another's.
-func below(q, r quantity.Quantity) bool {
-	return quantity.Less(q, r) == quantity.True ||
-		!q.IsNull() && !r.IsNull() && q.Upper() != nil && r.Lower() != nil && q.Upper().Cmp(r.Lower()) < 0
 }

@@ -42,99 +42,35 @@ func runSpectrum(c *call) error {
 	if allEigenvaluesOption.get(c) && topOption.given(c) {
 		return errors.New("give --all or --top, not both")
 	}
-	a, m, s, err := c.enumerate()
+	a, err := c.analysis()
 	if err != nil {
 		return err
 	}
-	ctx, cancel := c.limited()
-	defer cancel()
-	// What may be refused comes first, so that a refusal is quick.
-	effort := workbench.Quick
-	switch {
-	case vectorsOption.given(c) && (!m.Reversible || m.Len() == 1):
-		return errors.New("--vectors needs a reversible chain with more than one state")
-	case certifyOption.get(c):
-		if err := spectrum.CanCertify(m); err != nil {
-			return err
-		}
-		effort = workbench.Certified
-	}
-	var exact *spectrum.Algebraic
-	if exactSpectrumOption.get(c) {
-		if exact, err = a.Algebraic(ctx); err != nil {
-			return err
-		}
-		effort = workbench.Exact
-	}
-	var list []spectrum.Eigenvalue
-	if allEigenvaluesOption.get(c) || topOption.given(c) || exact != nil {
-		if list, err = a.Eigenvalues(ctx, topOption.get(c), effort); err != nil {
-			return err
-		}
-	}
-	ends, err := a.Ends(ctx, effort)
+	r, err := a.SpectrumReport(c.ctx, workbench.SpectrumRequest{
+		All: allEigenvaluesOption.get(c), Top: topOption.get(c), Certify: certifyOption.get(c),
+		Exact: exactSpectrumOption.get(c), Coefficients: jsonOption.get(c), Vectors: vectorsOption.given(c),
+	})
 	if err != nil {
-		return err
-	}
-	if !m.Reversible && ends.Ended != nil && ctx.Err() == nil {
-		return ends.Ended
-	}
-	if gap := ends.AbsoluteGap(); effort > workbench.Quick && gap.Status() == quantity.Numerical {
-		s.note("the absolute gap is not proved: " + unproved(ctx, m))
-	}
-	s.ends(ends)
-	s.eigenvalues(list, exact, !jsonOption.get(c))
-	if exact != nil && jsonOption.get(c) {
-		if err := s.characteristic(ctx, exact); err != nil {
-			return err
-		}
+		return flagged(err)
 	}
 	if vectorsOption.given(c) {
-		if err := c.writeVectors(ctx, a, m); err != nil {
+		if err := c.writeVectors(a, r); err != nil {
 			return err
 		}
 	}
-	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) { return report.Spectrum(ctx, a, ends, list) })
+	s := sheetOf(r)
+	s.structure(r.Structure)
+	s.rows(r.Rows()...)
+	if r.Eigenvalues != nil && !jsonOption.get(c) { // the list is long, so it is spelt only if it is shown
+		s.eigenvalues(r.Eigenvalues, r.Algebraic)
+	}
+	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) {
+		return report.Spectrum(ctx, a, r.Ends, r.Eigenvalues)
+	})
 }
 
-// unproved says why a proof that was asked for is missing.
-func unproved(ctx context.Context, m *enumerate.Matrix) string {
-	switch {
-	case ctx.Err() != nil:
-		return "the work was stopped"
-	case !m.Reversible:
-		return "complex eigenvalues are only found numerically"
-	}
-	return "rounding defeated the certificate; try --exact"
-}
-
-// ends adds the extreme eigenvalues and their gaps, and says which limits mixing.
-func (s *sheet) ends(e *spectrum.Ends) {
-	limiting := limitingEnd(e.Gap(), e.SmallestGap())
-	s.quantity("second_largest", "second largest λ₂", e.SecondLargest(), limiting.remark(topEnd))
-	s.quantity("smallest", "smallest λ_min", e.Smallest(), limiting.remark(bottomEnd))
-	s.quantity("gap", "gap 1−λ₂", e.Gap())
-	s.record("smallest_gap", e.SmallestGap())
-	s.quantity("absolute_gap", "absolute gap", e.AbsoluteGap())
-	s.quantity("relaxation_time", "relaxation time", e.RelaxationTime())
-	if e.Ended != nil {
-		s.note(e.Ended.Error())
-	}
-}
-
-// eigenvalues adds a list of eigenvalues and an exact spectrum, each if there is one.
-// Their text is long, so it is made only if it will be shown.
-func (s *sheet) eigenvalues(list []spectrum.Eigenvalue, exact *spectrum.Algebraic, text bool) {
-	if list == nil {
-		return
-	}
-	s.key("eigenvalues", list)
-	if slices.ContainsFunc(list, spectrum.Eigenvalue.Joined) {
-		s.note("a numerical multiplicity counts the eigenvalues in the interval, which may not be equal")
-	}
-	if !text {
-		return
-	}
+// eigenvalues adds a list of eigenvalues, after the exact spectrum if there is one.
+func (s *sheet) eigenvalues(list []spectrum.Eigenvalue, exact *spectrum.Algebraic) {
 	var roots map[string]string
 	if exact != nil {
 		roots = s.factors(exact)
@@ -157,21 +93,6 @@ func (s *sheet) eigenvalues(list []spectrum.Eigenvalue, exact *spectrum.Algebrai
 	}
 }
 
-// characteristic adds the characteristic polynomial to the JSON, factored and multiplied out.
-func (s *sheet) characteristic(ctx context.Context, exact *spectrum.Algebraic) error {
-	monic, err := exact.Polynomial(ctx)
-	if err != nil {
-		return err
-	}
-	coefficients := make([]string, len(monic))
-	for i, coefficient := range monic {
-		coefficients[i] = coefficient.RatString()
-	}
-	s.key("characteristic_polynomial", exact.String())
-	s.key("characteristic_coefficients", coefficients)
-	return nil
-}
-
 // factors adds the characteristic polynomial to the text, and names each factor that
 // is not linear. It returns the remark for a root of each.
 func (s *sheet) factors(exact *spectrum.Algebraic) map[string]string {
@@ -182,7 +103,8 @@ func (s *sheet) factors(exact *spectrum.Algebraic) map[string]string {
 		term := "(" + text + ")"
 		if len(f.Coefficients) > 2 {
 			term = fmt.Sprint("f", len(named)+1)
-			roots[text], named = "root of "+term, append(named, term+" = "+text)
+			roots[text] = "root of " + term
+			named = append(named, term+" = "+text)
 		}
 		if f.Multiplicity > 1 {
 			term += fmt.Sprint("^", f.Multiplicity)
@@ -197,8 +119,9 @@ func (s *sheet) factors(exact *spectrum.Algebraic) map[string]string {
 	return roots
 }
 
-func (c *call) writeVectors(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix) error {
-	second, smallest, err := a.Eigenvectors(ctx)
+// writeVectors writes each state, its π, its holding probability and both eigenvectors, as CSV.
+func (c *call) writeVectors(a *workbench.Analysis, r *workbench.SpectrumReport) error {
+	m, err := a.Matrix(c.ctx)
 	if err != nil {
 		return err
 	}
@@ -219,7 +142,9 @@ func (c *call) writeVectors(ctx context.Context, a *workbench.Analysis, m *enume
 		out := format.NewCSVWriter(w)
 		err := out.Write([]string{"state", "pi", "holding", "second_largest", "smallest"})
 		for x := 0; x < m.Len() && err == nil && c.ctx.Err() == nil; x++ {
-			err = out.Write([]string{m.Spell(x), pi[m.Pi.Code(x)], holds[m.Holds.Code(x)], entry(second[x]), entry(smallest[x])})
+			err = out.Write([]string{
+				m.Spell(x), pi[m.Pi.Code(x)], holds[m.Holds.Code(x)], entry(r.SecondVector[x]), entry(r.SmallestVector[x]),
+			})
 		}
 		return out.Flush()
 	})

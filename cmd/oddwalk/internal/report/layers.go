@@ -44,7 +44,7 @@ func (s *surveyed) layers(ctx context.Context, graph *sketch.StateGraph, rows []
 }
 
 func (s *surveyed) bottleneck(graph *sketch.StateGraph) layer {
-	l, cut, phi := layer{Name: "Bottleneck"}, s.Conductance.Cut, s.Conductance.Conductance
+	l, cut, phi := layer{Name: "Bottleneck"}, s.Search.Cut, s.Conductance
 	if phi.IsNull() {
 		l.Caption = sentence(phi.Why())
 		return l

@@ -31,15 +31,15 @@ type curve struct {
 }
 
 // Mixing charts the distance against time, with ε, the mixing time and the spectral
-// bounds. Given no points, it finds them up to the time until.
-func Mixing(ctx context.Context, a *workbench.Analysis, opts mixing.Options, result mixing.Result, points []mixing.Point, until *big.Rat) (figure.Chart, error) {
+// bounds. If the report has no curve, it finds one.
+func Mixing(ctx context.Context, a *workbench.Analysis, r *workbench.MixingReport) (figure.Chart, error) {
 	m, err := a.Matrix(ctx)
 	if err != nil {
 		return figure.Chart{}, err
 	}
-	c := curve{m: m, opts: opts, result: result, points: points}
-	if points == nil {
-		if err := c.trace(ctx, until); err != nil {
+	c := curve{m: m, opts: r.Options, result: r.Mixing, points: r.Points}
+	if r.Points == nil {
+		if err := c.trace(ctx, r.Until); err != nil {
 			return figure.Chart{}, err
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"time"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/sketch"
 	"github.com/oddwalk/oddwalk/enumerate"
@@ -45,22 +45,19 @@ type state struct {
 	PiText string   `json:"piText"`
 }
 
-// NewPage computes a page. The chain's table of numbers gets the time limit, as an
-// overview does, and each later part a half or a quarter of it; 0 is no limit.
-func NewPage(ctx context.Context, a *workbench.Analysis, limit time.Duration) (*Page, error) {
+// NewPage computes a page. Under a time limit, the chain's table of numbers gets all of it,
+// as an overview does, and each later part a half or a quarter.
+func NewPage(ctx context.Context, a *workbench.Analysis) (*Page, error) {
 	m, err := a.Matrix(ctx)
 	if err != nil {
 		return nil, err
 	}
-	kind, err := catalog.Lookup(a.Spec.Chain)
-	if err != nil {
-		return nil, err
-	}
+	kind, _ := catalog.Lookup(a.Spec.Chain) // a chain that is not in the catalogue states no rule
 	p := &Page{Rule: kind.Rule, Instance: a.Spec.String(), Picture: sketch.NewPicture(a.Instance)}
-	for _, note := range a.Notes {
+	for _, note := range slices.Concat(a.Readings, a.Notes) {
 		p.Notes = append(p.Notes, sentence(note))
 	}
-	plain, err := survey(ctx, a, limit)
+	plain, err := survey(ctx, a)
 	if err != nil {
 		return nil, err
 	}
@@ -71,21 +68,21 @@ func NewPage(ctx context.Context, a *workbench.Analysis, limit time.Duration) (*
 	if err != nil {
 		return nil, err
 	}
-	lazy, err := survey(ctx, held, limit/4)
+	lazy, err := survey(ctx, withShareOfTime(held, 4))
 	if err != nil {
 		return nil, err
 	}
 	lazy.list = spectrum.Lazy(plain.list)
-	if err := p.draw(ctx, a, m, members(m, plain.Conductance.Cut)); err != nil {
+	if err := p.draw(ctx, a, m, members(m, plain.Search.Cut)); err != nil {
 		return nil, err
 	}
 	if plain.Mixing.Time.IsNull() { // a periodic chain is watched for as long as it would take to mix if lazy
 		plain.until = lazy.until
 	}
-	if p.Views[0], err = plain.view(ctx, p.Graph, limit/2); err != nil {
+	if p.Views[0], err = plain.view(ctx, p.Graph, 2); err != nil {
 		return nil, err
 	}
-	if p.Views[1], err = lazy.view(ctx, p.Graph, limit/4); err != nil {
+	if p.Views[1], err = lazy.view(ctx, p.Graph, 1); err != nil {
 		return nil, err
 	}
 	p.Start = max(0, plain.Mixing.Start)

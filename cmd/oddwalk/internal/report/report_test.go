@@ -19,7 +19,7 @@ import (
 )
 
 func analyse(t testing.TB, spec string) (*workbench.Analysis, *enumerate.Matrix) {
-	a := workbench.For(testkit.Must(catalog.Parse(t.Context(), spec, catalog.Inputs{})), workbench.Options{})
+	a := workbench.For(testkit.Must(catalog.Parse(t.Context(), spec, catalog.Inputs{})), workbench.Options{TimeLimit: workbench.NoLimit})
 	return a, testkit.Must(a.Matrix(t.Context()))
 }
 
@@ -36,7 +36,9 @@ func TestBoundsEncloseTheCurve(t *testing.T) {
 		for _, opts := range []mixing.Options{{}, {Continuous: true}, {From: []int{1}}} {
 			opts.Epsilon = big.NewRat(1, 4)
 			result := testkit.Must(mixing.Time(t.Context(), m, opts))
-			series := testkit.Must(Mixing(t.Context(), a, opts, result, nil, result.Horizon())).Series
+			r := &workbench.MixingReport{Options: opts, Until: result.Horizon()}
+			r.Mixing = result
+			series := testkit.Must(Mixing(t.Context(), a, r)).Series
 			if m.Reversible && len(series) != 3-len(opts.From) {
 				t.Errorf("%s has %d series", spec, len(series))
 			}
@@ -80,7 +82,7 @@ func TestTheLazyViewIsThatOfTheLazyChain(t *testing.T) {
 	for _, spec := range []string{"jerrum-sinclair --graph cycle:5 --fugacity 2", "walk --graph cycle:6", "matrix --matrix '[0 1 0; 0 0 1; 1 0 0]'", shuffle} {
 		plain, _ := analyse(t, spec)
 		lazy, _ := analyse(t, spec+" --lazy")
-		got, want := testkit.Must(NewPage(t.Context(), plain, 0)).Views[1], testkit.Must(NewPage(t.Context(), lazy, 0)).Views[0]
+		got, want := testkit.Must(NewPage(t.Context(), plain)).Views[1], testkit.Must(NewPage(t.Context(), lazy)).Views[0]
 		if !slices.EqualFunc(slices.Concat(got.Numbers, got.Bounds), slices.Concat(want.Numbers, want.Bounds), slices.Equal) {
 			t.Errorf("%s: the tables are\n%v%v, want\n%v%v", spec, got.Numbers, got.Bounds, want.Numbers, want.Bounds)
 		}
@@ -95,7 +97,7 @@ func TestOddChainsGetRepeatablePages(t *testing.T) {
 		var pages [2]bytes.Buffer
 		for i := range pages {
 			a, _ := analyse(t, "matrix --matrix '"+matrix+"'")
-			if err := testkit.Must(NewPage(t.Context(), a, 0)).Write(&pages[i]); err != nil {
+			if err := testkit.Must(NewPage(t.Context(), a)).Write(&pages[i]); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -125,7 +127,7 @@ func TestEquationsClaimNoMoreThanIsKnown(t *testing.T) {
 func BenchmarkPage(b *testing.B) {
 	for b.Loop() {
 		a, _ := analyse(b, "jerrum-sinclair --graph grid:2x4")
-		if err := testkit.Must(NewPage(b.Context(), a, 0)).Write(io.Discard); err != nil {
+		if err := testkit.Must(NewPage(b.Context(), a)).Write(io.Discard); err != nil {
 			b.Fatal(err)
 		}
 	}

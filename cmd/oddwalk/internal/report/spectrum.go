@@ -9,7 +9,6 @@ import (
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
-	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -48,7 +47,7 @@ func Spectrum(ctx context.Context, a *workbench.Analysis, ends *spectrum.Ends, l
 }
 
 // OddWalks charts the eigenvalues with the bounds that odd walks put on the smallest.
-func OddWalks(ctx context.Context, a *workbench.Analysis, walks *paths.Result) (figure.Chart, error) {
+func OddWalks(ctx context.Context, a *workbench.Analysis, walks *workbench.OddWalksReport) (figure.Chart, error) {
 	ends, err := a.Ends(ctx, workbench.Quick)
 	if err != nil {
 		return figure.Chart{}, err
@@ -57,14 +56,13 @@ func OddWalks(ctx context.Context, a *workbench.Analysis, walks *paths.Result) (
 	if err != nil {
 		return chart, err
 	}
-	m, _ := a.Matrix(ctx) // which Ends has built
 	chart.Title = title("The smallest eigenvalue and its bounds from odd walks ("+walks.Scheme+")", a)
-	bound := workbench.IfReversible(m, paths.SmallestBound(walks.Congestion))
+	bound := walks.Bound
 	if bound.IsNull() {
 		chart.Notes = append(chart.Notes, sentence(bound.Why()))
 		return chart, nil
 	}
-	weighted := paths.SmallestBound(walks.Weighted)
+	weighted := walks.WeightedBound
 	chart.Rules = append(chart.Rules,
 		figure.Rule{Name: equation("−1 + 2/η", bound) + ", with " + equation("η", walks.Congestion), At: sharp(bound, unseen), Vertical: true, Pen: figure.Black},
 		figure.Rule{Name: equation("−1 + 2/ι", weighted), At: sharp(weighted, unseen), Vertical: true, Pen: figure.Purple})

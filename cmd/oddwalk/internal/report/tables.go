@@ -9,6 +9,7 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 // structure says what the transition graph shows.
@@ -29,29 +30,15 @@ func structure(m *enumerate.Matrix) string {
 
 // tabulate fills in a view's tables and notes.
 func (s *surveyed) tabulate(v *view) {
-	note := func(text string) {
-		if text != "" && !slices.Contains(v.Notes, sentence(text)) {
-			v.Notes = append(v.Notes, sentence(text))
+	for _, row := range s.Rows() {
+		label := strings.ReplaceAll(row.Label, "_min", "ₘᵢₙ")
+		if d, err := workbench.Lookup(row.Name); err == nil && slices.Contains(d.Schemes, row.Remark) {
+			label += " (" + row.Remark + ")"
 		}
-	}
-	row := func(name string, q quantity.Quantity) {
-		if q.IsNull() {
-			v.Numbers = append(v.Numbers, []string{name, "none", ""})
-			note(q.Why())
-			return
-		}
-		v.Numbers = append(v.Numbers, []string{name, withDecimal(q), q.Status().String()})
-	}
-	row("second largest eigenvalue λ₂", s.Ends.SecondLargest())
-	row("smallest eigenvalue λₘᵢₙ", s.Ends.Smallest())
-	row("gap 1−λ₂", s.Ends.Gap())
-	row("absolute gap 1−λ*", s.Ends.AbsoluteGap())
-	row("relaxation time", s.Ends.RelaxationTime())
-	row("mixing time τ at "+equation("ε", quantity.Rat(s.a.Epsilon)), s.Mixing.Time)
-	row("conductance Φ", s.Conductance.Conductance)
-	for _, f := range s.Findings {
-		if f.Symbol != "" {
-			row(strings.TrimSuffix(fmt.Sprintf("%s %s (%s)", strings.ReplaceAll(f.Name, "_", " "), f.Symbol, f.Scheme), " ()"), f.Value)
+		if row.Value.IsNull() {
+			v.Numbers = append(v.Numbers, []string{label, "none", ""})
+		} else {
+			v.Numbers = append(v.Numbers, []string{label, withDecimal(row.Value), row.Value.Status().String()})
 		}
 	}
 	for _, b := range s.Bounds {
@@ -70,17 +57,10 @@ func (s *surveyed) tabulate(v *view) {
 		inequality := strings.ReplaceAll(b.Symbol, "_min", "ₘᵢₙ") + relation + number(end, 4)
 		v.Bounds = append(v.Bounds, []string{b.Method, inequality, b.Value.Status().String(), number(b.Truth, 4), slack})
 	}
-	if s.Ends.Ended != nil {
-		note(s.Ends.Ended.Error())
-	}
-	if s.Mixing.Ended != nil {
-		note("a limit ended the search for the mixing time, so it is an interval")
-	}
-	if phi := s.Conductance.Conductance; !phi.IsNull() && phi.Status() != quantity.Exact {
-		note("the conductance was not proved within the time limit; the cut is the best found, and attains the upper end")
-	}
-	for _, text := range s.Notes {
-		note(text)
+	for _, note := range s.Notes {
+		if !note.Minor && !slices.Contains(s.a.Notes, note.Text) { // those on reading stand at the top of the page
+			v.Notes = append(v.Notes, sentence(note.Text))
+		}
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/sketch"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -59,8 +58,8 @@ type surveyed struct {
 	until *big.Rat
 }
 
-func survey(ctx context.Context, a *workbench.Analysis, limit time.Duration) (*surveyed, error) {
-	overview, err := a.Overview(ctx, limit)
+func survey(ctx context.Context, a *workbench.Analysis) (*surveyed, error) {
+	overview, err := a.Overview(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -68,13 +67,15 @@ func survey(ctx context.Context, a *workbench.Analysis, limit time.Duration) (*s
 	return &surveyed{Overview: overview, a: a, m: m, until: overview.Mixing.Horizon()}, err
 }
 
-// view draws on the graph, unless that is nil. The curve and the layers each get the limit.
-func (s *surveyed) view(ctx context.Context, graph *sketch.StateGraph, limit time.Duration) (v view, err error) {
+// view draws on the graph, unless that is nil. The curve and the layers each get the time
+// limit divided by the divisor.
+func (s *surveyed) view(ctx context.Context, graph *sketch.StateGraph, divisor time.Duration) (v view, err error) {
 	v.Structure, v.Spectrum = structure(s.m), spectrumChart(s.m, s.Ends, s.list).Frame()
 	s.tabulate(&v)
-	limited, cancel := work.Within(ctx, limit)
+	shared := withShareOfTime(s.a, divisor)
+	limited, part, cancel := shared.Within(ctx, curveBudget)
 	defer cancel()
-	c := curve{m: s.m, opts: s.a.MixingOptions(), result: s.Mixing, ends: s.Ends}
+	c := curve{m: s.m, opts: part.MixingOptions(), result: s.Mixing, ends: s.Ends}
 	if err := c.trace(limited, s.until); err != nil {
 		return v, err
 	}
@@ -94,7 +95,7 @@ func (s *surveyed) view(ctx context.Context, graph *sketch.StateGraph, limit tim
 		}
 		v.Rows = append(v.Rows, row)
 	}
-	limited, cancel = work.Within(ctx, limit)
+	limited, _, cancel = shared.Within(ctx, 0)
 	defer cancel()
 	v.Layers, err = s.layers(limited, graph, v.Rows)
 	return v, err
@@ -123,4 +124,16 @@ func (v *view) follow(c *curve) {
 	default:
 		v.CurveFrom = "the worst start"
 	}
+}
+
+// curveBudget is the work that the curve of a page gets, unless there is a time limit.
+const curveBudget = 2 * time.Second
+
+// withShareOfTime returns the analysis with its time limit, if it has one, divided by the divisor.
+func withShareOfTime(a *workbench.Analysis, divisor time.Duration) *workbench.Analysis {
+	shared := *a
+	if a.TimeLimit > 0 {
+		shared.TimeLimit = max(a.TimeLimit/divisor, 1)
+	}
+	return &shared
 }

@@ -1,0 +1,90 @@
+package workbench
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/oddwalk/oddwalk/chain/space"
+	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/format"
+)
+
+// ExportPower returns the exact Pᵗ with the names of its states, for [format.WriteMatrix].
+// Its rows are made as they are written, and are empty once ctx has ended.
+func (a *Analysis) ExportPower(ctx context.Context, t int) (format.Matrix, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return format.Matrix{}, err
+	}
+	var entries []enumerate.Entry
+	row := func(x int) []enumerate.Entry {
+		entries = m.Entries(x, entries[:0])
+		return entries
+	}
+	if t != 1 {
+		rows, err := m.Power(ctx, t)
+		if err != nil {
+			return format.Matrix{}, err
+		}
+		row = func(x int) []enumerate.Entry { return rows[x] }
+	}
+	names, err := stateNames(ctx, m)
+	out := format.Matrix{Rows: m.Len(), Cols: m.Len(), RowNames: names, ColNames: names, Transitions: true}
+	var cells []format.Cell
+	out.Row = func(x int) []format.Cell {
+		if ctx.Err() != nil {
+			return nil
+		}
+		cells = cells[:0]
+		for _, entry := range row(x) {
+			cells = append(cells, format.Cell{Col: entry.To, Value: entry.Prob})
+		}
+		return cells
+	}
+	return out, err
+}
+
+// ExportStationary returns the stationary law as a column, for [format.WriteMatrix].
+// It fails if the law is not unique.
+func (a *Analysis) ExportStationary(ctx context.Context) (format.Matrix, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return format.Matrix{}, err
+	}
+	closed := slices.DeleteFunc(slices.Clone(m.Classes), func(class enumerate.Class) bool { return !class.Closed })
+	if len(closed) > 1 {
+		return format.Matrix{}, fmt.Errorf("the chain has %d closed classes, so its stationary law is not unique", len(closed))
+	}
+	pi, err := m.Stationary(ctx)
+	if err != nil {
+		return format.Matrix{}, err
+	}
+	names, err := stateNames(ctx, m)
+	out := format.Matrix{Rows: m.Len(), Cols: 1, RowNames: names, ColNames: []string{"pi"}}
+	out.Row = func(x int) []format.Cell {
+		if pi.At(x).Sign() == 0 {
+			return nil
+		}
+		return []format.Cell{{Value: pi.At(x)}}
+	}
+	return out, err
+}
+
+// stateNames returns the name of each state for a file. A file has its own quoting, so
+// names that came from the user go out as they came in.
+func stateNames(ctx context.Context, m *enumerate.Matrix) ([]string, error) {
+	_, named := m.Chain.Space().(*space.Named)
+	names := make([]string, m.Len())
+	for x := range names {
+		if x%4096 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		names[x] = m.Spell(x)
+		if named && names[x][0] == '"' {
+			names[x], _ = strconv.Unquote(names[x])
+		}
+	}
+	return names, nil
+}

@@ -1,0 +1,193 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"math/big"
+
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum/mixing"
+)
+
+// A MixingTime is a mixing time, with its ε and its start.
+type MixingTime struct {
+	Epsilon quantity.Quantity `json:"epsilon"`
+	From    string            `json:"from,omitempty"` // the start, if one was given
+	// WorstStart needs the whole time. It is nil if a start was given, or the chain never mixes.
+	WorstStart *string           `json:"worst_start"`
+	Time       quantity.Quantity `json:"mixing_time"`
+	// Mixing has the start's number, and what ended the search.
+	Mixing mixing.Result `json:"-"`
+}
+
+// newMixingTime returns the result of a search, with a note if it ended early.
+func newMixingTime(m *enumerate.Matrix, opts mixing.Options, result mixing.Result, notes *Notes) MixingTime {
+	t := MixingTime{Epsilon: quantity.Rat(opts.Epsilon), Time: notes.Explain(result.Time), Mixing: result}
+	if len(opts.From) > 0 {
+		t.From = m.Spell(opts.From[0])
+	} else if result.Start >= 0 {
+		t.WorstStart = new(m.Spell(result.Start))
+	}
+	const search = "the search for the mixing time and its worst start"
+	switch chain.StopOf(result.Ended) {
+	case chain.Finished:
+	case chain.TooLarge:
+		notes.addEnded(search+" ended early: "+result.Ended.Error(), result.Ended)
+	default:
+		notes.addEnded(limiter(result.Ended)+" ended "+search, result.Ended)
+	}
+	return t
+}
+
+// noMixingTime returns the result that stands for a mixing time that was not computed.
+func noMixingTime(why string) mixing.Result {
+	return mixing.Result{Time: quantity.Null(why), Start: -1}
+}
+
+// A MixingRequest says what a [MixingReport] is to hold. The zero value asks for the mixing time alone.
+type MixingRequest struct {
+	From       string   // the spelling of a state to start from, in place of the worst
+	Continuous bool     // steps come at rate 1, so that time is a real number
+	Curve      bool     // give the distance against time
+	Until      *big.Rat // the end of the curve; nil means twice the mixing time
+	LawTime    *big.Rat // if set, give the law at this time
+}
+
+// A MixingReport is the result of `oddwalk mixing`.
+type MixingReport struct {
+	MatrixReport
+	Continuous bool `json:"continuous"`
+	MixingTime
+	Curve []CurvePoint `json:"curve,omitempty"`
+	*LawAtTime
+
+	// Options and Until are those with which the curve was found, or would be.
+	Options mixing.Options `json:"-"`
+	Until   *big.Rat       `json:"-"`
+	Points  []mixing.Point `json:"-"`
+}
+
+// A CurvePoint is the distance from the stationary law at one time.
+type CurvePoint struct {
+	Time     json.Number       `json:"t"` // in full, since its denominator is a power of two
+	Distance quantity.Quantity `json:"distance"`
+}
+
+// A LawAtTime is the probability of each state at one time, from one start.
+type LawAtTime struct {
+	LawTime  quantity.Quantity  `json:"law_time"`
+	LawStart string             `json:"law_start"`
+	Law      []StateProbability `json:"law"`
+}
+
+// A StateProbability is one entry of a law.
+type StateProbability struct {
+	State       string            `json:"state"`
+	Probability quantity.Quantity `json:"probability"`
+}
+
+// MixingReport finds the mixing time, and what else is asked, within [mixing.DefaultBudget].
+func (a *Analysis) MixingReport(ctx context.Context, request MixingRequest) (*MixingReport, error) {
+	head, m, err := a.Describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx, a, cancel := a.Within(ctx, 0)
+	defer cancel()
+	r := &MixingReport{MatrixReport: head, Continuous: request.Continuous, Options: a.MixingOptions()}
+	r.Options.Continuous = request.Continuous
+	if request.From != "" {
+		start, err := findState(m, "from", request.From)
+		if err != nil {
+			return nil, err
+		}
+		r.Options.From = []int{start}
+		// A law from a given start comes first, since the mixing time may use up the limit.
+		if err := r.addLaw(ctx, m, start, request.LawTime); err != nil {
+			return nil, err
+		}
+	}
+
+	result, err := a.MixingWith(ctx, r.Options)
+	if errors.Is(err, chain.ErrLimit) && request.LawTime != nil { // a law needs no stationary law
+		result = noMixingTime("the mixing time was not computed: " + err.Error())
+	} else if err != nil {
+		return nil, err
+	}
+	r.MixingTime = newMixingTime(m, r.Options, result, &r.Notes)
+	r.Until = cmp.Or(request.Until, result.Horizon())
+	if request.Curve {
+		if err := r.addCurve(ctx, m); err != nil {
+			return nil, err
+		}
+	}
+	if request.From == "" {
+		if err := r.addLaw(ctx, m, max(0, result.Start), request.LawTime); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *MixingReport) addCurve(ctx context.Context, m *enumerate.Matrix) (err error) {
+	r.Points, err = mixing.Curve(ctx, m, r.Until, r.Options)
+	if err != nil {
+		return &RequestError{"curve", err}
+	}
+	for _, point := range r.Points {
+		digits, _ := point.Time.FloatPrec()
+		r.Curve = append(r.Curve, CurvePoint{json.Number(point.Time.FloatString(digits)), point.Distance})
+	}
+	if ctx.Err() != nil {
+		r.Notes.Add(limiter(ctx.Err()) + " ended the work on the curve")
+	}
+	return nil
+}
+
+// addLaw adds the law at time t, unless t is nil.
+func (r *MixingReport) addLaw(ctx context.Context, m *enumerate.Matrix, start int, t *big.Rat) error {
+	if t == nil {
+		return nil
+	}
+	law, err := mixing.Law(ctx, m, start, t, r.Options)
+	if err != nil {
+		return &RequestError{"law", err}
+	}
+	r.LawAtTime = &LawAtTime{LawTime: quantity.Rat(t), LawStart: m.Spell(start)}
+	for y, probability := range law {
+		r.Law = append(r.Law, StateProbability{m.Spell(y), probability})
+	}
+	return nil
+}
+
+// Row returns the line of a table of results that shows the mixing time.
+func (t MixingTime) Row(continuous bool) Row {
+	d := mixingTimeQuantity
+	if continuous {
+		d = continuousMixingTimeQuantity
+	}
+	row := d.row(t.Time, "")
+	row.Label += " at ε = " + Briefly(t.Epsilon)
+	switch {
+	case t.From != "":
+		row.Remark = "from " + t.From
+	case t.WorstStart == nil:
+	case t.Mixing.Ended != nil:
+		row.Remark = "worst start found " + *t.WorstStart
+	default:
+		row.Remark = "worst start " + *t.WorstStart
+	}
+	return row
+}
+
+// Briefly spells a short fraction as it is, and one such as 1e-30 as a decimal.
+func Briefly(q quantity.Quantity) string {
+	if r, exact := q.Rat(); exact && len(r.RatString()) <= 12 {
+		return r.RatString()
+	}
+	return q.Decimal(15)
+}

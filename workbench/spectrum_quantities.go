@@ -1,0 +1,112 @@
+package workbench
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum"
+)
+
+var (
+	secondLargestQuantity = ofRealEnds(Definition{
+		Name: "second_largest", Label: "second largest λ₂",
+		Meaning: "λ₂, the second largest eigenvalue, counted with multiplicity",
+	}, (*spectrum.Ends).SecondLargest, spectrum.CompareSecond)
+
+	smallestQuantity = ofRealEnds(Definition{
+		Name: "smallest", Label: "smallest λ_min", Meaning: "λ_min, the smallest eigenvalue",
+	}, (*spectrum.Ends).Smallest, spectrum.CompareSmallest)
+
+	gapQuantity = ofRealEnds(Definition{
+		Name: "gap", Label: "gap 1−λ₂", Meaning: "1 − λ₂",
+	}, (*spectrum.Ends).Gap, compareGap)
+
+	smallestGapQuantity = ofRealEnds(Definition{
+		Name: "smallest_gap", Label: "gap 1+λ_min", Meaning: "1 + λ_min",
+	}, (*spectrum.Ends).SmallestGap, compareSmallestGap)
+
+	absoluteGapQuantity = ofEnds(Definition{
+		Name: "absolute_gap", Label: "absolute gap",
+		Meaning: "1 − max(λ₂, |λ_min|), or by moduli if the chain is not reversible",
+	}, (*spectrum.Ends).AbsoluteGap, compareAbsoluteGap)
+
+	relaxationTimeQuantity = ofEnds(Definition{
+		Name: "relaxation_time", Label: "relaxation time", Meaning: "1/absolute_gap",
+	}, (*spectrum.Ends).RelaxationTime, compareRelaxationTime)
+)
+
+// A comparison proves the sign of a quantity less r, as [spectrum.CompareSecond] does.
+type comparison func(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget chain.Budget) (int, error)
+
+// ofEnds completes a definition with how to read the quantity from the extreme eigenvalues,
+// and how to prove the sign of it less r.
+func ofEnds(d Definition, read func(*spectrum.Ends) quantity.Quantity, compare comparison) Definition {
+	d.compute = func(ctx context.Context, a *Analysis, _ string, effort Effort) (quantity.Quantity, error) {
+		ends, err := a.Ends(ctx, effort)
+		if err != nil {
+			return quantity.Quantity{}, err
+		}
+		return read(ends), nil
+	}
+	d.versus = func(ctx context.Context, a *Analysis, r *big.Rat) (int, error) {
+		m, err := a.Matrix(ctx)
+		if err != nil {
+			return 0, err
+		}
+		if !m.Reversible || m.Len() == 1 {
+			return 0, work.Limitf("%s is compared exactly only for a reversible chain with more than one state", d.Name)
+		}
+		key := signKey{d.Name, r.RatString(), a.exactBudget()}
+		return a.known.spectrum.signs.at(key).get(func() (int, error) { return compare(ctx, m, r, key.budget) })
+	}
+	return d
+}
+
+// ofRealEnds is [ofEnds] for a quantity that needs a real spectrum. A chain that is not reversible,
+// and too large for a proof that its spectrum is real, is spared its complex eigenvalues.
+func ofRealEnds(d Definition, read func(*spectrum.Ends) quantity.Quantity, compare comparison) Definition {
+	d = ofEnds(d, read, compare)
+	compute := d.compute
+	d.compute = func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error) {
+		m, err := a.Matrix(ctx)
+		if err != nil {
+			return quantity.Quantity{}, err
+		}
+		if !m.Reversible && !a.mayProveReal(m, effort) {
+			return quantity.Null(spectrum.WhyIrreversible), nil
+		}
+		return compute(ctx, a, scheme, effort)
+	}
+	return d
+}
+
+func compareGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget chain.Budget) (int, error) {
+	sign, err := spectrum.CompareSecond(ctx, m, new(big.Rat).Sub(big.NewRat(1, 1), r), budget)
+	return -sign, err
+}
+
+func compareSmallestGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget chain.Budget) (int, error) {
+	return spectrum.CompareSmallest(ctx, m, new(big.Rat).Sub(r, big.NewRat(1, 1)), budget)
+}
+
+func compareAbsoluteGap(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget chain.Budget) (int, error) {
+	top, err := compareGap(ctx, m, r, budget)
+	if err != nil || top < 0 {
+		return top, err
+	}
+	bottom, err := compareSmallestGap(ctx, m, r, budget)
+	return min(top, bottom), err
+}
+
+// compareRelaxationTime takes a chain that never relaxes to need more than any r.
+func compareRelaxationTime(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget chain.Budget) (int, error) {
+	if r.Sign() <= 0 {
+		return 1, nil
+	}
+	sign, err := compareAbsoluteGap(ctx, m, new(big.Rat).Inv(r), budget)
+	return -sign, err
+}

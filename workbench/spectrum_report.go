@@ -1,0 +1,202 @@
+package workbench
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum"
+)
+
+// An End says which end of the spectrum limits mixing, by being nearer to ±1.
+type End string
+
+// The ends of the spectrum. The zero value means that it is not known.
+const (
+	TopEnd    End = "second_largest"
+	BottomEnd End = "smallest"
+	BothEnds  End = "both"
+)
+
+// MarshalJSON writes null for an end that is not known.
+func (e End) MarshalJSON() ([]byte, error) {
+	if e == "" {
+		return []byte("null"), nil
+	}
+	return marshal(string(e))
+}
+
+// Includes reports whether the given end is one that limits mixing.
+func (e End) Includes(end End) bool { return e == end || e == BothEnds }
+
+// limitingEnd returns the end with the smaller gap, given 1−λ₂ and 1+λ_min. Only their
+// order counts, so −λ₂ and λ_min serve too.
+func limitingEnd(top, bottom quantity.Quantity) End {
+	switch {
+	case below(top, bottom):
+		return TopEnd
+	case below(bottom, top):
+		return BottomEnd
+	case quantity.Equal(top, bottom) == quantity.True:
+		return BothEnds
+	}
+	return ""
+}
+
+// Extremes are the extreme eigenvalues, and the gaps that they leave.
+type Extremes struct {
+	SecondLargest  quantity.Quantity `json:"second_largest"`
+	Smallest       quantity.Quantity `json:"smallest"`
+	Gap            quantity.Quantity `json:"gap"`
+	SmallestGap    quantity.Quantity `json:"smallest_gap"`
+	AbsoluteGap    quantity.Quantity `json:"absolute_gap"`
+	RelaxationTime quantity.Quantity `json:"relaxation_time"`
+	LimitedBy      End               `json:"-"`
+	Ends           *spectrum.Ends    `json:"-"`
+}
+
+func newExtremes(ends *spectrum.Ends, notes *Notes) Extremes {
+	e := Extremes{
+		SecondLargest:  notes.Explain(ends.SecondLargest()),
+		Smallest:       notes.Explain(ends.Smallest()),
+		Gap:            notes.Explain(ends.Gap()),
+		SmallestGap:    notes.Explain(ends.SmallestGap()),
+		AbsoluteGap:    notes.Explain(ends.AbsoluteGap()),
+		RelaxationTime: notes.Explain(ends.RelaxationTime()),
+		LimitedBy:      limitingEnd(ends.Gap(), ends.SmallestGap()),
+		Ends:           ends,
+	}
+	if ends.Ended != nil {
+		notes.Add(ends.Ended.Error())
+	}
+	return e
+}
+
+// Rows returns the eigenvalues and gaps that a table of results shows.
+func (e Extremes) Rows() []Row {
+	remark := func(end End) string {
+		if e.LimitedBy.Includes(end) {
+			return "limits mixing"
+		}
+		return ""
+	}
+	return []Row{
+		secondLargestQuantity.row(e.SecondLargest, remark(TopEnd)),
+		smallestQuantity.row(e.Smallest, remark(BottomEnd)),
+		gapQuantity.row(e.Gap, ""),
+		absoluteGapQuantity.row(e.AbsoluteGap, ""),
+		relaxationTimeQuantity.row(e.RelaxationTime, ""),
+	}
+}
+
+// A SpectrumRequest says what a [SpectrumReport] is to hold. The zero value asks for the extremes alone.
+type SpectrumRequest struct {
+	All     bool // list every eigenvalue
+	Top     int  // list so many of the largest, counted with multiplicity
+	Certify bool // prove enclosures of λ₂ and λ_min
+	Exact   bool // find the characteristic polynomial, and list its roots
+	// Coefficients adds the polynomial multiplied out to an exact spectrum.
+	Coefficients bool
+	Vectors      bool // find the eigenvectors of λ₂ and λ_min
+}
+
+// A SpectrumReport is the result of `oddwalk spectrum`.
+type SpectrumReport struct {
+	MatrixReport
+	Extremes
+	Eigenvalues []spectrum.Eigenvalue `json:"eigenvalues,omitempty"`
+	// Polynomial is det(xI − P) in factors, up to a constant. Coefficients are those of
+	// the monic polynomial, constant first.
+	Polynomial   string              `json:"characteristic_polynomial,omitempty"`
+	Coefficients []string            `json:"characteristic_coefficients,omitempty"`
+	Algebraic    *spectrum.Algebraic `json:"-"`
+	// SecondVector and SmallestVector are as [spectrum.Ends.Vectors] gives them.
+	SecondVector   []float64 `json:"-"`
+	SmallestVector []float64 `json:"-"`
+}
+
+// SpectrumReport finds the extreme eigenvalues, and what else is asked.
+func (a *Analysis) SpectrumReport(ctx context.Context, request SpectrumRequest) (*SpectrumReport, error) {
+	head, m, err := a.Describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx, a, cancel := a.Within(ctx, 0)
+	defer cancel()
+	r := &SpectrumReport{MatrixReport: head}
+
+	// What may be refused comes first, so that a refusal is quick.
+	if request.Vectors && (!m.Reversible || m.Len() == 1) {
+		return nil, &RequestError{"vectors", errors.New("this needs a reversible chain with more than one state")}
+	}
+	effort := Quick
+	if request.Certify {
+		if err := spectrum.CanCertify(m); err != nil {
+			return nil, err
+		}
+		effort = Certified
+	}
+	if request.Exact {
+		if err := r.addPolynomial(ctx, a, request.Coefficients); err != nil {
+			return nil, err
+		}
+		effort = Exact
+	}
+	if request.All || request.Top > 0 || request.Exact {
+		r.Eigenvalues, err = a.Eigenvalues(ctx, request.Top, effort)
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	ends, err := a.Ends(ctx, effort)
+	if err != nil {
+		return nil, err
+	}
+	if !m.Reversible && ends.Ended != nil && ctx.Err() == nil {
+		return nil, ends.Ended // nothing at all is known
+	}
+	if effort > Quick && ends.AbsoluteGap().Status() == quantity.Numerical {
+		r.Notes.Add("the absolute gap is not proved: " + whyUnproved(ctx, m))
+	}
+	r.Extremes = newExtremes(ends, &r.Notes)
+	if slices.ContainsFunc(r.Eigenvalues, spectrum.Eigenvalue.Joined) {
+		r.Notes.Add("a numerical multiplicity counts the eigenvalues in the interval, which may not be equal")
+	}
+	if request.Vectors {
+		r.SecondVector, r.SmallestVector, err = a.Eigenvectors(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *SpectrumReport) addPolynomial(ctx context.Context, a *Analysis, multiplyOut bool) (err error) {
+	r.Algebraic, err = a.Algebraic(ctx)
+	if err != nil {
+		return err
+	}
+	r.Polynomial = r.Algebraic.String()
+	if !multiplyOut {
+		return nil
+	}
+	monic, err := r.Algebraic.Polynomial(ctx)
+	for _, coefficient := range monic {
+		r.Coefficients = append(r.Coefficients, coefficient.RatString())
+	}
+	return err
+}
+
+// whyUnproved says why a proof that was asked for is missing.
+func whyUnproved(ctx context.Context, m *enumerate.Matrix) string {
+	switch {
+	case ctx.Err() != nil:
+		return "the work was stopped"
+	case !m.Reversible:
+		return "complex eigenvalues are only found numerically"
+	}
+	return "rounding defeated the certificate, but an exact spectrum would decide"
+}
