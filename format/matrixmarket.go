@@ -1,18 +1,13 @@
 package format
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math/big"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
 // Matrix Market holds neither names nor fractions, so these comments carry them.
@@ -21,6 +16,9 @@ const (
 	rowComment    = "% oddwalk row "    // 1 "name"
 	columnComment = "% oddwalk column " // 1 "name"
 	exactComment  = "% oddwalk exact "  // 3.3333333333333333e-01 1/3
+
+	// A comment that is too long for a line ends in a backslash, and goes on in one of these.
+	moreComment = "% oddwalk more "
 )
 
 func isMatrixMarket(text string) bool {
@@ -38,7 +36,8 @@ type marketReader struct {
 	promised, read int64 // entries
 	row, col       int   // of a dense file's next entry
 	numbers        numbers
-	exact          map[string]*big.Rat
+	exact          map[string]*big.Rat // by the decimal that stands for it
+	unfinished     strings.Builder     // a comment that goes on in the next line
 }
 
 func readMatrixMarket(text string) (*Table, error) {
@@ -46,11 +45,12 @@ func readMatrixMarket(text string) (*Table, error) {
 	var row record
 	for number, line := range lines(text) {
 		var err error
-		switch row.fields, row.line = row.fields[:0], number; {
+		row = record{line: number, fields: row.fields[:0]}
+		switch {
 		case m.symmetry == "":
 			err = m.banner(line)
-		case isComment(line):
-			err = m.comment(line)
+		case isComment(line) || m.unfinished.Len() > 0:
+			err = m.commentLine(line)
 		case m.Rows == nil:
 			err = m.size(strings.Fields(line))
 		default:
@@ -65,12 +65,13 @@ func readMatrixMarket(text string) (*Table, error) {
 		return nil, errorAt(row.line, "the file ends before its line of sizes")
 	}
 	if m.read < m.promised {
-		return nil, errorAt(row.line, "the file ends after %d of the %d entries that it promises: it is cut short", m.read, m.promised)
+		return nil, cutShort(row.line, m.read, m.promised)
 	}
 	if m.RowNames != nil && len(m.RowNames) != len(m.Rows) || m.ColNames != nil && len(m.ColNames) != m.Cols {
 		return nil, errors.New("the names in the comments do not match the size of the matrix")
 	}
-	m.mergeRepeats()
+	m.mergeRepeats(!m.pattern)
+	m.describeAs("Matrix Market matrix")
 	t := m.Table
 	return &t, cmp.Or(ownNames(t.RowNames), ownNames(t.ColNames))
 }
@@ -79,7 +80,8 @@ func (m *marketReader) banner(line string) error {
 	words := strings.Fields(strings.ToLower(line))
 	if len(words) != 5 || words[1] != "matrix" || words[2] != "coordinate" && words[2] != "array" ||
 		!slices.Contains([]string{"general", "symmetric", "skew-symmetric", "hermitian"}, words[4]) {
-		return fmt.Errorf("%s is not a Matrix Market banner such as \"%%%%MatrixMarket matrix coordinate real general\"", show(line))
+		return fmt.Errorf("%s is not a Matrix Market banner such as %q",
+			show(line), "%%MatrixMarket matrix coordinate real general")
 	}
 	if words[3] == "complex" {
 		return errors.New("a complex matrix is not read")
@@ -88,6 +90,29 @@ func (m *marketReader) banner(line string) error {
 	return nil
 }
 
+// commentLine joins the lines of a comment that oddwalk wrote, and passes over any other.
+func (m *marketReader) commentLine(line string) error {
+	if m.unfinished.Len() > 0 {
+		var continues bool
+		if line, continues = strings.CutPrefix(line, moreComment); !continues {
+			return fmt.Errorf("expected %q, since the comment above ends in a backslash", moreComment)
+		}
+	} else if !slices.ContainsFunc([]string{rowComment, columnComment, exactComment}, func(start string) bool {
+		return strings.HasPrefix(line, start)
+	}) {
+		return nil
+	}
+	part, goesOn := strings.CutSuffix(line, `\`)
+	m.unfinished.WriteString(part)
+	if goesOn {
+		return nil
+	}
+	defer m.unfinished.Reset()
+	m.fractions = true // oddwalk writes no rounded entry without its fraction
+	return m.comment(m.unfinished.String())
+}
+
+// comment reads a name, or the fraction that a decimal stands for.
 func (m *marketReader) comment(line string) error {
 	if rest, ok := strings.CutPrefix(line, exactComment); ok {
 		printed, fraction, _ := strings.Cut(rest, " ")
@@ -106,9 +131,7 @@ func (m *marketReader) comment(line string) error {
 	names := &m.RowNames
 	rest, ok := strings.CutPrefix(line, rowComment)
 	if !ok {
-		if rest, ok = strings.CutPrefix(line, columnComment); !ok {
-			return nil
-		}
+		rest = strings.TrimPrefix(line, columnComment)
 		names = &m.ColNames
 	}
 	number, quoted, _ := strings.Cut(rest, " ")
@@ -128,12 +151,7 @@ func (m *marketReader) size(fields []string) error {
 	}
 	rows, _ := natural(fields[0])
 	cols, _ := natural(fields[1])
-	if err := checkVertices(max(rows, cols)); err != nil {
-		return err
-	}
 	switch {
-	case min(rows, cols) == 0:
-		return errors.New("the matrix has no rows or no columns")
 	case m.symmetry != "general" && rows != cols:
 		return fmt.Errorf("a %s matrix must be square, not %d×%d", m.symmetry, rows, cols)
 	case !m.dense:
@@ -145,22 +163,24 @@ func (m *marketReader) size(fields []string) error {
 	default:
 		m.promised = rows * (rows + 1) / 2
 	}
-	if m.promised > MaxEdges {
-		return errTooManyEdges
+	if err := checkMatrixSize(rows, cols, m.promised); err != nil {
+		return err
 	}
 	m.Rows, m.Cols = make([][]Cell, rows), int(cols)
 	return nil
 }
 
 func (m *marketReader) entry(fields []string) error {
-	if m.read++; m.read > m.promised {
+	m.read++
+	if m.read > m.promised {
 		return fmt.Errorf("there are more entries than the %d that the line of sizes promises", m.promised)
 	}
 	i, j, text := m.row, m.col, "1"
 	switch {
 	case m.dense && len(fields) == 1:
 		text = fields[0]
-		if m.row++; m.row == len(m.Rows) { // down each column, from the diagonal if one triangle is stored
+		m.row++
+		if m.row == len(m.Rows) { // down each column, from the diagonal if one triangle is stored
 			m.row, m.col = 0, m.col+1
 			if m.symmetry == "skew-symmetric" {
 				m.row = m.col + 1
@@ -176,18 +196,21 @@ func (m *marketReader) entry(fields []string) error {
 		row, rowOK := natural(fields[0])
 		col, colOK := natural(fields[1])
 		if !rowOK || !colOK || row < 1 || col < 1 || row > int64(len(m.Rows)) || col > int64(m.Cols) {
-			return fmt.Errorf("row %s, column %s is outside the %d×%d matrix, which counts from 1", show(fields[0]), show(fields[1]), len(m.Rows), m.Cols)
+			return fmt.Errorf("row %s, column %s is outside the %d×%d matrix, which counts from 1",
+				show(fields[0]), show(fields[1]), len(m.Rows), m.Cols)
 		}
-		if i, j = int(row-1), int(col-1); len(fields) == 3 {
+		i, j = int(row-1), int(col-1)
+		if len(fields) == 3 {
 			text = fields[2]
 		}
 	}
 	value := m.exact[text]
 	if value == nil {
 		var err error
-		if value, err = m.numbers.parse(text); err != nil || value.Sign() == 0 {
+		if value, err = m.numbers.parse(withExponentE(text)); err != nil || value.Sign() == 0 {
 			return err
 		}
+		m.fractions = m.fractions || strings.Contains(text, "/")
 	}
 	m.Rows[i] = append(m.Rows[i], Cell{int32(j), value})
 	if m.symmetry != "general" && i != j {
@@ -199,86 +222,10 @@ func (m *marketReader) entry(fields []string) error {
 	return nil
 }
 
-// mergeRepeats sorts the rows, and adds up a cell's repeats as SciPy does.
-// A pattern has nothing to add.
-func (m *marketReader) mergeRepeats() {
-	repeats := 0
-	for i, row := range m.Rows {
-		slices.SortFunc(row, byColumn)
-		merged := row[:0]
-		for _, c := range row {
-			if last := len(merged) - 1; last < 0 || merged[last].Col != c.Col {
-				merged = append(merged, c)
-			} else if repeats++; !m.pattern {
-				merged[last].Value = new(big.Rat).Add(merged[last].Value, c.Value)
-			}
-		}
-		m.Rows[i] = slices.DeleteFunc(merged, func(c Cell) bool { return c.Value.Sign() == 0 })
+// withExponentE respells Fortran's 5.0D-01 as 5.0E-01.
+func withExponentE(text string) string {
+	if i := strings.IndexAny(text, "dD"); i > 0 && isNumber(text[:i]) {
+		return text[:i] + "E" + text[i+1:]
 	}
-	if repeats > 0 && !m.pattern {
-		m.Notes = append(m.Notes, "entries for the same cell were added up: "+phrase.Count(repeats, "repeat"))
-	}
-}
-
-// writeMatrixMarket writes the coordinate form.
-func writeMatrixMarket(out io.Writer, m Matrix) error {
-	w := bufio.NewWriter(out)
-	var (
-		values  []*big.Rat // distinct, in order of appearance
-		printed = map[*big.Rat]string{}
-		entries int
-		field   = "integer"
-	)
-	for i := range m.Rows {
-		for _, c := range m.Row(i) {
-			if entries++; printed[c.Value] == "" {
-				printed[c.Value], values = "?", append(values, c.Value)
-			}
-			if !c.Value.IsInt() {
-				field = "real"
-			}
-		}
-	}
-	if m.Transitions {
-		field = "real"
-	}
-	fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate %s general\n", field)
-	if writeNames(w, rowComment, m.RowNames); !m.Transitions {
-		writeNames(w, columnComment, m.ColNames)
-	}
-	meaning := map[string]*big.Rat{}
-	for _, value := range values {
-		if places, exact := value.FloatPrec(); exact && (places <= 20 || value.IsInt()) {
-			printed[value] = value.FloatString(places)
-			continue
-		}
-		// Two fractions may round to one float: more digits then tell them apart.
-		for digits := 17; ; digits *= 2 {
-			text := new(big.Float).SetPrec(uint(4*digits+64)).SetRat(value).Text('e', digits)
-			if meaning[text] == nil {
-				meaning[text] = value
-				fmt.Fprintf(w, "%s%s %s\n", exactComment, text, value.RatString())
-			}
-			if meaning[text].Cmp(value) == 0 {
-				printed[value] = text
-				break
-			}
-		}
-	}
-	fmt.Fprintf(w, "%d %d %d\n", m.Rows, m.Cols, entries)
-	var line []byte
-	for i := range m.Rows {
-		for _, c := range m.Row(i) {
-			line = append(strconv.AppendInt(line[:0], int64(i+1), 10), ' ')
-			line = append(strconv.AppendInt(line, int64(c.Col+1), 10), ' ')
-			w.Write(append(append(line, printed[c.Value]...), '\n'))
-		}
-	}
-	return w.Flush()
-}
-
-func writeNames(w io.Writer, comment string, names graphs.Labels) {
-	for i, name := range names {
-		fmt.Fprintf(w, "%s%d %q\n", comment, i+1, name)
-	}
+	return text
 }

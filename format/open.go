@@ -8,20 +8,27 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
+// The first bytes of the binary formats that are read. A zip archive may be .xlsx or .npz.
+const (
+	zipMagic = "PK\x03\x04"
+	npyMagic = "\x93NUMPY"
+)
+
+func isReadableBinary(head []byte) bool {
+	return bytes.HasPrefix(head, []byte(zipMagic)) || bytes.HasPrefix(head, []byte(npyMagic))
+}
+
 // binaries are the formats that are refused by name, by their first bytes.
 var binaries = []struct{ magic, what string }{
-	{"PK\x03\x04", "a zip archive or a spreadsheet (.xlsx, .ods); save the sheet as CSV, or unpack it"},
-	{"\xd0\xcf\x11\xe0", "an Excel workbook (.xls); save the sheet as CSV"},
+	{"\xd0\xcf\x11\xe0", "an Excel workbook (.xls); save it as .xlsx or CSV"},
 	{"BZh91AY", "compressed with bzip2; unpack it, or use gzip"},
 	{"\xfd7zXZ", "compressed with xz; unpack it, or use gzip"},
 	{"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"},
-	{"\x93NUMPY", "a NumPy array (.npy); write it with numpy.savetxt"},
 	{"MATLAB 5", "a MATLAB file (.mat); write it with writematrix"},
 	{"MATLAB 7", "a MATLAB file (.mat); write it with writematrix"},
 	{"\x89HDF", "an HDF5 file; write the data as CSV"},
@@ -38,7 +45,8 @@ var binaries = []struct{ magic, what string }{
 // Open returns the text of a file, or of stdin if the name is "-". It unpacks
 // gzip, decodes what a byte order mark announces, and ends every line with "\n".
 // Reading fails on binary data, on an overlong line, and on a gzip that expands
-// out of all proportion.
+// out of all proportion. But [ReadTable], [ReadGraph] and [ReadFrame] also take
+// what Open returns for a workbook or a NumPy file.
 func Open(name string, stdin io.Reader) (io.ReadCloser, error) {
 	file := io.NopCloser(stdin)
 	if name != "-" {
@@ -47,49 +55,68 @@ func Open(name string, stdin io.Reader) (io.ReadCloser, error) {
 			return nil, err
 		}
 	}
-	text, err := decode(file)
+	opened, err := decode(file)
 	if err != nil {
 		_ = file.Close() // only read from
 		return nil, inFile(name, err)
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{text, file}, nil
+	return opened, nil
 }
 
-func decode(r io.Reader) (io.Reader, error) {
-	in := bufio.NewReaderSize(r, 1<<16)
+func decode(file io.ReadCloser) (io.ReadCloser, error) {
+	in := bufio.NewReaderSize(file, 1<<16)
 	head, err := in.Peek(8)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, cause(err)
 	}
-	text := &guard{}
 	if bytes.HasPrefix(head, []byte{0x1f, 0x8b}) {
-		text.packed = &counter{Reader: in}
-		unpacked, err := gzip.NewReader(text.packed)
+		packed := &counter{Reader: in}
+		unpacked, err := gzip.NewReader(packed)
 		if err != nil {
 			return nil, fmt.Errorf("the gzip is damaged or cut short: %w", err)
 		}
-		in = bufio.NewReaderSize(gunzip{unpacked}, 1<<16)
+		in = bufio.NewReaderSize(gunzip{packed, &counter{Reader: unpacked}}, 1<<16)
 		head, _ = in.Peek(8) // the next read meets the same error
+	}
+	if isReadableBinary(head) {
+		return binaryFile{in, file}, nil
 	}
 	for _, b := range binaries {
 		if bytes.HasPrefix(head, []byte(b.magic)) {
 			return nil, errors.New("this is not text but " + b.what)
 		}
 	}
-	text.r = &newlines{r: transform.NewReader(in, unicode.BOMOverride(transform.Nop))}
-	return text, nil
+	text := &guard{r: &newlines{r: transform.NewReader(in, unicode.BOMOverride(transform.Nop))}}
+	return struct {
+		io.Reader
+		io.Closer
+	}{text, file}, nil
 }
 
-// gunzip says in its errors that the gzip is at fault.
-type gunzip struct{ io.Reader }
+// A binaryFile gives its content to [readSource] alone, and an error to those who want text.
+type binaryFile struct {
+	content io.Reader
+	io.Closer
+}
 
-func (f gunzip) Read(p []byte) (int, error) {
-	n, err := f.Reader.Read(p)
+func (binaryFile) Read([]byte) (int, error) {
+	return 0, errors.New("this is not text but a zip archive, a workbook (.xlsx) or a NumPy file")
+}
+
+// maxUnpacked returns the size to which a gzip or a zip archive of the given size may expand.
+func maxUnpacked(packed int64) int64 { return gzipAllowance + gzipRatio*packed }
+
+// gunzip holds a gzip to its limit, and says in its errors that the gzip is at fault.
+type gunzip struct{ packed, unpacked *counter }
+
+func (g gunzip) Read(p []byte) (int, error) {
+	n, err := g.unpacked.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = errors.New("the gzip is damaged or cut short: " + err.Error())
+		return n, errors.New("the gzip is damaged or cut short: " + err.Error())
+	}
+	if g.unpacked.n > maxUnpacked(g.packed.n) {
+		return 0, fmt.Errorf("the gzip expands past the limit of %d MiB plus %d times its size; "+
+			"if it is sound, unpack it first", gzipAllowance>>20, gzipRatio)
 	}
 	return n, err
 }
@@ -130,54 +157,28 @@ func (c *counter) Read(p []byte) (int, error) {
 
 // guard holds text to the limits as it streams by.
 type guard struct {
-	r      io.Reader
-	packed *counter // nil unless the file is a gzip
-	size   int64
-	lines  int // complete so far
-	run    int // bytes since the last line ended
+	r     io.Reader
+	lines int // complete so far
+	run   int // bytes since the last line ended
 }
 
 func (g *guard) Read(p []byte) (int, error) {
 	n, err := g.r.Read(p)
 	p = p[:n]
 	if i := bytes.IndexByte(p, 0); i >= 0 {
-		return 0, errorAt(g.lines+bytes.Count(p[:i], []byte{'\n'})+1, "a zero byte: this is a binary file, or UTF-16 with no byte order mark; save it as UTF-8 text")
+		return 0, errorAt(g.lines+bytes.Count(p[:i], []byte{'\n'})+1,
+			"a zero byte: this is a binary file, or UTF-16 with no byte order mark; save it as UTF-8 text")
 	}
-	g.size += int64(n)
 	line, _, ended := bytes.Cut(p, []byte{'\n'})
-	if g.run += len(line); ended && g.run <= maxLine {
-		g.lines, g.run = g.lines+bytes.Count(p, []byte{'\n'}), n-1-bytes.LastIndexByte(p, '\n')
-	}
-	switch {
-	case g.run > maxLine:
+	g.run += len(line)
+	if g.run > maxLine {
 		err = fmt.Errorf("the line is longer than the limit of %d MiB", maxLine>>20)
-	case g.packed != nil && g.size > gzipAllowance+gzipRatio*g.packed.n:
-		err = fmt.Errorf("the gzip expands past the limit of %d MiB plus %d times its size; if it is sound, unpack it first", gzipAllowance>>20, gzipRatio)
+	} else if ended {
+		g.lines += bytes.Count(p, []byte{'\n'})
+		g.run = n - 1 - bytes.LastIndexByte(p, '\n')
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return 0, errorAt(g.lines+1, "%w", cause(err))
 	}
 	return n, err
-}
-
-// readText returns all of a file, with every line ending as "\n".
-func readText(r io.Reader, _ string) (string, error) {
-	r = &newlines{r: r}
-	var pieces []string // joined only at the end, so that endless input takes no more than the limit
-	for size, buffer := 0, make([]byte, 1<<16); ; {
-		n, err := r.Read(buffer)
-		if pieces, size = append(pieces, string(buffer[:n])), size+n; size > maxText {
-			return "", fmt.Errorf("the text is longer than the limit of %d MiB", maxText>>20)
-		}
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return "", err
-		}
-	}
-	text := strings.Join(pieces, "")
-	if strings.TrimSpace(text) == "" {
-		return "", errors.New("the file is empty")
-	}
-	return text, nil
 }
