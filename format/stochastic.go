@@ -11,80 +11,189 @@ import (
 	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
-// printingError is how far from 1 the printing of floats may take a row's sum.
+// printingError is how far from 1 a row's sum may always be, whatever the digits of its entries.
 const printingError = 1e-12
 
-// Stochastic returns the table as a transition matrix: square, with rows that sum
-// to exactly 1, and with the states' names, if any, as both RowNames and ColNames.
-// Its Notes extend the table's. Rows that are off only by the printing of floats
-// are mended; others are refused, unless normalize asks to rescale them.
-func (t *Table) Stochastic(normalize, transpose bool) (*Table, error) {
+// TransitionOptions say how a table is to be taken as a transition matrix.
+type TransitionOptions struct {
+	Normalize bool   // rescale the rows that do not sum to 1
+	Transpose Choice // whether the columns, not the rows, are the laws; Auto asks if they seem to be
+}
+
+// Transitions returns the table as a transition matrix: square, with rows that sum to exactly 1,
+// and with the states' names, if any, as both RowNames and ColNames. Its Notes extend the table's.
+//
+// Entries that are rounded floats are mended: if they are in detailed balance to within their
+// rounding, the result is exactly reversible. A row that misses 1 by more than its rounding is
+// a [Question], unless it is to be normalized or all rows sum to 100.
+func (t *Table) Transitions(opts TransitionOptions) (*Table, error) {
 	m := *t
+	m.Rows = slices.Clone(t.Rows)
 	m.Notes = slices.Clip(t.Notes)
-	if err := m.makeStochastic(normalize, transpose); err != nil {
+	if err := m.makeStochastic(opts); err != nil {
 		return nil, inFile(t.name, err)
 	}
 	return &m, nil
 }
 
-func (t *Table) makeStochastic(normalize, transpose bool) error {
-	for i, row := range t.Rows {
-		if k := slices.IndexFunc(row, func(c Cell) bool { return c.Value.Sign() < 0 }); k >= 0 {
-			hint := ""
-			if sum(row).Sign() == 0 {
-				hint = "; the row sums to 0, as in a matrix of rates Q, so give I + Q/q for a large enough q"
-			}
-			return fmt.Errorf("%s is %s, but a probability cannot be negative%s", t.place(i, int(row[k].Col)), spell(row[k].Value), hint)
-		}
+// Stochastic is [Table.Transitions] with two switches.
+func (t *Table) Stochastic(normalize, transpose bool) (*Table, error) {
+	opts := TransitionOptions{Normalize: normalize}
+	if transpose {
+		opts.Transpose = Yes
 	}
-	if err := t.alignColumns(); err != nil {
+	return t.Transitions(opts)
+}
+
+func (t *Table) makeStochastic(opts TransitionOptions) error {
+	laws, side := t.Rows, "row"
+	if opts.Transpose == Yes {
+		laws, side = t.columns(), "column"
+	}
+	if len(laws) > 0 && all(laws, func(law []Cell) bool { return sumsTo(law, 100, printingError) }) {
+		t.Rows, laws = fromPercent(t.Rows), fromPercent(laws)
+		t.Notes = append(t.Notes, fmt.Sprintf("each %s sums to 100, so the entries were read as percentages", side))
+	}
+	m := mender{rounding: t.roundingOf(laws)}
+	if err := t.dropNegatives(m.rounding); err != nil {
 		return err
 	}
-	side, otherSide, turn := "row", "column", "give --transpose"
-	if t.Rows = slices.Clone(t.Rows); transpose {
-		t.Rows, t.lines = t.columns(), nil
-		side, otherSide, turn = otherSide, side, "leave out --transpose"
+	if err := t.nameStates(); err != nil {
+		return err
 	}
-
-	var off, misprinted []int
+	if opts.Transpose == Yes {
+		t.Rows = t.columns()
+		t.lines = nil
+	}
+	var off []int
+	m.off = make([]bool, len(t.Rows))
 	for i, row := range t.Rows {
-		if s := sum(row); !near(s, printingError) {
+		miss := missOf(row)
+		m.off[i] = miss > printingError && miss >= m.rounding.ofSum(row)
+		if m.off[i] {
 			off = append(off, i)
-		} else if !isOne(s) {
-			misprinted = append(misprinted, i)
 		}
-	}
-	columnsNear := func(tolerance float64) bool {
-		return all(t.columns(), func(column []Cell) bool { return near(sum(column), tolerance) })
-	}
-	if len(off) > 0 && !normalize {
-		const rounding = 0.03
-		if columnsNear(printingError) || columnsNear(rounding) && !all(off, func(i int) bool { return near(sum(t.Rows[i]), 2*rounding) }) {
-			return fmt.Errorf("the %ss sum to 1 but the %ss do not (%s): %s", otherSide, side, t.listSums(side, off), turn)
-		}
-		return fmt.Errorf("each %s must sum to 1, but %s: give --normalize to rescale them", side, t.listSums(side, off))
-	}
-	if len(misprinted) > 0 {
-		t.mendPrinting(misprinted, side)
 	}
 	if len(off) > 0 {
-		note := fmt.Sprintf("%s rescaled to sum to 1: in the file, %s", phrase.Count(len(off), side), t.listSums(side, off))
-		if columnsNear(printingError) {
-			note += fmt.Sprintf("; its %ss do sum to 1, so perhaps %s", otherSide, turn)
+		if err := t.allowRescaling(off, side, opts); err != nil {
+			return err
 		}
-		t.Notes = append(t.Notes, note)
 	}
-	for _, i := range off {
-		if len(t.Rows[i]) == 0 {
-			return fmt.Errorf("%s is all 0, and cannot be rescaled; an absorbing state has 1 on the diagonal", nameOf(side, t.RowNames, i))
-		}
-		t.Rows[i] = rescaled(t.Rows[i])
+	var note string
+	t.Rows, note = m.mend(t.Rows, side)
+	if note != "" {
+		t.Notes = append(t.Notes, note)
 	}
 	return nil
 }
 
+// missOf returns the distance of a row's sum from 1.
+func missOf(row []Cell) float64 { return math.Abs(fraction.Float(excessOverOne(row))) }
+
+// sumsTo says whether the sum of a row is within a share of the total.
+func sumsTo(row []Cell, total, share float64) bool {
+	return math.Abs(fraction.Float(sum(row))-total) <= share*total
+}
+
 func near(s *big.Rat, tolerance float64) bool {
 	return math.Abs(fraction.Float(s)-1) <= tolerance
+}
+
+func fromPercent(rows [][]Cell) [][]Cell {
+	hundred := big.NewRat(100, 1)
+	out := make([][]Cell, len(rows))
+	for i, row := range rows {
+		for _, c := range row {
+			out[i] = append(out[i], Cell{c.Col, fraction.Quo(c.Value, hundred)})
+		}
+	}
+	return out
+}
+
+// dropNegatives removes the negative entries that float arithmetic leaves in place of 0, and refuses any other.
+func (t *Table) dropNegatives(r rounding) error {
+	negative := func(c Cell) bool { return c.Value.Sign() < 0 }
+	dropped, least := 0, 0.0
+	for i, row := range t.Rows {
+		if !slices.ContainsFunc(row, negative) {
+			continue
+		}
+		size := 0.0 // of the sum in which they arose
+		for _, c := range row {
+			size += math.Abs(fraction.Float(c.Value))
+		}
+		for _, c := range row {
+			if !negative(c) {
+				continue
+			}
+			x := fraction.Float(c.Value)
+			if t.fractions || !(-x < max(r.arithmetic, float64Error)*size) {
+				hint := ""
+				if math.Abs(fraction.Float(sum(row))) <= printingError*size {
+					hint = "; the row sums to 0, as in a matrix of rates Q, so give I + Q/q for a large enough q"
+				}
+				return fmt.Errorf("%s is %s, but a probability cannot be negative%s",
+					t.place(i, int(c.Col)), spell(c.Value), hint)
+			}
+			dropped++
+			least = min(least, x)
+		}
+		t.Rows[i] = slices.DeleteFunc(slices.Clone(row), negative)
+	}
+	if dropped > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("%s of rounding size, down to %.2g, became 0",
+			phrase.Count(dropped, "negative value"), least))
+	}
+	return nil
+}
+
+// allowRescaling notes that the given rows will be rescaled, or returns the reason why they may not be.
+// The side is what the file has for a row.
+func (t *Table) allowRescaling(off []int, side string, opts TransitionOptions) error {
+	sums := t.listSums(side, off)
+	total := t.columnTotal(off)
+	switch {
+	case total > 0 && opts.Transpose == Auto:
+		cause := fmt.Sprintf("the columns sum to %g but the rows do not (%s)", total, sums)
+		if opts.Normalize {
+			return ask(cause, Setting{Option: "transpose"}, Setting{Option: "by-rows"})
+		}
+		return ask(cause, Setting{Option: "transpose"})
+	case total > 0 && opts.Transpose == Yes && !opts.Normalize:
+		return fmt.Errorf("the rows sum to %g but the columns do not (%s), so the matrix should not be transposed",
+			total, sums)
+	case !opts.Normalize:
+		return ask(fmt.Sprintf("each %s must sum to 1, but %s", side, sums), Setting{Option: "normalize"})
+	}
+	for _, i := range off {
+		if len(t.Rows[i]) == 0 {
+			return fmt.Errorf("%s is all 0, and cannot be rescaled; an absorbing state has 1 on the diagonal",
+				nameOf(side, t.RowNames, i))
+		}
+	}
+	note := fmt.Sprintf("%s rescaled to sum to 1: in the file, %s", phrase.Count(len(off), side), sums)
+	if total > 0 && opts.Transpose == Yes {
+		note += fmt.Sprintf("; its rows do sum to %g, so perhaps it should not be transposed", total)
+	}
+	t.Notes = append(t.Notes, note)
+	return nil
+}
+
+// columnTotal returns 1 or 100 if the columns sum to that, and clearly better than the rows that are off.
+// Otherwise it returns 0.
+func (t *Table) columnTotal(off []int) float64 {
+	const twoDigits = 0.03 // how far a sum of short decimals may stray
+	columns := t.columns()
+	for _, total := range []float64{1, 100} {
+		columnsWithin := func(share float64) bool {
+			return all(columns, func(column []Cell) bool { return sumsTo(column, total, share) })
+		}
+		rowsStray := !all(off, func(i int) bool { return sumsTo(t.Rows[i], total, 2*twoDigits) })
+		if columnsWithin(printingError) || rowsStray && columnsWithin(twoDigits) {
+			return total
+		}
+	}
+	return 0
 }
 
 func (t *Table) listSums(side string, rows []int) string {
@@ -97,70 +206,4 @@ func (t *Table) listSums(side string, rows []int) string {
 		list = append(list, fmt.Sprintf("and %d more are off", len(rows)-most))
 	}
 	return strings.Join(list, ", ")
-}
-
-func rescaled(row []Cell) []Cell {
-	out, total := slices.Clone(row), sum(row)
-	for k, c := range row {
-		out[k].Value = fraction.Quo(c.Value, total)
-	}
-	return out
-}
-
-// mendPrinting repairs a matrix that was printed from floats. Reversibility and
-// ties are exact properties, which survive only if 0.3333333333333333 becomes 1/3
-// again, so each row first tries the simple fractions that print as its entries.
-// Failing that the diagonal takes up the error, which keeps tiny rates and
-// symmetry as they are; a row with next to no diagonal is rescaled.
-func (t *Table) mendPrinting(misprinted []int, side string) {
-	simple := map[*big.Rat]*big.Rat{}
-	for i, row := range t.Rows {
-		guess := slices.Clone(row)
-		for k, c := range row {
-			if simple[c.Value] == nil {
-				simple[c.Value] = simpleFraction(c.Value)
-			}
-			guess[k].Value = simple[c.Value]
-		}
-		if isOne(sum(guess)) {
-			t.Rows[i] = guess
-		}
-	}
-	how := "long decimals were read as the simple fractions that print so"
-	for _, i := range misprinted {
-		s := sum(t.Rows[i])
-		if isOne(s) {
-			continue
-		}
-		how = "the difference was put on the diagonal, or spread where that is near 0"
-		if diagonal := t.At(i, i); diagonal.Cmp(big.NewRat(1, 1000)) < 0 {
-			t.Rows[i] = rescaled(t.Rows[i])
-		} else {
-			t.Rows[i] = slices.Clone(t.Rows[i])
-			k, _ := slices.BinarySearchFunc(t.Rows[i], Cell{Col: int32(i)}, byColumn)
-			t.Rows[i][k].Value = s.Add(s.Sub(diagonal, s), big.NewRat(1, 1))
-		}
-	}
-	t.Notes = append(t.Notes, fmt.Sprintf("%s missed a sum of 1 by less than %g, as printed floats do: %s", phrase.Count(len(misprinted), side), printingError, how))
-}
-
-// simpleFraction returns the first convergent p/q of a long decimal that agrees
-// with it to 14 digits. It gives r back if p·q is so large that this could be chance.
-func simpleFraction(r *big.Rat) *big.Rat {
-	if r.Denom().BitLen() < 30 {
-		return r
-	}
-	x, _ := r.Float64()
-	p, q, p0, q0 := 1.0, 0.0, 0.0, 1.0
-	for rest := x; ; {
-		whole := math.Floor(rest)
-		p, q, p0, q0 = whole*p+p0, whole*q+q0, p, q
-		if !(max(p, 1)*q <= 1e11) {
-			return r
-		}
-		if p > 0 && math.Abs(p/q-x) <= 1e-14*x {
-			return big.NewRat(int64(p), int64(q))
-		}
-		rest = 1 / (rest - whole)
-	}
 }

@@ -8,12 +8,20 @@ import (
 
 // The flags of a chain that takes a transition matrix.
 var (
-	matrixParam = Param{Name: "matrix", Value: "FILE", Usage: "a transition matrix in CSV, TSV, blank-separated text or Matrix Market, - for standard input, or one such as '[1/2 1/2; 1 0]'"}
+	matrixParam = Param{
+		Name: "matrix", Value: "FILE",
+		Usage: "a transition matrix in text, Matrix Market, .xlsx, .npy, .npz or .tra, " +
+			"- for standard input, or one such as '[1/2 1/2; 1 0]'",
+	}
 
 	normalizeParam = Param{Name: "normalize", Aliases: []string{"normalise"}, Usage: "rescale each row to sum to 1"}
 	transposeParam = Param{Name: "transpose", Usage: "the file's columns, not its rows, sum to 1"}
+	byRowsParam    = Param{Name: "by-rows", Usage: "with --normalize, rescale the rows even if the columns sum to 1 or 100"}
 
-	matrixParams = []Param{matrixParam, normalizeParam, transposeParam, headerParam, rowNamesParam, decimalParam, sheetParam, factorsParam}
+	matrixParams = []Param{
+		matrixParam, normalizeParam, transposeParam, byRowsParam,
+		headerParam, rowNamesParam, decimalParam, sheetParam, factorsParam,
+	}
 )
 
 var matrixChain = Kind{
@@ -42,12 +50,21 @@ and each row must sum to 1.`,
 
 // stochastic reads --matrix, and makes its rows sum to exactly 1.
 func (b *builder) stochastic() (*format.Table, error) {
+	opts := format.TransitionOptions{Normalize: b.has(normalizeParam)}
+	switch {
+	case b.has(transposeParam) && b.has(byRowsParam):
+		return nil, flagErrorf("give --%s or --%s, not both", transposeParam.Name, byRowsParam.Name)
+	case b.has(transposeParam):
+		opts.Transpose = format.Yes
+	case b.has(byRowsParam):
+		opts.Transpose = format.No
+	}
 	table, err := b.tableFile(matrixParam, true)
 	if err != nil {
 		return nil, err
 	}
 	readingNotes := len(table.Notes)
-	table, err = table.Stochastic(b.has(normalizeParam), b.has(transposeParam))
+	table, err = table.Transitions(opts)
 	if err != nil {
 		return nil, WithAnswers(err)
 	}
