@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
@@ -19,11 +21,15 @@ import (
 )
 
 var (
-	onOption        = newOption("on", "'CHAIN flags'", "try the claims on this instance alone", catalog.ParseSpec)
-	upToOption      = newOption("up-to", "N", "try every graph, family of intervals, sequence of degrees and pair of margins up to size N", whole(1, 12)).or(strconv.Itoa(verify.DefaultSize))
+	onOption   = newOption("on", "'CHAIN flags'", "try the claims on this instance alone", catalog.ParseSpec)
+	upToOption = newOption("up-to", "N",
+		"try every graph, family of intervals, sequence of degrees and pair of margins up to size N",
+		whole(1, 12)).or(strconv.Itoa(verify.DefaultSize))
 	asPrintedOption = newSwitch("as-printed", "take the published form of the claims that had to be mended")
-	verifyEpsilon   = newOption(epsilonOption.Name, "ε", "take mixing times at ε (default: both 1/4 and 1/100)", probability)
-	capOption       = newOption(maxStatesOption.Name, "N", "skip instances with more than N states (default: each claim's own cap)", whole(1, math.MaxInt32))
+	verifyEpsilon   = newOption(epsilonOption.Name, "ε",
+		"take mixing times at ε (default: both 1/4 and 1/100)", probability)
+	capOption = newOption(maxStatesOption.Name, "N",
+		"skip instances with more than N states (default: each claim's own cap)", whole(1, math.MaxInt32))
 )
 
 var verifyCommand = command{
@@ -34,28 +40,36 @@ var verifyCommand = command{
 		"The exit code is 1 if a claim fails, and otherwise 3 if one stays undecided.",
 	example:  "oddwalk verify cheeger odd-walk --on 'walk --graph petersen'",
 	operands: "[CLAIM…]",
-	options:  []flag{onOption, upToOption, asPrintedOption, verifyEpsilon, capOption, jsonOption, outputOption, threadsOption, deadlineOption},
-	run:      runVerify,
+	options: []flag{
+		onOption, upToOption, asPrintedOption, verifyEpsilon, capOption,
+		jsonOption, outputOption, threadsOption, deadlineOption,
+	},
+	run: runVerify,
 }
 
 func runVerify(c *call) error {
-	opts := verify.Options{UpTo: upToOption.get(c), AsPrinted: asPrintedOption.get(c), Epsilon: verifyEpsilon.get(c), MaxStates: capOption.get(c)}
-	claims, err := verify.Select(c.operands...)
+	opts := verify.Options{
+		UpTo:      upToOption.get(c),
+		AsPrinted: asPrintedOption.get(c),
+		Epsilon:   verifyEpsilon.get(c),
+		MaxStates: capOption.get(c),
+	}
+	claims, err := chosenClaims(c.operands, opts.AsPrinted)
 	if err != nil {
 		return err
 	}
-	if claims == nil {
-		claims = slices.DeleteFunc(verify.Catalogue(), func(claim *verify.Claim) bool { return opts.AsPrinted && !claim.Mended() })
-	}
 	s := new(sheet)
-	if onOption.given(c) {
+	many := !onOption.given(c)
+	if !many {
 		if upToOption.given(c) {
 			return errors.New("give --on or --up-to, not both")
 		}
-		if opts.On, err = catalog.Build(c.ctx, onOption.get(c), catalog.Inputs{Stdin: os.Stdin}); err != nil {
+		in, err := catalog.Build(c.ctx, onOption.get(c), catalog.Inputs{Stdin: os.Stdin})
+		if err != nil {
 			return fmt.Errorf("--on: %w", err)
 		}
-		s = newSheet(opts.On)
+		opts.On = []*catalog.Instance{in}
+		s = newSheet(in)
 		s.line()
 	}
 	ctx, cancel := c.limited()
@@ -64,12 +78,15 @@ func runVerify(c *call) error {
 	if err = cmp.Or(ctx.Err(), err); err != nil { // verdicts never depend on time
 		return err
 	}
+	for _, r := range results {
+		addCommands(r)
+	}
 	s.key("claims", results)
 	s.key("caveat", verify.Caveat)
-	s.verdicts(results, opts.On == nil)
+	s.verdicts(results, many)
 	for _, r := range results {
 		if len(c.operands) > 0 || r.Verdict == verify.Fails {
-			s.claim(r, opts.On == nil)
+			s.claim(r, many)
 		}
 	}
 	s.line()
@@ -86,6 +103,55 @@ func runVerify(c *call) error {
 	return nil
 }
 
+// chosenClaims returns the named claims or, if there are none, all those that the run is about.
+func chosenClaims(ids []string, asPrinted bool) ([]*verify.Claim, error) {
+	switch {
+	case len(ids) > 0:
+		return verify.Select(ids...)
+	case asPrinted:
+		return slices.DeleteFunc(verify.Catalogue(), func(c *verify.Claim) bool { return !c.Mended() }), nil
+	}
+	return verify.Catalogue(), nil
+}
+
+// addCommands gives each witness of a result the command that repeats it.
+func addCommands(r verify.Result) {
+	outcomes := []verify.Outcome{r.Outcome}
+	for _, p := range r.Parts {
+		outcomes = append(outcomes, p.Outcome)
+	}
+	for _, o := range outcomes {
+		w := witnessOf(o)
+		if w == nil {
+			continue
+		}
+		w.Command = "oddwalk verify " + r.ID
+		if r.AsPrinted {
+			w.Command += " --as-printed"
+		}
+		if len(w.Spec.Flags) > 0 { // otherwise the instance is the claim's own, and --on cannot name it
+			w.Command += " --on " + quoteSpec(w.Spec)
+		}
+		if w.Epsilon != nil {
+			w.Command += " --epsilon " + w.Epsilon.RatString()
+		}
+	}
+}
+
+// witnessOf returns the one witness of an outcome, or nil.
+func witnessOf(o verify.Outcome) *verify.Witness {
+	return cmp.Or(o.Tightest, o.Counterexample, o.Unsettled)
+}
+
+// quoteSpec makes a spec one word for a shell, in double quotes if that spares escaping single ones.
+func quoteSpec(spec catalog.Spec) string {
+	word := spec.String()
+	if strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!") {
+		return `"` + word + `"`
+	}
+	return shellquote.Join(word)
+}
+
 func withVerdict(results []verify.Result, v verify.Verdict) (ids []string) {
 	for _, r := range results {
 		if r.Verdict == v {
@@ -95,6 +161,7 @@ func withVerdict(results []verify.Result, v verify.Verdict) (ids []string) {
 	return ids
 }
 
+// summary counts the claims with each verdict, and names those that have only trivial cases for it.
 func summary(results []verify.Result) string {
 	var counts []string
 	for _, v := range []verify.Verdict{verify.Holds, verify.Fails, verify.Undecided, verify.NotApplicable} {
@@ -102,14 +169,27 @@ func summary(results []verify.Result) string {
 			counts = append(counts, fmt.Sprintf("%s: %d", v, n))
 		}
 	}
-	return phrase.Count(len(results), "claim") + " (" + strings.Join(counts, ", ") + ")"
+	text := phrase.Count(len(results), "claim") + " (" + strings.Join(counts, ", ") + ")"
+	var trivial []string
+	for _, r := range results {
+		if onlyTrivially(r.Outcome) {
+			trivial = append(trivial, r.ID)
+		}
+	}
+	if trivial != nil {
+		text += ". Only trivial cases, which are no evidence, were found for " + phrase.List(trivial, "and")
+	}
+	return text
 }
+
+func onlyTrivially(o verify.Outcome) bool { return o.Verdict == verify.Holds && o.Nontrivial == 0 }
 
 // verdicts adds the table. It names each instance if there are many.
 func (s *sheet) verdicts(results []verify.Result, many bool) {
-	s.line("claim", "verdict", "tried", "skipped", "n/a", "tightest case, or smallest counterexample")
+	s.line("claim", "verdict", "tried", "nontrivial", "skipped", "n/a", "tightest case, or smallest counterexample")
 	for _, r := range results {
-		s.line(r.ID, string(r.Verdict), strconv.Itoa(r.Instances), strconv.Itoa(r.Skipped), strconv.Itoa(r.NotApplicable), evidence(r.Outcome, many))
+		s.line(r.ID, string(r.Verdict), strconv.Itoa(r.Instances), strconv.Itoa(r.Nontrivial),
+			strconv.Itoa(r.Skipped), strconv.Itoa(r.NotApplicable), evidence(r.Outcome, many))
 		if r.Verdict == verify.Undecided && r.Unsettled == nil {
 			s.note("--max-states raises the cap")
 		}
@@ -121,6 +201,12 @@ func (s *sheet) claim(r verify.Result, many bool) {
 	s.line()
 	s.line(fmt.Sprintf("%s (%s)", r.ID, r.Source))
 	s.line("  " + r.Statement)
+	if r.Ambiguity != "" {
+		s.line("  ambiguity: " + r.Ambiguity)
+	}
+	if r.Note != "" {
+		s.line("  note: " + r.Note)
+	}
 	for _, p := range r.Parts {
 		s.line("  " + p.Check)
 		if p.ForAll != "" {
@@ -129,7 +215,7 @@ func (s *sheet) claim(r verify.Result, many bool) {
 		verdict := string(p.Verdict)
 		switch {
 		case many && p.Verdict == verify.Holds:
-			verdict += fmt.Sprintf(" on %d", p.Instances)
+			verdict += fmt.Sprintf(" on %d (%d nontrivial)", p.Instances, p.Nontrivial)
 		case many && p.Verdict == verify.Fails:
 			verdict += fmt.Sprintf(" on %d of %d", p.Failed, p.Instances)
 		}
@@ -143,30 +229,35 @@ func (s *sheet) claim(r verify.Result, many bool) {
 	}
 }
 
-// How a relation is shown where it is true, and where it is false.
-var relations = map[string][2]string{"<=": {"≤", ">"}, ">=": {"≥", "<"}, "==": {"=", "≠"}, "<": {"<", "≥"}, ">": {">", "≤"}}
+// relations has the sign of each relation where it is true, and where it is false.
+var relations = map[string]struct{ holds, fails string }{
+	"<=": {"≤", ">"}, ">=": {"≥", "<"}, "==": {"=", "≠"}, "<": {"<", "≥"}, ">": {">", "≤"},
+}
 
 // evidence returns both sides of a comparison and where they were found, or the
 // reason why there are none.
 func evidence(o verify.Outcome, many bool) string {
-	w := cmp.Or(o.Tightest, o.Counterexample, o.Unsettled)
+	w := witnessOf(o)
 	if w == nil {
 		return o.Reason
 	}
 	text := o.Reason
 	if o.Tightest != nil {
-		text = fmt.Sprintf("%s %s %s", side(w.Left), relations[w.Relation][0], side(w.Right))
+		text = fmt.Sprintf("%s %s %s", side(w.Left), relations[w.Relation].holds, side(w.Right))
 	} else if o.Counterexample != nil {
-		text = fmt.Sprintf("%s %s %s", side(w.Left), relations[w.Relation][1], side(w.Right))
+		text = fmt.Sprintf("%s %s %s", side(w.Left), relations[w.Relation].fails, side(w.Right))
 	}
 	if many {
 		text += " on " + w.Instance
 	}
-	if w.Epsilon != "" {
-		text += ", ε = " + w.Epsilon
+	if w.Epsilon != nil {
+		text += ", ε = " + w.Epsilon.RatString()
 	}
 	if w.Where != "" {
 		text += ", " + w.Where
+	}
+	if onlyTrivially(o) {
+		text += " (trivial: " + o.Reason + ")"
 	}
 	return text
 }

@@ -28,8 +28,8 @@ func refute(t *testing.T, args string) (result verified) {
 
 func TestPrintedFormsFailAndTheirCommandsRepeatIt(t *testing.T) {
 	claims := refute(t, "verify --as-printed").Claims
-	if len(claims) != 10 {
-		t.Errorf("%d claims were mended, want 10", len(claims))
+	if len(claims) != 9 {
+		t.Errorf("%d claims were mended, want 9", len(claims))
 	}
 	for _, c := range claims {
 		if c.Verdict != "fails" {
@@ -38,7 +38,8 @@ func TestPrintedFormsFailAndTheirCommandsRepeatIt(t *testing.T) {
 		found := c.Counterexample
 		again := refute(t, strings.TrimPrefix(found.Command, "oddwalk ")).Claims[0].Counterexample
 		if string(again.Left) != string(found.Left) || string(again.Right) != string(found.Right) {
-			t.Errorf("%s gives %s and %s, not %s and %s", found.Command, again.Left, again.Right, found.Left, found.Right)
+			t.Errorf("%s gives %s and %s, not %s and %s", found.Command, again.Left, again.Right, found.Left,
+				found.Right)
 		}
 	}
 }

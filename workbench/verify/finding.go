@@ -9,23 +9,26 @@ import (
 	"github.com/oddwalk/oddwalk/workbench/expr"
 )
 
-// A standing is what became of a part on an instance. The later outweighs the earlier.
-type standing int
+// A status is what became of a part on an instance. Where several findings are summed up,
+// the last status in this list prevails.
+type status int
 
 const (
-	untried standing = iota
-	unmet            // a hypothesis is false
-	over             // the instance is over the cap
-	met
-	open // neither proved nor refuted
+	untried      status = iota
+	inapplicable        // a hypothesis is false
+	overCap             // the instance has too many states
+	trivial             // the comparison is true, but is no evidence
+	proved
+	unsettled // neither proved nor refuted
 	refuted
+	statusCount
 )
 
-// A finding is a standing, with its evidence.
+// A finding is the status of a part on an instance, with its evidence.
 type finding struct {
-	standing standing
-	reason   string
-	verdict  expr.Verdict
+	status  status
+	reason  string // for any status but proved and refuted
+	verdict expr.Verdict
 
 	spec    catalog.Spec
 	states  int      // 0 if they were not listed
@@ -33,16 +36,17 @@ type finding struct {
 	where   string   // the binding of a quantifier
 }
 
-// or returns the more telling of two findings, or f if they tell as much: the
-// weightier standing, then the smallest counterexample or the tightest instance.
-func (f finding) or(g finding) finding {
-	order := cmp.Compare(g.standing, f.standing)
-	switch {
-	case order != 0:
-	case f.standing == met:
-		order = cmp.Or(cmp.Compare(f.slack(), g.slack()), cmp.Compare(g.states, f.states))
-	case f.standing > met:
-		order = cmp.Compare(f.states, g.states)
+// prevailing returns the finding that stands for both: the one with the later status, and then
+// the tighter case or the smaller counterexample. In a tie it is f.
+func prevailing(f, g finding) finding {
+	order := cmp.Compare(g.status, f.status)
+	if order == 0 {
+		switch f.status {
+		case trivial, proved:
+			order = cmp.Or(cmp.Compare(f.slack(), g.slack()), cmp.Compare(g.states, f.states))
+		case unsettled, refuted:
+			order = cmp.Compare(f.states, g.states)
+		}
 	}
 	if order > 0 {
 		return g
@@ -50,9 +54,9 @@ func (f finding) or(g finding) finding {
 	return f
 }
 
-// slack is rounded so that the last bits of an enclosure, which differ between
-// processors, do not choose the tightest instance. An identity is tight everywhere,
-// and so comes after any inequality.
+// slack returns how far the comparison is from equality. It is rounded so that the last bits of an
+// enclosure, which differ between processors, do not choose the tightest instance. An identity is
+// tight everywhere, and so comes after any inequality.
 func (f finding) slack() float64 {
 	if f.verdict.Op == "==" {
 		return math.Inf(1)

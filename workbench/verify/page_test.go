@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,16 +13,17 @@ import (
 )
 
 func TestTheoremsPageIsCurrent(t *testing.T) {
-	testkit.Page(t, "../../docs/theorems.md", "go test ./workbench/verify -run TheoremsPage -rewrite", claimsSection()+familiesSection())
+	testkit.Page(t, "../../docs/theorems.md", "go test ./workbench/verify -run TheoremsPage -rewrite",
+		claimsSection()+familiesSection())
 }
 
 // prose keeps Markdown from reading mathematics as emphasis or a table.
 var prose = strings.NewReplacer("*", `\*`, "|", `\|`)
 
-func needs(hypotheses []hypothesis) string {
+func inWords(conditions []Condition) string {
 	var words []string
-	for _, h := range hypotheses {
-		words = append(words, prose.Replace(h.words))
+	for _, c := range conditions {
+		words = append(words, prose.Replace(c.Words))
 	}
 	return strings.Join(words, "; ")
 }
@@ -32,15 +34,21 @@ func claimsSection() string {
 	for _, c := range Catalogue() {
 		fmt.Fprintf(&b, "\n### %s\n\n%s (%s.)", c.ID, prose.Replace(c.Statement), c.Source)
 		if c.Mended() {
-			fmt.Fprintf(&b, "\n\n**Mended.** `--as-printed` refutes this form: %s", prose.Replace(c.printed.says))
+			fmt.Fprintf(&b, "\n\n**Mended.** `--as-printed` refutes this form: %s", prose.Replace(c.printed.statement))
+		}
+		if c.Ambiguity != "" {
+			fmt.Fprintf(&b, "\n\n**Ambiguous.** %s", prose.Replace(c.Ambiguity))
+		}
+		if c.Note != "" {
+			fmt.Fprintf(&b, "\n\n%s", prose.Replace(c.Note))
 		}
 		b.WriteString("\n\n")
-		all := c.hypotheses(part{})
+		all := c.hypotheses(Part{})
 		if c.chains != nil {
-			all = slices.Insert(all, 0, hypothesis{words: "the chain " + phrase.List(c.chains, "or")})
+			all = slices.Insert(all, 0, Condition{Words: "the chain " + phrase.List(c.chains, "or")})
 		}
 		if len(all) > 0 {
-			fmt.Fprintf(&b, "- Needs %s.\n", needs(all))
+			fmt.Fprintf(&b, "- Needs %s.\n", inWords(all))
 		}
 		describeParts(&b, c)
 		describeInstances(&b, c)
@@ -50,55 +58,64 @@ func claimsSection() string {
 
 func describeParts(b *strings.Builder, c *Claim) {
 	var checks string
-	for i, p := range c.parts {
-		fmt.Fprintf(b, "- Checks `%s`", p.check)
-		if checks += " " + p.check; p.given != nil {
-			fmt.Fprintf(b, ", given %s", needs(p.given))
+	for i, p := range c.Parts {
+		fmt.Fprintf(b, "- Checks `%s`", p.Check)
+		checks += " " + p.Check
+		if p.Given != nil {
+			fmt.Fprintf(b, ", given %s", inWords(p.Given))
 		}
-		if p.forAll != nil && i > 0 && p.forAll == c.parts[i-1].forAll {
+		if p.forAll != nil && i > 0 && p.forAll == c.Parts[i-1].forAll {
 			b.WriteString(", for the same")
 		} else if p.forAll != nil {
 			fmt.Fprintf(b, ", for every %s", p.forAll.words)
 		}
+		if p.Trivial != nil {
+			fmt.Fprintf(b, ". Trivial for %s", inWords(p.Trivial))
+		}
 		b.WriteString(".\n")
 	}
 	used := strings.FieldsFunc(checks, func(r rune) bool { return strings.ContainsRune(" ()+-*/^,", r) })
-	for _, t := range c.terms {
-		if slices.Contains(used, t.name) {
-			fmt.Fprintf(b, "- `%s` is %s.\n", t.name, prose.Replace(t.meaning))
+	for _, t := range c.Terms {
+		if slices.Contains(used, t.Name) {
+			fmt.Fprintf(b, "- `%s` is %s.\n", t.Name, prose.Replace(t.Meaning))
 		}
 	}
 }
 
 func describeInstances(b *strings.Builder, c *Claim) {
 	var names []string
-	rest := c.on
+	rest := c.instances()
 	if len(rest) >= len(everyChain) {
-		names, rest = append(names, "every chain"), rest[len(everyChain):]
+		names = append(names, "every chain")
+		rest = rest[len(everyChain):]
 	}
 	for _, f := range rest {
 		names = append(names, f.name)
 	}
-	fmt.Fprintf(b, "- Tried on: %s.", strings.Join(names, "; "))
-	if c.cap != (limit{}) {
-		fmt.Fprintf(b, " Cap: %d states, or %d with `--on`.", c.cap.many, c.cap.one)
+	fmt.Fprintf(b, "- Tried families: %s.", strings.Join(names, "; "))
+	if slices.ContainsFunc(c.Parts, func(p Part) bool { return !p.anySize }) {
+		caps := cmp.Or(c.cap, spectrumCap)
+		fmt.Fprintf(b, " Cap: %d states, or %d with `--on`.", caps.family, caps.chosen)
 	}
 	b.WriteString("\n")
 }
 
 func familiesSection() string {
 	var b strings.Builder
-	b.WriteString("\n## The instances\n\n\"Every\" means every one up to the size of `--up-to`. A claim tried on every chain gets the families marked •.\n\n| Family | | Instances |\n|---|---|---|\n")
+	b.WriteString("\n## The instances\n\n\"Every\" means every one up to the size of `--up-to`. " +
+		"A claim tried on every chain gets the families marked •.\n\n")
+	b.WriteString("| Family | | Instances |\n|---|---|---|\n")
 	families := slices.Clone(everyChain)
 	for _, c := range Catalogue() {
-		for _, f := range c.on {
+		for _, f := range c.instances() {
 			if !slices.Contains(families, f) {
 				families = append(families, f)
 			}
 		}
 	}
 	for i, f := range families {
-		fmt.Fprintf(&b, "| %s | %s | %s |\n", f.name, strings.Repeat("•", ints.Indicator(i < len(everyChain))), f.words)
+		mark := strings.Repeat("•", ints.Indicator(i < len(everyChain)))
+		fmt.Fprintf(&b, "| %s | %s | %s |\n", f.name, mark, f.words)
 	}
 	return b.String()
 }

@@ -2,11 +2,10 @@ package verify
 
 import (
 	"fmt"
-	"strings"
-
-	"github.com/kballard/go-shellquote"
+	"math/big"
 
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // Caveat says what a verdict is worth.
@@ -17,10 +16,10 @@ type Verdict string
 
 // The verdicts.
 const (
-	Holds         Verdict = "holds"
-	Fails         Verdict = "fails"
-	Undecided     Verdict = "undecided"
-	NotApplicable Verdict = "not-applicable"
+	Holds         Verdict = "holds"          // it was proved on each instance tried, and there was one
+	Fails         Verdict = "fails"          // it was refuted on an instance
+	Undecided     Verdict = "undecided"      // a comparison was not settled, or all instances were over the cap
+	NotApplicable Verdict = "not-applicable" // no instance met the hypotheses
 )
 
 // A Result is the outcome of a claim, and of each of its parts.
@@ -28,6 +27,10 @@ type Result struct {
 	ID        string `json:"id"`
 	Source    string `json:"source"`
 	Statement string `json:"statement"`
+	Note      string `json:"note,omitempty"`
+	Ambiguity string `json:"ambiguity,omitempty"`
+	// AsPrinted marks the result of a published form that had to be mended.
+	AsPrinted bool `json:"as_printed,omitempty"`
 	Outcome
 	Parts []PartResult `json:"parts"`
 	// Terms says what each of the claim's own names in the comparisons means.
@@ -44,16 +47,20 @@ type PartResult struct {
 // An Outcome is a verdict with its evidence.
 type Outcome struct {
 	Verdict Verdict `json:"verdict"`
-	// Instances counts those that were tried, of which Failed are counterexamples.
-	Instances     int `json:"instances"`
-	Failed        int `json:"failed"`
-	Skipped       int `json:"skipped"`
+	// Instances counts those that were tried.
+	Instances int `json:"instances"`
+	// Nontrivial counts those of them that are evidence, for the claim or against it: some
+	// comparison was refuted, or was proved and is not trivial there. See [Part.Trivial].
+	Nontrivial    int `json:"nontrivial"`
+	Failed        int `json:"failed"`  // counterexamples
+	Skipped       int `json:"skipped"` // over the cap on states
 	NotApplicable int `json:"not_applicable"`
-	// Reason names the unmet hypothesis, or says why the verdict is undecided.
+	// Reason names the unmet hypothesis, or says why the verdict is undecided, or why
+	// one that holds does so only trivially.
 	Reason string `json:"reason,omitempty"`
 
-	// At most one of these is set: the nearest to equality, the one with fewest
-	// states, or one that stayed undecided.
+	// At most one of these is set. The tightest case is the nearest to equality, and is trivial
+	// only if all are. The counterexample and the unsettled case are those with fewest states.
 	Tightest       *Witness `json:"tightest,omitempty"`
 	Counterexample *Witness `json:"counterexample,omitempty"`
 	Unsettled      *Witness `json:"unsettled,omitempty"`
@@ -61,103 +68,107 @@ type Outcome struct {
 
 // A Witness is one comparison on one instance.
 type Witness struct {
-	Instance string            `json:"instance"`
-	States   int               `json:"states,omitempty"`
-	Epsilon  string            `json:"epsilon,omitempty"`
-	Where    string            `json:"where,omitempty"`
+	Spec     catalog.Spec      `json:"-"`
+	Instance string            `json:"instance"`          // Spec in words
+	States   int               `json:"states,omitempty"`  // 0 if they were not listed
+	Epsilon  *big.Rat          `json:"epsilon,omitempty"` // nil if it plays no part
+	Where    string            `json:"where,omitempty"`   // the state or coupling, in a statement about every one
 	Check    string            `json:"check"`
 	Left     quantity.Quantity `json:"left"`
 	Relation string            `json:"relation"`
 	Right    quantity.Quantity `json:"right"`
-	Command  string            `json:"command"` // that repeats it
+	// Command is for a caller to say how to repeat the comparison. [Run] leaves it empty.
+	Command string `json:"command,omitempty"`
 }
 
-// A tally adds up findings, in the order of the instances.
+func (f finding) witness() *Witness {
+	return &Witness{
+		Spec: f.spec, Instance: f.spec.String(), States: f.states, Epsilon: f.epsilon, Where: f.where,
+		Check: f.verdict.Part, Left: f.verdict.Left, Relation: f.verdict.Op, Right: f.verdict.Right,
+	}
+}
+
+// A tally adds up one finding for each instance.
 type tally struct {
-	counts [refuted + 1]int
-	worst  finding
+	counts     [statusCount]int
+	prevailing finding
 }
 
 func (t *tally) add(f finding) {
-	t.counts[f.standing]++
-	t.worst = t.worst.or(f)
+	t.counts[f.status]++
+	t.prevailing = prevailing(t.prevailing, f)
 }
 
-// outcome reads the tally. The command is that of the claim, with no instance.
-func (t *tally) outcome(command string) Outcome {
+func (t *tally) outcome() Outcome {
+	nontrivial := t.counts[proved] + t.counts[refuted]
 	o := Outcome{
-		Instances: t.counts[met] + t.counts[open] + t.counts[refuted], Failed: t.counts[refuted],
-		Skipped: t.counts[over], NotApplicable: t.counts[unmet], Reason: t.worst.reason,
+		Instances:     nontrivial + t.counts[trivial] + t.counts[unsettled],
+		Nontrivial:    nontrivial,
+		Failed:        t.counts[refuted],
+		Skipped:       t.counts[overCap],
+		NotApplicable: t.counts[inapplicable],
+		Reason:        t.prevailing.reason,
 	}
-	switch t.worst.standing {
+	switch t.prevailing.status {
 	case untried:
-		o.Verdict, o.Reason = NotApplicable, "no instance is so small"
-	case unmet:
 		o.Verdict = NotApplicable
-	case over:
+		o.Reason = "no instance is so small"
+	case inapplicable:
+		o.Verdict = NotApplicable
+	case overCap:
 		o.Verdict = Undecided
-	case met:
-		o.Verdict, o.Tightest = Holds, t.worst.witness(command)
-	case open:
-		o.Verdict, o.Unsettled = Undecided, t.worst.witness(command)
+	case trivial, proved:
+		o.Verdict = Holds
+		o.Tightest = t.prevailing.witness()
+	case unsettled:
+		o.Verdict = Undecided
+		o.Unsettled = t.prevailing.witness()
 	case refuted:
-		o.Verdict, o.Counterexample = Fails, t.worst.witness(command)
+		o.Verdict = Fails
+		o.Counterexample = t.prevailing.witness()
 	}
 	return o
 }
 
-func (f finding) witness(command string) *Witness {
-	w := &Witness{
-		Instance: f.spec.String(), States: f.states, Where: f.where,
-		Check: f.verdict.Part, Left: f.verdict.Left, Relation: f.verdict.Op, Right: f.verdict.Right,
-	}
-	w.Command = command + " --on " + quote(w.Instance)
-	if f.epsilon != nil {
-		w.Epsilon = f.epsilon.RatString()
-		w.Command += " --epsilon " + w.Epsilon
-	}
-	return w
+// A claimRun is a claim with its findings so far.
+type claimRun struct {
+	*checker
+	asPrinted bool
+	whole     tally
+	byPart    []tally
 }
 
-// quote makes one word for a shell, in double quotes if that spares escaping single ones.
-func quote(word string) string {
-	if strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!") {
-		return `"` + word + `"`
+// add takes the finding of each part on one instance.
+func (c *claimRun) add(findings []finding) {
+	var whole finding
+	for i, f := range findings {
+		c.byPart[i].add(f)
+		whole = prevailing(whole, f)
 	}
-	return shellquote.Join(word)
+	c.whole.add(whole)
 }
 
-// A ledger holds the tallies of a claim.
-type ledger struct {
-	whole tally
-	parts []tally
-}
-
-func (l *ledger) add(found []finding) {
-	var worst finding
-	for i, f := range found {
-		l.parts[i].add(f)
-		worst = worst.or(f)
+func (c *claimRun) result() Result {
+	r := Result{
+		ID: c.ID, Source: c.Source, Statement: c.Statement, Note: c.Note, Ambiguity: c.Ambiguity,
+		AsPrinted: c.asPrinted, Outcome: c.whole.outcome(), Terms: map[string]string{},
 	}
-	l.whole.add(worst)
-}
-
-func (l *ledger) result(j *judge, command string) Result {
-	r := Result{ID: j.ID, Source: j.Source, Statement: j.Statement, Outcome: l.whole.outcome(command), Terms: map[string]string{}}
-	for i, p := range j.parts {
-		o := l.parts[i].outcome(command)
-		r.Parts = append(r.Parts, PartResult{Check: p.check, Outcome: o})
+	for i, p := range c.Parts {
+		part := PartResult{Check: p.Check, Outcome: c.byPart[i].outcome()}
 		if p.forAll != nil {
-			r.Parts[i].ForAll = p.forAll.words
+			part.ForAll = p.forAll.words
 		}
-		for _, name := range j.conditions[p.check].Names() {
-			if t := j.term(name); t != nil {
-				r.Terms[name] = t.meaning
+		r.Parts = append(r.Parts, part)
+		for _, name := range c.conditions[p.Check].Names() {
+			if t := c.term(name); t != nil {
+				r.Terms[name] = t.Meaning
 			}
 		}
 		// A claim does not hold while a part of it was only ever skipped.
-		if r.Verdict == Holds && o.Verdict == Undecided {
-			r.Verdict, r.Tightest, r.Reason = Undecided, nil, fmt.Sprintf("%s: %s", p.check, o.Reason)
+		if r.Verdict == Holds && part.Verdict == Undecided {
+			r.Verdict = Undecided
+			r.Tightest = nil
+			r.Reason = fmt.Sprintf("%s: %s", p.Check, part.Reason)
 		}
 	}
 	return r

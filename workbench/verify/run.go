@@ -3,6 +3,8 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"iter"
 	"math/big"
 	"slices"
@@ -16,10 +18,11 @@ import (
 // DefaultSize is the size up to which every instance is tried, unless [Options] say otherwise.
 const DefaultSize = 4
 
-// Options say what the claims are tried on.
+// Options say what the claims are tried on. The zero value tries each claim of the catalogue on its
+// own families of instances, and any other claim on small instances of every chain.
 type Options struct {
-	// On, if set, is the only instance.
-	On *catalog.Instance
+	// On, unless empty, holds the only instances. [catalog.Of] makes one of any chain.
+	On []*catalog.Instance
 	// UpTo is the size up to which every graph, family of intervals, sequence of
 	// degrees and pair of margins is tried, beside each claim's named instances.
 	UpTo int
@@ -27,122 +30,148 @@ type Options struct {
 	AsPrinted bool
 	// Epsilon, if set, replaces 1/4 and 1/100.
 	Epsilon *big.Rat
-	// MaxStates, unless 0, replaces each claim's cap.
+	// MaxStates, unless 0, replaces each claim's cap on states. That of a claim
+	// from outside the catalogue is 500, or 5000 for an instance of On.
 	MaxStates int
 }
 
-// The budgets of work for each search.
+func (o Options) validate() error {
+	if o.UpTo < 0 || o.MaxStates < 0 {
+		return errors.New("neither UpTo nor MaxStates may be negative")
+	}
+	if o.Epsilon != nil && (o.Epsilon.Sign() <= 0 || o.Epsilon.Cmp(big.NewRat(1, 1)) >= 0) {
+		return errors.New("ε must be above 0 and below 1")
+	}
+	for _, in := range o.On {
+		if in == nil || in.Chain == nil {
+			return errors.New("an instance has no chain")
+		}
+	}
+	return nil
+}
+
+// The budgets of work for each search, on an instance of a family and on one of [Options.On].
 const (
-	budgetOfMany = 3 * time.Second
-	budgetOfOne  = 20 * time.Second
+	familyBudget work.Budget = 3 * time.Second
+	chosenBudget work.Budget = 20 * time.Second
 )
 
-// batchSize is how many instances are in memory at once.
+// batchSize is how many instances have their findings in memory at once.
 const batchSize = 2048
 
-// Run tries the claims. Its results do not depend on the number of threads.
+// Run tries the claims, and returns a result for each. A claim that fails is a result, and no error.
+// The results do not depend on the number of threads.
 func Run(ctx context.Context, claims []*Claim, opts Options) ([]Result, error) {
-	r := &run{Options: opts}
-	epsilons := []*big.Rat{big.NewRat(1, 4), big.NewRat(1, 100)}
-	if opts.Epsilon != nil {
-		epsilons = []*big.Rat{opts.Epsilon}
+	if err := opts.validate(); err != nil || len(claims) == 0 {
+		return nil, err
 	}
-	for _, c := range claims {
-		if opts.AsPrinted {
-			c = c.asPrinted()
-		}
-		most := c.cap.many
-		if opts.On != nil {
-			most = c.cap.one
-		}
-		j, err := newJudge(c, cmp.Or(opts.MaxStates, most), epsilons)
+	var runs []*claimRun
+	for _, claim := range claims {
+		run, err := newClaimRun(claim, opts)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("claim %s: %w", claim.ID, err)
 		}
-		r.entries = append(r.entries, &entry{j, ledger{parts: make([]tally, len(c.parts))}})
+		runs = append(runs, run)
 	}
-	try := r.tryFamilies
-	if opts.On != nil {
-		try = r.tryOne
+	var err error
+	if len(opts.On) > 0 {
+		err = tryChosen(ctx, runs, opts.On)
+	} else {
+		err = tryFamilies(ctx, familyJobs(runs, cmp.Or(opts.UpTo, DefaultSize)))
 	}
-	if err := try(ctx); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var results []Result
-	for _, e := range r.entries {
-		command := "oddwalk verify " + e.ID
-		if opts.AsPrinted && e.Mended() {
-			command += " --as-printed"
-		}
-		results = append(results, e.result(e.judge, command))
+	for _, run := range runs {
+		results = append(results, run.result())
 	}
 	return results, nil
 }
 
-type run struct {
-	Options
-	entries []*entry
+func newClaimRun(claim *Claim, opts Options) (*claimRun, error) {
+	asPrinted := opts.AsPrinted && claim.Mended()
+	if asPrinted {
+		claim = claim.asPrinted()
+	}
+	caps := cmp.Or(claim.cap, spectrumCap)
+	maxStates := caps.family
+	if len(opts.On) > 0 {
+		maxStates = caps.chosen
+	}
+	epsilons := []*big.Rat{big.NewRat(1, 4), big.NewRat(1, 100)}
+	if opts.Epsilon != nil {
+		epsilons = []*big.Rat{opts.Epsilon}
+	}
+	c, err := newChecker(claim, cmp.Or(opts.MaxStates, maxStates), epsilons)
+	if err != nil {
+		return nil, err
+	}
+	return &claimRun{checker: c, asPrinted: asPrinted, byPart: make([]tally, len(claim.Parts))}, nil
 }
 
-// An entry is a claim with its findings so far.
-type entry struct {
-	*judge
-	ledger
-}
-
-// A job is an instance and the claims that share it.
+// A job is one instance, and the claims that are tried on it.
 type job struct {
-	spec    catalog.Spec
-	entries []*entry
-	found   [][]finding // by entry and part
+	family   *family // nil for an instance of [Options.On]
+	spec     catalog.Spec
+	claims   []*claimRun
+	findings [][]finding // by claim and part
 }
 
+// try sets the job's findings.
 func (j *job) try(ctx context.Context, in *catalog.Instance, budget work.Budget) error {
-	most := slices.MaxFunc(j.entries, func(a, b *entry) int { return a.maxStates - b.maxStates }).maxStates
-	t := newTrial(in, workbench.Options{MaxStates: most, Budget: budget, Lean: true})
-	for _, e := range j.entries {
-		found, err := e.findings(ctx, t)
+	maxStates := 0
+	for _, c := range j.claims {
+		maxStates = max(maxStates, c.maxStates)
+	}
+	t := newTrial(in, workbench.Options{MaxStates: maxStates, Budget: budget, Lean: true})
+	for _, c := range j.claims {
+		findings, err := c.try(ctx, t)
 		if err != nil {
 			return err
 		}
-		j.found = append(j.found, found)
+		j.findings = append(j.findings, findings)
 	}
 	return nil
 }
 
+// record adds the job's findings to the tallies of its claims.
 func (j *job) record() {
-	for i, e := range j.entries {
-		e.add(j.found[i])
+	for i, c := range j.claims {
+		c.add(j.findings[i])
 	}
 }
 
-func (r *run) tryOne(ctx context.Context) error {
-	j := job{entries: r.entries}
-	if err := j.try(ctx, r.On, budgetOfOne); err != nil {
-		return err
+// tryChosen tries the claims on each instance in turn, with all threads.
+func tryChosen(ctx context.Context, claims []*claimRun, instances []*catalog.Instance) error {
+	for _, in := range instances {
+		j := job{claims: claims}
+		if err := j.try(ctx, in, chosenBudget); err != nil {
+			return err
+		}
+		j.record()
 	}
-	j.record()
 	return nil
 }
 
-// jobs yields each instance of each claim once.
-func (r *run) jobs() iter.Seq[job] {
+// familyJobs yields a job for each instance, up to a size, of the claims' families.
+func familyJobs(claims []*claimRun, size int) iter.Seq[job] {
 	var families []*family
-	sharing := map[*family][]*entry{}
-	for _, e := range r.entries {
-		for _, f := range e.on {
-			if sharing[f] == nil {
+	claimsOf := map[*family][]*claimRun{}
+	for _, c := range claims {
+		for _, f := range c.instances() {
+			if claimsOf[f] == nil {
 				families = append(families, f)
 			}
-			sharing[f] = append(sharing[f], e)
+			claimsOf[f] = append(claimsOf[f], c)
 		}
 	}
-	// In the order of their names, a claim meets its instances alike in any company.
+	// In the order of their names, a claim meets its instances alike whichever others are run.
 	slices.SortFunc(families, func(a, b *family) int { return cmp.Compare(a.name, b.name) })
 	return func(yield func(job) bool) {
 		for _, f := range families {
-			for spec := range f.specs(cmp.Or(r.UpTo, DefaultSize)) {
-				if !yield(job{spec: spec, entries: sharing[f]}) {
+			for spec := range f.specs(size) {
+				if !yield(job{family: f, spec: spec, claims: claimsOf[f]}) {
 					return
 				}
 			}
@@ -150,29 +179,33 @@ func (r *run) jobs() iter.Seq[job] {
 	}
 }
 
-// total counts the jobs for the progress bar, or returns 0 if there are very many.
-func (r *run) total(ctx context.Context) (n int) {
-	for range r.jobs() {
-		if n++; n > 200_000 || ctx.Err() != nil {
+// countJobs returns the number of jobs, for the progress bar, or 0 if there are very many.
+func countJobs(ctx context.Context, jobs iter.Seq[job]) int {
+	const most = 200_000
+	n := 0
+	for range jobs {
+		n++
+		if n > most || ctx.Err() != nil {
 			return 0
 		}
 	}
 	return n
 }
 
-// tryFamilies gives each instance one thread, and records the findings in order.
-func (r *run) tryFamilies(ctx context.Context) error {
-	alone := work.WithProgress(work.WithThreads(ctx, 1), nil)
-	done, total := 0, r.total(ctx)
+// tryFamilies gives each job one thread, and records the findings in the order of the jobs.
+func tryFamilies(ctx context.Context, jobs iter.Seq[job]) error {
+	oneThread := work.WithProgress(work.WithThreads(ctx, 1), nil)
+	total := countJobs(ctx, jobs)
+	done := 0
 	var batch []job
 	flush := func() error {
 		err := work.Each(ctx, len(batch), func(_, i int) error {
 			work.Report(ctx, "trying instances", done+i, total)
-			in, err := catalog.Build(alone, batch[i].spec, catalog.Inputs{})
+			in, err := batch[i].family.instance(oneThread, batch[i].spec)
 			if err != nil {
 				return err
 			}
-			return batch[i].try(alone, in, budgetOfMany)
+			return batch[i].try(oneThread, in, familyBudget)
 		})
 		if err != nil {
 			return err
@@ -180,14 +213,17 @@ func (r *run) tryFamilies(ctx context.Context) error {
 		for _, j := range batch {
 			j.record()
 		}
-		done, batch = done+len(batch), batch[:0]
+		done += len(batch)
+		batch = batch[:0]
 		return nil
 	}
-	for j := range r.jobs() {
-		if batch = append(batch, j); len(batch) == batchSize {
-			if err := flush(); err != nil {
-				return err
-			}
+	for j := range jobs {
+		batch = append(batch, j)
+		if len(batch) < batchSize {
+			continue
+		}
+		if err := flush(); err != nil {
+			return err
 		}
 	}
 	return flush()
