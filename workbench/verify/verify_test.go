@@ -334,7 +334,11 @@ func TestAnyInstanceGetsVerdicts(t *testing.T) {
 		}
 	}
 	for _, text := range texts {
-		results, err := Run(t.Context(), Catalogue(), Options{On: only(t, text), MaxStates: 40})
+		instances := only(t, text)
+		if strings.HasPrefix(text, "matrix") || strings.HasPrefix(text, "insert-delete ") {
+			instances = append(instances, catalog.Of("own", instances[0].Chain))
+		}
+		results, err := Run(t.Context(), Catalogue(), Options{On: instances, MaxStates: 40})
 		if err != nil {
 			t.Errorf("%s: %v", text, err)
 		}
