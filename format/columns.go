@@ -62,11 +62,16 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 		return nil, err
 	}
 	f := &Frame{Names: names, Format: d.formatName(), Notes: s.notes}
-	if last := body[len(body)-1]; len(body) > 1 && slices.ContainsFunc(last.fields, isTotal) &&
-		count(body, func(r record) bool { return slices.ContainsFunc(r.fields, isTotal) }) == 1 {
-		body, f.Notes = body[:len(body)-1], append(f.Notes, fmt.Sprintf("line %d is named as a total, and was left out", last.line))
+	totals, err := endsInTotals(body)
+	if err != nil {
+		return nil, err
 	}
-	if f.Reading = phrase.Count(s.width, "column") + ", with a header"; headless {
+	if totals {
+		f.Notes = append(f.Notes, fmt.Sprintf("line %d holds totals, and was left out", body[len(body)-1].line))
+		body = body[:len(body)-1]
+	}
+	f.Reading = phrase.Count(s.width, "column") + ", with a header"
+	if headless {
 		f.Reading = phrase.Count(s.width, "column") + ", with no header"
 	}
 	for _, row := range body {

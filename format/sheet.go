@@ -87,12 +87,14 @@ func (s *sheet) joinHeaderLines() {
 func (s *sheet) startsWithTitle() bool {
 	first, n := s.rows[0], len(s.rows[0].fields)
 	switch {
-	case len(s.rows) == 1 || !mostlyText(first.fields[:1]):
+	case len(s.rows) == 1 || first.fields[0] == "":
+		return false
+	case s.isHeader(s.rows[1]):
+		return slices.ContainsFunc(first.fields, isText)
+	case !isText(first.fields[0]):
 		return false
 	case first.filled() == 1:
-		return s.width > 2 || s.width == 2 && !first.isQuoted(0) || s.isHeader(s.rows[1])
-	case s.isHeader(s.rows[1]):
-		return s.separator == blank || len(trimEnd(first.fields)) != s.width
+		return s.width > 2 || s.width == 2 && !first.isQuoted(0)
 	}
 	return n != s.width && !s.lacksCorner() && (mostlyText(first.fields) || isNumber(s.last.fields[0]))
 }
@@ -101,14 +103,19 @@ func (s *sheet) startsWithTitle() bool {
 func (s *sheet) lacksCorner() bool { return len(s.rows[0].fields) == s.width-1 }
 
 // isName says whether a field is a word, or stands in quotes where numbers do not, as R's names do.
+// TRUE and FALSE are names unless the rows end in them.
 func (s *sheet) isName(r record, j int) bool {
-	quoted := r.isQuoted(j) && !s.last.isQuoted(min(s.width, 64)-1) && !strings.Contains(r.fields[j], ",")
-	return quoted || isText(r.fields[j]) && (logical(r.fields[j]) == "" || logical(s.last.fields[s.width-1]) == "")
+	field := r.fields[j]
+	if logical(field) != "" {
+		return logical(s.last.fields[s.width-1]) == ""
+	}
+	quoted := r.isQuoted(j) && !s.last.isQuoted(min(s.width, 64)-1) && !strings.Contains(field, ",")
+	return quoted || isText(field) || strings.EqualFold(field, "none")
 }
 
-// holdsNames says whether a column is mostly of names.
+// holdsNames says whether a column is mostly of names, in up to 1000 rows under the first.
 func (s *sheet) holdsNames(j int) bool {
-	rows := s.rows[min(1, len(s.rows)-1):]
+	rows := s.rows[min(1, len(s.rows)-1):min(1001, len(s.rows))]
 	return 2*count(rows, func(r record) bool { return s.isName(r, j) }) > len(rows)
 }
 
@@ -117,7 +124,9 @@ func (s *sheet) namesAboveNumbers(r record) int {
 	n := 0
 	for j := range r.fields {
 		k := j + s.width - len(r.fields)
-		n += ints.Indicator(k >= 0 && s.isName(r, j) && !s.isName(s.last, k) && (k > 0 || len(s.rows) < 2 || !s.holdsNames(0)))
+		if k >= 0 && s.isName(r, j) && isValue(s.last.fields[k]) && !s.isName(s.last, k) && (k > 0 || !s.holdsNames(0)) {
+			n++
+		}
 	}
 	return n
 }

@@ -89,7 +89,7 @@ func readDelimited(d delimited, opts TableOptions) (*Table, error) {
 	}
 	size := fmt.Sprintf("%d×%d matrix", len(t.Rows), t.Cols)
 	if !opts.Square {
-		size = fmt.Sprintf("%d×%d table, total %s", len(t.Rows), t.Cols, spell(sum(slices.Concat(t.Rows...))))
+		size = fmt.Sprintf("%d×%d table, total %s", len(t.Rows), t.Cols, spell(sum(t.Rows...)))
 	}
 	t.Reading = size + t.Reading
 	return t, nil
@@ -221,10 +221,12 @@ func (t *Table) columns() [][]Cell {
 	return columns
 }
 
-func sum(row []Cell) *big.Rat {
+func sum(rows ...[]Cell) *big.Rat {
 	var total fraction.Sum
-	for _, c := range row {
-		total.Add(c.Value)
+	for _, row := range rows {
+		for _, c := range row {
+			total.Add(c.Value)
+		}
 	}
 	return total.Rat()
 }

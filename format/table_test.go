@@ -61,6 +61,8 @@ var goodTables = []tableCase{
 	{name: "savetxt with a header", text: "# x,y,z\n5,0,7\n2,3,9\n", want: "[] [x y z] 5 0 7; 2 3 9"},
 	{name: "sentence in a comment", text: "# counts, by kind, in May\n5,0,7\n2,3,9\n", want: bareTable},
 	{name: "title of three words", text: "Counts by kind\nx y z\n5 0 7\n2 3 9\n", want: "[] [x y z] 5 0 7; 2 3 9"},
+	{name: "title as wide as the table", text: "Counts, by kind, in May, 2020\nkind,x,y,z\na,5,0,7\nb,2,3,9\n", want: namedTable},
+	{name: "a level called none", text: "pain,none,mild\nmild,1,2\nnone,3,4\n", want: "[mild none] [none mild] 1 2; 3 4"},
 	{name: "names of one kind", text: "x,y,z\n1,2,3\n4,5,6\n", want: "[] [x y z] 1 2 3; 4 5 6"},
 	{name: "two columns", text: "yes,no\n1,2\n4,5\n", want: "[] [yes no] 1 2; 4 5"},
 	{name: "two levels of names", text: "out,a,a,b\ng,0,1,1\ntreated,,,\nno,1,1,0\nyes,1,0,2\n",
@@ -266,12 +268,14 @@ func TestReadColumns(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"a,b\n1,2\n":         `no column "x"; the columns are "a", "b"`,
-		"x,b\n1,2\nNA,3\n":   `line 3: row 2 has no value ("NA") in the column "x"`,
-		"x,b\n1,2\nlow,3\n":  `line 3: row 2, column "x"`,
-		"b,x\n-,-\n1,2\n":    "line 2 is a row of units",
-		"x,x\n1,2\n":         "several columns",
-		"x,b\n1,2\n3,4\n5\n": "line 4",
+		"a,b\n1,2\n":                 `no column "x"; the columns are "a", "b"`,
+		"x,b\n1,2\nNA,3\n":           `line 3: row 2 has no value ("NA") in the column "x"`,
+		"x,b\n1,2\nlow,3\n":          `line 3: row 2, column "x"`,
+		"b,x\n-,-\n1,2\n":            "line 2 is a row of units",
+		"b,x\na,1\nTotal Recall,2\n": "holds no sum",
+		"0,1,2\n5,6,7\n":             "names of the columns or a row of data",
+		"x,x\n1,2\n":                 "several columns",
+		"x,b\n1,2\n3,4\n5\n":         "line 4",
 	} {
 		_, err := ReadFrame(strings.NewReader(text), "f", TableOptions{}, "x")
 		wantError(t, text, err, want)

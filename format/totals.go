@@ -1,6 +1,7 @@
 package format
 
 import (
+	"math"
 	"regexp"
 	"slices"
 
@@ -9,18 +10,26 @@ import (
 )
 
 // totalName matches what R (Sum), pandas (All), Excel (Grand Total) and people call the totals.
-var totalName = regexp.MustCompile(`(?i)^all$|\b(sub)?(total|sum)s?\b`)
+var totalName = regexp.MustCompile(`^All$|(?i)\b(sub)?(total|sum)s?\b`)
 
-func isTotal(name string) bool { return len(name) > 2 && totalName.MatchString(name) }
+func isTotal(name string) bool {
+	return len(name) > 2 && !isNumber(name) && totalName.MatchString(name)
+}
 
-func withoutTotals(names []string) []string { return slices.DeleteFunc(slices.Clone(names), isTotal) }
+// withoutTotals cuts the names of totals from the end of a list.
+func withoutTotals(names []string) []string {
+	for len(names) > 0 && isTotal(names[len(names)-1]) {
+		names = names[:len(names)-1]
+	}
+	return names
+}
 
 // dropTotals removes the last rows and columns if they are named as totals and hold the sums.
 // It asks about those that have only the name, or only the sums.
 func (t *Table) dropTotals(opts TableOptions) error {
 	isLaw := func(row []Cell) bool { return fraction.Float(sum(row)) < 1.5 } // with its total, a law sums to 2
 	anyNamed := slices.ContainsFunc(slices.Concat(t.RowNames, t.ColNames), isTotal)
-	if opts.Totals == No || opts.Square && (!anyNamed || all(t.Rows, isLaw)) {
+	if opts.Totals == No || opts.Square && (!anyNamed || all(t.Rows, isLaw)) || !anyNamed && !t.mayEndInSums() {
 		return nil
 	}
 	sidesWithSums := 0
@@ -54,6 +63,17 @@ func (t *Table) dropTotals(opts TableOptions) error {
 	return nil
 }
 
+// mayEndInSums looks only at the first row and column, which spares most tables being transposed.
+func (t *Table) mayEndInSums() bool {
+	var firstColumn []Cell
+	for i := range t.Rows {
+		firstColumn = append(firstColumn, Cell{int32(i), t.At(i, 0)})
+	}
+	inRow, _ := t.endsInSums(t.Cols - 1)
+	inColumn, _ := (&Table{Rows: [][]Cell{firstColumn}, Cols: len(t.Rows)}).endsInSums(len(t.Rows) - 1)
+	return inRow || inColumn
+}
+
 // endsInSums says whether each column from the first on is the sum of those before the first.
 // The odds are roughly those against a coincidence: an entry n is a sum by chance once in n times.
 func (t *Table) endsInSums(first int) (sums bool, odds float64) {
@@ -68,4 +88,24 @@ func (t *Table) endsInSums(first int) (sums bool, odds float64) {
 		odds *= max(1, fraction.Float(rest))
 	}
 	return first > 0, odds
+}
+
+// endsInTotals says whether the last row of a data frame, and no other, is named as a total.
+// Such a row must be the sum in some column, since a name alone does not show that it is no observation.
+func endsInTotals(body []record) (bool, error) {
+	last, above := body[len(body)-1], body[:len(body)-1]
+	j := slices.IndexFunc(last.fields, isTotal)
+	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isTotal) {
+		return false, nil
+	}
+	for k, field := range last.fields {
+		total := 0.0
+		for _, row := range above {
+			total += approximate(row.fields[k])
+		}
+		if isNumber(field) && math.Abs(total-approximate(field)) < 1e-6*math.Abs(total) {
+			return true, nil
+		}
+	}
+	return false, errorAt(last.line, "%s names a total, but the row holds no sum: delete or rename it", show(last.fields[j]))
 }
