@@ -41,7 +41,8 @@ func (s *sheet) side(l layout) []string {
 // isSquare says whether a layout gives a square matrix, and the shape shows that it is meant.
 // It does not show that for rows such as "0 1", "0 2", "2 0", which may well be a list of edges.
 func (s *sheet) isSquare(l layout) bool {
-	if s.rows[0].fields[0] == "0" && (l.rowNames || l.header && s.width == 2 && all(s.last.fields, isNatural)) && !s.lacksCorner() {
+	twoIntegers := s.width == 2 && all(s.last.fields, isNatural)
+	if s.rows[0].fields[0] == "0" && !s.lacksCorner() && (l.rowNames || l.header && twoIntegers) {
 		return false
 	}
 	return len(s.side(l)) == s.width-ints.Indicator(l.rowNames)-count(s.rows[0].fields[1:], isTotal)
@@ -134,8 +135,9 @@ func (s *sheet) dwarfsTheRest(top []string) bool {
 // isSeries recognises names of one kind, such as V1, V2, V3 or x, y, z.
 func isSeries(names []string) bool {
 	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	const alphabet = "a b c d e f g h i j k l m n o p q r s t u v w x y z"
 	return all(names, func(name string) bool { return stem(name) == stem(names[0]) }) ||
-		strings.Contains("a b c d e f g h i j k l m n o p q r s t u v w x y z", strings.ToLower(strings.Join(names, " ")))
+		strings.Contains(alphabet, strings.ToLower(strings.Join(names, " ")))
 }
 
 // runFrom returns the first of fields that count up by ones, or -1.

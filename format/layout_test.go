@@ -142,8 +142,12 @@ var writers = []writer{
 	}},
 	{"crosstab", true, true, crosstab},
 	{"crosstab(margins=True)", true, true, func(m model) [][]string { return crosstab(m.withTotals("All")) }},
-	{"groupby.size", true, true, func(m model) [][]string { return m.long([]string{"dose", "out", "0"}, false, false) }},
-	{"value_counts", true, false, func(m model) [][]string { return m.long([]string{"dose", "out", "count"}, false, true) }},
+	{"groupby.size", true, true, func(m model) [][]string {
+		return m.long([]string{"dose", "out", "0"}, false, false)
+	}},
+	{"value_counts", true, false, func(m model) [][]string {
+		return m.long([]string{"dose", "out", "count"}, false, true)
+	}},
 	{"melt", true, true, func(m model) [][]string { return m.long([]string{"dose", "out", "patients"}, false, false) }},
 	{"Excel with a title", true, false, func(m model) [][]string {
 		title := prepend("Table 2", make([]string, len(m.cols)+1))

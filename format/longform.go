@@ -28,9 +28,7 @@ func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []i
 		return No, nil
 	}
 	rows, cols := column(body, factors[0]), column(body, factors[1])
-	// R lists every pair of levels, and pandas those that occur, in order.
-	listsPairs := len(factors) == 2 && len(body) < len(s.rows) && repeated(rows) >= 0 && repeated(cols) >= 0 && !repeatsPair(body, factors) &&
-		(len(levels(rows))*len(levels(cols)) == len(body) || areLevels(slices.Compact(slices.Clone(rows))))
+	counted := len(factors) == 2 && headsCounts(names[s.width-1])
 	switch named := s.holdsNames(factors[0]); {
 	case named && s.holdsNames(factors[1]):
 		return Yes, factors
@@ -38,10 +36,18 @@ func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []i
 		return No, nil
 	case isFreq(names[s.width-1]):
 		return Yes, factors
-	case named || listsPairs || s.holdsNames(factors[1]) && repeated(cols) >= 0 || headsCounts(names[s.width-1]) && len(factors) == 2:
+	case named, counted, s.holdsNames(factors[1]) && repeated(cols) >= 0,
+		len(factors) == 2 && len(body) < len(s.rows) && listsPairs(body, factors):
 		return Auto, factors
 	}
 	return No, nil
+}
+
+// listsPairs says whether two columns have every pair of levels once, as in R, or some in order, as in pandas.
+func listsPairs(body []record, by []int) bool {
+	rows, cols := column(body, by[0]), column(body, by[1])
+	return repeated(rows) >= 0 && repeated(cols) >= 0 && !repeatsPair(body, by) &&
+		(len(levels(rows))*len(levels(cols)) == len(body) || areLevels(slices.Compact(rows)))
 }
 
 // levels numbers the distinct fields in order of appearance.
@@ -76,7 +82,7 @@ func (t *Table) crossTabulate(s *sheet, names []string, body []record, by []int,
 	}
 	if !slices.Contains(by, j) && !s.holdsNames(j) {
 		if !headsCounts(names[j]) && repeatsPair(body, by) {
-			return fmt.Errorf("the last column, %s, may or may not hold counts: name it Freq, or else move it", show(names[j]))
+			return fmt.Errorf("the column %s may or may not hold counts: name it Freq, or move it", show(names[j]))
 		}
 		if counts, err = parseColumn(names[j], body, j, s.separator, opts.Decimal); err != nil {
 			return err

@@ -99,7 +99,8 @@ func newDelimited(text string) delimited {
 	for _, separator := range []byte("\t;,|") {
 		alike := map[int]int{}
 		for _, line := range sample {
-			if separator == '\t' && mixesBlanks(line) || separator == ',' && hasDecimalCommas(line) || separator == ';' && strings.Index(line, ";") == len(line)-1 {
+			if separator == '\t' && mixesBlanks(line) || separator == ',' && hasDecimalCommas(line) ||
+				separator == ';' && strings.Index(line, ";") == len(line)-1 {
 				continue
 			}
 			if n := strings.Count(line, string(separator)); n > 0 {
@@ -205,8 +206,10 @@ func (d delimited) records() iter.Seq2[record, error] {
 			var err error
 			switch trimmed := strings.TrimSpace(line); {
 			case isComment(trimmed):
-				if d.separator != blank && len(trimmed) > 1 && (isLetter(trimmed[1]) || isDigit(trimmed[1])) && width > 1 && strings.Count(line, string(d.separator))+1 == width {
-					err = errorAt(next, "%s may be a comment or a row: put a space after the %c, or the label in quotes", show(trimmed), trimmed[0])
+				attached := len(trimmed) > 1 && (isLetter(trimmed[1]) || isDigit(trimmed[1]))
+				if attached && d.separator != blank && width > 1 && strings.Count(line, string(d.separator))+1 == width {
+					const advice = "put a space after the mark, or the label in quotes"
+					err = errorAt(next, "%s may be a comment or a row: %s", show(trimmed), advice)
 				}
 			case d.separator == blank || d.separator == '\t' && !strings.Contains(line, "\t"):
 				row.splitBlanks(trimmed)
@@ -344,7 +347,8 @@ func (d delimited) withCommentedHeader(wanted []string) delimited {
 		return d
 	}
 	isSentence := d.separator == blank || strings.Contains(d.text[at[3]:at[1]], ", ")
-	aboveData := len(rows[0].fields) == len(rows[1].fields) && rows[1].fields[0] != "" && !mostlyText(rows[1].fields[1:])
+	below := rows[1].fields
+	aboveData := len(rows[0].fields) == len(below) && below[0] != "" && !mostlyText(below[1:])
 	if rows[0].hasNames(wanted) || !isSentence && aboveData && isText(rows[0].fields[0]) {
 		return uncovered
 	}
@@ -356,7 +360,8 @@ var commentsAtTop = regexp.MustCompile(`^(?:\s*([#%] *).*\n)+`)
 
 // hasNames says whether some names are wanted, and the row has them all.
 func (r record) hasNames(wanted []string) bool {
-	return len(wanted) > 0 && all(wanted, func(name string) bool { return isText(name) && slices.Contains(r.fields, name) })
+	has := func(name string) bool { return isText(name) && slices.Contains(r.fields, name) }
+	return len(wanted) > 0 && all(wanted, has)
 }
 
 func trimEnd(fields []string) []string {

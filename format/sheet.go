@@ -89,7 +89,7 @@ func (s *sheet) startsWithTitle() bool {
 	switch {
 	case len(s.rows) == 1 || first.fields[0] == "":
 		return false
-	case s.isHeader(s.rows[1]):
+	case s.isHeader(s.rows[1]) && (len(trimEnd(first.fields)) != s.width || s.namesAboveNumbers(s.rows[1]) > 0):
 		return slices.ContainsFunc(first.fields, isText)
 	case !isText(first.fields[0]):
 		return false
@@ -124,9 +124,8 @@ func (s *sheet) namesAboveNumbers(r record) int {
 	n := 0
 	for j := range r.fields {
 		k := j + s.width - len(r.fields)
-		if k >= 0 && s.isName(r, j) && isValue(s.last.fields[k]) && !s.isName(s.last, k) && (k > 0 || !s.holdsNames(0)) {
-			n++
-		}
+		endsInNumber := k >= 0 && isValue(s.last.fields[k]) && !s.isName(s.last, k)
+		n += ints.Indicator(endsInNumber && s.isName(r, j) && (k > 0 || !s.holdsNames(0)))
 	}
 	return n
 }

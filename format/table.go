@@ -111,11 +111,12 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 	left := s.layouts(opts)
 	counted, square := headsCounts(names[s.width-1]), opts.Square && slices.ContainsFunc(left, s.isSquare)
 	switch {
-	case long == Yes && (opts.RowNames == Auto || s.holdsNames(by[1])), long == Auto && opts.Square && !square && counted:
+	case long == Yes && (opts.RowNames == Auto || s.holdsNames(by[1])),
+		long == Auto && opts.Square && !square && counted:
 		return t.crossTabulate(s, names, body, by, opts)
 	case long == Auto && opts.RowNames == Auto && (counted || !square):
 		factors := Setting{"factors", fmt.Sprintf("%d,%d", by[0]+1, by[1]+1)}
-		return ask("this may be a table in long form, or a table as it stands", append(yesOrNo("row-names"), factors)...)
+		return ask("the table may be in long form, or stand as it is", append(yesOrNo("row-names"), factors)...)
 	case len(left) != 1:
 		return s.doubt(left, opts)
 	}
@@ -124,12 +125,17 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 
 // readLayout takes the names and the numbers from where a layout has them.
 func (t *Table) readLayout(s *sheet, l layout, decimal byte) error {
-	names, body, err := s.frame(map[bool]Choice{true: Yes, false: No}[l.header], nil)
+	header := No
+	if l.header {
+		header = Yes
+	}
+	names, body, err := s.frame(header, nil)
 	if err != nil {
 		return err
 	}
 	skip := ints.Indicator(l.rowNames)
-	if l.rowNames && s.width > 2 && all(column(body, 0), isNatural) && (s.holdsNames(1) || l.header && isFactorAndLevels(names[1:])) {
+	numbered := l.rowNames && s.width > 2 && all(column(body, 0), isNatural)
+	if numbered && (s.holdsNames(1) || l.header && isFactorAndLevels(names[1:])) {
 		skip = 2 // a data frame has its row numbers, and then the real names
 	}
 	if t.Cols = s.width - skip; t.Cols == 0 {
@@ -188,7 +194,8 @@ func (t *Table) fill(body []record, skip int, separator, decimal byte) error {
 			switch {
 			case err == nil:
 			case isText(field) && !slices.ContainsFunc(column(body, j+skip), isValue):
-				return fmt.Errorf("%s holds no numbers: delete it, or put it first if it names the rows", nameOf("column", t.ColNames, j))
+				which := nameOf("column", t.ColNames, j)
+				return fmt.Errorf("%s holds no numbers: delete it, or put it first if it names the rows", which)
 			case isMissing(field):
 				return fmt.Errorf("%s has no value (%s); write 0 if that is meant", t.place(i, j), show(field))
 			default:

@@ -63,6 +63,7 @@ var goodTables = []tableCase{
 	{name: "title of three words", text: "Counts by kind\nx y z\n5 0 7\n2 3 9\n", want: "[] [x y z] 5 0 7; 2 3 9"},
 	{name: "title as wide as the table", text: "Counts, by kind, in May, 2020\nkind,x,y,z\na,5,0,7\nb,2,3,9\n", want: namedTable},
 	{name: "a level called none", text: "pain,none,mild\nmild,1,2\nnone,3,4\n", want: "[mild none] [none mild] 1 2; 3 4"},
+	{name: "row with no name", text: "k,x,y\n,1,2\nb,3,4\nc,5,0\n", want: "[ b c] [x y] 1 2; 3 4; 5 0"},
 	{name: "names of one kind", text: "x,y,z\n1,2,3\n4,5,6\n", want: "[] [x y z] 1 2 3; 4 5 6"},
 	{name: "two columns", text: "yes,no\n1,2\n4,5\n", want: "[] [yes no] 1 2; 4 5"},
 	{name: "two levels of names", text: "out,a,a,b\ng,0,1,1\ntreated,,,\nno,1,1,0\nyes,1,0,2\n",

@@ -39,23 +39,24 @@ func (t *Table) dropTotals(opts TableOptions) error {
 		if !named {
 			first = t.Cols - 1
 		}
+		which := nameOf(side, t.ColNames, first)
 		sums, odds := t.endsInSums(first)
 		sidesWithSums += ints.Indicator(sums && first > 1 && odds > 2)
 		namesComeLast := first > 0 && len(withoutTotals(t.ColNames)) == first
 		switch {
 		case named && namesComeLast && (sums || opts.Totals == Yes), !named && sums && opts.Totals == Yes:
-			t.Notes = append(t.Notes, "the totals were left out, from "+nameOf(side, t.ColNames, first))
+			t.Notes = append(t.Notes, "the totals were left out, from "+which)
 			t.Cols, t.ColNames = first, t.ColNames[:min(first, len(t.ColNames))]
 			for i, row := range t.Rows {
 				t.Rows[i] = slices.DeleteFunc(row, func(c Cell) bool { return int(c.Col) >= first })
 			}
 		case opts.Square:
 		case named && !namesComeLast:
-			return ask(nameOf(side, t.ColNames, first)+" is named as a total, but totals come last", Setting{"totals", "no"})
+			return ask(which+" is named as a total, but totals come last", Setting{"totals", "no"})
 		case named:
-			return ask(nameOf(side, t.ColNames, first)+" is named as a total, but is not the sum", yesOrNo("totals")...)
+			return ask(which+" is named as a total, but is not the sum", yesOrNo("totals")...)
 		case sidesWithSums == 2 || sums && first > 1 && odds > 1e5:
-			return ask(nameOf(side, t.ColNames, first)+" is the sum of the rest, and may hold totals", yesOrNo("totals")...)
+			return ask(which+" is the sum of the rest, and may hold totals", yesOrNo("totals")...)
 		}
 		t.Rows, t.Cols = t.columns(), len(t.Rows)
 		t.RowNames, t.ColNames = t.ColNames, t.RowNames
@@ -107,5 +108,5 @@ func endsInTotals(body []record) (bool, error) {
 			return true, nil
 		}
 	}
-	return false, errorAt(last.line, "%s names a total, but the row holds no sum: delete or rename it", show(last.fields[j]))
+	return false, errorAt(last.line, "the row %s holds no sum: delete or rename it", show(last.fields[j]))
 }
