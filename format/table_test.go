@@ -229,7 +229,7 @@ func TestStochastic(t *testing.T) {
 		{name: "transposed", text: "0.9 0.5\n0.1 0.5", err: "give --transpose"},
 		{name: "transposed and rounded", text: "0.9 0.5\n0.11 0.5", err: "give --transpose"},
 		{name: "turned", text: "0.9 0.5\n0.1 0.5", transpose: true, want: "[] [] 9/10 1/10; 1/2 1/2"},
-		{name: "turned in vain", text: "0.9 0.1\n0.5 0.5", transpose: true, err: "leave out --transpose"},
+		{name: "turned in vain", text: "0.9 0.1\n0.5 0.5", transpose: true, err: "should not be transposed"},
 		{name: "negative", text: "1 0\n1.5 -0.5", normalize: true, err: "line 2: row 2, column 2 is -0.5"},
 		{name: "not square", text: "1 0 0\n0 1 0", err: "2 rows and 3 columns"},
 		{name: "zero row", text: "1 0\n0 0", normalize: true, err: "row 2 is all 0"},
