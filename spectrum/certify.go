@@ -3,6 +3,7 @@ package spectrum
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,46 +20,48 @@ const MaxDenseStates = 20_000
 // CanCertify returns the refusal that [Ends.Certify] has for so large a matrix, or nil.
 func CanCertify(m *enumerate.Matrix) error {
 	if m.Len() > MaxDenseStates {
-		return work.Limitf("certifying eigenvalues takes at most %d states, and the chain has %d", MaxDenseStates, m.Len())
+		return work.Limitf("certifying eigenvalues takes at most %d states, and the chain has %d",
+			MaxDenseStates, m.Len())
 	}
 	return nil
 }
 
 // Certify returns the same ends with enclosures that are proved, rounding included:
 // each gap is exact or certified. It takes a dense Cholesky factorisation for each
-// end. A chain that is not reversible has no such ends, and is returned as it is.
+// end. A chain that is not reversible has no numerical ends, and is returned as it is.
 func (e *Ends) Certify(ctx context.Context) (*Ends, error) {
 	out := *e
-	var vectors [2][]float64
-	var b kernel.Dense
+	isNumerical := func(end end) bool { return end.gap.Status() == quantity.Numerical }
+	if !slices.ContainsFunc(e.ends[:], isNumerical) {
+		return &out, nil
+	}
+	if err := CanCertify(e.m); err != nil {
+		return nil, err
+	}
+	vectors, err := e.unitVectors(ctx)
+	if err != nil {
+		return nil, err
+	}
+	workspace := kernel.NewDense(e.m.Len(), e.m.Len(), nil)
 	for s, end := range e.ends {
-		if end.gap.Status() != quantity.Numerical {
+		if !isNumerical(end) {
 			continue
 		}
-		var err error
-		if n := e.m.Len(); b.Data == nil {
-			if err = CanCertify(e.m); err != nil {
-				return nil, err
-			}
-			if vectors, err = e.unitVectors(ctx); err != nil {
-				return nil, err
-			}
-			b = kernel.NewDense(n, n, nil)
-		}
-		if out.ends[s].gap, err = e.certifyGap(ctx, side(s), b, vectors[s]); err != nil {
+		out.ends[s].gap, err = e.certifyGap(ctx, side(s), workspace, vectors[s])
+		if err != nil {
 			return nil, err
 		}
 	}
 	return &out, nil
 }
 
-// certifyGap encloses one gap, with b as its workspace. Either operator gives a
-// matrix B whose largest eigenvalue is the one wanted, and by Weyl's inequality an
+// certifyGap encloses one gap, given its approximate eigenvector v and with b as its workspace. Either
+// operator gives a matrix B whose largest eigenvalue is the one wanted, and by Weyl's inequality an
 // error in B moves that by no more than its norm.
 func (e *Ends) certifyGap(ctx context.Context, s side, b kernel.Dense, v []float64) (quantity.Quantity, error) {
 	r := e.ends[s].ritz
 	root := r.locked[0]
-	f, inverted := r.op.(*factor)
+	f, inverted := r.op.(*factoredInverse)
 	if !inverted {
 		r.op.(*symmetric).fill(b, s)
 		lo, hi, err := encloseLargest(ctx, b, v, r.hi)
@@ -80,20 +83,20 @@ func (e *Ends) certifyGap(ctx context.Context, s side, b kernel.Dense, v []float
 // eigenvalue 1 to −2, and to −S for the bottom.
 func (s *symmetric) fill(b kernel.Dense, side side) {
 	sign := side.sign()
-	for x, root := range s.root {
+	for x, root := range s.sqrtPi {
 		row := b.Row(x)
 		if side == top {
-			floats.ScaleTo(row[x:], -3*root, s.root[x:])
+			floats.ScaleTo(row[x:], -3*root, s.sqrtPi[x:])
 		} else {
 			clear(row[x:])
 		}
-		s.entries(x, func(y int, value float64) { row[y] += sign * value })
+		s.eachEntry(x, func(y int, value float64) { row[y] += sign * value })
 	}
 }
 
 // fill sets b to the operator G, and for the top projects it orthogonally to u = √π:
 // G − ugᵀ − guᵀ + (uᵀg)uuᵀ with g = Gu. Each of the four terms has G's error.
-func (f *factor) fill(ctx context.Context, b kernel.Dense, s side, u []float64) error {
+func (f *factoredInverse) fill(ctx context.Context, b kernel.Dense, s side, u []float64) error {
 	n := b.Rows
 	err := work.Each(ctx, n, func(_, x int) error {
 		unit := make([]float64, n)
@@ -115,6 +118,7 @@ func (f *factor) fill(ctx context.Context, b kernel.Dense, s side, u []float64) 
 	return nil
 }
 
+// errUnproved says that a proof failed, which does not show its statement to be false.
 var errUnproved = work.Limitf("the enclosure of an eigenvalue could not be proved")
 
 // encloseLargest returns rigorous bounds on the largest eigenvalue of the symmetric
@@ -148,7 +152,8 @@ func encloseLargest(ctx context.Context, b kernel.Dense, v []float64, guess floa
 	sums := make([]float64, n)
 	for x := range n {
 		row := b.Row(x)[x:]
-		total, rest := floats.Norm(row, 1), sums[x:][:len(row)]
+		total := floats.Norm(row, 1)
+		rest := sums[x:][:len(row)]
 		for y, entry := range row {
 			rest[y] += math.Abs(entry) * total
 		}

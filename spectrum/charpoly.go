@@ -29,6 +29,7 @@ type laplacian struct {
 	unit   *big.Rat
 }
 
+// newLaplacian returns I − P in integers.
 func newLaplacian(m *enumerate.Matrix) laplacian {
 	rates := modular.NewRates(m.Offsets, m.Targets, m.Moves.Values, m.Moves.Code)
 	l := laplacian{unit: rates.Unit}
@@ -48,22 +49,28 @@ func (l laplacian) mu(lambda *big.Rat) *big.Rat {
 	return r.Quo(r, l.unit)
 }
 
-// inLambda applies lambda to the roots of p.
+// inLambda returns the polynomial whose roots are the eigenvalues of P that the roots of p stand for.
 func (l laplacian) inLambda(p poly.Poly) poly.Poly {
 	return p.Scale(new(big.Rat).Neg(l.unit)).Shift(big.NewRat(1, 1))
 }
 
-// charPoly returns the primitive polynomial whose roots are the μ, unless the given
-// model of the whole job's cost is over the limit.
-func charPoly(ctx context.Context, m *enumerate.Matrix, cost func(n, bits float64) float64, limit time.Duration) (laplacian, poly.Poly, error) {
+// A costModel predicts the nanoseconds of exact work on n states, where the characteristic polynomial has
+// coefficients of so many bits.
+type costModel func(n, bits float64) float64
+
+// charPoly returns the primitive polynomial whose roots are the μ, unless the predicted
+// cost of the whole job is over the limit.
+func charPoly(
+	ctx context.Context, m *enumerate.Matrix, cost costModel, limit time.Duration,
+) (laplacian, poly.Poly, error) {
 	n := float64(m.Len())
 	if n > maxExactStates || cost(n, n) > float64(limit) {
 		return laplacian{}, nil, tooLargeForExact(m)
 	}
 	l := newLaplacian(m)
 	// The unit plays no part until the end, and then only in about n² operations.
-	last := n * n * n * math.Pow(float64(l.unit.Denom().BitLen())/64, 2)
-	if cost(n, modular.CharPolyBits(l.rows, l.scales))+last > float64(limit) {
+	unitCost := n * n * n * math.Pow(float64(l.unit.Denom().BitLen())/64, 2)
+	if cost(n, modular.CharPolyBits(l.rows, l.scales))+unitCost > float64(limit) {
 		return l, nil, tooLargeForExact(m)
 	}
 	p, err := modular.CharPoly(ctx, l.rows, l.scales)
@@ -74,22 +81,23 @@ func charPoly(ctx context.Context, m *enumerate.Matrix, cost func(n, bits float6
 }
 
 func tooLargeForExact(m *enumerate.Matrix) error {
-	return work.Limitf("exact eigenvalues of these %d states are out of reach: the limit is about 1,000 states, and fewer if the probabilities have many digits", m.Len())
+	return work.Limitf("exact eigenvalues of these %d states are out of reach: "+
+		"the limit is about 1,000 states, and fewer if the probabilities have many digits", m.Len())
 }
 
-// charPolyCost models the nanoseconds for coefficients of so many bits.
+// charPolyCost is the [costModel] of the polynomial alone.
 func charPolyCost(n, bits float64) float64 {
 	primes := bits/modular.Bits + 1
 	return primes * (10_000 + n*(500+n*(50+0.45*n)) + 8*n*primes)
 }
 
-// exactCost adds the isolation and refinement of n roots of one polynomial.
+// exactCost is the [costModel] of the polynomial and of isolating and refining its n roots.
 func exactCost(n, bits float64) float64 {
 	words := bits/64 + n/4
 	return charPolyCost(n, bits) + n*(25_000+n*(1500+40*words+n*(10+0.6*words)))
 }
 
-// ExactCost predicts how long [Exact] would take on one core, to within a small
+// ExactCost predicts how long [Exact] or [Ends.Exact] would take on one core, to within a small
 // factor; symmetry makes it quicker. The prediction depends on the matrix alone
 // and reads only a few of its rows.
 func ExactCost(m *enumerate.Matrix) time.Duration {
@@ -97,14 +105,15 @@ func ExactCost(m *enumerate.Matrix) time.Duration {
 	if m.Len() > maxExactStates {
 		return math.MaxInt64
 	}
-	size := 0
+	sampledBits := 0 // of the rows' common denominators
 	for k := range samples {
-		x, common := (2*k+1)*m.Len()/(2*samples), big.NewInt(2)
+		x := (2*k + 1) * m.Len() / (2 * samples)
+		common := big.NewInt(2)
 		for e := m.Offsets[x]; e < m.Offsets[x+1] && common.BitLen() < 1<<16; e++ {
 			fraction.LCM(common, m.Moves.At(e).Denom())
 		}
-		size += common.BitLen()
+		sampledBits += common.BitLen()
 	}
 	n := float64(m.Len())
-	return time.Duration(min(exactCost(n, n*float64(size)/samples), 1<<62))
+	return time.Duration(min(exactCost(n, n*float64(sampledBits)/samples), 1<<62))
 }

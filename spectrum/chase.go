@@ -17,89 +17,104 @@ import (
 // work in. Rows of zeros follow, so that every block is whole.
 type band struct{ data []float64 }
 
-const bandStep = 3*bandWidth - 1
+// bandStride is the distance in a band's storage from an entry to the one below it.
+const bandStride = 3*bandWidth - 1
 
-func newBand(n int) *band { return &band{make([]float64, (n+2*bandWidth+2)*(bandStep+1))} }
+// newBand returns a zero band of order n.
+func newBand(n int) *band { return &band{make([]float64, (n+2*bandWidth+2)*(bandStride+1))} }
 
-// from returns the storage from entry (i,j) on. Entry (i+1,j) is bandStep further.
-func (a *band) from(i, j int) []float64 { return a.data[i*bandStep+j+2*bandWidth:] }
+// from returns the storage from entry (i,j) on.
+func (a *band) from(i, j int) []float64 { return a.data[i*bandStride+j+2*bandWidth:] }
 
-// toTridiagonal is the second stage. A reflection clears column j below the subdiagonal.
+// toTridiagonal reduces the band, of order n, in place to a tridiagonal matrix with the same eigenvalues, by
+// bulge chasing. A reflection clears column j below the subdiagonal.
 // That fills the next block down the band; the next reflection clears the first column
 // of this bulge, and so on to the end. The rest of each bulge is left to later chases.
 //
-// A chase may take its kth step once the one before has taken k + 1. So a train of them
-// moves down the band together, within the cache, and each thread follows the last.
+// A chase may take its kth step once the one before has taken k + 1. So a group of chases
+// moves down the band together, within the cache, and each thread's group follows the one before.
 func (a *band) toTridiagonal(ctx context.Context, level kernel.Level, n int) error {
-	const train = 16
-	passed := make([]struct {
-		atomic.Int64 // the steps of a train's last chase
-		_            cpu.CacheLinePad
-	}, (n+train-1)/train+1)
-	passed[0].Store(math.MaxInt64)
-	room := make([][train]reflection, work.Threads(ctx))
-	return work.Each(ctx, len(passed)-1, func(worker, task int) error {
-		first := task * train
-		for time := range (n-first)/bandWidth + train {
-			if err := work.Await(ctx, &passed[task].Int64, time+2); err != nil {
+	const groupSize = 16
+	groups := (n + groupSize - 1) / groupSize
+	// progress[g] counts the steps of the chase before the first of group g.
+	progress := make([]struct {
+		atomic.Int64
+		_ cpu.CacheLinePad
+	}, groups+1)
+	progress[0].Store(math.MaxInt64)
+	reflections := make([][groupSize]reflection, work.Threads(ctx))
+	return work.Each(ctx, groups, func(worker, group int) error {
+		first := group * groupSize
+		for round := range (n-first)/bandWidth + groupSize {
+			if err := work.Await(ctx, &progress[group].Int64, round+2); err != nil {
 				return err
 			}
-			for i := range min(train, time+1) {
-				if j, k := first+i, time-i; j+1+k*bandWidth < n {
-					a.chase(level, j, k, &room[worker][i])
+			for i := range min(groupSize, round+1) {
+				column := first + i
+				step := round - i
+				if column+1+step*bandWidth < n {
+					a.chaseStep(level, column, step, &reflections[worker][i])
 				}
 			}
-			passed[task+1].Store(int64(time + 2 - train))
+			progress[group+1].Store(int64(round + 2 - groupSize))
 		}
-		passed[task+1].Store(math.MaxInt64)
+		progress[group+1].Store(math.MaxInt64)
 		return nil
 	})
 }
 
-// A reflection is I − scaled·vᵀ, with scaled = τv. The rest is room to apply it in.
-type reflection struct{ v, scaled, before, p, q kernel.StripRow }
+// A reflection is I − τvvᵀ, with room in which to apply it.
+type reflection struct {
+	v, tauV        kernel.StripRow
+	previous, p, q kernel.StripRow // scratch for chaseStep
+}
 
-// chase takes step k for column j. It replaces h, the reflection of the step before, by its own.
-func (a *band) chase(level kernel.Level, j, k int, h *reflection) {
+// chaseStep takes step k of the chase for column j. It replaces h, the reflection of the step before, by its own.
+func (a *band) chaseStep(level kernel.Level, j, k int, h *reflection) {
 	const b = bandWidth
-	row, before, p, q := j+1+k*b, &h.before, &h.p, &h.q
-	*before, *p, *q = h.scaled, kernel.StripRow{}, kernel.StripRow{}
-	block := a.from(row, max(j, row-b))
-	// The bulge B becomes B − p·beforeᵀ from the right, and then loses scaled·qᵀ from the left.
+	row := j + 1 + k*b
+	previous, p, q := &h.previous, &h.p, &h.q
+	*previous = h.tauV
+	*p, *q = kernel.StripRow{}, kernel.StripRow{}
+
+	// The reflection before takes p·previousᵀ from the bulge, and the new one then takes τv·qᵀ.
+	bulge := a.from(row, max(j, row-b))
 	if k > 0 {
-		level.StripTimes(p[:], block, bandStep, &h.v)
+		level.StripTimes(p[:], bulge, bandStride, &h.v)
 	}
 	for i := range h.v {
-		h.v[i] = block[i*bandStep] - p[i]*before[0]
+		h.v[i] = bulge[i*bandStride] - p[i]*previous[0]
 	}
-	tau, beta := reflector(h.v[:])
-	floats.ScaleTo(h.scaled[:], tau, h.v[:])
+	tau, beta := householderVector(h.v[:])
+	floats.ScaleTo(h.tauV[:], tau, h.v[:])
 	if k > 0 {
-		level.StripCombine(q, h.v[:], block, bandStep)
-		floats.AddScaled(q[:], -floats.Dot(h.v[:], p[:]), before[:])
-		level.StripUpdate(block, bandStep, p[:], before, h.scaled[:], q)
+		level.StripCombine(q, h.v[:], bulge, bandStride)
+		floats.AddScaled(q[:], -floats.Dot(h.v[:], p[:]), previous[:])
+		level.StripUpdate(bulge, bandStride, p[:], previous, h.tauV[:], q)
 	}
 	for i := range b {
-		block[i*bandStep] = 0
+		bulge[i*bandStride] = 0
 	}
-	block[0] = beta
+	bulge[0] = beta
 
-	// The diagonal block is used whole. The chase before left all of its upper half
-	// right but the last column.
-	block = a.from(row, row)
-	for last := 0; j == 0 && last < b-1; last++ {
-		mirror(block, last)
+	// The diagonal block is reflected from both sides, and is used whole. The chase before, if there
+	// was one, left all of its upper half right but the last column.
+	block := a.from(row, row)
+	if j == 0 {
+		for i := range b - 1 {
+			mirror(block, i)
+		}
 	}
 	mirror(block, b-1)
 	clear(p[:])
-	level.StripCombine(p, h.scaled[:], block, bandStep)
-	floats.AddScaled(p[:], -floats.Dot(p[:], h.scaled[:])/2, h.v[:])
-	level.StripUpdate(block, bandStep, h.v[:], p, p[:], &h.v)
+	level.StripCombine(p, h.tauV[:], block, bandStride)
+	floats.AddScaled(p[:], -floats.Dot(p[:], h.tauV[:])/2, h.v[:])
+	level.StripUpdate(block, bandStride, h.v[:], p, p[:], &h.v)
 }
 
 // mirror copies row i of a diagonal block to column i.
 func mirror(block []float64, i int) {
-	for j, entry := range block[i*bandStep:][:i] {
-		block[j*bandStep+i] = entry
+	for j, entry := range block[i*bandStride:][:i] {
+		block[j*bandStride+i] = entry
 	}
 }

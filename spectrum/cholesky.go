@@ -11,8 +11,8 @@ import (
 )
 
 // cholesky overwrites the upper triangle of A with the R of A = RᵀR, and spoils the
-// lower. It returns errUnproved if a pivot is not positive. It only regroups the
-// sums of the textbook method, so that method's error bound holds.
+// lower. It returns errUnproved if a pivot is not positive. The method is left-looking and blocked.
+// It only regroups the sums of the textbook method, so that method's error bound holds.
 func cholesky(ctx context.Context, a kernel.Dense) error {
 	block := 192
 	if a.Rows < 4*block {
@@ -29,7 +29,8 @@ func cholesky(ctx context.Context, a kernel.Dense) error {
 	return nil
 }
 
-// choleskyRows finishes rows lo to hi−1, to which the rows before from have been applied.
+// choleskyRows computes rows lo to hi−1 of R, given the rows above them. The contributions of rows
+// 0 to from−1 have already been subtracted. It subtracts the rest in one product, and then recurses on halves.
 func choleskyRows(ctx context.Context, a kernel.Dense, from, lo, hi int) error {
 	const fewRows = 6
 	n := a.Rows

@@ -23,7 +23,7 @@ import (
 // reversible, for any of its eigenvalues.
 const MaxComplexStates = 2000
 
-// A disc holds count eigenvalues.
+// A disc is a part of the complex plane that is estimated to hold count eigenvalues.
 type disc struct {
 	centre complex128
 	radius float64
@@ -31,16 +31,16 @@ type disc struct {
 	exact  *big.Rat // the eigenvalue of a class with one state
 }
 
-// discs returns every eigenvalue but the 1 of each closed class. Ordered by classes,
-// P is block triangular, so each class has its own.
-func discs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones int, err error) {
+// eigenvalueDiscs returns discs for every eigenvalue but the 1 of each closed class, and the number of
+// those. Ordered by classes, P is block triangular, so each class has its own eigenvalues.
+func eigenvalueDiscs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones int, err error) {
 	for _, class := range m.Classes {
 		if class.Size > MaxComplexStates {
-			return nil, 0, work.Limitf("the eigenvalues of a chain that is not reversible are found for at most %d states in a class, and this one has %d",
-				MaxComplexStates, class.Size)
+			return nil, 0, work.Limitf("the eigenvalues of a chain that is not reversible are found for at most "+
+				"%d states in a class, and this one has %d", MaxComplexStates, class.Size)
 		}
 	}
-	holds := make([]int, len(m.Holds.Values))
+	singletons := make([]int, len(m.Holds.Values)) // transient classes of one state, by holding probability
 	for c, states := range m.Members() {
 		closed := m.Classes[c].Closed
 		if closed {
@@ -48,7 +48,7 @@ func discs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones int, err 
 		}
 		if len(states) == 1 {
 			if !closed {
-				holds[m.Holds.Code(states[0])]++
+				singletons[m.Holds.Code(states[0])]++
 			}
 			continue
 		}
@@ -57,13 +57,13 @@ func discs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones int, err 
 			return nil, 0, err
 		}
 		if closed {
-			one := nearest(found, 1)
+			one := nearestDisc(found, 1)
 			found = slices.Delete(found, one, one+1)
 		}
 		all = append(all, found...)
 	}
 	all = joinDiscs(all)
-	for code, count := range holds {
+	for code, count := range singletons {
 		if count > 0 {
 			all = append(all, disc{centre: complex(m.Holds.Floats[code], 0), count: count, exact: m.Holds.Values[code]})
 		}
@@ -71,53 +71,37 @@ func discs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones int, err 
 	return all, ones, nil
 }
 
-// classDiscs returns a disc for each eigenvalue of one class.
+// classDiscs returns a disc for each eigenvalue of one class, whose states are given in ascending order.
 //
 // Rounding moves an eigenvalue in a Jordan block of size k by the kth root of the
 // error, which condition numbers misjudge. So the matrix is solved again after a
 // random change far greater than rounding makes, and each radius is a multiple of how
 // far that moved the eigenvalue.
 func classDiscs(ctx context.Context, m *enumerate.Matrix, states []int) ([]disc, error) {
-	const change, safety = 256 * epsilon, 4
+	const (
+		perturbation = 256 * epsilon
+		safety       = 4
+	)
 	n := len(states)
-	plain := mat.NewDense(n, n, nil)
-	for i, x := range states {
-		plain.Set(i, i, m.Holds.Float(x))
-		first, targets := m.Row(x)
-		for k, y := range targets {
-			if j, ok := slices.BinarySearch(states, int(y)); ok {
-				plain.Set(i, j, m.Moves.Float(first+k))
-			}
-		}
-	}
-	gonum.Implementation{}.Dgebal(lapack.Scale, n, plain.RawMatrix().Data, n, make([]float64, n))
-	changed, random := new(mat.Dense), rand.New(rand.NewPCG(1, 2))
-	changed.Apply(func(_, _ int, p float64) float64 { return p + change*random.NormFloat64() }, plain)
-
-	values, err := abandonable(ctx, func() (values [2][]complex128, err error) {
-		err = work.Each(ctx, 2, func(_, i int) error {
-			var eigen mat.Eigen
-			if !eigen.Factorize([2]*mat.Dense{plain, changed}[i], mat.EigenNone) {
-				return errNoConvergence
-			}
-			values[i] = eigen.Values(nil)
-			return nil
-		})
-		return values, err
-	})
+	block := balancedBlock(m, states)
+	random := rand.New(rand.NewPCG(1, 2))
+	perturbed := new(mat.Dense)
+	perturbed.Apply(func(_, _ int, p float64) float64 { return p + perturbation*random.NormFloat64() }, block)
+	values, err := qrEigenvalues(ctx, block, perturbed)
 	if err != nil {
 		return nil, err
 	}
 	found, moved := make([]disc, n), make([]disc, n)
 	for i := range n {
-		found[i], moved[i] = disc{centre: values[0][i], count: 1}, disc{centre: values[1][i]}
+		found[i] = disc{centre: values[0][i], count: 1}
+		moved[i] = disc{centre: values[1][i]}
 	}
 	cover := func(d *disc, z complex128) {
 		d.radius = max(d.radius, safety*cmplx.Abs(z-d.centre)+denseError(n))
 	}
 	for i := range n {
-		cover(&found[i], moved[nearest(moved, found[i].centre)].centre)
-		cover(&found[nearest(found, moved[i].centre)], moved[i].centre)
+		cover(&found[i], moved[nearestDisc(moved, found[i].centre)].centre)
+		cover(&found[nearestDisc(found, moved[i].centre)], moved[i].centre)
 	}
 	// Conjugates are adjacent, and must be treated alike.
 	for i := range found {
@@ -129,50 +113,109 @@ func classDiscs(ctx context.Context, m *enumerate.Matrix, states []int) ([]disc,
 	return found, nil
 }
 
-func nearest(discs []disc, z complex128) int {
-	best, least := 0, math.Inf(1)
+// balancedBlock returns the part of P on the given ascending states, after the diagonal similarity
+// of LAPACK's Dgebal, which makes its eigenvalues less sensitive.
+func balancedBlock(m *enumerate.Matrix, states []int) *mat.Dense {
+	n := len(states)
+	block := mat.NewDense(n, n, nil)
+	for i, x := range states {
+		block.Set(i, i, m.Holds.Float(x))
+		first, targets := m.Row(x)
+		for k, y := range targets {
+			if j, ok := slices.BinarySearch(states, int(y)); ok {
+				block.Set(i, j, m.Moves.Float(first+k))
+			}
+		}
+	}
+	gonum.Implementation{}.Dgebal(lapack.Scale, n, block.RawMatrix().Data, n, make([]float64, n))
+	return block
+}
+
+// qrEigenvalues returns the eigenvalues of each matrix, by gonum's QR iteration. That takes no context, so if
+// ctx ends first it is left to finish unheeded.
+func qrEigenvalues(ctx context.Context, matrices ...*mat.Dense) ([][]complex128, error) {
+	values := make([][]complex128, len(matrices))
+	done := make(chan error, 1)
+	go func() {
+		done <- work.Each(ctx, len(matrices), func(_, i int) error {
+			var eigen mat.Eigen
+			if !eigen.Factorize(matrices[i], mat.EigenNone) {
+				return errors.New("the QR iteration for the eigenvalues did not converge")
+			}
+			values[i] = eigen.Values(nil)
+			return nil
+		})
+	}()
+	select {
+	case err := <-done:
+		return values, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// nearestDisc returns the index of the first disc whose centre is nearest to z.
+func nearestDisc(discs []disc, z complex128) int {
+	best := 0
+	least := math.Inf(1)
 	for i, d := range discs {
 		if x, y := real(d.centre-z), imag(d.centre-z); x*x+y*y < least {
-			best, least = i, x*x+y*y
+			best = i
+			least = x*x + y*y
 		}
 	}
 	return best
 }
 
-// joinDiscs replaces each connected set of discs by one that covers them. Its centre
-// is their mean, which is accurate even where a Jordan block has scattered them.
+// joinDiscs replaces each connected set of discs by one that covers them. It reorders its argument.
 func joinDiscs(rest []disc) []disc {
-	slices.SortFunc(rest, func(a, b disc) int { return cmp.Compare(real(a.centre)-a.radius, real(b.centre)-b.radius) })
+	slices.SortFunc(rest, func(a, b disc) int { return cmp.Compare(a.left(), b.left()) })
 	var joined []disc
 	for len(rest) > 0 {
-		size, reach := 1, real(rest[0].centre)+rest[0].radius
-		var sum complex128
+		// Move the discs that are connected to the first up behind it, breadth first. The
+		// others stay in order of their left ends, so the scan can stop at the right end so far.
+		size := 1
+		right := rest[0].right()
 		for i := 0; i < size; i++ {
-			sum += rest[i].centre
-			// Discs are in order of their left ends, and moving one forward keeps the others so.
-			for j := size; j < len(rest) && real(rest[j].centre)-rest[j].radius <= reach; j++ {
+			for j := size; j < len(rest) && rest[j].left() <= right; j++ {
 				if d := rest[j]; cmplx.Abs(d.centre-rest[i].centre) <= d.radius+rest[i].radius {
 					copy(rest[size+1:j+1], rest[size:j])
-					rest[size], reach = d, max(reach, real(d.centre)+d.radius)
+					rest[size] = d
+					right = max(right, d.right())
 					size++
 				}
 			}
 		}
-		all := disc{centre: sum / complex(float64(size), 0), count: size}
-		if slices.ContainsFunc(rest[:size], func(d disc) bool { return math.Abs(imag(d.centre)) <= d.radius }) {
-			all.centre = complex(real(all.centre), 0) // the set is its own conjugate
-		}
-		for _, d := range rest[:size] {
-			all.radius = max(all.radius, cmplx.Abs(d.centre-all.centre)+d.radius)
-		}
-		joined, rest = append(joined, all), rest[size:]
+		joined = append(joined, coveringDisc(rest[:size]))
+		rest = rest[size:]
 	}
 	return joined
 }
 
+func (d disc) left() float64 { return real(d.centre) - d.radius }
+
+func (d disc) right() float64 { return real(d.centre) + d.radius }
+
+// coveringDisc returns a disc that covers a connected set of discs, each of one eigenvalue. Its centre
+// is their mean, which is accurate even where a Jordan block has scattered them.
+func coveringDisc(set []disc) disc {
+	var sum complex128
+	for _, d := range set {
+		sum += d.centre
+	}
+	cover := disc{centre: sum / complex(float64(len(set)), 0), count: len(set)}
+	if slices.ContainsFunc(set, func(d disc) bool { return math.Abs(imag(d.centre)) <= d.radius }) {
+		cover.centre = complex(real(cover.centre), 0) // the set is its own conjugate
+	}
+	for _, d := range set {
+		cover.radius = max(cover.radius, cmplx.Abs(d.centre-cover.centre)+d.radius)
+	}
+	return cover
+}
+
 // complexList is [All] for a chain that is not reversible.
 func complexList(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
-	all, ones, err := discs(ctx, m)
+	all, ones, err := eigenvalueDiscs(ctx, m)
 	if err != nil {
 		return nil, err
 	}
@@ -193,60 +236,22 @@ func complexList(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error)
 	return list, nil
 }
 
-// modulusGap returns the absolute gap of a chain that is not reversible, and its
-// eigenvalues if it needed them.
-func modulusGap(ctx context.Context, m *enumerate.Matrix) (quantity.Quantity, []Eigenvalue, error) {
-	onCircle := 0 // a closed class of period d has the dth roots of unity
-	for _, class := range m.Classes {
-		if class.Closed {
-			onCircle += class.Period
-		}
-	}
-	if onCircle > 1 {
-		return quantity.Int(0), nil, nil
-	}
-	list, err := complexList(ctx, m)
-	if err != nil {
-		return quantity.Quantity{}, nil, err
-	}
-	return leastGap(list[1:]), list, nil
-}
-
-// leastGap returns 1 less the greatest modulus in a list of complex eigenvalues.
-func leastGap(list []Eigenvalue) quantity.Quantity {
+// gapByModulus returns 1 less the greatest modulus in a list of complex eigenvalues.
+func gapByModulus(list []Eigenvalue) quantity.Quantity {
 	gaps := make([]quantity.Quantity, len(list))
 	for i, e := range list {
-		if e.Real.Status() == quantity.Exact {
+		if e.Real.Status() == quantity.Exact { // so the eigenvalue is real
 			gaps[i] = quantity.Int(1).Sub(e.Real.Abs())
 			continue
 		}
 		centre := complex(e.Real.Float64(), e.Imag.Float64())
 		lo, hi := e.Real.Bounds()
-		gap, radius := 1-cmplx.Abs(centre), max(hi-real(centre), real(centre)-lo)
+		radius := max(hi-real(centre), real(centre)-lo)
+		gap := 1 - cmplx.Abs(centre)
 		gaps[i] = quantity.Around(quantity.Numerical, gap, max(gap-radius, 0), min(max(gap, 0)+radius, 1))
 		if gap < radius/16 { // the value would be noise
 			gaps[i] = quantity.Between(quantity.Numerical, gaps[i].Lower(), gaps[i].Upper())
 		}
 	}
 	return quantity.Min(gaps...)
-}
-
-var errNoConvergence = errors.New("the QR iteration for the eigenvalues did not converge")
-
-// abandonable runs a library routine that takes no context, and leaves it to finish
-// unheeded if ctx ends first.
-func abandonable[T any](ctx context.Context, run func() (T, error)) (T, error) {
-	var result, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = run()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
 }

@@ -9,37 +9,45 @@ import (
 	"github.com/oddwalk/oddwalk/internal/kernel"
 )
 
-// A dense matrix is symmetric, with norm at most 1. It may be padded with zeros.
-type dense interface {
-	// add adds to an entry, unless only its mirror image is stored.
+// A denseSymmetric is a symmetric matrix of norm at most 1, stored for its reduction to a tridiagonal
+// matrix. It may be padded with zeros.
+type denseSymmetric interface {
+	// add adds to entry (i,j), unless only its mirror image is stored.
 	add(i, j int, value float64)
-	// tridiagonal overwrites the matrix, and returns one of order n with its eigenvalues.
-	tridiagonal(ctx context.Context, level kernel.Level, n int) (diagonal, beside []float64, err error)
+	// tridiagonal returns a tridiagonal matrix of order n with the same eigenvalues, in which offDiagonal[i]
+	// is entry (i+1, i). It overwrites the matrix.
+	tridiagonal(ctx context.Context, level kernel.Level, n int) (diagonal, offDiagonal []float64, err error)
 }
 
-// cachedOrder is about the largest at which a triangle stays in the last-level cache.
-const cachedOrder = 1500
+// maxCachedOrder is about the largest order at which a triangle stays in the last-level cache.
+const maxCachedOrder = 1500
 
-func newDense(n int) dense {
-	if n <= cachedOrder {
-		return newTriangle(n)
+// newDenseSymmetric returns a zero matrix of order n, in the form that is quicker to reduce.
+//
+// There are two forms because each pays, as BenchmarkTridiagonal shows. The direct reduction of a
+// [packedTriangle] is twice as fast at order 250, but reads the whole matrix at each step. The reduction of
+// [blockColumns] by way of a band is twice as fast at order 2,250, where the matrix has left the cache.
+func newDenseSymmetric(n int) denseSymmetric {
+	if n <= maxCachedOrder {
+		return newPackedTriangle(n)
 	}
-	return newSlabs(n)
+	return newBlockColumns(n)
 }
 
 // eigenvaluesOf returns the eigenvalues of a matrix of order n, ascending, and overwrites it.
-func eigenvaluesOf(ctx context.Context, level kernel.Level, a dense, n int) ([]float64, error) {
-	diagonal, beside, err := a.tridiagonal(ctx, level, n)
+func eigenvaluesOf(ctx context.Context, level kernel.Level, a denseSymmetric, n int) ([]float64, error) {
+	diagonal, offDiagonal, err := a.tridiagonal(ctx, level, n)
 	if err != nil {
 		return nil, err
 	}
-	return bisect(ctx, level, kernel.NewTridiagonal(diagonal, beside), n)
+	return bisect(ctx, level, kernel.NewTridiagonal(diagonal, offDiagonal), n)
 }
 
-// reflector overwrites x with the v, v[0] = 1, for which I − τvvᵀ takes x to β times
-// the first unit vector. The matrix has norm 1, so a tail below 1e-100 counts as zero.
-func reflector(x []float64) (tau, beta float64) {
-	head, tail := x[0], floats.Dot(x[1:], x[1:])
+// householderVector overwrites x with the v, v[0] = 1, for which the reflection I − τvvᵀ takes x to β times
+// the first unit vector, as LAPACK's Dlarfg does. The matrix has norm 1, so a tail below 1e-100 counts as zero.
+func householderVector(x []float64) (tau, beta float64) {
+	head := x[0]
+	tail := floats.Dot(x[1:], x[1:])
 	x[0] = 1
 	if tail < 1e-200 {
 		clear(x[1:])

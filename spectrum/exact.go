@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 	"slices"
@@ -47,7 +48,8 @@ func (f Factor) String() string { return poly.Poly(f.Coefficients).String() }
 func (a *Algebraic) String() string {
 	terms := make([]string, len(a.Factors))
 	for i, f := range a.Factors {
-		if terms[i] = f.String(); terms[i] != "x" {
+		terms[i] = f.String()
+		if terms[i] != "x" {
 			terms[i] = "(" + terms[i] + ")"
 		}
 		if f.Multiplicity > 1 {
@@ -73,7 +75,7 @@ func (a *Algebraic) Polynomial(ctx context.Context) ([]*big.Rat, error) {
 }
 
 // Exact returns the factors of the characteristic polynomial, and its real roots. It
-// refuses, with an error that matches work.ErrLimit, work that would take more
+// refuses, with an error that matches chain.ErrLimit, work that would take more
 // than a few minutes; see [ExactCost].
 func Exact(ctx context.Context, m *enumerate.Matrix) (*Algebraic, error) {
 	l, p, err := charPoly(ctx, m, exactCost, maxExactCost)
@@ -97,17 +99,21 @@ func Exact(ctx context.Context, m *enumerate.Matrix) (*Algebraic, error) {
 		if err != nil {
 			return nil, err
 		}
-		a.Factors = append(a.Factors, Factor{inLambda, f.Multiplicity, f.Irreducible, len(roots)})
+		a.Factors = append(a.Factors, Factor{
+			Coefficients: inLambda, Multiplicity: f.Multiplicity, Irreducible: f.Irreducible, RealRoots: len(roots),
+		})
 		a.NonReal -= len(roots) * f.Multiplicity
 		for _, root := range roots {
-			a.Real = append(a.Real, ExactEigenvalue{root, f.Multiplicity})
+			a.Real = append(a.Real, ExactEigenvalue{Value: root, Multiplicity: f.Multiplicity})
 		}
 	}
+	// Less is positive if it is true and negative if it is false, so the order is descending.
 	slices.SortFunc(a.Real, func(x, y ExactEigenvalue) int { return int(quantity.Less(x.Value, y.Value)) })
 	return a, nil
 }
 
-// realRoots returns the eigenvalues of P that belong to a factor, given in μ and in λ.
+// realRoots returns the real eigenvalues of P that belong to a factor, which is given twice: as a
+// polynomial f in μ, and as one in λ.
 func (l laplacian) realRoots(ctx context.Context, f, inLambda poly.Poly) ([]quantity.Quantity, error) {
 	if f.Degree() == 1 {
 		return []quantity.Quantity{quantity.Rat(inLambda.Root())}, nil
@@ -128,67 +134,45 @@ func (l laplacian) realRoots(ctx context.Context, f, inLambda poly.Poly) ([]quan
 	})
 }
 
-// enclose narrows an interval of μ, where the coefficients are smallest, and
+// enclose narrows an isolating interval of a root μ of f, where the coefficients are smallest, and
 // returns it as one of λ.
 func (l laplacian) enclose(f poly.Poly, in poly.Interval) (lo, hi *big.Rat) {
-	in = f.Refine(in, 76)
+	const bits = 76
+	in = f.Refine(in, bits)
 	return l.lambda(in.Hi), l.lambda(in.Lo)
 }
 
-// ExactEnds returns λ₂ and λ_min as [Exact] gives them, without isolating the other
-// eigenvalues of a reversible chain. They are null if the chain has one state or a complex eigenvalue.
-func ExactEnds(ctx context.Context, m *enumerate.Matrix) (second, smallest quantity.Quantity, err error) {
-	if m.Len() == 1 {
-		return quantity.Null(whyOneState), quantity.Null(whyOneState), nil
-	}
-	if !m.Reversible {
-		whole, err := Exact(ctx, m)
-		if err != nil {
-			return second, smallest, err
+// Eigenvalues returns the list of [All] for the matrix whose spectrum this is. Real
+// eigenvalues are exact and the others numerical. If rounding cannot tell some of
+// the others from the real line, it is the list of All itself.
+func (a *Algebraic) Eigenvalues(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
+	var list []Eigenvalue
+	for _, e := range a.Real {
+		entry := Eigenvalue{Real: e.Value, Multiplicity: e.Multiplicity}
+		if !m.Reversible {
+			entry.Imag = quantity.Int(0)
 		}
-		second, smallest = whole.ends()
-		return second, smallest, nil
+		list = append(list, entry)
 	}
-	l, p, err := charPoly(ctx, m, exactCost, maxExactCost)
+	if a.NonReal == 0 {
+		return list, nil
+	}
+	numerical, err := All(ctx, m)
 	if err != nil {
-		return second, smallest, err
+		return nil, err
 	}
-	factors, err := p[1:].Factors(ctx) // p[0] is zero, for the eigenvalue 1
-	if err != nil {
-		return second, smallest, err
-	}
-	var candidates []quantity.Quantity
-	irrational := poly.New(1)
-	for _, f := range factors {
-		if f.Degree() == 1 {
-			candidates = append(candidates, quantity.Rat(l.lambda(f.Root())))
-		} else {
-			irrational = irrational.Mul(f.Poly)
+	nonReal := 0
+	for _, e := range numerical {
+		if e.Imag.Float64() != 0 {
+			list = append(list, e)
+			nonReal += e.Multiplicity
 		}
 	}
-	for _, descending := range [...]bool{false, true} {
-		for in := range irrational.PositiveRoots(ctx, descending) {
-			f := factors[slices.IndexFunc(factors, func(f poly.Factor) bool {
-				return f.Degree() > 1 && f.Sign(in.Lo) != f.Sign(in.Hi)
-			})]
-			lo, hi := l.enclose(f.Poly, in)
-			candidates = append(candidates, quantity.Root(l.inLambda(f.Poly), lo, hi))
-			break
-		}
+	if nonReal != a.NonReal {
+		return numerical, nil
 	}
-	if err := ctx.Err(); err != nil {
-		return second, smallest, err
-	}
-	return quantity.Max(candidates...), quantity.Min(candidates...), nil
-}
-
-// whyNoEnds says why λ₂ and λ_min do not exist, or is empty if they do.
-func whyNoEnds(m *enumerate.Matrix) string {
-	switch {
-	case m.Len() == 1:
-		return whyOneState
-	case !m.Reversible:
-		return WhyIrreversible
-	}
-	return ""
+	slices.SortStableFunc(list[1:], func(x, y Eigenvalue) int {
+		return cmp.Compare(y.Real.Float64(), x.Real.Float64())
+	})
+	return list, nil
 }

@@ -2,8 +2,6 @@ package spectrum
 
 import (
 	"context"
-	"math/big"
-	"slices"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -29,14 +27,14 @@ const (
 // reversible, only the absolute gap and the relaxation time exist until its eigenvalues
 // are proved real: see [Ends.Exact].
 type Ends struct {
-	// Ended says why the work stopped before it had converged, or is empty.
+	// Ended says why the work stopped before it had converged, or is nil.
 	Ended error
 
 	m        *enumerate.Matrix
-	ends     [2]end
-	absolute quantity.Quantity // unless the chain is reversible and has two states or more
-	list     []Eigenvalue
-	nonReal  bool // some eigenvalue is proved not to be real
+	ends     [2]end            // by side
+	absolute quantity.Quantity // the absolute gap, where the ends are null
+	list     []Eigenvalue      // see Listed
+	nonReal  bool              // some eigenvalue is proved not to be real
 }
 
 // Extremes finds λ₂ and λ_min. It costs a few hundred products with the sparse
@@ -44,35 +42,43 @@ type Ends struct {
 // wider. A chain that is not reversible costs as much as [All], and past its limit
 // all that is known of the absolute gap is that it lies in [0, 1].
 func Extremes(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
-	e := &Ends{m: m}
 	switch {
 	case m.Len() == 1:
-		e.absolute = quantity.Null(whyOneState)
-		e.ends = [2]end{{gap: e.absolute}, {gap: e.absolute}}
-		return e, nil
+		none := quantity.Null(whyOneState)
+		return &Ends{m: m, ends: [2]end{{gap: none}, {gap: none}}, absolute: none}, nil
 	case !m.Reversible:
 		return irreversibleEnds(ctx, m), nil
 	}
-	var sides []side
-	if e.ends[top].gap = quantity.Int(0); m.Irreducible() {
-		sides = append(sides, top)
-	}
-	if alternation(m) == nil {
-		sides = append(sides, bottom)
+	return reversibleEnds(ctx, m)
+}
+
+// reversibleEnds is [Extremes] for a reversible chain with two states or more. It iterates only
+// for the ends that the transition graph does not give.
+func reversibleEnds(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
+	e := &Ends{m: m}
+	var unknown []side
+	if m.Irreducible() {
+		unknown = append(unknown, top)
 	} else {
-		e.ends[bottom].gap = quantity.Rat(new(big.Rat).Add(m.Holds.Min(), m.Holds.Min()))
+		e.ends[top].gap = quantity.Int(0)
 	}
-	if len(sides) == 0 {
+	if alternatingVector(m) == nil {
+		unknown = append(unknown, bottom)
+	} else {
+		e.ends[bottom].gap = quantity.Rat(gershgorinGap(m))
+	}
+	if len(unknown) == 0 {
 		return e, nil
 	}
 	s, err := newSolver(ctx, m, false)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.solve(ctx, [][]float64{s.s.root}, sides...)
-	for _, side := range sides {
-		switch e.ends[side] = found[side]; {
-		case found[side].ritz.op == nil:
+	found, err := s.solve(ctx, [][]float64{s.matrix.sqrtPi}, unknown...)
+	for _, side := range unknown {
+		e.ends[side] = found[side]
+		switch {
+		case found[side].ritz.op == nil: // ctx ended before the first step
 			return nil, err
 		case err != nil:
 			e.Ended = stoppedError{ctx.Err()}
@@ -83,70 +89,11 @@ func Extremes(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
 	return e, nil
 }
 
-// irreversibleEnds is [Extremes] for a chain that is not reversible.
-func irreversibleEnds(ctx context.Context, m *enumerate.Matrix) *Ends {
-	e := &Ends{m: m}
-	// The spectrum of a class of period d is unchanged by a rotation through 1/d of a turn.
-	e.nonReal = slices.ContainsFunc(m.Classes, func(class enumerate.Class) bool { return class.Period > 2 })
-	switch {
-	case e.nonReal:
-		e.setEnds(quantity.Null(WhyComplex), quantity.Null(WhyComplex))
-	case len(m.Classes) == m.Len():
-		e.setEnds(triangularEnds(m))
-	default:
-		e.setEnds(quantity.Null(WhyIrreversible), quantity.Null(WhyIrreversible))
-	}
-	var err error
-	e.absolute, e.list, err = modulusGap(ctx, m)
-	if err != nil {
-		e.absolute = quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1))
-		e.Ended = err
-		if ctx.Err() != nil {
-			e.Ended = stoppedError{ctx.Err()}
-		}
-	}
-	return e
-}
-
-// triangularEnds returns λ₂ and λ_min of a chain in which every class is one state. Ordered by classes its
-// matrix is triangular, so the eigenvalues are the holding probabilities.
-func triangularEnds(m *enumerate.Matrix) (second, smallest quantity.Quantity) {
-	absorbing := 0
-	for _, class := range m.Classes {
-		if class.Closed {
-			absorbing++
-		}
-	}
-	holds := slices.SortedFunc(slices.Values(m.Holds.Values), (*big.Rat).Cmp)
-	smallest = quantity.Rat(holds[0])
-	if absorbing > 1 {
-		return quantity.Int(1), smallest
-	}
-	return quantity.Rat(holds[len(holds)-2]), smallest
-}
-
 // setEnds stores λ₂ and λ_min as their gaps.
 func (e *Ends) setEnds(second, smallest quantity.Quantity) {
 	one := quantity.Int(1)
 	e.ends[top].gap = one.Sub(second)
 	e.ends[bottom].gap = one.Add(smallest)
-}
-
-// MayBeReal reports whether all the eigenvalues may be real, so that [Ends.Exact] may give λ₂ and λ_min. It is
-// false only if some eigenvalue is proved not to be real, or the numerical spectrum clearly shows one.
-func (e *Ends) MayBeReal() bool {
-	if !e.Gap().IsNull() {
-		return true
-	}
-	// Rounding scatters a real eigenvalue with a Jordan block of size k round a circle of radius r = ε^(1/k).
-	// The interval of each computed value covers its movement under a greater change of the matrix, which is
-	// more than r/k. As k is at most n, no such value lies n widths from the real line.
-	n := float64(e.m.Len())
-	clearlyComplex := func(lambda Eigenvalue) bool {
-		lo, hi := lambda.Imag.Bounds()
-		return lo > n*(hi-lo)
-	}
-	return !e.nonReal && !slices.ContainsFunc(e.list, clearlyComplex)
 }
 
 // Gap returns 1 − λ₂.
@@ -167,14 +114,16 @@ func (e *Ends) AbsoluteGap() quantity.Quantity {
 		return e.absolute
 	}
 	// Min would weaken the status of a known 0, or of an end that is clearly the less.
-	a, b := e.Gap(), e.SmallestGap()
-	switch {
-	case a.Upper().Cmp(b.Lower()) <= 0 && (a.Status() >= b.Status() || a.Upper().Sign() == 0):
-		return a
-	case b.Upper().Cmp(a.Lower()) <= 0 && (b.Status() >= a.Status() || b.Upper().Sign() == 0):
-		return b
+	surelyLeast := func(a, b quantity.Quantity) bool {
+		return a.Upper().Cmp(b.Lower()) <= 0 && (a.Status() >= b.Status() || a.Upper().Sign() == 0)
 	}
-	return quantity.Min(a, b)
+	switch {
+	case surelyLeast(e.Gap(), e.SmallestGap()):
+		return e.Gap()
+	case surelyLeast(e.SmallestGap(), e.Gap()):
+		return e.SmallestGap()
+	}
+	return quantity.Min(e.Gap(), e.SmallestGap())
 }
 
 // RelaxationTime returns the reciprocal of the absolute gap, or null if that is 0.
@@ -189,5 +138,6 @@ func (e *Ends) RelaxationTime() quantity.Quantity {
 // A stoppedError says that the context ended before the eigenvalues converged.
 type stoppedError struct{ cause error }
 
-func (stoppedError) Error() string   { return whyStopped }
+func (stoppedError) Error() string { return whyStopped }
+
 func (e stoppedError) Unwrap() error { return e.cause }

@@ -12,62 +12,73 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// A triangle holds the upper triangle of a symmetric matrix as pairs of rows, each from its
-// diagonal block on. The pairs fall by turns into two halves, each stored in one piece.
-type triangle [][]float64
+// A packedTriangle holds the upper triangle of a symmetric matrix as pairs of rows, in the layout of
+// [kernel.Level.UpdateAndMultiply]. The even pairs and the odd pairs are its two halves, each stored in one piece.
+type packedTriangle [][]float64
 
 const pairBlock = kernel.PairBlock
 
-// newTriangle returns a zero matrix whose order is n, rounded up to whole blocks.
-func newTriangle(n int) triangle {
+// newPackedTriangle returns a zero matrix whose order is n, rounded up to whole blocks.
+func newPackedTriangle(n int) packedTriangle {
 	n = (n + pairBlock - 1) / pairBlock * pairBlock
-	a, store := make(triangle, n/2), pages.Make[float64](n*(n+pairBlock)/2)
+	a := make(packedTriangle, n/2)
+	store := pages.Make[float64](n * (n + pairBlock) / 2)
 	for half := range 2 {
 		for pair := half; pair < len(a); pair += 2 {
 			size := 2 * (n - 2*pair/pairBlock*pairBlock)
-			a[pair], store = store[:size], store[size:]
+			a[pair] = store[:size]
+			store = store[size:]
 		}
 	}
 	return a
 }
 
 // from returns the storage from entry (i,j) on.
-func (a triangle) from(i, j int) []float64 {
+func (a packedTriangle) from(i, j int) []float64 {
 	return a[i/2][2*(j/pairBlock-i/pairBlock)*pairBlock+i%2*pairBlock+j%pairBlock:]
 }
 
-func (a triangle) add(i, j int, value float64) {
+// add implements [denseSymmetric].
+func (a packedTriangle) add(i, j int, value float64) {
 	if j/pairBlock >= i/pairBlock {
 		a.from(i, j)[0] += value
 	}
 }
 
-// An exchange is what each half of a triangle tells the other at each step: its part of
-// the product Av and, if it has it, the next row. Steps use the two copies by turns.
-type exchange struct {
-	product, row [2][]float64
-	_            cpu.CacheLinePad
-	steps        atomic.Int64
-	_            cpu.CacheLinePad
+// A halfResult is what one half of a triangle gives to both threads at each step. Steps use the two copies
+// of each vector by turns.
+type halfResult struct {
+	product [2][]float64 // its part of Av
+	row     [2][]float64 // the next row, if that is in this half
+	_       cpu.CacheLinePad
+	steps   atomic.Int64 // how many it has finished
+	_       cpu.CacheLinePad
 }
 
-// tridiagonal is Householder's reduction, a row at a time. Each step passes over the whole
-// matrix, so it suits one that stays in the cache. Two threads take a half each, and both
-// do the work on vectors, so that they meet once a step and no row changes cores.
-func (a triangle) tridiagonal(ctx context.Context, level kernel.Level, n int) (diagonal, beside []float64, err error) {
-	size, threads := 2*len(a), min(2, work.Threads(ctx), 1+n/256)
+// tridiagonal implements [denseSymmetric] by Householder's reduction, a row at a time, as LAPACK's Dsytd2 does.
+// Each update of the matrix is put off to the next step's product, so that a step passes over it once.
+//
+// Two threads take a half each, and both do the work on vectors, so that they meet once a step and no row
+// changes cores.
+func (a packedTriangle) tridiagonal(
+	ctx context.Context, level kernel.Level, n int,
+) (diagonal, offDiagonal []float64, err error) {
+	size := 2 * len(a)
+	threads := min(2, work.Threads(ctx), 1+n/256)
 	vector := func() []float64 { return make([]float64, size) }
-	var halves [2]exchange
+	var halves [2]halfResult
 	for i := range halves {
-		halves[i].product, halves[i].row = [2][]float64{vector(), vector()}, [2][]float64{vector(), vector()}
+		halves[i].product = [2][]float64{vector(), vector()}
+		halves[i].row = [2][]float64{vector(), vector()}
 	}
-	diagonal, beside = vector(), vector()
-	return diagonal[:n], beside[:n], work.Each(ctx, threads, func(_, thread int) error {
+	diagonal, offDiagonal = vector(), vector()
+	err = work.Each(ctx, threads, func(_, thread int) error {
 		// A is yet to lose uwᵀ + wuᵀ, and the next reflection is I − τvvᵀ.
-		u, w, v, tau := vector(), vector(), vector(), 0.0
+		u, w, v := vector(), vector(), vector()
+		tau := 0.0
 		for k := range n {
 			for half := thread; half < 2; half += threads {
-				a.pass(level, k, half, u, w, v, &halves[half])
+				a.updateHalf(level, k, half, u, w, v, &halves[half])
 			}
 			if err := work.Await(ctx, &halves[1-thread].steps, k+1); err != nil {
 				return err
@@ -76,25 +87,33 @@ func (a triangle) tridiagonal(ctx context.Context, level kernel.Level, n int) (d
 			u, v = v, u
 			clear(w[first:k])
 			clear(v[first : k+1])
+
+			// The next update has w = p − (τ/2)(p·u)u, where p = τAu.
 			floats.AddTo(w[k:], halves[0].product[k%2][k:], halves[1].product[k%2][k:])
 			floats.Scale(tau, w[k:])
 			floats.AddScaled(w[k:], -tau/2*floats.Dot(w[k:], u[k:]), u[k:])
+
+			// Row k, as that update will leave it, gives the next reflection.
 			floats.AddScaledTo(v[k:], halves[k/2%2].row[k%2][k:], -u[k], w[k:])
 			floats.AddScaled(v[k:], -w[k], u[k:])
-			entry, beta := v[k], 0.0
-			if v[k] = 0; k+1 < size {
-				tau, beta = reflector(v[k+1:])
+			entry := v[k]
+			v[k] = 0
+			beta := 0.0
+			if k+1 < size {
+				tau, beta = householderVector(v[k+1:])
 			}
 			if thread == 0 {
-				diagonal[k], beside[k] = entry, beta
+				diagonal[k], offDiagonal[k] = entry, beta
 			}
 		}
 		return nil
 	})
+	return diagonal[:n], offDiagonal[:n], err
 }
 
-// pass updates one half's rows from k on, and tells the other half what it needs.
-func (a triangle) pass(level kernel.Level, k, half int, u, w, v []float64, out *exchange) {
+// updateHalf subtracts uwᵀ + wuᵀ from one half's rows from k on. It writes to out their part of Av, and
+// row k if that is one of them.
+func (a packedTriangle) updateHalf(level kernel.Level, k, half int, u, w, v []float64, out *halfResult) {
 	y := out.product[k%2]
 	clear(y[k:])
 	for pair := k/2 + (k/2+half)%2; pair < len(a); pair += 2 {
@@ -103,7 +122,8 @@ func (a triangle) pass(level kernel.Level, k, half int, u, w, v []float64, out *
 	}
 	if k/2%2 == half {
 		start := k / pairBlock * pairBlock
-		from, row := a.from(k, start), out.row[k%2][start:]
+		from := a.from(k, start)
+		row := out.row[k%2][start:]
 		for j := 0; j < len(row); j += pairBlock {
 			*(*[pairBlock]float64)(row[j:]) = [pairBlock]float64(from[2*j:])
 		}

@@ -33,7 +33,7 @@ func (e *Ends) Lazy(lazy *enumerate.Matrix) *Ends {
 		return nil
 	}
 	list := Lazy(e.list)
-	out := &Ends{m: lazy, absolute: leastGap(list[1:]), list: list, nonReal: e.nonReal}
+	out := &Ends{m: lazy, absolute: gapByModulus(list[1:]), list: list, nonReal: e.nonReal}
 	out.setEnds(halfwayToOne(e.SecondLargest()), halfwayToOne(e.Smallest()))
 	return out
 }

@@ -37,8 +37,10 @@ func (e Eigenvalue) MarshalJSON() ([]byte, error) {
 		Multiplicity int      `json:"multiplicity"`
 	}{Record: e.Real.Record(), Multiplicity: e.Multiplicity}
 	if !e.Imag.IsNull() {
-		part := e.Imag.Record()
-		record.Real, record.Imag, record.ImagLower, record.ImagUpper = record.Value, part.Value, part.Lower, part.Upper
+		imaginary := e.Imag.Record()
+		record.Real = record.Value
+		record.Imag = imaginary.Value
+		record.ImagLower, record.ImagUpper = imaginary.Lower, imaginary.Upper
 	}
 	return json.Marshal(record)
 }
@@ -52,34 +54,39 @@ func All(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
 	}
 	n := m.Len()
 	if n > MaxDenseStates {
-		return nil, work.Limitf("listing all eigenvalues takes at most %d states, and the chain has %d; ask for the top few", MaxDenseStates, n)
+		return nil, work.Limitf(
+			"listing all eigenvalues takes at most %d states, and the chain has %d; ask for the top few",
+			MaxDenseStates, n)
 	}
-	s, err := newSymmetric(ctx, m)
+	matrix, err := newSymmetric(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	values, err := denseValues(ctx, s)
+	values, err := denseEigenvalues(ctx, matrix)
 	if err != nil {
 		return nil, err
 	}
-	ones, minusOnes, radius := len(m.Classes), 0, denseError(n)
+	// The classes give the multiplicities of 1 and −1 exactly.
+	ones := len(m.Classes)
+	minusOnes := 0
 	for _, class := range m.Classes {
 		if class.Period == 2 {
 			minusOnes++
 		}
 	}
+	radius := denseError(n)
 	var rest []estimate
 	for _, value := range values[ones : n-minusOnes] {
 		rest = append(rest, estimate{value, value - radius, value + radius})
 	}
-	list := group(ones, rest)
+	list := groupEstimates(ones, rest)
 	if minusOnes > 0 {
 		list = append(list, Eigenvalue{Real: quantity.Int(-1), Multiplicity: minusOnes})
 	}
 	if len(rest) == 0 || rest[0].value < 1-tinyGap && rest[len(rest)-1].value > tinyGap-1 {
 		return list, nil
 	}
-	return sharpen(ctx, m, list)
+	return sharpenEnds(ctx, m, list)
 }
 
 // denseError estimates the error of a dense method in a well-conditioned eigenvalue. It is
@@ -87,8 +94,9 @@ func All(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
 // bipartite graphs reach 1.2·n·ε.
 func denseError(n int) float64 { return epsilon * float64(32+4*n) }
 
-// sharpen gives λ₂ and λ_min, where they stand alone in a list, the digits of their gaps.
-func sharpen(ctx context.Context, m *enumerate.Matrix, list []Eigenvalue) ([]Eigenvalue, error) {
+// sharpenEnds replaces λ₂ and λ_min, where they stand alone in a list, by those of [Extremes] if these are
+// narrower. That keeps the digits of a tiny gap.
+func sharpenEnds(ctx context.Context, m *enumerate.Matrix, list []Eigenvalue) ([]Eigenvalue, error) {
 	ends, err := Extremes(ctx, m)
 	if err != nil {
 		return nil, err
@@ -108,19 +116,24 @@ func sharpen(ctx context.Context, m *enumerate.Matrix, list []Eigenvalue) ([]Eig
 // An estimate is one real eigenvalue and its interval.
 type estimate struct{ value, lo, hi float64 }
 
-// group lists the eigenvalue 1 and then descending estimates, joining those that overlap.
-func group(ones int, rest []estimate) []Eigenvalue {
+// groupEstimates lists the eigenvalue 1, with the multiplicity ones, and then the descending estimates.
+// Those that overlap become one entry.
+func groupEstimates(ones int, rest []estimate) []Eigenvalue {
 	list := []Eigenvalue{{Real: quantity.Int(1), Multiplicity: ones}}
 	for len(rest) > 0 {
-		lo, hi, count := rest[0].lo, rest[0].hi, 1
-		for ; count < len(rest) && rest[count].hi >= lo; count++ {
+		lo, hi := rest[0].lo, rest[0].hi
+		count := 1
+		for count < len(rest) && rest[count].hi >= lo {
 			lo, hi = min(lo, rest[count].lo), max(hi, rest[count].hi)
+			count++
 		}
 		q := quantity.Around(quantity.Numerical, rest[count/2].value, lo, hi)
 		if hi >= 1 || lo <= -1 { // the value would be noise, and might be ±1, which it is not
-			q = quantity.Between(quantity.Numerical, new(big.Rat).SetFloat64(max(lo, -1)), new(big.Rat).SetFloat64(min(hi, 1)))
+			lower, upper := new(big.Rat).SetFloat64(max(lo, -1)), new(big.Rat).SetFloat64(min(hi, 1))
+			q = quantity.Between(quantity.Numerical, lower, upper)
 		}
-		list, rest = append(list, Eigenvalue{Real: q, Multiplicity: count}), rest[count:]
+		list = append(list, Eigenvalue{Real: q, Multiplicity: count})
+		rest = rest[count:]
 	}
 	return list
 }
@@ -138,11 +151,14 @@ func Top(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) 
 	if k < 1 {
 		return nil, fmt.Errorf("the number of eigenvalues must be at least 1, not %d", k)
 	}
-	// The dense method costs about n³/50 nanoseconds, and each run some 1,000 products.
-	n, each := float64(m.Len()), float64(len(m.Targets)+k*m.Len())
-	if m.Reversible && k < m.Len() && (n > MaxDenseStates || n > 2500 && n*n*n/50 > 1000*float64(k)*each) {
-		list, err := deflateTop(ctx, m, k)
-		if err == nil || ctx.Err() != nil || n > MaxDenseStates {
+	// The costs are in nanoseconds. Each eigenvalue takes some 1,000 steps of Lanczos's method.
+	n := float64(m.Len())
+	denseCost := n * n * n / 50
+	deflationCost := 1000 * float64(k) * float64(len(m.Targets)+k*m.Len())
+	tooLargeForDense := n > MaxDenseStates
+	if m.Reversible && k < m.Len() && (tooLargeForDense || n > 2500 && denseCost > deflationCost) {
+		list, err := topByDeflation(ctx, m, k)
+		if err == nil || ctx.Err() != nil || tooLargeForDense {
 			return list, err
 		}
 	}
@@ -154,23 +170,26 @@ func Top(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) 
 // up to k or more, or else the whole list.
 func Leading(list []Eigenvalue, k int) []Eigenvalue {
 	for i, e := range list {
-		if k -= e.Multiplicity; k <= 0 {
+		k -= e.Multiplicity
+		if k <= 0 {
 			return list[:i+1]
 		}
 	}
 	return list
 }
 
-// deflateTop finds eigenvalues one at a time, each orthogonally to the vectors of
-// those before and from a new start, which is how it sees multiplicities. It goes
+// topByDeflation is [Top] by Lanczos's method. It finds eigenvalues one at a time, each orthogonally to
+// the vectors of those before and from a new start, which is how it sees multiplicities. It goes
 // on until it has one that is clear of the kth.
-func deflateTop(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) {
-	n, ones := m.Len(), len(m.Classes)
+func topByDeflation(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) {
+	n := m.Len()
+	ones := len(m.Classes)
 	if k <= ones || ones == n {
-		return group(ones, nil), nil
+		return groupEstimates(ones, nil), nil
 	}
 	most := min(maxLocked, maxLockedEntries/n)
-	tooMany := work.Limitf("on a chain of %d states at most %d eigenvalues can be listed, counted with multiplicity", n, most)
+	tooMany := work.Limitf(
+		"on a chain of %d states at most %d eigenvalues can be listed, counted with multiplicity", n, most)
 	if k > most {
 		return nil, tooMany
 	}
@@ -179,13 +198,15 @@ func deflateTop(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, 
 		return nil, err
 	}
 	var found []estimate
-	var second quantity.Quantity
-	for locked := [][]float64{s.s.root}; ; {
+	var second quantity.Quantity // λ₂, with the digits of its gap that an estimate would lose
+	locked := [][]float64{s.matrix.sqrtPi}
+	for {
 		work.Report(ctx, "eigenvalues found", len(locked), max(k, len(locked))+1)
 		ends, err := s.solve(ctx, locked, top)
 		if err != nil {
 			return nil, err
-		} else if !ends[top].ritz.converged {
+		}
+		if !ends[top].ritz.converged {
 			return nil, work.Limitf("eigenvalue %d lies too close to others to be told from them", len(locked)+1)
 		}
 		lambda := quantity.Int(1).Sub(ends[top].gap)
@@ -195,19 +216,24 @@ func deflateTop(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, 
 		lo, hi := lambda.Bounds()
 		found = append(found, estimate{lambda.Float64(), lo, hi})
 		slices.SortFunc(found, func(a, b estimate) int { return cmp.Compare(b.value, a.value) })
-		list := group(ones, found[min(ones-1, len(found)):])
-		if leading := Leading(list, k); len(leading) < len(list) || len(found) == n-1 {
+
+		belowOne := found[min(ones-1, len(found)):]
+		list := groupEstimates(ones, belowOne)
+		leading := Leading(list, k)
+		if len(leading) < len(list) || len(found) == n-1 {
 			if ones == 1 && leading[1].Multiplicity == 1 {
 				leading[1].Real = second
 			}
 			return leading, nil
-		} else if len(locked) > most {
+		}
+		if len(locked) > most {
 			return nil, tooMany
 		}
 		vectors, err := ritzVectors(ctx, ends[top].ritz)
 		if err != nil {
 			return nil, err
 		}
-		locked = append(locked, orthonormalised(vectors[0], locked))
+		orthonormalise(vectors[0], locked)
+		locked = append(locked, vectors[0])
 	}
 }

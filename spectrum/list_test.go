@@ -68,7 +68,7 @@ func TestReductionMatchesGonum(t *testing.T) {
 		reference := gonumValues(want)
 		for _, level := range kernel.Levels() {
 			var results [4][]float64
-			for k, a := range []dense{newSlabs(n), newSlabs(n), newTriangle(n), newTriangle(n)} {
+			for k, a := range []denseSymmetric{newBlockColumns(n), newBlockColumns(n), newPackedTriangle(n), newPackedTriangle(n)} {
 				for i := range n * n {
 					a.add(i/n, i%n, want.At(i/n, i%n))
 				}
@@ -92,7 +92,7 @@ func TestSplittingKeepsEveryEigenvalue(t *testing.T) {
 		if len(s.involutions) < involutions {
 			t.Errorf("%s: found %d involutions, want %d", spec, len(s.involutions), involutions)
 		}
-		got, want := testkit.Must(denseValues(t.Context(), matrix)), referenceValues(m)
+		got, want := testkit.Must(denseEigenvalues(t.Context(), matrix)), referenceValues(m)
 		if len(got) != len(want) || floats.Distance(got, want, math.Inf(1)) > usualError(m.Len()) {
 			t.Errorf("%s: got %v, want %v", spec, got, want)
 		}
@@ -117,8 +117,8 @@ func TestMultiplicities(t *testing.T) {
 	sixths := []float64{1, 5. / 6, 4. / 6, 3. / 6, 2. / 6, 1. / 6, 0}
 	wantList(t, testkit.Must(All(ctx, cube)), sixths, 1, 6, 15, 20, 15, 6, 1)
 	wantList(t, testkit.Must(Top(ctx, cube, 2)), sixths[:2], 1, 6)
-	wantList(t, testkit.Must(deflateTop(ctx, cube, 8)), sixths[:3], 1, 6, 15)
-	wantList(t, testkit.Must(deflateTop(ctx, cube, 100)), sixths, 1, 6, 15, 20, 15, 6, 1)
+	wantList(t, testkit.Must(topByDeflation(ctx, cube, 8)), sixths[:3], 1, 6, 15)
+	wantList(t, testkit.Must(topByDeflation(ctx, cube, 100)), sixths, 1, 6, 15, 20, 15, 6, 1)
 	wantList(t, testkit.Must(Top(ctx, matrixOf(lazyCube(12)), 3)), []float64{1, 11. / 12}, 1, 12)
 	wantList(t, testkit.Must(All(ctx, matrixOf(ring(6)))), []float64{1, 0.5, -0.5, -1}, 1, 2, 2, 1)
 
@@ -129,12 +129,12 @@ func TestMultiplicities(t *testing.T) {
 	one := number("1")
 	apart := matrixOf(newNetwork(5).edge(0, 1, one).edge(2, 3, one).edge(3, 4, one))
 	wantList(t, testkit.Must(All(ctx, apart)), []float64{1, 0, -1}, 2, 1, 2)
-	wantList(t, testkit.Must(deflateTop(ctx, apart, 3)), []float64{1, 0}, 2, 1)
+	wantList(t, testkit.Must(topByDeflation(ctx, apart, 3)), []float64{1, 0}, 2, 1)
 }
 
 func TestTopMatchesAll(t *testing.T) {
 	m := matchings("grid:3x3", "3")
-	all, got := testkit.Must(All(t.Context(), m)), testkit.Must(deflateTop(t.Context(), m, 20))
+	all, got := testkit.Must(All(t.Context(), m)), testkit.Must(topByDeflation(t.Context(), m, 20))
 	var values []float64
 	var counts []int
 	for _, e := range Leading(all, 20) {
@@ -146,7 +146,7 @@ func TestTopMatchesAll(t *testing.T) {
 func TestListsKeepATinyGap(t *testing.T) {
 	one, tiny := number("1"), number("1e-40")
 	m := matrixOf(newNetwork(2).arc(0, 0, one).arc(1, 1, one).edge(0, 1, tiny))
-	for _, list := range [][]Eigenvalue{testkit.Must(All(t.Context(), m)), testkit.Must(deflateTop(t.Context(), m, 2))} {
+	for _, list := range [][]Eigenvalue{testkit.Must(All(t.Context(), m)), testkit.Must(topByDeflation(t.Context(), m, 2))} {
 		if len(list) != 2 || list[1].Real.Decimal(5) != "1 - 2.0000e-40" {
 			t.Errorf("got %v, want 1 and 1 - 2e-40", list)
 		}

@@ -5,27 +5,30 @@ import (
 	"math/big"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/kernel"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
 const (
-	// finest is the tolerance of a Lanczos run, a little above its rounding.
-	finest = 1e-13
+	// finestTolerance is the tolerance of a Lanczos run, a little above its rounding.
+	finestTolerance = 1e-13
 	// tinyGap is the gap below which that tolerance leaves fewer than 8 digits.
 	tinyGap = 1e-4
 	// Above largeStates time matters more than the last digits of the interval. The
 	// value itself errs by about the square of the tolerance.
 	largeStates = 50_000
 
-	// Most chains converge within quickSteps. The others get the steps that cost
-	// stepBudget, but at least fewestSteps.
+	// Most chains converge within quickSteps of Lanczos's method. The others get the steps
+	// that cost stepBudget nanoseconds, but at least fewestSteps.
 	quickSteps  = 400
 	fewestSteps = 3000
 	stepBudget  = 5e9
 
-	// Elimination may cost as much as it would on this many states with no zeros.
+	// Elimination may take as many multiplications as it would on eliminationStates states
+	// with no zeros, and may store maxEntries multipliers.
 	eliminationStates = 2600
 	maxElimination    = eliminationStates * eliminationStates * eliminationStates / 6
 	maxEntries        = 1 << 24
@@ -40,29 +43,39 @@ type end struct {
 
 // A solver finds extreme eigenvalues of a reversible chain. Lanczos's method on S
 // finds both ends at once. Where that is slow, or a gap is too small for it, the
-// same method runs on a [factor], if one can be afforded.
+// same method runs on a [factoredInverse], if one can be afforded.
 type solver struct {
 	m         *enumerate.Matrix
-	s         *symmetric
-	tolerance func(value float64) float64
+	matrix    *symmetric
+	tolerance func(value float64) float64 // the width at which an eigenvalue of S has converged
+
+	// These are by side, and made when first needed.
 	envelopes [2]*envelope
-	factors   [2]*factor
+	inverses  [2]*factoredInverse
 }
 
-func newSolver(ctx context.Context, m *enumerate.Matrix, full bool) (*solver, error) {
-	s, err := newSymmetric(ctx, m)
-	if err == nil && m.Len() <= kernel.MaxSliced {
-		s.sliced = kernel.NewSliced(&s.SparseRows, s.holds)
+// newSolver returns a solver for a reversible chain. Unless fullAccuracy is set, it has a looser
+// tolerance above largeStates.
+func newSolver(ctx context.Context, m *enumerate.Matrix, fullAccuracy bool) (*solver, error) {
+	matrix, err := newSymmetric(ctx, m)
+	if err != nil {
+		return nil, err
 	}
-	tolerance := func(float64) float64 { return finest }
-	if !full && m.Len() > largeStates {
-		tolerance = func(value float64) float64 { return max(finest, min(1e-9, 1e-7*(1-value))) }
+	if m.Len() <= kernel.MaxSliced {
+		matrix.sliced = kernel.NewSliced(&matrix.SparseRows, matrix.holds)
 	}
-	return &solver{m: m, s: s, tolerance: tolerance}, err
+	tolerance := func(float64) float64 { return finestTolerance }
+	if !fullAccuracy && m.Len() > largeStates {
+		tolerance = func(value float64) float64 { return max(finestTolerance, min(1e-9, 1e-7*(1-value))) }
+	}
+	return &solver{m: m, matrix: matrix, tolerance: tolerance}, nil
 }
 
 // solve returns the wanted ends, by side, orthogonally to the locked vectors, of
 // which √π is the first. When ctx ends it returns what it has with ctx's error.
+//
+// It runs on S twice, briefly and then at length. After each run it tries the inverse
+// for an end that has not converged or whose gap is tiny.
 func (s *solver) solve(ctx context.Context, locked [][]float64, sides ...side) (ends [2]end, err error) {
 	var direct, inverse [2]*ritz
 	var open []*ritz
@@ -70,97 +83,101 @@ func (s *solver) solve(ctx context.Context, locked [][]float64, sides ...side) (
 		direct[side] = newRitz(side, s.tolerance)
 		open = append(open, direct[side])
 	}
-	l, err := newLanczos(ctx, s.s, locked)
-	for _, limit := range [...]int{quickSteps, stepLimit(s.s)} {
+	l, err := newLanczos(ctx, s.matrix, locked)
+	for _, limit := range [...]int{quickSteps, stepLimit(s.matrix)} {
 		if err == nil {
 			err = l.run(ctx, limit, open...)
 		}
-		open = slices.DeleteFunc(open, func(r *ritz) bool {
-			if err == nil && inverse[r.side] == nil && (1-r.value < tinyGap || !r.converged) {
-				needed := 1-r.value < s.unresolved() || !r.converged && limit > quickSteps
+		for _, r := range open {
+			gap := 1 - r.value
+			if err == nil && inverse[r.side] == nil && (gap < tinyGap || !r.converged) {
+				needed := gap < s.leastResolvedGap() || !r.converged && limit > quickSteps
 				inverse[r.side], err = s.invert(ctx, r.side, locked, needed)
 			}
+		}
+		open = slices.DeleteFunc(open, func(r *ritz) bool {
 			return r.converged || inverse[r.side] != nil && inverse[r.side].converged
 		})
 	}
 	for _, side := range sides {
-		ends[side] = s.best(direct[side], inverse[side])
+		ends[side] = s.narrowerEnd(direct[side], inverse[side])
 	}
 	return ends, err
 }
 
+// stepLimit returns the most steps of Lanczos's method to take on an operator.
 func stepLimit(op operator) int {
 	n, _, cost := op.shape()
 	return max(quickSteps, min(20*n, max(fewestSteps, int(stepBudget/float64(cost)))))
 }
 
-// unresolved returns the gap below which Lanczos's method on S gives too few digits
-// to do without elimination: 8, or 5 on a chain so large that it is dear.
-func (s *solver) unresolved() float64 {
+// leastResolvedGap returns the gap below which Lanczos's method on S gives too few digits to do
+// without elimination: 8 digits, or 5 on a chain so large that elimination is expensive.
+func (s *solver) leastResolvedGap() float64 {
 	if s.m.Len() <= eliminationStates {
 		return tinyGap
 	}
 	return tinyGap / 1000
 }
 
-// invert runs Lanczos's method on the factor for one side. It returns nil if that
+// invert runs Lanczos's method on the inverse for one side. It returns nil if that
 // costs too much: more than can be afforded if it is needed, and otherwise more
 // than going on with S is likely to.
 func (s *solver) invert(ctx context.Context, side side, locked [][]float64, needed bool) (*ritz, error) {
 	if s.envelopes[side] == nil {
-		ground := -1
+		ground := noGround
 		if side == top {
-			ground = s.heaviest() // which keeps the scale near the relaxation time
+			ground = s.heaviestState() // which keeps the scale near the relaxation time
 		}
 		s.envelopes[side] = newEnvelope(s.m, ground)
 	}
-	e, budget := s.envelopes[side], float64(maxElimination)
-	if _, _, cost := s.s.shape(); !needed {
-		budget = min(budget, quickSteps*float64(cost))
+	envelope := s.envelopes[side]
+	budget := float64(maxElimination)
+	if !needed {
+		_, _, stepCost := s.matrix.shape()
+		budget = min(budget, quickSteps*float64(stepCost))
 	}
-	if e.cost > budget || e.entries() > maxEntries || side == top && !s.m.Irreducible() {
+	singular := side == top && !s.m.Irreducible()
+	if singular || envelope.cost > budget || envelope.entries() > maxEntries {
 		return nil, nil
 	}
-	var err error
-	if s.factors[side] == nil {
-		if s.factors[side], err = newFactor(ctx, s.m, side, e); err != nil {
+	if s.inverses[side] == nil {
+		inverse, err := newFactoredInverse(ctx, s.m, side, envelope)
+		if err != nil {
 			return nil, err
 		}
+		s.inverses[side] = inverse
 	}
-	r, limit := newRitz(top, func(value float64) float64 { return max(finest/10, finest*value) }), quickSteps/4
+	limit := quickSteps / 4
 	if needed {
-		limit = stepLimit(s.factors[side])
+		limit = stepLimit(s.inverses[side])
 	}
-	l, err := newLanczos(ctx, s.factors[side], locked)
-	if err == nil {
-		err = l.run(ctx, limit, r)
+	r := newRitz(top, func(value float64) float64 { return max(finestTolerance/10, finestTolerance*value) })
+	l, err := newLanczos(ctx, s.inverses[side], locked)
+	if err != nil {
+		return r, err
 	}
-	return r, err
+	return r, l.run(ctx, limit, r)
 }
 
-func (s *solver) heaviest() int {
-	best := 0
-	for x, root := range s.s.root {
-		if root > s.s.root[best] {
-			best = x
-		}
-	}
-	return best
-}
+// heaviestState returns the first state with the greatest π.
+func (s *solver) heaviestState() int { return floats.MaxIdx(s.matrix.sqrtPi) }
 
-// best returns the narrower of two accounts of an end. The second may be nil.
-func (s *solver) best(direct, inverse *ritz) end {
+// narrowerEnd returns an end as the run on S gives it, or as the run on the inverse does if
+// there was one and its interval is narrower.
+func (s *solver) narrowerEnd(direct, inverse *ritz) end {
 	e := end{directGap(s.m, quantity.Numerical, direct.value, direct.lo, direct.hi), direct}
 	if inverse == nil || inverse.lo <= 0 {
 		return e
 	}
-	gap := s.factors[direct.side].gap(quantity.Numerical, inverse.value, inverse.lo, inverse.hi)
+	gap := s.inverses[direct.side].gap(quantity.Numerical, inverse.value, inverse.lo, inverse.hi)
 	if width(gap).Cmp(width(e.gap)) < 0 {
 		return end{gap, inverse}
 	}
 	return e
 }
 
+// width returns the length of the interval of q.
 func width(q quantity.Quantity) *big.Rat { return new(big.Rat).Sub(q.Upper(), q.Lower()) }
 
 // directGap returns 1 − θ for the largest eigenvalue θ of ±S, which is not 1 if the chain
@@ -182,10 +199,4 @@ func directGap(m *enumerate.Matrix, status quantity.Status, value, lo, hi float6
 		floor.Mul(least, m.Pi.Min()).Mul(floor, big.NewRat(1, int64(m.Len())))
 	}
 	return quantity.Between(status, floor, new(big.Rat).SetFloat64(min(2, max(1-lo, epsilon))))
-}
-
-// gap returns the gap that corresponds to the factor's largest eigenvalue, for lo > 0.
-func (f *factor) gap(status quantity.Status, value, lo, hi float64) quantity.Quantity {
-	inverse := quantity.Around(status, value, lo, hi).Mul(quantity.Rat(f.scale.rat()))
-	return inverse.Inv().Add(quantity.Rat(f.shift))
 }

@@ -59,7 +59,7 @@ func BenchmarkCertify(b *testing.B) {
 // BenchmarkTridiagonal shows where the two reductions cross.
 func BenchmarkTridiagonal(b *testing.B) {
 	for _, n := range []int{250, 750, 1250, 1750, 2250} {
-		for _, empty := range []func(int) dense{func(n int) dense { return newTriangle(n) }, func(n int) dense { return newSlabs(n) }} {
+		for _, empty := range []func(int) denseSymmetric{func(n int) denseSymmetric { return newPackedTriangle(n) }, func(n int) denseSymmetric { return newBlockColumns(n) }} {
 			b.Run(fmt.Sprintf("%d/%T", n, empty(1)), func(b *testing.B) {
 				for b.Loop() {
 					a := empty(n)

@@ -16,59 +16,74 @@ type symmetric struct {
 	m                 *enumerate.Matrix
 	kernel.SparseRows                // all but the diagonal
 	holds             []float64      // the diagonal
-	root              []float64      // √π, by state
-	degree            int            // the most transitions from one state
+	sqrtPi            []float64      // by state
+	maxDegree         int            // the most transitions from one state
 	sliced            *kernel.Sliced // all of S again, if it is small and will be applied often
 }
 
+// newSymmetric returns S for a reversible chain. It fails only if ctx ends.
 func newSymmetric(ctx context.Context, m *enumerate.Matrix) (*symmetric, error) {
-	s := &symmetric{m: m, holds: make([]float64, m.Len()), root: make([]float64, m.Len())}
-	s.SparseRows = kernel.SparseRows{Offsets: m.Offsets, Targets: m.Targets, Codes: m.Moves.Narrow, Values: m.Moves.Floats}
-	roots := make([]float64, len(m.Pi.Floats))
+	s := &symmetric{m: m, holds: make([]float64, m.Len()), sqrtPi: make([]float64, m.Len())}
+	s.SparseRows = kernel.SparseRows{
+		Offsets: m.Offsets, Targets: m.Targets, Codes: m.Moves.Narrow, Values: m.Moves.Floats,
+	}
+	sqrtByCode := make([]float64, len(m.Pi.Floats))
 	for code, p := range m.Pi.Floats {
-		roots[code] = math.Sqrt(p)
+		sqrtByCode[code] = math.Sqrt(p)
 	}
-	for x := range s.root {
-		s.root[x], s.holds[x] = roots[m.Pi.Code(x)], m.Holds.Float(x)
-		s.degree = max(s.degree, m.Offsets[x+1]-m.Offsets[x])
+	for x := range s.sqrtPi {
+		s.sqrtPi[x] = sqrtByCode[m.Pi.Code(x)]
+		s.holds[x] = m.Holds.Float(x)
+		s.maxDegree = max(s.maxDegree, m.Offsets[x+1]-m.Offsets[x])
 	}
-	if m.Moves.Wide != nil || len(roots) > 1 && len(s.Values) > 1 && !s.recode(ctx) {
-		s.expand(ctx)
+	switch {
+	case m.Moves.Wide != nil: // the codes do not fit in a byte
+		s.storeEntries(ctx)
+	case len(m.Pi.Floats) <= 1 || len(s.Values) <= 1: // P is symmetric, and so is S itself
+	case !s.codePairs(ctx):
+		s.storeEntries(ctx)
 	}
 	return s, ctx.Err()
 }
 
-func (s *symmetric) mean(there, back int) float64 {
+// geometricMean returns the entry of S for a transition and its reversal, given by their numbers.
+func (s *symmetric) geometricMean(there, back int) float64 {
 	return math.Sqrt(s.m.Moves.Float(there)) * math.Sqrt(s.m.Moves.Float(back))
 }
 
-// recode gives a byte to each pair of probabilities, and reports whether that was enough.
-func (s *symmetric) recode(ctx context.Context) bool {
-	old, count := s.Codes, len(s.Values)
-	s.Codes, s.Values = make([]uint8, len(old)), nil
-	known := make([]uint16, count*count) // 1 + the new code
+// codePairs replaces the codes of P by one for each pair of probabilities P(x,y) and P(y,x). It reports
+// whether a byte was enough for them.
+func (s *symmetric) codePairs(ctx context.Context) bool {
+	old := s.Codes
+	oldCount := len(s.Values)
+	s.Codes = make([]uint8, len(old))
+	s.Values = nil
+	known := make([]uint16, oldCount*oldCount) // by pair: 1 + the new code, or 0
 	return s.m.EachReversal(ctx, func(_, there, back int) bool {
-		pair := int(min(old[there], old[back]))*count + int(max(old[there], old[back]))
+		pair := int(min(old[there], old[back]))*oldCount + int(max(old[there], old[back]))
 		if known[pair] == 0 {
-			s.Values = append(s.Values, s.mean(there, back))
+			s.Values = append(s.Values, s.geometricMean(there, back))
 			known[pair] = uint16(len(s.Values))
 		}
-		s.Codes[there], s.Codes[back] = uint8(known[pair]-1), uint8(known[pair]-1)
+		code := uint8(known[pair] - 1)
+		s.Codes[there], s.Codes[back] = code, code
 		return len(s.Values) <= 256
 	})
 }
 
-func (s *symmetric) expand(ctx context.Context) {
-	s.Codes, s.Values = nil, make([]float64, len(s.m.Targets))
+// storeEntries gives every entry off the diagonal a value of its own, with no codes.
+func (s *symmetric) storeEntries(ctx context.Context) {
+	s.Codes = nil
+	s.Values = make([]float64, len(s.m.Targets))
 	s.m.EachReversal(ctx, func(_, there, back int) bool {
-		s.Values[there] = s.mean(there, back)
+		s.Values[there] = s.geometricMean(there, back)
 		s.Values[back] = s.Values[there]
 		return true
 	})
 }
 
-// entries visits the diagonal entry of row x and then those that are not zero.
-func (s *symmetric) entries(x int, visit func(y int, value float64)) {
+// eachEntry visits the diagonal entry of row x and then the others that are not zero.
+func (s *symmetric) eachEntry(x int, visit func(y int, value float64)) {
 	visit(x, s.holds[x])
 	first, targets := s.m.Row(x)
 	for i, y := range targets {
@@ -76,15 +91,17 @@ func (s *symmetric) entries(x int, visit func(y int, value float64)) {
 	}
 }
 
+// shape implements [operator].
 func (s *symmetric) shape() (n, block, cost int) {
 	return s.m.Len(), blockStates, len(s.m.Targets) + 5*s.m.Len()
 }
 
-// noise allows for a long row of equal terms, whose roundings do not cancel.
-func (s *symmetric) noise() float64 {
-	return epsilon * (4 + max(math.Sqrt(float64(s.degree)), float64(s.degree)/4))
+// roundingError implements [operator]. It allows for a long row of equal terms, whose roundings do not cancel.
+func (s *symmetric) roundingError() float64 {
+	return epsilon * (4 + max(math.Sqrt(float64(s.maxDegree)), float64(s.maxDegree)/4))
 }
 
+// apply implements [operator].
 func (s *symmetric) apply(w, v []float64, lo, hi int, a, b float64) {
 	if s.sliced != nil { // so there is one block
 		kernel.Best().SlicedTimes(w, s.sliced, v, a, b)
@@ -94,7 +111,9 @@ func (s *symmetric) apply(w, v []float64, lo, hi int, a, b float64) {
 	for ; lo < hi; lo += len(buffer) {
 		sums := buffer[:min(len(buffer), hi-lo)]
 		kernel.Best().RowsTimes(sums, &s.SparseRows, lo, v)
-		out, own, holds := w[lo:][:len(sums)], v[lo:][:len(sums)], s.holds[lo:][:len(sums)]
+		out := w[lo:][:len(sums)]
+		own := v[lo:][:len(sums)]
+		holds := s.holds[lo:][:len(sums)]
 		for i, sum := range sums {
 			out[i] = a*(sum+holds[i]*own[i]) + b*out[i]
 		}

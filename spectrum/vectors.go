@@ -5,12 +5,14 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/quantity"
 )
 
-// Vectors returns eigenvectors f, with Pf = λf, for λ₂ and λ_min. They are indexed
+// Vectors returns eigenvectors f, with Pf = λf, for λ₂ and λ_min of a reversible chain. They are indexed
 // by state, and scaled so that an entry of the greatest modulus is 1. An entry is NaN
 // if its state weighs too little to determine it. They cost as much again as [Extremes].
 func (e *Ends) Vectors(ctx context.Context) (second, smallest []float64, err error) {
@@ -24,29 +26,29 @@ func (e *Ends) Vectors(ctx context.Context) (second, smallest []float64, err err
 	if err != nil {
 		return nil, nil, err
 	}
+	lambdas := [2]quantity.Quantity{top: e.SecondLargest(), bottom: e.Smallest()}
 	var out [2][]float64
 	for s, v := range units {
-		var f []wide
+		var f []extended
 		switch {
 		case v != nil:
-			lambda := [2]*big.Rat{e.SecondLargest().Value(), e.Smallest().Value()}[s]
-			f, err = rightVector(ctx, e.m, v, lambda)
+			f, err = rightVector(ctx, e.m, v, lambdas[s].Value())
+			if err != nil {
+				return nil, nil, err
+			}
 		case side(s) == top:
 			f = classContrast(e.m)
 		default:
-			for _, sign := range alternation(e.m) {
-				f = append(f, widen(float64(sign)))
+			for _, sign := range alternatingVector(e.m) {
+				f = append(f, extend(float64(sign)))
 			}
-		}
-		if err != nil {
-			return nil, nil, err
 		}
 		out[s] = scaledToOne(f)
 	}
 	return out[top], out[bottom], nil
 }
 
-// unitVectors returns eigenvectors of S for the ends that structure did not give.
+// unitVectors returns unit eigenvectors of S by side, with nil for an end that the transition graph gave.
 func (e *Ends) unitVectors(ctx context.Context) (out [2][]float64, err error) {
 	if a, b := e.ends[top].ritz, e.ends[bottom].ritz; a != nil && b != nil && a.op == b.op {
 		both, err := ritzVectors(ctx, a, b)
@@ -64,86 +66,111 @@ func (e *Ends) unitVectors(ctx context.Context) (out [2][]float64, err error) {
 	return out, nil
 }
 
-// classContrast returns a function of mean 0 that tells the first class from the rest.
-func classContrast(m *enumerate.Matrix) []wide {
-	pi, f := widenValues(&m.Pi), make([]wide, m.Len())
-	var mass [2]wide
+// classContrast returns an eigenvector for λ₂ = 1 of a reducible chain. It has mean 0, and is
+// constant on the first class and on the rest.
+func classContrast(m *enumerate.Matrix) []extended {
+	pi := extendValues(&m.Pi)
+	var firstMass, restMass extended
 	for x, class := range m.ClassOf {
-		mass[min(class, 1)] = mass[min(class, 1)].add(pi[m.Pi.Code(x)])
+		if class == 0 {
+			firstMass = firstMass.add(pi[m.Pi.Code(x)])
+		} else {
+			restMass = restMass.add(pi[m.Pi.Code(x)])
+		}
 	}
+	f := make([]extended, m.Len())
 	for x, class := range m.ClassOf {
-		f[x] = [2]wide{mass[1], mass[0].neg()}[min(class, 1)]
+		if class == 0 {
+			f[x] = restMass
+		} else {
+			f[x] = firstMass.neg()
+		}
 	}
 	return f
 }
 
-// rightVector returns v/√π. Where both are tiny the quotient is noise, so there it
-// solves Pf = λf for f, given the rest, by Gauss–Seidel sweeps. They run from two
-// starts, and an entry on which these do not come to agree is NaN.
-func rightVector(ctx context.Context, m *enumerate.Matrix, v []float64, lambda *big.Rat) ([]wide, error) {
-	const faint, agreement, sweeps = 1e-5, 1e-10, 500
-	pi := widenValues(&m.Pi)
-	f, other := make([]wide, len(v)), make([]wide, len(v))
+// rightVector turns a unit eigenvector v of S into the eigenvector f = v/√π of P. Where both are tiny the
+// quotient is noise, so there it solves Pf = λf for f, given the rest.
+func rightVector(ctx context.Context, m *enumerate.Matrix, v []float64, lambda *big.Rat) ([]extended, error) {
+	const tiny = 1e-5
+	pi := extendValues(&m.Pi)
+	f := make([]extended, len(v))
 	var unknown []int
-	size := widen(1) // of the greatest entry, since f has norm 1 in L²(π)
+	scale := extend(1) // the greatest modulus of an entry, at least 1 since f has norm 1 in L²(π)
 	for x := range v {
-		if math.Abs(v[x]) < faint && m.Pi.Float(x) < faint*faint {
+		if math.Abs(v[x]) < tiny && m.Pi.Float(x) < tiny*tiny {
 			unknown = append(unknown, x)
 			continue
 		}
-		f[x] = widen(v[x]).div(pi[m.Pi.Code(x)].sqrt())
-		other[x], size = f[x], size.max(f[x].abs())
+		f[x] = extend(v[x]).div(pi[m.Pi.Code(x)].sqrt())
+		scale = scale.max(f[x].abs())
 	}
 	if unknown == nil {
 		return f, nil
 	}
-	moves, divisors := widenValues(&m.Moves), make([]wide, len(m.Holds.Values))
+	return f, gaussSeidel(ctx, m, lambda, f, unknown, scale)
+}
+
+// gaussSeidel solves Pf = λf for the unknown entries of f. It iterates from two starts, 0 and scale,
+// and sets to NaN an entry on which these do not come to agree.
+func gaussSeidel(
+	ctx context.Context, m *enumerate.Matrix, lambda *big.Rat, f []extended, unknown []int, scale extended,
+) error {
+	const (
+		tolerance = 1e-10
+		maxSweeps = 500
+	)
+	moves := extendValues(&m.Moves)
+	divisors := make([]extended, len(m.Holds.Values)) // λ − P(x,x), by code
 	for code, hold := range m.Holds.Values {
-		divisors[code] = widenRat(new(big.Rat).Sub(lambda, hold))
+		divisors[code] = extendRat(new(big.Rat).Sub(lambda, hold))
 	}
+	other := slices.Clone(f)
 	for _, x := range unknown {
-		other[x] = size
+		other[x] = scale
 	}
-	// A change at one end of a sweep may take as many sweeps as there are states to
-	// reach the other, so they go to and fro.
-	apart := func(x int) bool {
-		return !(math.Abs(f[x].add(other[x].neg()).div(size.max(f[x].abs())).float()) < agreement)
+	agree := func(x int) bool {
+		difference := f[x].add(other[x].neg())
+		return math.Abs(difference.div(scale.max(f[x].abs())).float()) < tolerance
 	}
-	for sweep, open := 0, true; open && sweep < sweeps; sweep++ {
-		open = false
+	converged := false
+	for sweep := 0; sweep < maxSweeps && !converged; sweep++ {
+		converged = true
 		for i, x := range unknown {
 			if i%blockStates == 0 && ctx.Err() != nil {
-				return nil, ctx.Err()
+				return ctx.Err()
 			}
+			// A change at one end of a sweep may take as many sweeps as there are states to
+			// reach the other, so they go to and fro.
 			if sweep%2 == 1 {
 				x = unknown[len(unknown)-1-i]
 			}
 			first, targets := m.Row(x)
-			for _, g := range [2][]wide{f, other} {
-				var sum wide
+			for _, g := range [2][]extended{f, other} {
+				var sum extended
 				for j, y := range targets {
-					sum.gather(moves[m.Moves.Code(first+j)], g[y])
+					sum.addProduct(moves[m.Moves.Code(first+j)], g[y])
 				}
-				if divisor := divisors[m.Holds.Code(x)]; divisor.m != 0 {
-					g[x] = sum.normal().div(divisor)
+				if divisor := divisors[m.Holds.Code(x)]; divisor.mant != 0 {
+					g[x] = sum.normalised().div(divisor)
 				}
 			}
-			open = open || apart(x)
+			converged = converged && agree(x)
 		}
 	}
 	for _, x := range unknown {
-		if apart(x) {
-			f[x].m = math.NaN()
+		if !agree(x) {
+			f[x].mant = math.NaN()
 		}
 	}
-	return f, nil
+	return nil
 }
 
-// scaledToOne divides by the first entry whose modulus is, but for rounding, the greatest.
-func scaledToOne(f []wide) []float64 {
-	var peak wide
+// scaledToOne returns f divided by its first entry whose modulus is, but for rounding, the greatest.
+func scaledToOne(f []extended) []float64 {
+	var peak extended
 	for _, entry := range f {
-		if math.Abs(entry.div(peak).float()) > 1+1e-9 || peak.m == 0 && !math.IsNaN(entry.m) {
+		if math.Abs(entry.div(peak).float()) > 1+1e-9 || peak.mant == 0 && !math.IsNaN(entry.mant) {
 			peak = entry
 		}
 	}

@@ -112,7 +112,8 @@ func (p *Pool) find(hash uint64, matches func(*big.Rat) bool, value func() *big.
 	for h, i := uint32(hash), int(uint32(hash)); ; i++ {
 		switch s := &p.slots[i&(len(p.slots)-1)]; {
 		case s.code == Zero:
-			*s, p.values = slot{h, Code(len(p.values))}, append(pages.Grow(p.values, 1), value())
+			*s = slot{h, Code(len(p.values))}
+			p.values = append(pages.Grow(p.values, 1), value())
 			return s.code
 		case s.hash == h && matches(p.values[s.code]):
 			return s.code
@@ -190,14 +191,18 @@ func (p *Pool) apply(o operation) Code {
 }
 
 func (p *Pool) miss(o operation) Code {
-	if p.misses++; p.recent == nil {
-		p.recent, p.shift = make([]result, 1<<firstCacheBits), 32-firstCacheBits
+	p.misses++
+	if p.recent == nil {
+		p.recent = make([]result, 1<<firstCacheBits)
+		p.shift = 32 - firstCacheBits
 	} else if p.misses == 2<<firstCacheBits {
-		p.recent, p.shift = make([]result, 1<<cacheBits), 32-cacheBits
+		p.recent = make([]result, 1<<cacheBits)
+		p.shift = 32 - cacheBits
 	}
 	code, ok := p.inWords(o)
 	if !ok {
-		if code, ok = p.results[o]; !ok {
+		code, ok = p.results[o]
+		if !ok {
 			if p.results == nil {
 				p.results = map[operation]Code{}
 			}
@@ -223,7 +228,8 @@ func (p *Pool) inWords(o operation) (Code, bool) {
 			return 0, false
 		}
 		a, b, c, d := x.Num().Int64(), x.Denom().Int64(), y.Num().Int64(), y.Denom().Int64()
-		num, den = [...]int64{add: a*d + c*b, sub: a*d - c*b, mul: a * c, quo: a * d}[o.op], b*d
+		num = [...]int64{add: a*d + c*b, sub: a*d - c*b, mul: a * c, quo: a * d}[o.op]
+		den = b * d
 		if o.op == quo {
 			den = b * c
 		}

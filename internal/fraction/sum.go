@@ -20,7 +20,8 @@ type longSum struct{ num, den, factor, rest big.Int }
 // Add adds r.
 func (s *Sum) Add(r *big.Rat) {
 	if s.long == nil {
-		if s.den = max(s.den, 1); s.addWords(r) {
+		s.den = max(s.den, 1)
+		if s.addWords(r) {
 			return
 		}
 		s.long = new(longSum)
@@ -28,7 +29,8 @@ func (s *Sum) Add(r *big.Rat) {
 		s.long.den.SetUint64(s.den)
 	}
 	l := s.long
-	if l.factor.QuoRem(&l.den, r.Denom(), &l.rest); l.rest.Sign() != 0 {
+	l.factor.QuoRem(&l.den, r.Denom(), &l.rest)
+	if l.rest.Sign() != 0 {
 		lacking := l.rest.Quo(r.Denom(), l.factor.GCD(nil, nil, &l.rest, r.Denom()))
 		l.num.Mul(&l.num, lacking)
 		l.factor.Quo(l.den.Mul(&l.den, lacking), r.Denom())

@@ -32,7 +32,8 @@ func reduced(num, den uint64) *big.Rat {
 
 // words returns the terms of r, if it is not negative and they fit.
 func words(r *big.Rat) (num, den uint64, ok bool) {
-	above, below := r.Num(), r.Denom()
+	above := r.Num()
+	below := r.Denom()
 	return above.Uint64(), below.Uint64(), above.IsUint64() && below.IsUint64()
 }
 

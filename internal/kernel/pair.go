@@ -12,16 +12,21 @@ const PairBlock = 4
 func (l Level) UpdateAndMultiply(a []float64, lane int, u, w, v, y []float64) {
 	n := len(a) / 2
 	u, w, v, y = u[:n], w[:n], v[:n], y[:n]
-	if _ = y[lane+1]; l > Go {
+	_ = y[lane+1]
+	if l > Go {
 		pairAVX2(n/PairBlock, lane, &a[0], &u[0], &w[0], &v[0], &y[0])
 		return
 	}
 	for i := range 2 {
-		ui, wi, vi, sum := u[lane+i], w[lane+i], v[lane+i], 0.0
+		ui := u[lane+i]
+		wi := w[lane+i]
+		vi := v[lane+i]
+		sum := 0.0
 		for j := range y {
 			at := (j&^(PairBlock-1) + i*PairBlock) + j
 			entry := a[at] - ui*w[j] - wi*u[j]
-			if a[at], sum = entry, sum+entry*v[j]; j >= PairBlock {
+			a[at], sum = entry, sum+entry*v[j]
+			if j >= PairBlock {
 				y[j] += entry * vi
 			}
 		}

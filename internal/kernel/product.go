@@ -45,7 +45,8 @@ func (l Level) Multiply(ctx context.Context, c Dense, alpha float64, a, b Dense)
 		l.MultiplySerial(c, alpha, a, b)
 		return ctx.Err()
 	}
-	across, height := (c.Cols+blockCols-1)/blockCols, blockRows
+	across := (c.Cols + blockCols - 1) / blockCols
+	height := blockRows
 	if across < 2*work.Threads(ctx) {
 		height /= 8
 	}
@@ -76,7 +77,8 @@ func (l Level) MultiplySerial(c Dense, alpha float64, a, b Dense) {
 
 func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense) {
 	height, width := l.tileSize()
-	depth, panels := a.Cols, s.panels[:0]
+	depth := a.Cols
+	panels := s.panels[:0]
 	for j := 0; j < b.Cols; j += width {
 		panel := b.Block(0, j, depth, min(width, b.Cols-j))
 		if panel.Cols < width || b.ColStep != 1 || b.RowStep > compactStep {
@@ -86,7 +88,7 @@ func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense) {
 		panels = append(panels, panel)
 	}
 	defer clear(panels) // the pool must not keep the caller's matrix alive
-	stream, at, size := upcoming(c, a, height)
+	stream, at, size := prefetchPlan(c, a, height)
 	step := 1 + size/(depth*len(panels))
 	for i, start := 0, at; i < c.Rows; i, start = i+height, start+size {
 		at = start
@@ -98,7 +100,8 @@ func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense) {
 		left.mustFit()
 		for p := range panels {
 			out := c.Data[i*c.RowStep+p*width:]
-			cols, soon := min(width, c.Cols-p*width), &stream[min(at/8, len(stream)-1)]
+			cols := min(width, c.Cols-p*width)
+			soon := &stream[min(at/8, len(stream)-1)]
 			at += step * depth
 			if rows == height && cols == width {
 				l.tile(out, c.RowStep, alpha, &left, &panels[p], soon, step)
@@ -114,10 +117,10 @@ func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense) {
 	}
 }
 
-// upcoming picks the memory to fetch ahead in a narrow product, which does little
+// prefetchPlan picks the memory to fetch ahead in a narrow product, which does little
 // arithmetic for each entry that it reads. It returns in bytes where to start, and
 // how far to go for each row of tiles.
-func upcoming(c, a Dense, height int) (stream []float64, start, size int) {
+func prefetchPlan(c, a Dense, height int) (stream []float64, start, size int) {
 	switch {
 	case c.Cols > a.Cols && c.RowStep <= compactStep:
 		return c.Data, 16 * height * c.RowStep, 8 * height * c.RowStep
@@ -144,7 +147,9 @@ func (l Level) tile(c []float64, cRow int, alpha float64, a, b *Dense, soon *flo
 	default:
 		var s0, s1, s2, s3, t0, t1, t2, t3 float64
 		for k := range a.Cols {
-			x, y, row := a.Data[k*a.ColStep], a.Data[k*a.ColStep+a.RowStep], b.Data[k*b.RowStep:][:4]
+			x := a.Data[k*a.ColStep]
+			y := a.Data[k*a.ColStep+a.RowStep]
+			row := b.Data[k*b.RowStep:][:4]
 			s0, s1, s2, s3 = s0+x*row[0], s1+x*row[1], s2+x*row[2], s3+x*row[3]
 			t0, t1, t2, t3 = t0+y*row[0], t1+y*row[1], t2+y*row[2], t3+y*row[3]
 		}

@@ -18,8 +18,8 @@ func (a *SparseRows) Value(e int) float64 {
 	return a.Values[e]
 }
 
-// keep, read from place 4−k, has k ones and then zeros.
-var keep = [8]float64{1, 1, 1, 1}
+// tailMask, read from place 4−k, has k ones and then zeros.
+var tailMask = [8]float64{1, 1, 1, 1}
 
 // RowsTimes sets out to the products of v, which must be finite, with the rows from the given one on.
 //
@@ -27,7 +27,8 @@ var keep = [8]float64{1, 1, 1, 1}
 // the assembly keeps four sums, and takes the last few entries of a row without a
 // branch: it reads on into the next row, and multiplies what it finds there by 0.
 func (l Level) RowsTimes(out []float64, a *SparseRows, first int, v []float64) {
-	offsets, v := a.Offsets[first:][:len(out)+1], v[:len(a.Offsets)-1]
+	offsets := a.Offsets[first:][:len(out)+1]
+	v = v[:len(a.Offsets)-1]
 	fast := len(out)
 	if l == Go {
 		fast = 0
@@ -38,17 +39,19 @@ func (l Level) RowsTimes(out []float64, a *SparseRows, first int, v []float64) {
 	switch equal := len(a.Values) == 1; {
 	case fast == 0:
 	case a.Codes == nil:
-		plainRowsAVX2(fast, &out[0], &offsets[0], &a.Targets[0], nil, &a.Values[0], &v[0], &keep[0])
+		plainRowsAVX2(fast, &out[0], &offsets[0], &a.Targets[0], nil, &a.Values[0], &v[0], &tailMask[0])
 	case equal:
-		equalRowsAVX2(fast, &out[0], &offsets[0], &a.Targets[0], &a.Codes[0], &a.Values[0], &v[0], &keep[0])
+		equalRowsAVX2(fast, &out[0], &offsets[0], &a.Targets[0], &a.Codes[0], &a.Values[0], &v[0], &tailMask[0])
 	default:
-		codedRowsAVX2(fast, &out[0], &offsets[0], &a.Targets[0], &a.Codes[0], &a.Values[0], &v[0], &keep[0])
+		codedRowsAVX2(fast, &out[0], &offsets[0], &a.Targets[0], &a.Codes[0], &a.Values[0], &v[0], &tailMask[0])
 	}
 	for i := fast; i < len(out); i++ {
 		var even, odd float64
-		e, end := offsets[i], offsets[i+1]
+		e := offsets[i]
+		end := offsets[i+1]
 		for ; e+1 < end; e += 2 {
-			even, odd = even+a.Value(e)*v[a.Targets[e]], odd+a.Value(e+1)*v[a.Targets[e+1]]
+			even = even + a.Value(e)*v[a.Targets[e]]
+			odd = odd + a.Value(e+1)*v[a.Targets[e+1]]
 		}
 		if e < end {
 			even += a.Value(e) * v[a.Targets[e]]

@@ -39,13 +39,17 @@ func NewSliced(a *SparseRows, diagonal []float64) *Sliced {
 		s.widths[i] = 1 + length(int(s.order[i*sliceRows]))
 		total += sliceRows * s.widths[i]
 	}
-	s.targets, s.values = make([]uint16, total), make([]float64, total)
+	s.targets = make([]uint16, total)
+	s.values = make([]float64, total)
 	for i, start := 0, 0; i < n; i++ {
-		x, at := int(s.order[i]), start+i%sliceRows
-		s.targets[at], s.values[at] = uint16(x), diagonal[x]
+		x := int(s.order[i])
+		at := start + i%sliceRows
+		s.targets[at] = uint16(x)
+		s.values[at] = diagonal[x]
 		for e := a.Offsets[x]; e < a.Offsets[x+1]; e++ {
 			at += sliceRows
-			s.targets[at], s.values[at] = uint16(a.Targets[e]), a.Value(e)
+			s.targets[at] = uint16(a.Targets[e])
+			s.values[at] = a.Value(e)
 		}
 		if i%sliceRows == sliceRows-1 {
 			start += sliceRows * s.widths[i/sliceRows]
@@ -60,14 +64,17 @@ func (l Level) SlicedTimes(w []float64, s *Sliced, v []float64, a, b float64) {
 	done, at := 0, 0
 	if whole := len(s.order) / sliceRows; l != Go && whole > 0 {
 		slicesAVX2(a, b, whole, &w[0], &s.order[0], &s.widths[0], &s.targets[0], &s.values[0], &v[0])
-		done, at = whole*sliceRows, len(s.targets)-sliceRows*s.widths[len(s.widths)-1] // of a last slice that is short
+		done = whole * sliceRows
+		at = len(s.targets) - sliceRows*s.widths[len(s.widths)-1] // of a last slice that is short
 	}
 	for i := done; i < len(s.order); i++ {
-		sum, end := 0.0, at+sliceRows*s.widths[i/sliceRows]
+		sum := 0.0
+		end := at + sliceRows*s.widths[i/sliceRows]
 		for e := at + i%sliceRows; e < end; e += sliceRows {
 			sum += s.values[e] * v[s.targets[e]]
 		}
-		if w[s.order[i]] = a*sum + b*w[s.order[i]]; i%sliceRows == sliceRows-1 {
+		w[s.order[i]] = a*sum + b*w[s.order[i]]
+		if i%sliceRows == sliceRows-1 {
 			at = end
 		}
 	}

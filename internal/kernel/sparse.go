@@ -25,7 +25,8 @@ const (
 // Gather64 sets the rows from..to-1 of dst, at least one, to those of keep·dst + S·src.
 func (l Level) Gather64(s *Sparse, dst, src []float64, lanes int, values []float64, keep float64, from, to int) {
 	_ = src[(len(s.Offsets)-1)*lanes-1]
-	dst, ends := dst[from*lanes:to*lanes], s.Offsets[from+1:to+1]
+	dst = dst[from*lanes : to*lanes]
+	ends := s.Offsets[from+1 : to+1]
 	switch {
 	case l == AVX512 && lanes == Wide64:
 		gatherWide64AVX512(keep, len(ends), &ends[0], &s.Links[0].Index, s.Offsets[from], &dst[0], &src[0], &values[0])
@@ -42,8 +43,10 @@ func (l Level) Gather64(s *Sparse, dst, src []float64, lanes int, values []float
 // totals to the sums of |dst[i] − centre[i]| over those rows, lane by lane.
 func (l Level) Gather32(s *Sparse, dst, src []float32, lanes int, values, centre, totals []float32, from, to int) {
 	_ = src[(len(s.Offsets)-1)*lanes-1]
-	dst, ends := dst[from*lanes:to*lanes], s.Offsets[from+1:to+1]
-	centre, totals = centre[from:to], totals[:lanes]
+	dst = dst[from*lanes : to*lanes]
+	ends := s.Offsets[from+1 : to+1]
+	centre = centre[from:to]
+	totals = totals[:lanes]
 	switch {
 	case l == AVX512 && lanes == Wide32:
 		gatherWide32AVX512(len(ends), &ends[0], &s.Links[0].Index, s.Offsets[from], &dst[0], &src[0], &values[0], &centre[0], &totals[0])
@@ -70,7 +73,8 @@ func gather[F float32 | float64](s *Sparse, dst, src []F, lanes int, values []F,
 			out := (*[4]F)(dst[lane:])
 			a, b, c, d := keep*out[0], keep*out[1], keep*out[2], keep*out[3]
 			for _, link := range links {
-				f, in := values[link.Code], (*[4]F)(src[int(link.Index)*lanes+lane:])
+				f := values[link.Code]
+				in := (*[4]F)(src[int(link.Index)*lanes+lane:])
 				a, b, c, d = a+f*in[0], b+f*in[1], c+f*in[2], d+f*in[3]
 			}
 			*out = [4]F{a, b, c, d}

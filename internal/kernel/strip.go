@@ -26,7 +26,8 @@ func (l Level) StripTimes(column, a []float64, step int, row *StripRow) {
 		for i := range column {
 			var even, odd float64
 			for j, r := 0, (*StripRow)(a[i*step:]); j < StripWidth-1; j += 2 {
-				even, odd = even+r[j]*row[j], odd+r[j+1]*row[j+1]
+				even = even + r[j]*row[j]
+				odd = odd + r[j+1]*row[j+1]
 			}
 			column[i] = even + odd
 		}
@@ -59,7 +60,8 @@ func (l Level) StripUpdate(a []float64, step int, column []float64, row *StripRo
 		stripUpdateAVX2(len(column), stripStart(a, step, column), step, &row[0], &column[0], &row2[0], &column2[0])
 	default:
 		for i, factor := range column {
-			r, factor2 := (*StripRow)(a[i*step:]), column2[i]
+			r := (*StripRow)(a[i*step:])
+			factor2 := column2[i]
 			for j, entry := range row {
 				r[j] -= factor*entry + factor2*row2[j]
 			}

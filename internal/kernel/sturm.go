@@ -18,16 +18,17 @@ type Tridiagonal struct {
 	rows [][2]float64 // a diagonal entry, and the square of the one to its left
 }
 
-// NewTridiagonal returns the matrix with the given diagonal, and beside[i] at (i+1, i).
+// NewTridiagonal returns the matrix with the given diagonal, and offDiagonal[i] at (i+1, i).
 // It moves no eigenvalue by more than 2⁻⁵⁶.
-func NewTridiagonal(diagonal, beside []float64) Tridiagonal {
+func NewTridiagonal(diagonal, offDiagonal []float64) Tridiagonal {
 	rows := make([][2]float64, (len(diagonal)/sturmRun+1)*sturmRun)
 	for i := range rows {
 		rows[i] = [2]float64{3, leastSquare} // padding, whose eigenvalues are never counted
 	}
 	for i, entry := range diagonal {
-		if rows[i][0] = entry; i > 0 {
-			rows[i][1] = max(beside[i-1]*beside[i-1], leastSquare)
+		rows[i][0] = entry
+		if i > 0 {
+			rows[i][1] = max(offDiagonal[i-1]*offDiagonal[i-1], leastSquare)
 		}
 	}
 	return Tridiagonal{rows}

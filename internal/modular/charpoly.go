@@ -73,7 +73,8 @@ func (f Field) charPoly(ctx context.Context, a Matrix, d []*big.Int) ([]uint64, 
 	var last, inverse uint64
 	for x, row := range a {
 		if r := f.Reduce(d[x]); r != last {
-			last, inverse = r, f.Inv(r)
+			last = r
+			inverse = f.Inv(r)
 		}
 		scale = f.Mul(scale, last)
 		values[x] = f.reduceAll(row.Values)
@@ -96,19 +97,21 @@ func (f Field) charPoly(ctx context.Context, a Matrix, d []*big.Int) ([]uint64, 
 		}
 		for x, row := range a {
 			basis[x*n+k] = v[x]
-			w[x] = f.narrow(sparseDot(values[x], row.Columns, v))
+			w[x] = f.residue(sparseDot(values[x], row.Columns, v))
 		}
 		next := -1
 		for i, x := range pivots {
 			w[x] = f.Sub(w[x], f.Dot(h[:min(i, k+1)], basis[x*n:]))
 			if i <= k {
-				h[i], w[x] = w[x], 0
+				h[i] = w[x]
+				w[x] = 0
 			} else if w[x] != 0 && next < 0 {
 				next = i
 			}
 		}
 		minors.extend(h[:k+1], below)
-		if below = 0; next >= 0 {
+		below = 0
+		if next >= 0 {
 			pivots[k+1], pivots[next] = pivots[next], pivots[k+1]
 			below = w[pivots[k+1]]
 			inverse := f.Inv(below)
@@ -126,7 +129,7 @@ func (f Field) charPoly(ctx context.Context, a Matrix, d []*big.Int) ([]uint64, 
 type minors struct {
 	f            Field
 	coefficients [][]uint64 // [i][j] is that of x^i in p_j
-	below        []uint64   // [j] is h(j,j−1)
+	subdiagonal  []uint64   // [j] is h(j,j−1)
 	weights      []uint64
 }
 
@@ -138,10 +141,10 @@ func newMinors(f Field, n int, constant uint64) *minors {
 }
 
 func (m *minors) extend(column []uint64, below uint64) {
-	m.below = append(m.below, below)
+	m.subdiagonal = append(m.subdiagonal, below)
 	k := len(column) - 1
 	first := k + 1
-	for product := uint64(1); product != 0; product = m.f.Mul(product, m.below[first]) {
+	for product := uint64(1); product != 0; product = m.f.Mul(product, m.subdiagonal[first]) {
 		first--
 		m.weights[first] = m.f.Mul(column[first], product)
 	}

@@ -85,7 +85,7 @@ func (f Field) Reduce(n *big.Int) uint64 {
 
 // Dot returns Σ a[i]·b[i] over the indices of a, of which there are at most 2^16.
 func (f Field) Dot(a, b []uint64) uint64 {
-	var s wide
+	var s accumulator
 	b = b[:len(a)]
 	for len(a) >= 4 && len(b) >= 4 {
 		s = s.plus(a[0], b[0]).plus(a[1], b[1]).plus(a[2], b[2]).plus(a[3], b[3])
@@ -94,20 +94,20 @@ func (f Field) Dot(a, b []uint64) uint64 {
 	for i, x := range a {
 		s = s.plus(x, b[i])
 	}
-	return f.narrow(s)
+	return f.residue(s)
 }
 
-// wide is a sum of products that has not been reduced yet.
-type wide struct{ hi, lo uint64 }
+// accumulator is a sum of products that has not been reduced yet.
+type accumulator struct{ hi, lo uint64 }
 
-func (s wide) plus(a, b uint64) wide {
+func (s accumulator) plus(a, b uint64) accumulator {
 	hi, lo := bits.Mul64(a, b)
 	lo, carry := bits.Add64(s.lo, lo, 0)
 	hi, _ = bits.Add64(s.hi, hi, carry)
-	return wide{hi, lo}
+	return accumulator{hi, lo}
 }
 
-func (f Field) narrow(s wide) uint64 {
+func (f Field) residue(s accumulator) uint64 {
 	if s.hi >= f.P {
 		s.hi %= f.P
 	}
@@ -116,8 +116,8 @@ func (f Field) narrow(s wide) uint64 {
 }
 
 // sparseDot returns Σ values[i]·x[at[i]].
-func sparseDot(values []uint64, at []int32, x []uint64) wide {
-	var s wide
+func sparseDot(values []uint64, at []int32, x []uint64) accumulator {
+	var s accumulator
 	at = at[:len(values)]
 	for i, v := range values {
 		s = s.plus(v, x[at[i]])
@@ -155,7 +155,8 @@ func (c *Remainders) Add(f Field, residues []uint64) (changed bool) {
 }
 
 func zeros(n int) []*big.Int {
-	store, v := make([]big.Int, n), make([]*big.Int, n)
+	store := make([]big.Int, n)
+	v := make([]*big.Int, n)
 	for i := range v {
 		v[i] = &store[i]
 	}

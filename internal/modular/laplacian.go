@@ -46,13 +46,15 @@ func (r *Rates) Laplacian(states []int) (a Matrix, d []*big.Int) {
 	if states == nil {
 		n = len(r.offsets) - 1
 	}
-	a, d = make(Matrix, n), zeros(n)
+	a = make(Matrix, n)
+	d = zeros(n)
 	for i := range a {
 		x := i
 		if states != nil {
 			x = states[i]
 		}
-		first, end := r.offsets[x], r.offsets[x+1]
+		first := r.offsets[x]
+		end := r.offsets[x+1]
 		d[i].SetInt64(1)
 		for e := first; e < end; e++ {
 			fraction.LCM(d[i], r.den[r.code(e)])

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// plan is an order of elimination, with what it will cost.
-type plan struct {
+// eliminationPlan is an order of elimination, with what it will cost.
+type eliminationPlan struct {
 	order []int32
 	fill  float64 // entries in the factors
 	cost  float64 // multiplications to find them
@@ -16,7 +16,7 @@ type plan struct {
 // planElimination orders the indices that are not free by Markowitz's rule on the
 // diagonal: next comes the pivot whose row and column have the least product of
 // lengths. It gives up once the cost passes the budget.
-func planElimination(ctx context.Context, a Matrix, isFree []bool, budget float64) (plan, error) {
+func planElimination(ctx context.Context, a Matrix, isFree []bool, budget float64) (eliminationPlan, error) {
 	n := len(a)
 	words := (n + 63) / 64
 	var sets [2][][]uint64 // the pattern by rows and by columns
@@ -40,12 +40,13 @@ func planElimination(ctx context.Context, a Matrix, isFree []bool, budget float6
 			}
 		}
 	}
-	var p plan
+	var p eliminationPlan
 	for len(left) > 0 && p.cost <= budget {
 		if err := ctx.Err(); err != nil {
 			return p, err
 		}
-		best, least := 0, n*n
+		best := 0
+		least := n * n
 		for i, x := range left {
 			if cost := counts[0][x] * counts[1][x]; cost < least {
 				best, least = i, cost
@@ -53,11 +54,11 @@ func planElimination(ctx context.Context, a Matrix, isFree []bool, budget float6
 		}
 		if k := float64(len(left)); float64(least) > 0.8*(k-1)*(k-1) {
 			// What is left is as good as dense.
-			return plan{append(p.order, left...), p.fill + k*k, p.cost + k*k*k/3}, nil
+			return eliminationPlan{append(p.order, left...), p.fill + k*k, p.cost + k*k*k/3}, nil
 		}
 		pivot := left[best]
 		left = slices.Delete(left, best, best+1)
-		p = plan{append(p.order, pivot), p.fill + float64(counts[0][pivot]+counts[1][pivot]+1), p.cost + float64(least)}
+		p = eliminationPlan{append(p.order, pivot), p.fill + float64(counts[0][pivot]+counts[1][pivot]+1), p.cost + float64(least)}
 		for side := range sets {
 			for w, word := range sets[1-side][pivot] {
 				for ; word != 0; word &= word - 1 {
@@ -84,15 +85,15 @@ func merge(into, from []uint64, x, y int) (count int) {
 }
 
 type sparseRow struct {
-	at     []int32
-	values []uint64
+	indices []int32
+	values  []uint64
 }
 
 func (r *sparseRow) add(at int32, value uint64) {
-	r.at, r.values = append(r.at, at), append(r.values, value)
+	r.indices, r.values = append(r.indices, at), append(r.values, value)
 }
 
-func (r sparseRow) dot(x []uint64) wide { return sparseDot(r.values, r.at, x) }
+func (r sparseRow) dot(x []uint64) accumulator { return sparseDot(r.values, r.indices, x) }
 
 // elimination is one step of a sparse LU factorisation.
 type elimination struct {
@@ -108,14 +109,14 @@ type elimination struct {
 func (f Field) factorise(ctx context.Context, a Matrix, order []int32) ([]elimination, bool, error) {
 	steps := make([]elimination, 0, len(order))
 	open := slices.Clone(order)
-	sums := make([]wide, len(a))
+	sums := make([]accumulator, len(a))
 	take := func(column int32) uint64 {
 		s := sums[column]
-		if s == (wide{}) {
+		if s == (accumulator{}) {
 			return 0
 		}
-		sums[column] = wide{}
-		return f.narrow(s)
+		sums[column] = accumulator{}
+		return f.residue(s)
 	}
 	for _, x := range order {
 		if err := ctx.Err(); err != nil {
@@ -123,15 +124,15 @@ func (f Field) factorise(ctx context.Context, a Matrix, order []int32) ([]elimin
 		}
 		step := elimination{row: x}
 		for i, y := range a[x].Columns {
-			sums[y] = wide{lo: f.Reduce(a[x].Values[i])}
+			sums[y] = accumulator{lo: f.Reduce(a[x].Values[i])}
 		}
 		for i := range steps {
 			earlier := &steps[i]
 			if v := take(earlier.column); v != 0 {
 				v = f.Mul(f.P-v, earlier.inverse)
 				step.lower.add(earlier.row, v)
-				values := earlier.upper.values[:len(earlier.upper.at)]
-				for j, y := range earlier.upper.at {
+				values := earlier.upper.values[:len(earlier.upper.indices)]
+				for j, y := range earlier.upper.indices {
 					sums[y] = sums[y].plus(v, values[j])
 				}
 			}
@@ -139,7 +140,9 @@ func (f Field) factorise(ctx context.Context, a Matrix, order []int32) ([]elimin
 		pivot := -1
 		for i, y := range open {
 			if v := take(y); v != 0 && pivot < 0 {
-				pivot, step.column, step.inverse = i, y, f.Inv(v)
+				pivot = i
+				step.column = y
+				step.inverse = f.Inv(v)
 			} else if v != 0 {
 				step.upper.add(y, v)
 			}
@@ -148,7 +151,8 @@ func (f Field) factorise(ctx context.Context, a Matrix, order []int32) ([]elimin
 			return nil, false, nil
 		}
 		open[pivot] = open[0]
-		open, steps = open[1:], append(steps, step)
+		open = open[1:]
+		steps = append(steps, step)
 	}
 	return steps, true, nil
 }
@@ -157,10 +161,10 @@ func (f Field) factorise(ctx context.Context, a Matrix, order []int32) ([]elimin
 func (f Field) solve(steps []elimination, b, x []uint64) {
 	for i := range steps {
 		s := &steps[i]
-		b[s.row] = f.Add(b[s.row], f.narrow(s.lower.dot(b)))
+		b[s.row] = f.Add(b[s.row], f.residue(s.lower.dot(b)))
 	}
 	for i := len(steps) - 1; i >= 0; i-- {
 		s := &steps[i]
-		x[s.column] = f.Mul(f.Sub(b[s.row], f.narrow(s.upper.dot(x))), s.inverse)
+		x[s.column] = f.Mul(f.Sub(b[s.row], f.residue(s.upper.dot(x))), s.inverse)
 	}
 }

@@ -14,10 +14,10 @@ type expansion struct {
 	powers map[int]*big.Int // of p
 }
 
-// prepare works out p^k, and the powers that value needs for k digits.
-func (e expansion) prepare(k int) *big.Int {
+// power works out p^k, and the powers that value needs for k digits.
+func (e expansion) power(k int) *big.Int {
 	if e.powers[k] == nil {
-		e.powers[k] = new(big.Int).Mul(e.prepare(k/2), e.prepare(k-k/2))
+		e.powers[k] = new(big.Int).Mul(e.power(k/2), e.power(k-k/2))
 	}
 	return e.powers[k]
 }
@@ -31,14 +31,15 @@ func (e expansion) value(entry int32, from, k int) *big.Int {
 	return high.Mul(high, e.powers[k/2]).Add(high, e.value(entry, from, k/2))
 }
 
-// fractions returns the solution that begins with the given digits, or nil if they
+// reconstructSolution returns the solution that begins with the given digits, or nil if they
 // are too few. Entries share most of their denominator, so few need Euclid's
 // algorithm: the others become small once multiplied by the denominator so far.
-func (s *Solver) fractions(ctx context.Context, digits [][]uint64, free int) ([]*big.Int, error) {
+func (s *Solver) reconstructSolution(ctx context.Context, digits [][]uint64, free int) ([]*big.Int, error) {
 	e := expansion{digits, map[int]*big.Int{1: new(big.Int).SetUint64(s.f.P)}}
 	// A numerator is fixed by about half of the digits, and the next only test it.
-	all, few := len(digits), min(len(digits)/2+2, len(digits))
-	modulus, short := e.prepare(all), e.prepare(few)
+	all := len(digits)
+	few := min(len(digits)/2+2, len(digits))
+	modulus, short := e.power(all), e.power(few)
 	limit := (modulus.BitLen() - 2) / 2
 	if all < 64 {
 		ctx = work.WithThreads(ctx, 1)
@@ -58,7 +59,8 @@ func (s *Solver) fractions(ctx context.Context, digits [][]uint64, free int) ([]
 			return nil, err
 		}
 		for _, step := range slices.Backward(batch) {
-			if rest = rest[:len(rest)-1]; v[step.column].BitLen() <= limit {
+			rest = rest[:len(rest)-1]
+			if v[step.column].BitLen() <= limit {
 				continue
 			}
 			x := e.value(step.column, 0, all)
@@ -69,7 +71,8 @@ func (s *Solver) fractions(ctx context.Context, digits [][]uint64, free int) ([]
 			for _, earlier := range v {
 				earlier.Mul(earlier, extra)
 			}
-			v[step.column], size = x, 1
+			v[step.column] = x
+			size = 1
 			break
 		}
 	}
@@ -93,7 +96,8 @@ func Balance(x, m *big.Int) *big.Int {
 // num = den·x modulo m. They are nil if there are none, or if ctx ends. They are the
 // first remainder of Euclid's algorithm that is small enough, and its cofactor.
 func reconstruct(ctx context.Context, x, m *big.Int, numBits, denBits int) (num, den *big.Int) {
-	r, t := [2]*big.Int{new(big.Int).Set(m), x.Mod(x, m)}, [2]*big.Int{new(big.Int), big.NewInt(1)}
+	r := [2]*big.Int{new(big.Int).Set(m), x.Mod(x, m)}
+	t := [2]*big.Int{new(big.Int), big.NewInt(1)}
 	var q, u, w, c big.Int
 	for r[1].BitLen() > numBits {
 		if steps := lehmer(r[0], r[1]); steps[1] != 0 && r[1].BitLen() > numBits+128 {

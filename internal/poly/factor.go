@@ -87,10 +87,11 @@ func zassenhaus(ctx context.Context, p Poly, budget float64) ([]Factor, error) {
 	if len(rest) == 1 {
 		images = images[:len(images)-1]
 	}
-	s := search{rest: p, complete: len(rest) == 1}
+	s := recombination{rest: p, complete: len(rest) == 1}
 	s.modulus = new(big.Int).Exp(new(big.Int).SetUint64(r.P), big.NewInt(int64(digits)), nil)
 	for _, g := range images {
-		if affordable -= len(g) - 1; affordable < 0 && len(g) > 2 {
+		affordable -= len(g) - 1
+		if affordable < 0 && len(g) > 2 {
 			s.complete = false
 			break
 		}
@@ -99,7 +100,7 @@ func zassenhaus(ctx context.Context, p Poly, budget float64) ([]Factor, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.pieces = append(s.pieces, lifted)
+		s.lifted = append(s.lifted, lifted)
 	}
 	return s.run(ctx)
 }
@@ -144,10 +145,12 @@ func hensel(ctx context.Context, p, g, inverse Poly, prime uint64, digits int) (
 
 // divideMod divides p by the monic g modulo m. The remainder may have leading zeros.
 func (p Poly) divideMod(g Poly, m *big.Int) (quotient, remainder Poly) {
-	rest, n := p.Clone(), g.Degree()
+	rest := p.Clone()
+	n := g.Degree()
 	var t big.Int
 	for k, c := range slices.Backward(rest) {
-		if c.Mod(c, m); k >= n {
+		c.Mod(c, m)
+		if k >= n {
 			for j, d := range g[:n] {
 				rest[k-n+j].Sub(rest[k-n+j], t.Mul(c, d))
 			}
@@ -157,20 +160,20 @@ func (p Poly) divideMod(g Poly, m *big.Int) (quotient, remainder Poly) {
 	return rest[n:], rest[:n]
 }
 
-// search looks for the sets of lifted factors whose products are true divisors,
+// recombination looks for the sets of lifted factors whose products are true divisors,
 // smallest sets first.
-type search struct {
+type recombination struct {
 	rest     Poly // what has not been split off
-	pieces   []Poly
+	lifted   []Poly
 	modulus  *big.Int
 	complete bool // every modular factor but one is among the pieces
 	tried    int
 }
 
-func (s *search) run(ctx context.Context) ([]Factor, error) {
+func (s *recombination) run(ctx context.Context) ([]Factor, error) {
 	var found []Factor
-	for size := 1; size <= len(s.pieces) && (size == 1 || s.tried < subsetBudget); {
-		if divisor := s.divisor(ctx, size); divisor != nil {
+	for size := 1; size <= len(s.lifted) && (size == 1 || s.tried < subsetBudget); {
+		if divisor := s.findDivisor(ctx, size); divisor != nil {
 			// Had it a proper divisor, a smaller set would have given that.
 			found = append(found, Factor{Poly: divisor, Irreducible: true})
 		} else {
@@ -181,27 +184,28 @@ func (s *search) run(ctx context.Context) ([]Factor, error) {
 	return append(found, Factor{Poly: s.rest, Irreducible: irreducible}), ctx.Err()
 }
 
-// divisor splits off a product of so many pieces, if there is one.
+// findDivisor splits off a product of so many pieces, if there is one.
 //
 // The second coefficient of a true divisor, scaled to the leading coefficient of
 // rest, is that coefficient times a sum of roots, and so is small. That costs one
 // addition to test, and rules out nearly every other set.
-func (s *search) divisor(ctx context.Context, size int) Poly {
+func (s *recombination) findDivisor(ctx context.Context, size int) Poly {
 	lead := s.rest.Lead()
 	traceBits := lead.BitLen() + s.rest.rootBits() + bits.Len(uint(len(s.rest)))
-	traces := make([]*big.Int, len(s.pieces))
-	for i, g := range s.pieces {
+	traces := make([]*big.Int, len(s.lifted))
+	for i, g := range s.lifted {
 		traces[i] = modular.Balance(new(big.Int).Mul(g[g.Degree()-1], lead), s.modulus)
 	}
 	var chosen []int
 	var extend func(from int, trace *big.Int) Poly
 	extend = func(from int, trace *big.Int) Poly {
 		if len(chosen) == size {
-			if s.tried++; modular.Balance(trace, s.modulus).BitLen() > traceBits {
+			s.tried++
+			if modular.Balance(trace, s.modulus).BitLen() > traceBits {
 				return nil
 			}
 			s.tried += len(s.rest)
-			return s.try(chosen)
+			return s.divideOut(chosen)
 		}
 		for i := from; i <= len(traces)-size+len(chosen); i++ {
 			if size > 1 && s.tried >= subsetBudget || ctx.Err() != nil {
@@ -218,11 +222,11 @@ func (s *search) divisor(ctx context.Context, size int) Poly {
 	return extend(0, new(big.Int))
 }
 
-// try splits off the product of the chosen pieces if it is a divisor.
-func (s *search) try(chosen []int) Poly {
+// divideOut splits off the product of the chosen pieces if it is a divisor.
+func (s *recombination) divideOut(chosen []int) Poly {
 	product := Poly{s.rest.Lead()}
 	for _, i := range chosen {
-		product = product.Mul(s.pieces[i])
+		product = product.Mul(s.lifted[i])
 		for _, c := range product {
 			modular.Balance(c, s.modulus)
 		}
@@ -234,7 +238,7 @@ func (s *search) try(chosen []int) Poly {
 	}
 	s.rest = rest
 	for _, i := range slices.Backward(chosen) {
-		s.pieces = slices.Delete(s.pieces, i, i+1)
+		s.lifted = slices.Delete(s.lifted, i, i+1)
 	}
 	return product
 }

@@ -75,7 +75,9 @@ func squareFree(ctx context.Context, p Poly) ([]Poly, error) {
 			rest, _ = repeated.Div(more)
 		}
 		part, _ := distinct.Div(more)
-		parts, distinct, repeated = append(parts, part), more, rest
+		parts = append(parts, part)
+		distinct = more
+		repeated = rest
 	}
 	return parts, ctx.Err()
 }

@@ -74,18 +74,20 @@ func (p Poly) PositiveRoots(ctx context.Context, descending bool) iter.Seq[Inter
 // coefficients.
 type segment struct {
 	Interval
-	b    Poly
-	zoom uint // bits for the next Newton step to gain; it is tried from 4 up
+	b          Poly
+	newtonBits uint // bits for the next Newton step to gain; it is tried from 4 up
 }
 
 func (p Poly) bernstein() segment {
-	n, bound := p.Degree(), new(big.Int).Lsh(big.NewInt(1), uint(p.rootBits()))
+	n := p.Degree()
+	bound := new(big.Int).Lsh(big.NewInt(1), uint(p.rootBits()))
 	// On (0, 1) the coefficient of x^(n−i) in (1+x)^n·q(1/(1+x)) is C(n,i)·b_i.
 	b := p.stretch(big.NewInt(1), bound)
 	slices.Reverse(b)
-	b.taylor(big.NewInt(1))
+	b.taylorShift(big.NewInt(1))
 	slices.Reverse(b)
-	binomials, common := []*big.Int{big.NewInt(1)}, big.NewInt(1)
+	binomials := []*big.Int{big.NewInt(1)}
+	common := big.NewInt(1)
 	for i := range int64(n) {
 		next := new(big.Int).Mul(binomials[i], big.NewInt(int64(n)-i))
 		binomials = append(binomials, next.Quo(next, big.NewInt(i+1)))
@@ -99,17 +101,17 @@ func (p Poly) bernstein() segment {
 
 // divide returns smaller segments, ascending, that hold all the roots of s.
 func (s segment) divide(count int) []segment {
-	if s.zoom >= 4 {
+	if s.newtonBits >= 4 {
 		if part, ok := s.newton(count); ok {
-			part.zoom = 2 * s.zoom
+			part.newtonBits = 2 * s.newtonBits
 			return []segment{part}
 		}
-		s.zoom = s.zoom/2 - 1
+		s.newtonBits = s.newtonBits/2 - 1
 	}
 	left, right := s.cut(big.NewInt(1), big.NewInt(2))
 	for _, half := range [...]*segment{&left, &right} {
 		if half.b.Variations() == count {
-			half.zoom = s.zoom + 1
+			half.newtonBits = s.newtonBits + 1
 		}
 	}
 	return []segment{left, right}
@@ -117,20 +119,22 @@ func (s segment) divide(count int) []segment {
 
 // newton guesses where a cluster of so many roots lies, and checks the guess.
 func (s segment) newton(count int) (segment, bool) {
-	n, one := s.b.Degree(), big.NewInt(1)
-	cells := new(big.Int).Lsh(one, s.zoom)
+	n := s.b.Degree()
+	one := big.NewInt(1)
+	cells := new(big.Int).Lsh(one, s.newtonBits)
 	// The step is taken from the end that is further from the cluster.
 	end, next := s.b[0], s.b[1]
 	fromRight := s.b[n].CmpAbs(end) > 0
 	if fromRight {
-		end, next = s.b[n], s.b[n-1]
+		end = s.b[n]
+		next = s.b[n-1]
 	}
 	slope := new(big.Int).Sub(end, next)
 	if slope.Sign() != end.Sign() {
 		return s, false
 	}
 	at := new(big.Int).Mul(end, big.NewInt(int64(count)))
-	at.Lsh(at, s.zoom).Quo(at, slope.Mul(slope, big.NewInt(int64(n))))
+	at.Lsh(at, s.newtonBits).Quo(at, slope.Mul(slope, big.NewInt(int64(n))))
 	if at.Cmp(cells) > 0 {
 		at.Set(cells)
 	}
@@ -152,7 +156,8 @@ func (s segment) newton(count int) (segment, bool) {
 // cut divides s at the share t/whole of its length, for a power of two whole, by de
 // Casteljau's algorithm.
 func (s segment) cut(t, whole *big.Int) (left, right segment) {
-	n, shift := s.b.Degree(), whole.TrailingZeroBits()
+	n := s.b.Degree()
+	shift := whole.TrailingZeroBits()
 	at := new(big.Rat).Sub(s.Hi, s.Lo)
 	at.Mul(at, new(big.Rat).SetFrac(t, whole)).Add(at, s.Lo)
 	left = segment{Interval: Interval{s.Lo, at}, b: make(Poly, n+1)}

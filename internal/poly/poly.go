@@ -47,10 +47,13 @@ func (p Poly) Clone() Poly {
 	for _, c := range p {
 		total += len(c.Bits()) + spareWords
 	}
-	q, store, words := make(Poly, len(p)), make([]big.Int, len(p)), make([]big.Word, total)
+	q := make(Poly, len(p))
+	store := make([]big.Int, len(p))
+	words := make([]big.Word, total)
 	for i, c := range p {
 		room := len(c.Bits()) + spareWords
-		q[i], words = store[i].SetBits(words[:0:room]).Set(c), words[room:]
+		q[i] = store[i].SetBits(words[:0:room]).Set(c)
+		words = words[room:]
 	}
 	return q
 }
@@ -62,7 +65,8 @@ func (p Poly) Equal(q Poly) bool {
 
 // Primitive scales p to coprime coefficients, the leading one positive.
 func (p Poly) Primitive() Poly {
-	if p = p.trim(); len(p) == 0 {
+	p = p.trim()
+	if len(p) == 0 {
 		return nil
 	}
 	content := new(big.Int)
@@ -112,7 +116,8 @@ func (p Poly) Div(d Poly) (Poly, bool) {
 	if len(p) < len(d) {
 		return nil, len(p) == 0
 	}
-	rest, q := p.Clone(), make(Poly, len(p)-len(d)+1)
+	rest := p.Clone()
+	q := make(Poly, len(p)-len(d)+1)
 	var t big.Int
 	for i := len(q) - 1; i >= 0; i-- {
 		q[i], _ = new(big.Int).QuoRem(rest[i+d.Degree()], d.Lead(), &t)
@@ -131,7 +136,8 @@ func (p Poly) Scale(r *big.Rat) Poly { return p.stretch(r.Num(), r.Denom()).Prim
 
 // stretch returns num^n · p(x·den/num), where n is the degree.
 func (p Poly) stretch(num, den *big.Int) Poly {
-	q, power := p.Clone(), big.NewInt(1)
+	q := p.Clone()
+	power := big.NewInt(1)
 	for i, c := range p {
 		q[i].Mul(c, power)
 		power.Mul(power, den)
@@ -148,12 +154,12 @@ func (p Poly) stretch(num, den *big.Int) Poly {
 func (p Poly) Shift(r *big.Rat) Poly {
 	one := big.NewInt(1)
 	q := p.stretch(r.Denom(), one)
-	q.taylor(new(big.Int).Neg(r.Num()))
+	q.taylorShift(new(big.Int).Neg(r.Num()))
 	return q.stretch(one, r.Denom()).Primitive()
 }
 
-// taylor overwrites p(x) with p(x+a).
-func (p Poly) taylor(a *big.Int) {
+// taylorShift overwrites p(x) with p(x+a).
+func (p Poly) taylorShift(a *big.Int) {
 	var t big.Int
 	for i := range p.Degree() {
 		for j := p.Degree() - 1; j >= i; j-- {

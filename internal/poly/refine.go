@@ -20,15 +20,15 @@ func (p Poly) Refine(in Interval, bits int) Interval {
 	for i, end := range [...]*big.Rat{in.Lo, in.Hi} {
 		b.ends[i].Quo(&b.den, end.Denom()).Mul(&b.ends[i], end.Num())
 	}
-	if b.lacks(bits) <= 0 {
+	if b.missingBits(bits) <= 0 {
 		return in
 	}
 	for i := range b.ends {
-		b.at(&b.values[i], p, &b.ends[i], &b.den)
+		b.evaluate(&b.values[i], p, &b.ends[i], &b.den)
 	}
 	var cell, x big.Int
 	for k := 2; b.ends[0].Cmp(&b.ends[1]) != 0; {
-		lacks := b.lacks(bits)
+		lacks := b.missingBits(bits)
 		if lacks <= 0 {
 			break
 		}
@@ -64,9 +64,9 @@ type bracket struct {
 	horner
 }
 
-// lacks returns how many more bits the interval must fix. That is the least it can
+// missingBits returns how many more bits the interval must fix. That is the least it can
 // be if the answer is below bits.
-func (b *bracket) lacks(bits int) int {
+func (b *bracket) missingBits(bits int) int {
 	distance := b.den.BitLen() + b.ends[0].BitLen()
 	for i := range b.ends {
 		b.u.Abs(&b.ends[i])
@@ -80,7 +80,7 @@ func (b *bracket) cut(x *big.Int) {
 	if x.Cmp(&b.ends[0]) <= 0 || x.Cmp(&b.ends[1]) >= 0 {
 		return
 	}
-	value := b.at(&b.u, b.p, x, &b.den)
+	value := b.evaluate(&b.u, b.p, x, &b.den)
 	for i := range b.ends {
 		if value.Sign() != -b.values[i].Sign() {
 			b.ends[i].Set(x)
@@ -101,8 +101,8 @@ func (b *bracket) secant(k uint) *big.Int {
 // horner holds the scratch space for evaluating polynomials.
 type horner struct{ odd, power, product, term big.Int }
 
-// at sets sum to den^n · p(num/den), where n is the degree.
-func (h *horner) at(sum *big.Int, p Poly, num, den *big.Int) *big.Int {
+// evaluate sets sum to den^n · p(num/den), where n is the degree.
+func (h *horner) evaluate(sum *big.Int, p Poly, num, den *big.Int) *big.Int {
 	shift := den.TrailingZeroBits()
 	h.odd.Rsh(den, shift)
 	h.power.SetInt64(1)
@@ -119,4 +119,6 @@ func (h *horner) at(sum *big.Int, p Poly, num, den *big.Int) *big.Int {
 }
 
 // Sign returns the sign of p(x).
-func (p Poly) Sign(x *big.Rat) int { return new(horner).at(new(big.Int), p, x.Num(), x.Denom()).Sign() }
+func (p Poly) Sign(x *big.Rat) int {
+	return new(horner).evaluate(new(big.Int), p, x.Num(), x.Denom()).Sign()
+}

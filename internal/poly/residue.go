@@ -57,7 +57,8 @@ func reversed(a image) image {
 
 // convolve returns the coefficient of x^k in a·b, given b reversed.
 func (r ring) convolve(a, reversedB image, k int) uint64 {
-	from, to := max(0, k-len(reversedB)+1), min(k+1, len(a))
+	from := max(0, k-len(reversedB)+1)
+	to := min(k+1, len(a))
 	if from >= to {
 		return 0
 	}
@@ -68,7 +69,8 @@ func (r ring) mul(a, b image) image {
 	if len(a) == 0 || len(b) == 0 {
 		return nil
 	}
-	c, rb := make(image, len(a)+len(b)-1), reversed(b)
+	c := make(image, len(a)+len(b)-1)
+	rb := reversed(b)
 	for k := range c {
 		c[k] = r.convolve(a, rb, k)
 	}
@@ -80,7 +82,8 @@ func (r ring) divide(a, b image) (quotient, remainder image) {
 	if len(a) < len(b) {
 		return nil, a
 	}
-	n, store := len(b)-1, slices.Clone(a)
+	n := len(b) - 1
+	store := slices.Clone(a)
 	r.reduce(store, reversed(b), r.Inv(b[n]))
 	return store[n:], store[:n:n].trim()
 }
@@ -92,7 +95,8 @@ func (r ring) reduce(a, reversedB image, inverse uint64) {
 	for k := len(a) - 1; k >= 0; k-- {
 		rest := a[k]
 		a[k] = 0 // so that the quotient holds only what is known of it
-		if a[k] = r.Sub(rest, r.convolve(a[n:], reversedB, k)); k >= n && inverse != 1 {
+		a[k] = r.Sub(rest, r.convolve(a[n:], reversedB, k))
+		if k >= n && inverse != 1 {
 			a[k] = r.Mul(a[k], inverse)
 		}
 	}
@@ -113,7 +117,8 @@ func (r ring) gcd(a, b image) image {
 
 // invert returns 1/a modulo m, for coprime a and m.
 func (r ring) invert(a, m image) image {
-	s, t := image(nil), image{1}
+	s := image(nil)
+	t := image{1}
 	for a = r.rem(a, m); len(a) > 1; {
 		quotient, remainder := r.divide(m, a)
 		m, a, s, t = a, remainder, t, r.sub(s, r.mul(quotient, t))
@@ -126,7 +131,10 @@ func (r ring) invert(a, m image) image {
 func (r ring) pow(a image, n uint64, m image) image {
 	d := len(m) - 1
 	a = r.rem(a, m)
-	power, product, reversedM, reversedA := make(image, d), make(image, 2*d-1), reversed(m), reversed(a)
+	power := make(image, d)
+	product := make(image, 2*d-1)
+	reversedM := reversed(m)
+	reversedA := reversed(a)
 	times := func(reversedB image) {
 		for k := len(product) - 1; k >= 0; k-- {
 			product[k] = r.convolve(power, reversedB, k)
@@ -139,7 +147,8 @@ func (r ring) pow(a image, n uint64, m image) image {
 	for i := bits.Len64(n) - 1; i >= 0; i-- {
 		copy(scratch, power)
 		slices.Reverse(scratch)
-		if times(scratch); n>>i&1 == 1 {
+		times(scratch)
+		if n>>i&1 == 1 {
 			times(reversedA)
 		}
 	}
@@ -175,7 +184,8 @@ func (r ring) apply(rows frobenius, a image) image {
 // d divide x^(P^d) − x.
 func (r ring) factors(ctx context.Context, m image, maxDegree int) (factors []image, rest image, err error) {
 	x := image{0, 1}
-	power, rest := r.pow(x, r.P, m), m
+	power := r.pow(x, r.P, m)
+	rest = m
 	var toP frobenius
 	random := rand.New(rand.NewPCG(1, 2))
 	for d := 1; d <= maxDegree && 2*d < len(rest); d++ {
@@ -191,7 +201,7 @@ func (r ring) factors(ctx context.Context, m image, maxDegree int) (factors []im
 		}
 		if product := r.gcd(rest, r.sub(power, x)); len(product) > 1 {
 			rest, _ = r.divide(rest, product)
-			factors = append(factors, r.split(product, d, toP, random)...)
+			factors = append(factors, r.equalDegreeFactors(product, d, toP, random)...)
 		}
 	}
 	if len(rest) > 1 && len(rest)-1 <= maxDegree {
@@ -200,10 +210,10 @@ func (r ring) factors(ctx context.Context, m image, maxDegree int) (factors []im
 	return factors, rest, nil
 }
 
-// split parts a product of irreducibles of degree d, as Cantor and Zassenhaus do.
+// equalDegreeFactors parts a product of irreducibles of degree d, as Cantor and Zassenhaus do.
 // Modulo each factor the trace of a random polynomial is a random residue, and
 // those at which it is a square are a random half.
-func (r ring) split(product image, d int, toP frobenius, random *rand.Rand) []image {
+func (r ring) equalDegreeFactors(product image, d int, toP frobenius, random *rand.Rand) []image {
 	for len(product)-1 > d {
 		trace := image{random.Uint64N(r.P), 1}
 		if d > 1 {
@@ -213,14 +223,15 @@ func (r ring) split(product image, d int, toP frobenius, random *rand.Rand) []im
 			}
 			trace = nil
 			for range d {
-				trace, a = r.sub(trace, a), r.apply(toP, a)
+				trace = r.sub(trace, a)
+				a = r.apply(toP, a)
 			}
 			trace = r.rem(trace, product)
 		}
 		half := r.gcd(product, r.sub(r.pow(trace, r.P/2, product), image{1}))
 		if len(half) > 1 && len(half) < len(product) {
 			other, _ := r.divide(product, half)
-			return append(r.split(half, d, toP, random), r.split(other, d, toP, random)...)
+			return append(r.equalDegreeFactors(half, d, toP, random), r.equalDegreeFactors(other, d, toP, random)...)
 		}
 	}
 	return []image{product}

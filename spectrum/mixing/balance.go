@@ -45,10 +45,10 @@ type balance struct {
 }
 
 // balancedBase returns the first rung, by a series of powers.
-func (e *engine) balancedBase(ctx context.Context) (*laws, *balance, error) {
+func (e *propagator) balancedBase(ctx context.Context) (*laws, *balance, error) {
 	s := e.baseSeries(e.base)
-	top, err := e.sum(ctx, e.seed(ints.UpTo[int](e.n)), power(e.base), s, nil)
-	if err != nil || top.lost() {
+	top, err := e.sumSeries(ctx, e.pointMasses(ints.UpTo[int](e.n)), powerOfTwo(e.base), s, nil)
+	if err != nil || top.unusable() {
 		return top, nil, err
 	}
 	η := 1.01 * roundoff * float64(e.inDegree+3) * (2*s.degree - s.first + 2)
@@ -56,12 +56,13 @@ func (e *engine) balancedBase(ctx context.Context) (*laws, *balance, error) {
 	for x := range top.errs {
 		top.errs[x] = big.NewFloat(2*η + b.drift + b.absolute)
 	}
-	return top, b.checked(top, η), nil
+	return top, b.guardSecondOrder(top, η), nil
 }
 
 // balancedSquare returns the rung above r, whose laws are top, in out's storage.
-func (e *engine) balancedSquare(ctx context.Context, out vector, top *laws, r *rung) (*laws, *balance, error) {
-	n, height := e.n, min(768, 96*(1+e.n/1000))
+func (e *propagator) balancedSquare(ctx context.Context, out vector, top *laws, r *densePower) (*laws, *balance, error) {
+	n := e.n
+	height := min(768, 96*(1+e.n/1000))
 	square := kernel.NewDense(n, n, out[0])
 	for i := 0; i < n; i += height {
 		rows := min(height, n-i)
@@ -72,11 +73,11 @@ func (e *engine) balancedSquare(ctx context.Context, out vector, top *laws, r *r
 	η := 1.01 * (roundoff*float64(kernel.Roundings(n)+10) + 2*r.drift)
 	b := &balance{e.rebalance(out[0]), r.operator + 1.6*η, 2 * r.absolute}
 	next := &laws{cols: n, p: out, errs: e.errorsAfter(top, r, big.NewFloat(2*η+3*r.drift+b.drift))}
-	return next, b.checked(next, η), nil
+	return next, b.guardSecondOrder(next, η), nil
 }
 
-// checked returns b, and gives up the laws unless terms of second order are negligible.
-func (b *balance) checked(v *laws, η float64) *balance {
+// guardSecondOrder returns b, and gives up the laws unless terms of second order are negligible.
+func (b *balance) guardSecondOrder(v *laws, η float64) *balance {
 	if η+b.drift+b.absolute > 0x1p-12 {
 		v.errs[0] = big.NewFloat(1)
 	}
@@ -85,9 +86,10 @@ func (b *balance) checked(v *laws, η float64) *balance {
 
 // rebalance fills in the transposed matrix p from its upper triangle, and returns
 // its drift. No entry is left negative.
-func (e *engine) rebalance(p []float64) float64 {
+func (e *propagator) rebalance(p []float64) float64 {
 	const tile = 32
-	n, pi := e.n, make([]float64, e.n)
+	n := e.n
+	pi := make([]float64, e.n)
 	for x := range pi {
 		pi[x] = e.m.Pi.Float(x)
 	}

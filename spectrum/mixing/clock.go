@@ -31,7 +31,7 @@ func (c clock) rat(ticks *big.Int) *big.Rat {
 	if ticks == nil {
 		return nil
 	}
-	return new(big.Rat).SetFrac(ticks, power(c.shift))
+	return new(big.Rat).SetFrac(ticks, powerOfTwo(c.shift))
 }
 
 // ticks returns the whole ticks in the time t, and whether nothing is left over.
@@ -52,5 +52,5 @@ func (c clock) between(lo, hi *big.Int) quantity.Quantity {
 	return quantity.Between(quantity.Certified, c.rat(lo), c.rat(hi))
 }
 
-// power returns 2^k.
-func power(k int) *big.Int { return new(big.Int).Lsh(one, uint(k)) }
+// powerOfTwo returns 2^k.
+func powerOfTwo(k int) *big.Int { return new(big.Int).Lsh(one, uint(k)) }

@@ -51,28 +51,28 @@ func Curve(ctx context.Context, m *enumerate.Matrix, until *big.Rat, opts Option
 	if until.Sign() < 0 {
 		return nil, errors.New("a curve cannot end before time 0")
 	}
-	if obstacle(m, false) != "" {
+	if whyNoLimit(m, false) != "" {
 		return nil, nil
 	}
 	if p.pi, err = m.Stationary(ctx); err != nil {
 		return nil, err
 	}
-	starts, _ := p.starts(ctx, opts.From)
+	starts, _ := p.representatives(ctx, opts.From)
 	end, whole := p.ticks(until)
 	if !whole {
 		end.Add(end, one)
 	}
-	c := &curve{starts: starts, stride: big.NewInt(1), spans: []span{{}}}
+	c := &curve{starts: starts, stride: big.NewInt(1), distances: []interval{{}}}
 	for new(big.Int).Mul(c.stride, big.NewInt(maxIntervals)).Cmp(end) < 0 {
 		c.stride.Lsh(c.stride, 1)
 	}
 	for t := new(big.Int); t.Cmp(end) < 0; t.Add(t, c.stride) {
-		c.spans = append(c.spans, span{new(big.Float), big.NewFloat(1)})
+		c.distances = append(c.distances, interval{new(big.Float), big.NewFloat(1)})
 	}
 	if err = p.transpose(ctx); err == nil {
-		err = p.refine(ctx, end, floating.precision(), p.epsilonBits()+curveBits, c.trace)
+		err = p.refine(ctx, end, floating.precision(), p.epsilonBits()+curveBits, c.tighten)
 	}
-	if errors.Is(err, work.ErrLimit) && !c.traced {
+	if errors.Is(err, work.ErrLimit) && !c.complete {
 		return nil, err
 	}
 
@@ -84,7 +84,7 @@ func Curve(ctx context.Context, m *enumerate.Matrix, until *big.Rat, opts Option
 	})
 	upper := new(big.Rat).Sub(big.NewRat(1, 1), p.pi.At(lightest))
 	points := []Point{{new(big.Rat), quantity.Rat(upper)}}
-	for i, s := range c.spans[1:] {
+	for i, s := range c.distances[1:] {
 		lo, _ := s.lo.Rat(nil)
 		if hi, _ := s.hi.Rat(nil); hi.Cmp(upper) < 0 {
 			upper = hi // the distance never grows
@@ -97,14 +97,14 @@ func Curve(ctx context.Context, m *enumerate.Matrix, until *big.Rat, opts Option
 
 // refine calls compute in ever more precise arithmetic, until the error that it
 // returns, which is that of laws at time t, is at most 2^-accuracy.
-func (p *problem) refine(ctx context.Context, t *big.Int, precision, accuracy int, compute func(context.Context, *engine) (*big.Float, error)) error {
+func (p *problem) refine(ctx context.Context, t *big.Int, precision, accuracy int, compute func(context.Context, *propagator) (*big.Float, error)) error {
 	for {
-		e, err := p.newEngine(precision)
+		e, err := p.newPropagator(precision)
 		if err != nil {
 			return err
 		}
 		worst, err := compute(ctx, e)
-		if err != nil || worst.Cmp(bound(1, -accuracy)) <= 0 {
+		if err != nil || worst.Cmp(ldexp(1, -accuracy)) <= 0 {
 			return err
 		}
 		precision = max(precision+precision/2, p.precisionFor(t, accuracy+16))
@@ -113,42 +113,45 @@ func (p *problem) refine(ctx context.Context, t *big.Int, precision, accuracy in
 
 // A curve holds the best bounds so far on the distance at each multiple of stride.
 type curve struct {
-	starts []int
-	stride *big.Int
-	spans  []span
-	traced bool // all the starts have been taken to the end at least once
+	starts    []int
+	stride    *big.Int
+	distances []interval
+	complete  bool // all the starts have been taken to the end at least once
 }
 
-// trace tightens the curve in one arithmetic, and returns the largest error.
-func (c *curve) trace(ctx context.Context, e *engine) (*big.Float, error) {
-	intervals, worst, done := len(c.spans)-1, new(big.Float), 0
-	e.demand = len(c.starts) * intervals
-	if intervals > 0 && e.spent+e.forecast(c.stride) > e.budget {
+// tighten tightens the curve in one arithmetic, and returns the largest error.
+func (c *curve) tighten(ctx context.Context, e *propagator) (*big.Float, error) {
+	intervals := len(c.distances) - 1
+	worst := new(big.Float)
+	done := 0
+	e.lawsLeft = len(c.starts) * intervals
+	if intervals > 0 && e.spent+e.predictCost(c.stride) > e.budget {
 		return nil, work.ErrBudget
 	}
-	uppers := slices.Repeat([]*big.Float{new(big.Float)}, len(c.spans))
-	for starts := range slices.Chunk(c.starts, min(e.widest(), curveWidth)) {
-		v := e.seed(starts)
+	uppers := slices.Repeat([]*big.Float{new(big.Float)}, len(c.distances))
+	for starts := range slices.Chunk(c.starts, min(e.maxLaws(), curveWidth)) {
+		v := e.pointMasses(starts)
 		for i := 1; i <= intervals; i++ {
 			var err error
 			if v, err = e.advance(ctx, v, c.stride); err != nil {
 				return nil, err
 			}
-			if v.lost() {
-				return v.worst(), nil
+			if v.unusable() {
+				return v.maxError(), nil
 			}
-			s := &c.spans[i]
+			s := &c.distances[i]
 			for _, d := range e.distances(v) {
 				s.lo, uppers[i] = larger(s.lo, d.lo), larger(uppers[i], d.hi)
 			}
 			if done+len(starts) == len(c.starts) && uppers[i].Cmp(s.hi) < 0 {
 				s.hi = uppers[i]
 			}
-			work.Report(ctx, "curve", done*intervals+i*len(starts), e.demand)
+			work.Report(ctx, "curve", done*intervals+i*len(starts), e.lawsLeft)
 		}
-		worst, done = larger(worst, v.worst()), done+len(starts)
+		worst = larger(worst, v.maxError())
+		done = done + len(starts)
 	}
-	c.traced = true
+	c.complete = true
 	return worst, nil
 }
 

@@ -32,7 +32,7 @@ func TestCurveAndLawMatchTheModel(t *testing.T) {
 			}
 		}
 		points := testkit.Must(Curve(t.Context(), m, big.NewRat(steps, 1), Options{}))
-		if len(points) != len(worst) && obstacle(m, false) == "" {
+		if len(points) != len(worst) && whyNoLimit(m, false) == "" {
 			t.Fatalf("trial %d: %d points", trial, len(points))
 		}
 		for step, p := range points {

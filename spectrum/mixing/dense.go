@@ -8,7 +8,7 @@ import (
 )
 
 // multiply returns the laws in v after the time of a rung.
-func (e *engine) multiply(ctx context.Context, v *laws, r *rung) (*laws, error) {
+func (e *propagator) multiply(ctx context.Context, v *laws, r *densePower) (*laws, error) {
 	if v.starts == nil {
 		if err := e.charge(e.productCost(v.cols)); err != nil {
 			return nil, err
@@ -31,10 +31,11 @@ func (e *engine) multiply(ctx context.Context, v *laws, r *rung) (*laws, error) 
 }
 
 // product is multiply by dense products, into out, which must hold zeros.
-func (e *engine) product(ctx context.Context, out vector, v *laws, r *rung) (*laws, error) {
+func (e *propagator) product(ctx context.Context, out vector, v *laws, r *densePower) (*laws, error) {
 	for i, limb := range out {
 		depth := (i + 1) * e.n
-		left, right := r.Block(0, r.Cols-depth, e.n, depth), kernel.NewDense(depth, v.cols, v.p[0][:depth*v.cols])
+		left := r.Block(0, r.Cols-depth, e.n, depth)
+		right := kernel.NewDense(depth, v.cols, v.p[0][:depth*v.cols])
 		if err := e.level.Multiply(ctx, kernel.NewDense(e.n, v.cols, limb), 1, left, right); err != nil {
 			return nil, err
 		}
@@ -42,7 +43,7 @@ func (e *engine) product(ctx context.Context, out vector, v *laws, r *rung) (*la
 	e.carry(out, 0, e.n*v.cols)
 	rounding := big.NewFloat(1.3 * roundoff * float64(kernel.Roundings(e.n)))
 	if e.arithmetic != floating {
-		rounding = bound(float64(e.n)*float64(e.n*e.limbs+1), -e.precision())
+		rounding = ldexp(float64(e.n)*float64(e.n*e.limbs+1), -e.precision())
 	}
 	return &laws{cols: v.cols, p: out, errs: e.errorsAfter(v, r, rounding)}, nil
 }
@@ -52,20 +53,20 @@ func (e *engine) product(ctx context.Context, out vector, v *laws, r *rung) (*la
 // Write a computed law as v+a and the computed rung as R+B. Their product is
 // vR + aR + (v+a)B, and R is stochastic, so it is out by |a| + (1+|a|)·|B| and
 // rounding. A balanced rung has a second bound on the last term.
-func (e *engine) errorsAfter(v *laws, r *rung, rounding *big.Float) []*big.Float {
+func (e *propagator) errorsAfter(v *laws, r *densePower, rounding *big.Float) []*big.Float {
 	var norms []float64
 	if r.balance != nil {
 		norms = e.norms(v)
 	}
 	errs := make([]*big.Float, v.cols)
 	for c, err := range v.errs {
-		added := plus(r.worst, times(err, r.worst))
+		added := addUp(r.maxError, mulUp(err, r.maxError))
 		if norms != nil {
 			if second := big.NewFloat(norms[c]*(r.operator+r.absolute) + 1.25*r.drift); second.Cmp(added) < 0 {
 				added = second
 			}
 		}
-		errs[c] = plus(err, added, rounding)
+		errs[c] = addUp(err, added, rounding)
 	}
 	return errs
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // fractionsCost returns the work to settle the starts at the given places exactly.
-func (p *problem) fractionsCost(l *ledger, places []int) float64 {
-	if p.continuous || l.ceiling() == nil {
+func (p *problem) fractionsCost(l *timeBounds, places []int) float64 {
+	if p.continuous || l.upperBound() == nil {
 		return math.Inf(1)
 	}
 	powers, err := p.m.NewPowers()
@@ -25,15 +25,15 @@ func (p *problem) fractionsCost(l *ledger, places []int) float64 {
 	return cost
 }
 
-// settleInFractions steps each start exactly, through the times that are in doubt.
-func (p *problem) settleInFractions(ctx context.Context, l *ledger, places []int) error {
+// decideInFractions steps each start exactly, through the times that are in doubt.
+func (p *problem) decideInFractions(ctx context.Context, l *timeBounds, places []int) error {
 	powers, err := p.m.NewPowers()
 	if err != nil {
 		return err
 	}
 	for _, i := range places {
 		powers.Start(l.starts[i])
-		for t := one; l.open(i); {
+		for t := one; l.isOpen(i); {
 			if err := powers.Step(ctx); err != nil {
 				return err
 			}
@@ -54,7 +54,8 @@ func (p *problem) settleInFractions(ctx context.Context, l *ledger, places []int
 // exactDistance returns the excess of a law over π, on the states where it has one.
 func exactDistance(powers *enumerate.Powers, pi *enumerate.Fractions) *big.Rat {
 	law, denominator := powers.Law()
-	levels, counts := make([]big.Int, len(pi.Values)), make([]int64, len(pi.Values))
+	levels := make([]big.Int, len(pi.Values))
+	counts := make([]int64, len(pi.Values))
 	for code, value := range pi.Values {
 		levels[code].Quo(levels[code].Mul(value.Num(), denominator), value.Denom())
 	}
@@ -65,7 +66,8 @@ func exactDistance(powers *enumerate.Powers, pi *enumerate.Fractions) *big.Rat {
 			counts[code]++
 		}
 	}
-	distance, term := new(big.Rat).SetFrac(mass, denominator), new(big.Rat)
+	distance := new(big.Rat).SetFrac(mass, denominator)
+	term := new(big.Rat)
 	for code, count := range counts {
 		if count > 0 {
 			distance.Sub(distance, term.Mul(term.SetInt64(count), pi.Values[code]))

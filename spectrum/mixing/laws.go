@@ -17,19 +17,20 @@ type laws struct {
 	starts []int // set only at time 0
 }
 
-// tolerable is the largest error that is tracked. The bounds on rounding rely on
+// maxTrackedError is the largest error that is tracked. The bounds on rounding rely on
 // it, to know that a computed law has norm at most 9/8.
-var tolerable = big.NewFloat(0.125)
+var maxTrackedError = big.NewFloat(0.125)
 
-// worst returns the largest error.
-func (v *laws) worst() *big.Float { return slices.MaxFunc(v.errs, (*big.Float).Cmp) }
+// maxError returns the largest error.
+func (v *laws) maxError() *big.Float { return slices.MaxFunc(v.errs, (*big.Float).Cmp) }
 
-// lost reports whether rounding has left nothing to be said of the laws.
-func (v *laws) lost() bool { return v.worst().Cmp(tolerable) > 0 }
+// unusable reports whether rounding has left nothing to be said of the laws.
+func (v *laws) unusable() bool { return v.maxError().Cmp(maxTrackedError) > 0 }
 
-// seed returns the laws at time 0.
-func (e *engine) seed(starts []int) *laws {
-	v, err := &laws{cols: len(starts), p: e.newVector(e.n * len(starts)), starts: starts}, new(big.Float)
+// pointMasses returns the laws at time 0.
+func (e *propagator) pointMasses(starts []int) *laws {
+	v := &laws{cols: len(starts), p: e.newVector(e.n * len(starts)), starts: starts}
+	err := new(big.Float)
 	if e.arithmetic == floating {
 		// A trace on every state keeps clear of subnormal numbers, which are slow.
 		for y := range e.n {
@@ -41,7 +42,7 @@ func (e *engine) seed(starts []int) *laws {
 				v.p[0][y*v.cols+c] = trace
 			}
 		}
-		err = bound(float64(e.n), -200)
+		err = ldexp(float64(e.n), -200)
 	}
 	v.errs = slices.Repeat([]*big.Float{err}, v.cols)
 	for c, x := range starts {
@@ -50,15 +51,16 @@ func (e *engine) seed(starts []int) *laws {
 	return v
 }
 
-// pick returns the given columns of v.
-func (e *engine) pick(v *laws, cols []int) *laws {
+// columns returns the given columns of v.
+func (e *propagator) columns(v *laws, cols []int) *laws {
 	out := &laws{cols: len(cols), p: e.newVector(e.n * len(cols))}
 	for _, col := range cols {
 		out.errs = append(out.errs, v.errs[col])
 	}
 	for i, limb := range v.p {
 		for y := range e.n {
-			from, to := limb[y*v.cols:], out.p[i][y*out.cols:]
+			from := limb[y*v.cols:]
+			to := out.p[i][y*out.cols:]
 			for c, col := range cols {
 				to[c] = from[col]
 			}
@@ -67,8 +69,8 @@ func (e *engine) pick(v *laws, cols []int) *laws {
 	return out
 }
 
-// adopt replaces the given columns of v by those of next.
-func (v *laws) adopt(next *laws, cols []int) {
+// copyColumnsFrom replaces the given columns of v by those of next.
+func (v *laws) copyColumnsFrom(next *laws, cols []int) {
 	for i, limb := range v.p {
 		for row := 0; row < len(limb); row += v.cols {
 			for _, c := range cols {
@@ -82,12 +84,12 @@ func (v *laws) adopt(next *laws, cols []int) {
 	v.starts = nil
 }
 
-// A span is an interval that holds a true value.
-type span struct{ lo, hi *big.Float }
+// A interval is an interval that holds a true value.
+type interval struct{ lo, hi *big.Float }
 
 // around returns x ± radius, within [0,1].
-func around(x, radius *big.Float) span {
-	s := span{
+func around(x, radius *big.Float) interval {
+	s := interval{
 		new(big.Float).SetPrec(x.Prec()).SetMode(big.ToNegativeInf).Sub(x, radius),
 		new(big.Float).SetPrec(x.Prec()).SetMode(big.ToPositiveInf).Add(x, radius),
 	}
@@ -102,12 +104,13 @@ func around(x, radius *big.Float) span {
 
 // distances returns the distance of each law from the stationary law. The laws
 // must not be lost.
-func (e *engine) distances(v *laws) []span {
+func (e *propagator) distances(v *laws) []interval {
 	sums, gap := e.newVector(v.cols), e.newVector(v.cols)
 	for y := range e.n {
 		code := e.pi.Code(y)
 		if e.arithmetic == floating {
-			sum, pi := sums[0], e.centre[0][code]
+			sum := sums[0]
+			pi := e.stationary[0][code]
 			for c, f := range v.p[0][y*v.cols:][:len(sum)] {
 				sum[c] += math.Abs(f - pi)
 			}
@@ -115,7 +118,7 @@ func (e *engine) distances(v *laws) []span {
 		}
 		for i, limb := range gap {
 			for c := range limb {
-				limb[c] = v.p[i][y*v.cols+c] - e.centre[i][code]
+				limb[c] = v.p[i][y*v.cols+c] - e.stationary[i][code]
 			}
 		}
 		e.carry(gap, 0, v.cols)
@@ -129,22 +132,24 @@ func (e *engine) distances(v *laws) []span {
 			}
 		}
 	}
-	spans := make([]span, v.cols)
+	spans := make([]interval, v.cols)
 	for c := range spans {
 		// Fixed point errs only in π. Floating point errs also in the sum.
-		rounding := bound(2*float64(e.n), -e.precision())
+		rounding := ldexp(2*float64(e.n), -e.precision())
 		if e.arithmetic == floating {
-			rounding = bound(1+float64(e.n+1)*sums[0][c], -52)
+			rounding = ldexp(1+float64(e.n+1)*sums[0][c], -52)
 		}
-		sum, radius := e.get(sums, c), plus(v.errs[c], rounding)
+		sum := e.get(sums, c)
+		radius := addUp(v.errs[c], rounding)
 		spans[c] = around(sum.SetMantExp(sum, -1), radius.SetMantExp(radius, -1))
 	}
 	return spans
 }
 
 // norms returns a bound, at least 1, on √(Σ v(y)²/π(y)) for each law in v.
-func (e *engine) norms(v *laws) []float64 {
-	sums, down := make([]float64, v.cols), math.Ldexp(1, -e.width)
+func (e *propagator) norms(v *laws) []float64 {
+	sums := make([]float64, v.cols)
+	down := math.Ldexp(1, -e.width)
 	for y := range e.n {
 		scale := 1 / e.m.Pi.Float(y)
 		for c := range sums {

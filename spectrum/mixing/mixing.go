@@ -56,29 +56,29 @@ func Time(ctx context.Context, m *enumerate.Matrix, opts Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	if why := obstacle(m, !opts.Continuous); why != "" {
+	if why := whyNoLimit(m, !opts.Continuous); why != "" {
 		return Result{Time: quantity.Null(why), Start: -1}, nil
 	}
 	if p.pi, err = m.Stationary(ctx); err != nil {
 		return Result{}, err
 	}
-	scouts := &ledger{}
+	scouts := &timeBounds{}
 	if _, timed := ctx.Deadline(); timed && len(opts.From) == 0 && p.n > manyStates {
-		scouts = p.scout(ctx)
+		scouts = p.boundLikelyStarts(ctx)
 	}
-	starts, standIn := p.starts(ctx, opts.From)
-	l := p.newLedger(ctx, starts, false)
-	l.learn(scouts, standIn)
-	ended := p.settle(ctx, l)
-	return Result{p.between(l.lo[l.leader], l.ceiling()), l.worst(ended == nil), ended}, nil
+	starts, standIn := p.representatives(ctx, opts.From)
+	l := p.initialBounds(ctx, starts, false)
+	l.merge(scouts, standIn)
+	ended := p.decide(ctx, l)
+	return Result{p.between(l.lo[l.slowest], l.upperBound()), l.worstStart(ended == nil), ended}, nil
 }
 
-// scout tries a few likely starts. On a large chain that gives a lower bound before
+// boundLikelyStarts tries a few likely starts. On a large chain that gives a lower bound before
 // the search for symmetries can use up the time.
-func (p *problem) scout(ctx context.Context) *ledger {
-	likely := p.likeliest(ctx, ints.UpTo[int](p.n))
-	l := p.newLedger(ctx, likely[:min(p.n, kernel.Narrow32)], false)
-	_ = p.settle(ctx, l) // whatever stopped it will stop the rest
+func (p *problem) boundLikelyStarts(ctx context.Context) *timeBounds {
+	likely := p.likeliestFirst(ctx, ints.UpTo[int](p.n))
+	l := p.initialBounds(ctx, likely[:min(p.n, kernel.Narrow32)], false)
+	_ = p.decide(ctx, l) // whatever stopped it will stop the rest
 	return l
 }
 
@@ -89,15 +89,15 @@ func Times(ctx context.Context, m *enumerate.Matrix, opts Options) ([]quantity.Q
 	if err != nil {
 		return nil, err
 	}
-	starts, standIn := p.starts(ctx, opts.From)
-	if why := obstacle(m, !opts.Continuous); why != "" {
+	starts, standIn := p.representatives(ctx, opts.From)
+	if why := whyNoLimit(m, !opts.Continuous); why != "" {
 		return slices.Repeat([]quantity.Quantity{quantity.Null(why)}, len(standIn)), nil
 	}
 	if p.pi, err = m.Stationary(ctx); err != nil {
 		return nil, err
 	}
-	l := p.newLedger(ctx, starts, true)
-	_ = p.settle(ctx, l) // the intervals show what is left
+	l := p.initialBounds(ctx, starts, true)
+	_ = p.decide(ctx, l) // the intervals show what is left
 	byState, all := make([]quantity.Quantity, p.n), make([]quantity.Quantity, len(standIn))
 	for i, x := range l.starts {
 		byState[x] = p.between(l.lo[i], l.hi[i])
@@ -108,9 +108,9 @@ func Times(ctx context.Context, m *enumerate.Matrix, opts Options) ([]quantity.Q
 	return all, nil
 }
 
-// obstacle says why the law does not tend to one limit from every start, or is
+// whyNoLimit says why the law does not tend to one limit from every start, or is
 // empty. It looks at the period only if asked.
-func obstacle(m *enumerate.Matrix, period bool) string {
+func whyNoLimit(m *enumerate.Matrix, period bool) string {
 	var closed []enumerate.Class
 	for _, class := range m.Classes {
 		if class.Closed {
@@ -126,9 +126,9 @@ func obstacle(m *enumerate.Matrix, period bool) string {
 	return ""
 }
 
-// starts returns the starts to try, and for each one asked for, that which stands
+// representatives returns the starts to try, and for each one asked for, that which stands
 // in for it. Symmetries are not worth finding for a block or two of starts.
-func (p *problem) starts(ctx context.Context, from []int) (tried, standIn []int) {
+func (p *problem) representatives(ctx context.Context, from []int) (tried, standIn []int) {
 	switch {
 	case len(from) > 0:
 		return from, from
@@ -139,19 +139,21 @@ func (p *problem) starts(ctx context.Context, from []int) (tried, standIn []int)
 	group := p.m.Symmetries(ctx)
 	standIn = make([]int, p.n)
 	for x, leader := range group.Orbit {
-		if standIn[x] = int(leader); standIn[x] == x {
+		standIn[x] = int(leader)
+		if standIn[x] == x {
 			tried = append(tried, x)
 		}
 	}
 	return tried, standIn
 }
 
-// likeliest returns the starts with the lightest first, and among them those that
+// likeliestFirst returns the starts with the lightest first, and among them those that
 // are slowest to leave.
-func (p *problem) likeliest(ctx context.Context, starts []int) []int {
+func (p *problem) likeliestFirst(ctx context.Context, starts []int) []int {
 	keys := make([]uint64, len(starts))
 	for i, x := range starts {
-		weight, leaving := math.Float32bits(float32(p.pi.Float(x)))>>16, uint16(0xffff*(1-p.m.Holds.Float(x)))
+		weight := math.Float32bits(float32(p.pi.Float(x))) >> 16
+		leaving := uint16(0xffff * (1 - p.m.Holds.Float(x)))
 		keys[i] = uint64(weight)<<48 | uint64(leaving)<<32 | uint64(x)
 	}
 	if ctx.Err() == nil {
@@ -164,11 +166,12 @@ func (p *problem) likeliest(ctx context.Context, starts []int) []int {
 	return sorted
 }
 
-// newLedger records what is known at time 0, when the distance is 1 − π(x).
-func (p *problem) newLedger(ctx context.Context, starts []int, every bool) *ledger {
-	l := &ledger{clock: p.clock, every: every, starts: p.likeliest(ctx, starts)}
-	l.lo, l.hi = slices.Repeat([]*big.Int{zero}, len(starts)), make([]*big.Int, len(starts))
-	l.leader = slices.Index(l.starts, slices.Min(starts))
+// initialBounds records what is known at time 0, when the distance is 1 − π(x).
+func (p *problem) initialBounds(ctx context.Context, starts []int, every bool) *timeBounds {
+	l := &timeBounds{clock: p.clock, eachStart: every, starts: p.likeliestFirst(ctx, starts)}
+	l.lo = slices.Repeat([]*big.Int{zero}, len(starts))
+	l.hi = make([]*big.Int, len(starts))
+	l.slowest = slices.Index(l.starts, slices.Min(starts))
 	enough := new(big.Rat).Sub(big.NewRat(1, 1), p.epsilon)
 	nearest, _ := enough.Float64()
 	for i, x := range l.starts {
@@ -181,34 +184,34 @@ func (p *problem) newLedger(ctx context.Context, starts []int, every bool) *ledg
 	return l
 }
 
-// settle works in ever dearer arithmetic until no start is open, or says why it
+// decide works in ever dearer arithmetic until no start is open, or says why it
 // could not. No precision settles a true tie, but the work in floating and fixed
 // point grows with each round, so fractions soon become the cheaper.
-func (p *problem) settle(ctx context.Context, l *ledger) error {
-	if len(l.pending()) == 0 {
+func (p *problem) decide(ctx context.Context, l *timeBounds) error {
+	if len(l.openIndices()) == 0 {
 		return nil
 	}
 	if err := p.transpose(ctx); err != nil {
 		return err
 	}
 	if !p.continuous {
-		if err := p.screenStarts(ctx, l); err != nil {
+		if err := p.searchInFloat32(ctx, l); err != nil {
 			return err
 		}
 	}
 	for precision := floating.precision(); ; precision = p.nextPrecision(l, precision) {
-		places := l.pending()
+		places := l.openIndices()
 		if len(places) == 0 {
 			return nil
 		}
 		if cost := p.fractionsCost(l, places); cost <= 2*p.spent+5e4 && p.charge(cost) == nil {
-			return p.settleInFractions(ctx, l, places)
+			return p.decideInFractions(ctx, l, places)
 		}
-		e, err := p.newEngine(precision)
+		e, err := p.newPropagator(precision)
 		if err != nil {
 			return err
 		}
-		if err := e.searchStarts(ctx, l); err != nil && len(l.pending()) > 0 {
+		if err := e.search(ctx, l); err != nil && len(l.openIndices()) > 0 {
 			return err
 		}
 	}
@@ -216,10 +219,12 @@ func (p *problem) settle(ctx context.Context, l *ledger) error {
 
 // nextPrecision guesses what will do. Near the mixing time τ, one step changes the
 // distance by about ε/τ.
-func (p *problem) nextPrecision(l *ledger, last int) int {
-	t, bounded := l.ceiling(), true
+func (p *problem) nextPrecision(l *timeBounds, last int) int {
+	t := l.upperBound()
+	bounded := true
 	if t == nil {
-		t, bounded = l.lo[l.leader], false
+		t = l.lo[l.slowest]
+		bounded = false
 	}
 	sharpness := t.BitLen() + 10
 	if p.continuous {

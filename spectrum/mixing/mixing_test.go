@@ -26,7 +26,7 @@ func TestRandomChainsMatchTheModel(t *testing.T) {
 	r, tried := rand.New(rand.NewPCG(1, 1)), 0
 	for trial := range 240 {
 		m := randomChain(r, 1+r.IntN(6), trial%2 == 0)
-		if obstacle(m, true) != "" {
+		if whyNoLimit(m, true) != "" {
 			continue
 		}
 		o := newModel(m, r.IntN(m.Len()))

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/graph"
+
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
@@ -14,7 +16,6 @@ import (
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/quantity"
-	"gonum.org/v1/gonum/graph"
 )
 
 func rat(text string) *big.Rat { return testkit.Must(quantity.ParseRat(text)) }

@@ -21,15 +21,15 @@ type problem struct {
 	epsilon *big.Rat
 	level   kernel.Level
 
-	into     kernel.Sparse // row y lists the x with P(x,y) > 0, and y itself
-	exact    []*big.Rat    // the values of P, by the codes of into
-	nearest  []float64
-	inDegree int // the longest row of into
+	transposed  kernel.Sparse // row y lists the x with P(x,y) > 0, and y itself
+	exactValues []*big.Rat    // the values of P, by the codes of into
+	floatValues []float64
+	inDegree    int // the longest row of into
 
 	spent, budget float64
 }
 
-var errReach = work.Limitf("so long a time on so many states does not fit in memory")
+var errMemory = work.Limitf("so long a time on so many states does not fit in memory")
 
 func newProblem(ctx context.Context, m *enumerate.Matrix, opts Options) (*problem, error) {
 	p := &problem{m: m, n: m.Len(), epsilon: opts.epsilon(), level: kernel.Best(), budget: float64(opts.Budget)}
@@ -53,11 +53,11 @@ func newProblem(ctx context.Context, m *enumerate.Matrix, opts Options) (*proble
 
 // transpose fills in the matrix that takes a law one step on, once.
 func (p *problem) transpose(ctx context.Context) error {
-	if p.into.Links != nil {
+	if p.transposed.Links != nil {
 		return nil
 	}
 	m := p.m
-	p.exact, p.nearest = slices.Concat(m.Moves.Values, m.Holds.Values), slices.Concat(m.Moves.Floats, m.Holds.Floats)
+	p.exactValues, p.floatValues = slices.Concat(m.Moves.Values, m.Holds.Values), slices.Concat(m.Moves.Floats, m.Holds.Floats)
 	next := make([]int, p.n+1) // next[y+1] is where row y goes on, and so in the end where it stops
 	for e, y := range m.Targets {
 		if e%(1<<20) == 0 && ctx.Err() != nil {
@@ -68,7 +68,9 @@ func (p *problem) transpose(ctx context.Context) error {
 	total := 0
 	for y := range p.n {
 		size := next[y+1] + 1
-		next[y+1], total, p.inDegree = total, total+size, max(p.inDegree, size)
+		next[y+1] = total
+		total = total + size
+		p.inDegree = max(p.inDegree, size)
 	}
 	links := make([]kernel.Link, total)
 	add := func(x, y, code int) {
@@ -76,7 +78,7 @@ func (p *problem) transpose(ctx context.Context) error {
 		next[y+1]++
 	}
 	for x := range p.n {
-		if x%chunk == 0 && ctx.Err() != nil {
+		if x%chunkStates == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		add(x, x, len(m.Moves.Values)+m.Holds.Code(x))
@@ -85,7 +87,7 @@ func (p *problem) transpose(ctx context.Context) error {
 			add(x, int(y), m.Moves.Code(first+i))
 		}
 	}
-	p.into = kernel.Sparse{Offsets: next, Links: links}
+	p.transposed = kernel.Sparse{Offsets: next, Links: links}
 	return nil
 }
 
@@ -93,7 +95,7 @@ func (p *problem) transpose(ctx context.Context) error {
 func (p *problem) charge(cost float64) error {
 	switch {
 	case math.IsInf(cost, 1):
-		return errReach
+		return errMemory
 	case p.spent+cost > p.budget:
 		return work.ErrBudget
 	}
@@ -102,8 +104,8 @@ func (p *problem) charge(cost float64) error {
 }
 
 const (
-	// chunk is the number of states that one call of a kernel steps.
-	chunk = 2048
+	// chunkStates is the number of states that one call of a kernel steps.
+	chunkStates = 2048
 	// To save memory, beyond manyStates all the threads step one block of laws together,
 	// and beyond wideStates that block is narrow.
 	manyStates, wideStates = 1 << 17, 1 << 20
@@ -127,10 +129,11 @@ func linkCost(wide bool) float64 {
 	return 1.2
 }
 
-// share gives the threads either to separate blocks of laws, or to the chunks of
+// divideThreads gives the threads either to separate blocks of laws, or to the chunks of
 // each step. It returns the contexts for those two loops.
-func (p *problem) share(ctx context.Context, blocks int) (outer, inner context.Context) {
-	serial, links := work.WithThreads(ctx, 1), len(p.into.Links)
+func (p *problem) divideThreads(ctx context.Context, blocks int) (outer, inner context.Context) {
+	serial := work.WithThreads(ctx, 1)
+	links := len(p.transposed.Links)
 	switch {
 	case links*blocks < sharedLinks/16:
 		return serial, serial
@@ -140,16 +143,16 @@ func (p *problem) share(ctx context.Context, blocks int) (outer, inner context.C
 	return ctx, serial
 }
 
-func (p *problem) chunks() int { return (p.n + chunk - 1) / chunk }
+func (p *problem) chunks() int { return (p.n + chunkStates - 1) / chunkStates }
 
 // eachChunk calls do for ranges that cover the states.
 func (p *problem) eachChunk(ctx context.Context, do func(from, to int)) error {
-	if p.n <= chunk {
+	if p.n <= chunkStates {
 		do(0, p.n)
 		return ctx.Err()
 	}
 	return work.Each(ctx, p.chunks(), func(_, i int) error {
-		do(i*chunk, min((i+1)*chunk, p.n))
+		do(i*chunkStates, min((i+1)*chunkStates, p.n))
 		return nil
 	})
 }

@@ -39,7 +39,8 @@ func newSeries(t float64, continuous, chebyshev bool, accuracy int) series {
 	case chebyshev:
 		s.degree = min(hoeffding, t)
 	case continuous:
-		s.first, s.degree = max(0, math.Floor(t)-hoeffding), math.Ceil(t)+bernstein
+		s.first = max(0, math.Floor(t)-hoeffding)
+		s.degree = math.Ceil(t) + bernstein
 		for k := s.degree; t < a && k > t+1 && k*math.Log(k/t)-k+t >= a; k-- {
 			s.degree = k - 1
 		}
@@ -57,11 +58,12 @@ func newSeries(t float64, continuous, chebyshev bool, accuracy int) series {
 func (s series) weights(ctx context.Context, t *big.Float) (w []*big.Float, slack *big.Float, err error) {
 	// The spare bits put all rounding here far below the tails.
 	number := func(k int) *big.Float { return new(big.Float).SetPrec(uint(s.accuracy + 96)).SetInt64(int64(k)) }
-	w, slack = make([]*big.Float, int(s.degree-s.first)+1), bound(3, -s.accuracy)
+	w = make([]*big.Float, int(s.degree-s.first)+1)
+	slack = ldexp(3, -s.accuracy)
 	switch {
 	case s.chebyshev && s.continuous:
 		doubt := besselWeights(ctx, w, t, number)
-		slack = plus(slack, doubt, doubt)
+		slack = addUp(slack, doubt, doubt)
 	case s.chebyshev:
 		steps := int(s.t)
 		term := number(1)
@@ -101,8 +103,10 @@ func (s series) weights(ctx context.Context, t *big.Float) (w []*big.Float, slac
 // the shortfall of all of them, relative to their sum. The ratios r[k] = I_k/I_{k-1}
 // lie in [0,1] and obey r[k] = 1/(2k/t + r[k+1]), which narrows that interval quickly.
 func besselWeights(ctx context.Context, w []*big.Float, t *big.Float, number func(int) *big.Float) *big.Float {
-	one, upper := number(1), make([]*big.Float, len(w))
-	lo, hi := number(0), one
+	one := number(1)
+	upper := make([]*big.Float, len(w))
+	lo := number(0)
+	hi := one
 	for k := len(w) - 1; k > 0 && ctx.Err() == nil; k-- {
 		base := number(2 * k)
 		base.Quo(base, t)
@@ -113,7 +117,8 @@ func besselWeights(ctx context.Context, w []*big.Float, t *big.Float, number fun
 		}
 		w[k], upper[k] = lo, hi
 	}
-	w[0], upper[0] = number(1), one
+	w[0] = number(1)
+	upper[0] = one
 	sum, shortfall, gap := number(1), number(0), number(0)
 	sum.SetMantExp(sum, -1)
 	for k := 1; k < len(w) && ctx.Err() == nil; k++ {

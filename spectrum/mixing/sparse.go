@@ -11,9 +11,9 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// sum returns the laws in v after the time dt, by summing its series. A Chebyshev
+// sumSeries returns the laws in v after the time dt, by summing its series. A Chebyshev
 // series needs the norms of v.
-func (e *engine) sum(ctx context.Context, v *laws, dt *big.Int, s series, norms []float64) (*laws, error) {
+func (e *propagator) sumSeries(ctx context.Context, v *laws, dt *big.Int, s series, norms []float64) (*laws, error) {
 	if err := e.charge(e.seriesCost(s, v.cols)); err != nil {
 		return nil, err
 	}
@@ -21,15 +21,16 @@ func (e *engine) sum(ctx context.Context, v *laws, dt *big.Int, s series, norms 
 	if err != nil {
 		return nil, err
 	}
-	out, added := &laws{cols: v.cols, errs: make([]*big.Float, v.cols)}, e.seriesError(s, w, slack)
+	out := &laws{cols: v.cols, errs: make([]*big.Float, v.cols)}
+	added := e.seriesError(s, w, slack)
 	for c, err := range v.errs {
 		if s.chebyshev {
-			out.errs[c] = plus(err, times(added, big.NewFloat(norms[c])))
+			out.errs[c] = addUp(err, mulUp(added, big.NewFloat(norms[c])))
 		} else {
-			out.errs[c] = plus(err, added)
+			out.errs[c] = addUp(err, added)
 		}
 	}
-	if out.lost() {
+	if out.unusable() {
 		return out, nil
 	}
 	weights := e.newVector(len(w))
@@ -41,18 +42,19 @@ func (e *engine) sum(ctx context.Context, v *laws, dt *big.Int, s series, norms 
 	out.p = e.newVector(e.n * v.cols)
 	lanes := e.lanes(v.cols, kernel.Narrow64, kernel.Wide64)
 	count := (v.cols + lanes - 1) / lanes
-	outer, inner := e.share(ctx, count)
-	for len(e.panels) < work.Threads(outer) {
-		e.panels = append(e.panels, nil)
+	outer, inner := e.divideThreads(ctx, count)
+	for len(e.workers) < work.Threads(outer) {
+		e.workers = append(e.workers, nil)
 	}
 	return out, work.Each(outer, count, func(worker, task int) error {
-		if e.panels[worker] == nil || e.panels[worker].lanes != lanes {
+		if e.workers[worker] == nil || e.workers[worker].lanes != lanes {
 			size := e.n * lanes
-			e.panels[worker] = &panel{e, lanes, e.newVector(size), e.newVector(size), e.newVector(size)}
+			e.workers[worker] = &seriesWorker{e, lanes, e.newVector(size), e.newVector(size), e.newVector(size)}
 		}
-		p, col := e.panels[worker], task*lanes
+		p := e.workers[worker]
+		col := task * lanes
 		width := min(lanes, v.cols-col)
-		copyColumns(p.now, lanes, 0, v.p, v.cols, col, width)
+		copyColumns(p.current, lanes, 0, v.p, v.cols, col, width)
 		if err := p.run(inner, s, weights); err != nil {
 			return err
 		}
@@ -73,22 +75,22 @@ func (e *engine) sum(ctx context.Context, v *laws, dt *big.Int, s series, norms 
 //
 // Adding a term to the total errs by less than γ. The factor 5/4 pays for the
 // computed vectors being up to 9/8 as long as the true ones, and for underflow.
-func (e *engine) seriesError(s series, w []*big.Float, slack *big.Float) *big.Float {
+func (e *propagator) seriesError(s series, w []*big.Float, slack *big.Float) *big.Float {
 	growth := func(k float64) float64 {
 		if s.chebyshev {
 			return 1.5 * k * (k + 1)
 		}
 		return k
 	}
-	γ := bound(float64(e.inDegree+3), -53)
+	γ := ldexp(float64(e.inDegree+3), -53)
 	if e.arithmetic != floating {
 		size := float64(e.n) // the norm of a vector of ones
 		if s.chebyshev {
 			size = math.Sqrt(size / e.leastPi)
 		}
-		γ = bound(size*float64(e.inDegree*(e.limbs+4)+2), -e.precision())
+		γ = ldexp(size*float64(e.inDegree*(e.limbs+4)+2), -e.precision())
 	}
-	if worst := times(γ, bound(growth(s.degree), 1)); worst.Cmp(tolerable) > 0 {
+	if worst := mulUp(γ, ldexp(growth(s.degree), 1)); worst.Cmp(maxTrackedError) > 0 {
 		return worst
 	}
 	mean := float64(len(w) + 1)
@@ -98,18 +100,18 @@ func (e *engine) seriesError(s series, w []*big.Float, slack *big.Float) *big.Fl
 			mean += f * growth(s.first+float64(k))
 		}
 	}
-	return times(big.NewFloat(1.25), plus(times(γ, big.NewFloat(mean)), slack))
+	return mulUp(big.NewFloat(1.25), addUp(mulUp(γ, big.NewFloat(mean)), slack))
 }
 
-// A panel is one worker's room for as many laws as the kernel steps at once.
-type panel struct {
-	*engine
-	lanes              int
-	now, before, total vector
+// A seriesWorker is one worker's room for as many laws as the kernel steps at once.
+type seriesWorker struct {
+	*propagator
+	lanes                    int
+	current, previous, total vector
 }
 
 // run sets total to the sum of the series, applied to now.
-func (p *panel) run(ctx context.Context, s series, weights vector) error {
+func (p *seriesWorker) run(ctx context.Context, s series, weights vector) error {
 	for _, limb := range p.total {
 		clear(limb)
 	}
@@ -125,7 +127,7 @@ func (p *panel) run(ctx context.Context, s series, weights vector) error {
 	}
 	for ; k <= int(s.degree); k++ {
 		if k > 0 {
-			p.now, p.before = p.before, p.now
+			p.current, p.previous = p.previous, p.current
 		}
 		if err := p.eachChunk(ctx, stage); err != nil {
 			return err
@@ -135,28 +137,30 @@ func (p *panel) run(ctx context.Context, s series, weights vector) error {
 }
 
 // step sets now to before·P, or for the Chebyshev recurrence to 2·before·P − now.
-func (p *panel) step(from, to int, recur bool) {
-	values, first := p.values, 0.0
+func (p *seriesWorker) step(from, to int, recur bool) {
+	values := p.values
+	first := 0.0
 	if recur {
-		values, first = p.doubled, -1
+		values = p.doubled
+		first = -1
 	}
-	for i, limb := range p.now {
+	for i, limb := range p.current {
 		keep := first
 		for j := range i + 1 {
-			p.level.Gather64(&p.into, limb, p.before[j], p.lanes, values[i-j], keep, from, to)
+			p.level.Gather64(&p.transposed, limb, p.previous[j], p.lanes, values[i-j], keep, from, to)
 			keep = 1
 		}
 	}
-	p.carry(p.now, from*p.lanes, to*p.lanes)
+	p.carry(p.current, from*p.lanes, to*p.lanes)
 }
 
 // accumulate adds now, times the kth weight, to total.
-func (p *panel) accumulate(from, to int, weights vector, k int) {
+func (p *seriesWorker) accumulate(from, to int, weights vector, k int) {
 	added := false
 	for i, limb := range p.total {
 		for j := range i + 1 {
 			if w := weights[i-j][k]; w != 0 {
-				floats.AddScaled(limb[from:to], w, p.now[j][from:to])
+				floats.AddScaled(limb[from:to], w, p.current[j][from:to])
 				added = true
 			}
 		}

@@ -13,9 +13,13 @@ func pair(w *width) {
 	}
 	w.begin("pair", "(count, lane int, a, u, w, v, y *float64)")
 	own := [][]reg.VecPhysical{w.vectors(3), w.vectors(3)} // each row's entries of u, w and v
-	along, sums, entries, product := w.vectors(3), w.vectors(2), w.vectors(2), w.vector()
+	along := w.vectors(3)
+	sums := w.vectors(2)
+	entries := w.vectors(2)
+	product := w.vector()
 	count, lane, a, y := param("count"), param("lane"), param("a"), param("y")
-	vectors, at := []reg.Register{param("u"), param("w"), param("v")}, asm.GP64()
+	vectors := []reg.Register{param("u"), param("w"), param("v")}
+	at := asm.GP64()
 	for i := range own {
 		for k, vector := range vectors {
 			asm.VBROADCASTSD(operand.Mem{Base: vector, Index: lane, Scale: 8, Disp: 8 * i}, own[i][k])

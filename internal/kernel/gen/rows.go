@@ -15,7 +15,8 @@ func sparseRows(w *width) {
 	for _, name := range []string{"equalRows", "codedRows", "plainRows"} {
 		uneven := name != "equalRows"
 		w.begin(name, "(rows int, out *float64, offsets *int, targets *int32, codes *uint8, values, v, keep *float64)")
-		sums, spare := w.vectors(4), w.vector().AsX()
+		sums := w.vectors(4)
+		spare := w.vector().AsX()
 		rows, out, offsets, targets := param("rows"), param("out"), param("offsets"), param("targets")
 		codes, values, v, keep := param("codes"), param("values"), param("v"), param("keep")
 		e, end, index := asm.GP64(), asm.GP64(), asm.GP64()

@@ -12,7 +12,9 @@ func slicedRows(w *width) {
 		return
 	}
 	w.begin("slices", "(a, b float64, count int, out *float64, order *uint16, widths *int, targets *uint16, values, v *float64)")
-	sums, low, high := w.vectors(2), w.vector(), w.vector()
+	sums := w.vectors(2)
+	low := w.vector()
+	high := w.vector()
 	a, b := w.vector(), w.vector()
 	asm.VBROADCASTSD(operand.NewParamAddr("a", 0), a)
 	asm.VBROADCASTSD(operand.NewParamAddr("b", 8), b)

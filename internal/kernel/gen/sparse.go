@@ -62,7 +62,8 @@ func overSparse(w *width, p precision, shift int, sums []reg.VecPhysical, start 
 // gather64 emits dst = keep·dst + S·src.
 func gather64(w *width, name string, shift int) {
 	w.begin(name, "(keep float64, rows int, ends *int, links *uint32, first int, dst, src, values *float64)")
-	keep, sums := w.vector(), w.vectors(1<<shift/w.bytes())
+	keep := w.vector()
+	sums := w.vectors(1 << shift / w.bytes())
 	asm.VBROADCASTSD(operand.NewParamAddr("keep", 0), keep)
 	overSparse(w, double, shift, sums, func(dst reg.Register) {
 		for j, sum := range sums {
@@ -76,7 +77,10 @@ func gather64(w *width, name string, shift int) {
 func gather32(w *width, name string, shift int) {
 	w.begin(name, "(rows int, ends *int, links *uint32, first int, dst, src, values, centre, totals *float32)")
 	count := 1 << shift / w.bytes()
-	middle, gap, sums, totals := w.vector(), w.vector(), w.vectors(count), w.vectors(count)
+	middle := w.vector()
+	gap := w.vector()
+	sums := w.vectors(count)
+	totals := w.vectors(count)
 	centre := param("centre")
 	w.zero(totals...)
 	overSparse(w, single, shift, sums, func(reg.Register) { w.zero(sums...) }, func() {

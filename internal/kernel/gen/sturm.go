@@ -17,7 +17,9 @@ func sturm(w *width) {
 	}
 	w.begin("sturm", "(runs int, rows, points *float64, masks *uint64, counts *int)")
 	last, before, counts, points := w.vectors(sturmVectors), w.vectors(sturmVectors), w.vectors(sturmVectors), w.vectors(sturmVectors)
-	diagonal, square, spare := w.vector(), w.vector(), w.vectors(2)
+	diagonal := w.vector()
+	square := w.vector()
+	spare := w.vectors(2)
 	runs, rows, at, masks := param("runs"), param("rows"), param("points"), param("masks")
 	w.zero(before...)
 	w.zero(counts...)

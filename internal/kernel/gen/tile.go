@@ -13,9 +13,13 @@ func tile(w *width) {
 	w.begin("tile", "(k int, alpha float64, a *float64, aRow, aCol int, b *float64, bRow int, c *float64, cRow int, soon *float64, soonStep int)")
 	rows := 3 * w.registers / 8
 	scalars, right, sums := w.vectors(2), w.vectors(2), w.vectors(2*rows)
-	k, aRow, aCol := param("k"), stride("aRow"), stride("aCol")
-	b, bRow := param("b"), stride("bRow")
-	c, cRow := param("c"), stride("cRow")
+	k := param("k")
+	aRow := stride("aRow")
+	aCol := stride("aCol")
+	b := param("b")
+	bRow := stride("bRow")
+	c := param("c")
+	cRow := stride("cRow")
 
 	// One pointer addresses three rows of A.
 	a := []reg.Register{param("a")}
@@ -42,7 +46,8 @@ func tile(w *width) {
 		for i := range rows {
 			entry := operand.Mem{Base: a[i/3]}
 			if i%3 > 0 {
-				entry.Index, entry.Scale = aRow, uint8(i%3)
+				entry.Index = aRow
+				entry.Scale = uint8(i % 3)
 			}
 			asm.VBROADCASTSD(entry, scalars[i%2])
 			for j, v := range right {

@@ -37,8 +37,11 @@ func triples(w *width) {
 
 // overTriple emits the loop, with two sets of running sums, and ends the function.
 func overTriple(w *width, results int, body func(at [3]operand.Mem, sums []reg.VecPhysical)) {
-	sums, spare := [][]reg.VecPhysical{w.vectors(results), w.vectors(results)}, w.vector()
-	count, vectors, out := param("count"), []reg.Register{param("w"), param("v"), param("u")}, param("out")
+	sums := [][]reg.VecPhysical{w.vectors(results), w.vectors(results)}
+	spare := w.vector()
+	count := param("count")
+	vectors := []reg.Register{param("w"), param("v"), param("u")}
+	out := param("out")
 	w.zero(sums[0]...)
 	w.zero(sums[1]...)
 	repeat("eight", count, func() {

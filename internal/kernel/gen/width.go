@@ -32,7 +32,8 @@ func (w *width) bytes() int { return 8 * w.lanes }
 func (w *width) begin(name, signature string) {
 	asm.TEXT(name+w.name, asm.NOSPLIT, "func"+signature)
 	asm.Pragma("noescape")
-	w.used, w.declared = 0, append(w.declared, name+w.name+signature)
+	w.used = 0
+	w.declared = append(w.declared, name+w.name+signature)
 }
 
 // end finishes the function.

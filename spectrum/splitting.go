@@ -25,23 +25,29 @@ const (
 type splitting struct {
 	involutions [][]int32
 	orbits      []orbit
-	orbitOf     []int32
-	element     []uint8 // that takes the orbit's leader to the state
+	orbitOf     []int32 // by state
+	element     []uint8 // by state: one that takes the representative of its orbit to it
 }
 
+// An orbit is a set of states that the involutions permute transitively.
 type orbit struct {
-	leader, size int
-	characters   uint64 // the set of those that are 1 on the stabiliser
+	representative int // its least state
+	size           int
+	characters     uint64 // the set of those that are 1 on the stabiliser
 }
 
-// newSplitting picks involutions greedily, from powers of the generators and of
+// newSplitting picks involutions of n states greedily, from powers of the generators and of
 // random products of them.
 func newSplitting(n int, generators [][]int32) *splitting {
+	const randomProducts = 48
 	s := &splitting{orbitOf: make([]int32, n), element: make([]uint8, n)}
 	s.findOrbits()
+	if len(generators) == 0 {
+		return s
+	}
 	random := rand.New(rand.NewPCG(3, 4))
 	var g []int32
-	for try := 0; len(generators) > 0 && try < len(generators)+48 && len(s.involutions) < maxInvolutions; try++ {
+	for try := 0; try < len(generators)+randomProducts && len(s.involutions) < maxInvolutions; try++ {
 		if try < len(generators) {
 			g = slices.Clone(generators[try])
 		} else {
@@ -50,7 +56,7 @@ func newSplitting(n int, generators [][]int32) *splitting {
 				g[x] = next[y]
 			}
 		}
-		if h := halfTurn(g); s.gains(h) {
+		if h := powerOfOrderTwo(g); s.isNewInvolution(h) {
 			s.involutions = append(s.involutions, h)
 			s.findOrbits()
 		}
@@ -58,31 +64,35 @@ func newSplitting(n int, generators [][]int32) *splitting {
 	return s
 }
 
-// halfTurn returns the power of g that has order 2, or the identity if g's order is
+// powerOfOrderTwo returns the power of the permutation g that has order 2, or the identity if g's order is
 // odd. It turns halfway those cycles whose lengths have the most factors of 2.
-func halfTurn(g []int32) []int32 {
-	h, twos, most := slices.Repeat([]int32{-1}, len(g)), make([]int, len(g)), 1
+func powerOfOrderTwo(g []int32) []int32 {
+	h := slices.Repeat([]int32{-1}, len(g))
+	twos := make([]int, len(g)) // by state: the factors of 2 in the length of its cycle
+	mostTwos := 1
 	var cycle []int32
 	for x := range g {
 		cycle = cycle[:0]
 		for y := int32(x); h[y] < 0; y = g[y] {
-			h[y], cycle = y, append(cycle, y)
+			h[y] = y
+			cycle = append(cycle, y)
 		}
 		for i, y := range cycle {
-			h[y], twos[y] = cycle[(i+len(cycle)/2)%len(cycle)], bits.TrailingZeros(uint(len(cycle)))
-			most = max(most, twos[y])
+			h[y] = cycle[(i+len(cycle)/2)%len(cycle)]
+			twos[y] = bits.TrailingZeros(uint(len(cycle)))
+			mostTwos = max(mostTwos, twos[y])
 		}
 	}
 	for x := range h {
-		if twos[x] < most {
+		if twos[x] < mostTwos {
 			h[x] = int32(x)
 		}
 	}
 	return h
 }
 
-// gains reports whether h commutes with the involutions so far, and joins two of their orbits.
-func (s *splitting) gains(h []int32) bool {
+// isNewInvolution reports whether h commutes with the involutions so far, and joins two of their orbits.
+func (s *splitting) isNewInvolution(h []int32) bool {
 	joins := false
 	for x, y := range h {
 		for _, g := range s.involutions {
@@ -95,65 +105,81 @@ func (s *splitting) gains(h []int32) bool {
 	return joins
 }
 
+// character returns χ(element), which is ±1.
 func character(chi int, element uint8) float64 {
 	return float64(1 - 2*(bits.OnesCount8(uint8(chi)&element)&1))
 }
 
+// findOrbits sets orbits, orbitOf and element from the involutions, by breadth-first search.
 func (s *splitting) findOrbits() {
 	for x := range s.orbitOf {
 		s.orbitOf[x] = -1
 	}
 	s.orbits = s.orbits[:0]
 	var members []int32
-	for leader := range s.orbitOf {
-		if s.orbitOf[leader] >= 0 {
+	for root := range s.orbitOf {
+		if s.orbitOf[root] >= 0 {
 			continue
 		}
-		number, characters := int32(len(s.orbits)), ^uint64(0)
-		s.orbitOf[leader], s.element[leader], members = number, 0, append(members[:0], int32(leader))
+		number := int32(len(s.orbits))
+		characters := ^uint64(0)
+		s.orbitOf[root] = number
+		s.element[root] = 0
+		members = append(members[:0], int32(root))
 		for i := 0; i < len(members); i++ {
 			for bit, g := range s.involutions {
-				y, element := g[members[i]], s.element[members[i]]^1<<bit
+				y := g[members[i]]
+				element := s.element[members[i]] ^ 1<<bit
 				if s.orbitOf[y] < 0 {
-					s.orbitOf[y], s.element[y], members = number, element, append(members, y)
-				}
-				for chi := 0; element != s.element[y] && chi < 1<<len(s.involutions); chi++ {
-					if character(chi, element^s.element[y]) < 0 {
-						characters &^= 1 << chi
-					}
+					s.orbitOf[y] = number
+					s.element[y] = element
+					members = append(members, y)
+				} else if element != s.element[y] { // two ways to y differ by an element of the stabiliser
+					characters &^= s.negativeCharacters(element ^ s.element[y])
 				}
 			}
 		}
-		s.orbits = append(s.orbits, orbit{leader, len(members), characters})
+		s.orbits = append(s.orbits, orbit{representative: root, size: len(members), characters: characters})
 	}
 }
 
+// negativeCharacters returns the set of the characters that are −1 on an element.
+func (s *splitting) negativeCharacters(element uint8) (set uint64) {
+	for chi := range 1 << len(s.involutions) {
+		if character(chi, element) < 0 {
+			set |= 1 << chi
+		}
+	}
+	return set
+}
+
 // block returns the block of S for a character, and its order.
-func (s *splitting) block(matrix *symmetric, chi int) (dense, int) {
-	place, n := make([]int, len(s.orbits)), 0
+func (s *splitting) block(matrix *symmetric, chi int) (denseSymmetric, int) {
+	index := slices.Repeat([]int{-1}, len(s.orbits)) // of each orbit's basis vector, if it has one
+	n := 0
 	for i, o := range s.orbits {
-		if place[i] = -1; o.characters>>chi&1 != 0 {
-			place[i] = n
+		if o.characters>>chi&1 != 0 {
+			index[i] = n
 			n++
 		}
 	}
-	a := newDense(n)
+	a := newDenseSymmetric(n)
 	for i, o := range s.orbits {
-		if place[i] < 0 {
+		if index[i] < 0 {
 			continue
 		}
-		matrix.entries(o.leader, func(y int, value float64) {
-			if j := s.orbitOf[y]; place[j] >= 0 {
+		matrix.eachEntry(o.representative, func(y int, value float64) {
+			if j := s.orbitOf[y]; index[j] >= 0 {
 				scale := math.Sqrt(float64(o.size) / float64(s.orbits[j].size))
-				a.add(place[i], place[j], value*scale*character(chi, s.element[y]))
+				a.add(index[i], index[j], value*scale*character(chi, s.element[y]))
 			}
 		})
 	}
 	return a, n
 }
 
-// denseValues returns all the eigenvalues of S, descending.
-func denseValues(ctx context.Context, matrix *symmetric) ([]float64, error) {
+// denseEigenvalues returns all the eigenvalues of S, descending, from the blocks of a [splitting].
+func denseEigenvalues(ctx context.Context, matrix *symmetric) ([]float64, error) {
 	var generators [][]int32
 	if matrix.m.Len() >= splitStates {
 		generators = matrix.m.Symmetries(ctx).Generators

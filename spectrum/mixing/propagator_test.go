@@ -24,35 +24,35 @@ func testProblem(m *enumerate.Matrix, opts Options) *problem {
 }
 
 // methods returns the laws at time dt by each method that applies.
-func methods(ctx context.Context, e *engine, starts []int, dt *big.Int) map[string]*laws {
-	v := e.seed(starts)
-	all := map[string]*laws{"powers": testkit.Must(e.sum(ctx, v, dt, e.series(dt, false), nil))}
+func methods(ctx context.Context, e *propagator, starts []int, dt *big.Int) map[string]*laws {
+	v := e.pointMasses(starts)
+	all := map[string]*laws{"powers": testkit.Must(e.sumSeries(ctx, v, dt, e.series(dt, false), nil))}
 	if e.chebyshev {
-		all["Chebyshev"] = testkit.Must(e.sum(ctx, v, dt, e.series(dt, true), e.norms(v)))
+		all["Chebyshev"] = testkit.Must(e.sumSeries(ctx, v, dt, e.series(dt, true), e.norms(v)))
 	}
 	e.base = e.shift + 1
-	testkit.Must(0, e.climb(ctx, dt))
-	low := new(big.Int).Mod(dt, power(e.base))
+	testkit.Must(0, e.extendPowers(ctx, dt))
+	low := new(big.Int).Mod(dt, powerOfTwo(e.base))
 	for k := e.base; k < dt.BitLen(); k++ {
 		if dt.Bit(k) == 1 {
-			v = testkit.Must(e.multiply(ctx, v, e.rung(k)))
+			v = testkit.Must(e.multiply(ctx, v, e.powerAt(k)))
 		}
 	}
-	all["ladder"] = testkit.Must(e.sum(ctx, v, low, e.series(low, false), nil))
+	all["ladder"] = testkit.Must(e.sumSeries(ctx, v, low, e.series(low, false), nil))
 	return all
 }
 
 // wantWithinBound demands that column c be as close to the truth as it claims, and
 // that the claim be worth something.
-func wantWithinBound(t *testing.T, what string, e *engine, v *laws, c int, truth func(y int) *big.Float) {
+func wantWithinBound(t *testing.T, what string, e *propagator, v *laws, c int, truth func(y int) *big.Float) {
 	t.Helper()
 	actual, gap := new(big.Float).SetPrec(1000), new(big.Float).SetPrec(1000)
 	for y := range e.n {
 		actual.Add(actual, gap.Abs(gap.Sub(e.get(v.p, y*v.cols+c), truth(y))))
 	}
-	useful := bound(1, 28-e.precision())
+	useful := ldexp(1, 28-e.precision())
 	if e.chebyshev && e.arithmetic != floating {
-		useful = bound(1/e.leastPi, 24-e.precision()) // its rounding is not relative, and so counts most in light states
+		useful = ldexp(1/e.leastPi, 24-e.precision()) // its rounding is not relative, and so counts most in light states
 	}
 	if actual.Cmp(v.errs[c]) > 0 || v.errs[c].Cmp(useful) > 0 {
 		t.Errorf("%s in %d bits: the error is %.3g, and its bound %.3g", what, e.precision(), actual, v.errs[c])
@@ -71,7 +71,7 @@ func TestEveryMethodKeepsWithinItsBound(t *testing.T) {
 		c := r.IntN(len(starts))
 		row := testkit.Must(testkit.Must(m.NewPowers()).Row(t.Context(), c, steps))
 		for _, precision := range []int{53, 60 + r.IntN(100)} {
-			e := testkit.Must(p.newEngine(precision))
+			e := testkit.Must(p.newPropagator(precision))
 			for name, v := range methods(t.Context(), e, starts, big.NewInt(int64(steps))) {
 				wantWithinBound(t, fmt.Sprintf("trial %d by %s", trial, name), e, v, c, func(y int) *big.Float {
 					return new(big.Float).SetPrec(1000).SetRat(row[y])
@@ -106,7 +106,7 @@ func TestEveryMethodKeepsWithinItsBoundInContinuousTime(t *testing.T) {
 		}
 		dt, _ := p.ticks(time)
 		for _, precision := range []int{53, 120} {
-			e := testkit.Must(p.newEngine(precision))
+			e := testkit.Must(p.newPropagator(precision))
 			for name, v := range methods(t.Context(), e, []int{0}, dt) {
 				wantWithinBound(t, fmt.Sprintf("time %v by %s", time, name), e, v, 0, func(y int) *big.Float {
 					return number().Quo(&truth[y], total)
@@ -138,18 +138,18 @@ func TestBalancedRungsDoNotDoubleTheirErrors(t *testing.T) {
 		chains = append(chains, weighted(rows))
 	}
 	for i, m := range chains {
-		p, dt := testProblem(m, Options{Continuous: i%4 == 3}), power(38)
+		p, dt := testProblem(m, Options{Continuous: i%4 == 3}), powerOfTwo(38)
 		dt.Lsh(dt, uint(p.shift))
-		quick, truth := testkit.Must(p.newEngine(53)), testkit.Must(p.newEngine(200))
-		testkit.Must(0, quick.climb(t.Context(), dt))
-		testkit.Must(0, truth.climb(t.Context(), dt))
+		quick, truth := testkit.Must(p.newPropagator(53)), testkit.Must(p.newPropagator(200))
+		testkit.Must(0, quick.extendPowers(t.Context(), dt))
+		testkit.Must(0, truth.extendPowers(t.Context(), dt))
 		for x := range m.Len() {
 			actual := new(big.Float)
 			for y := range m.Len() {
-				gap := new(big.Float).Sub(truth.get(truth.top.p, y*m.Len()+x), quick.get(quick.top.p, y*m.Len()+x))
+				gap := new(big.Float).Sub(truth.get(truth.highest.p, y*m.Len()+x), quick.get(quick.highest.p, y*m.Len()+x))
 				actual.Add(actual, gap.Abs(gap))
 			}
-			if claimed := quick.top.errs[x]; actual.Cmp(claimed) > 0 || m.Pi.Float(x) > 0.1 && claimed.Cmp(big.NewFloat(1e-10)) > 0 {
+			if claimed := quick.highest.errs[x]; actual.Cmp(claimed) > 0 || m.Pi.Float(x) > 0.1 && claimed.Cmp(big.NewFloat(1e-10)) > 0 {
 				t.Errorf("chain %d from %d: the error is %.3g, and its bound %.3g", i, x, actual, claimed)
 			}
 		}
@@ -160,24 +160,24 @@ func TestBalancedRungsDoNotDoubleTheirErrors(t *testing.T) {
 func TestEachStageAgreesWithFractions(t *testing.T) {
 	m := local(hardcore.DyerGreenhill, "gnp:9,0.4,1", "5/2")
 	exact := testProblem(m, Options{})
-	want := exact.newLedger(t.Context(), ints.UpTo[int](m.Len()), true)
-	testkit.Must(0, exact.settleInFractions(t.Context(), want, want.pending()))
+	want := exact.initialBounds(t.Context(), ints.UpTo[int](m.Len()), true)
+	testkit.Must(0, exact.decideInFractions(t.Context(), want, want.openIndices()))
 	for _, level := range kernel.Levels() {
 		for _, precision := range []int{24, 53, 100} {
 			p := testProblem(m, Options{})
 			p.level = level
-			l := p.newLedger(t.Context(), ints.UpTo[int](m.Len()), true)
+			l := p.initialBounds(t.Context(), ints.UpTo[int](m.Len()), true)
 			if precision == 24 {
-				testkit.Must(0, p.screenStarts(t.Context(), l))
+				testkit.Must(0, p.searchInFloat32(t.Context(), l))
 			} else {
-				testkit.Must(0, testkit.Must(p.newEngine(precision)).searchStarts(t.Context(), l))
+				testkit.Must(0, testkit.Must(p.newPropagator(precision)).search(t.Context(), l))
 			}
 			for i := range l.starts {
 				if !holds(p.between(l.lo[i], l.hi[i]), p.rat(want.lo[i])) {
 					t.Errorf("%v in %d bits: τ_x is from %v to %v, want %v", level, precision, l.lo[i], l.hi[i], want.lo[i])
 				}
 			}
-			if left := len(l.pending()); left > 2 || left > 0 && precision > 24 {
+			if left := len(l.openIndices()); left > 2 || left > 0 && precision > 24 {
 				t.Errorf("%v in %d bits leaves %d starts open", level, precision, left)
 			}
 		}
@@ -186,16 +186,16 @@ func TestEachStageAgreesWithFractions(t *testing.T) {
 
 func TestAShortLadderGivesAnInterval(t *testing.T) {
 	p := testProblem(matrix("* 1e-9; 3e-9 *"), Options{})
-	e, l := testkit.Must(p.newEngine(53)), p.newLedger(t.Context(), []int{0, 1}, false)
-	e.room = 3 // series stand in for the rungs that are let go
-	testkit.Must(0, e.searchStarts(t.Context(), l))
-	wantClose(t, "τ", p.between(l.lo[l.leader], l.ceiling()), quantity.Int(274653072), 1e-3)
+	e, l := testkit.Must(p.newPropagator(53)), p.initialBounds(t.Context(), []int{0, 1}, false)
+	e.capacity = 3 // series stand in for the rungs that are let go
+	testkit.Must(0, e.search(t.Context(), l))
+	wantClose(t, "τ", p.between(l.lo[l.slowest], l.upperBound()), quantity.Int(274653072), 1e-3)
 
 	p = testProblem(matrix("* 1e-20; 3e-20 *"), Options{})
-	e, l = testkit.Must(p.newEngine(200)), p.newLedger(t.Context(), []int{0, 1}, false)
-	e.room = 12
-	err := e.searchStarts(t.Context(), l)
-	got := p.between(l.lo[l.leader], l.ceiling())
+	e, l = testkit.Must(p.newPropagator(200)), p.initialBounds(t.Context(), []int{0, 1}, false)
+	e.capacity = 12
+	err := e.search(t.Context(), l)
+	got := p.between(l.lo[l.slowest], l.upperBound())
 	wantClose(t, "τ", got, quantity.Rat(rat("27465307216702742285")), 1e-2)
 	if err == nil || got.Status() != quantity.Certified {
 		t.Errorf("got %v and %v, want an interval and the reason", got, err)

@@ -42,7 +42,8 @@ func (a arithmetic) pairs() float64 { return float64(a.limbs * (a.limbs + 1) / 2
 type vector [][]float64
 
 func (a arithmetic) newVector(n int) vector {
-	v, all := make(vector, a.limbs), make([]float64, a.limbs*n)
+	v := make(vector, a.limbs)
+	all := make([]float64, a.limbs*n)
 	for i := range v {
 		v[i] = all[i*n : (i+1)*n]
 	}
@@ -56,7 +57,8 @@ func (a arithmetic) set(v vector, j int, x *big.Float) {
 		return
 	}
 	rest, _ := new(big.Float).SetMantExp(x, a.precision()).Int(nil)
-	mask, low := big.NewInt(1<<a.width-1), new(big.Int)
+	mask := big.NewInt(1<<a.width - 1)
+	low := new(big.Int)
 	for i := a.limbs - 1; i > 0; i-- {
 		v[i][j] = math.Ldexp(float64(low.And(rest, mask).Int64()), -a.width)
 		rest.Rsh(rest, uint(a.width))
@@ -70,7 +72,8 @@ func (a arithmetic) fromFractions(exact []*big.Rat, nearest []float64) vector {
 	if a == floating {
 		return vector{nearest}
 	}
-	v, x := a.newVector(len(exact)), new(big.Float).SetPrec(uint(a.precision()+8))
+	v := a.newVector(len(exact))
+	x := new(big.Float).SetPrec(uint(a.precision() + 8))
 	for j, r := range exact {
 		a.set(v, j, x.SetRat(r))
 	}
@@ -79,7 +82,8 @@ func (a arithmetic) fromFractions(exact []*big.Rat, nearest []float64) vector {
 
 // get returns number j, exactly.
 func (a arithmetic) get(v vector, j int) *big.Float {
-	x, limb := new(big.Float).SetPrec(uint(a.precision()+64)), new(big.Float)
+	x := new(big.Float).SetPrec(uint(a.precision() + 64))
+	limb := new(big.Float)
 	for i := range v {
 		x.Add(x, limb.SetMantExp(limb.SetFloat64(v[i][j]), -a.width*i))
 	}
@@ -94,7 +98,8 @@ func (a arithmetic) carry(v vector, from, to int) {
 	}
 	const toWhole = 0x1.8p52
 	radix := math.Ldexp(1, a.width)
-	toLimb, down := toWhole/radix, 1/radix
+	toLimb := toWhole / radix
+	down := 1 / radix
 	for i := a.limbs - 1; i >= 0; i-- {
 		limb := v[i][from:to]
 		if i == a.limbs-1 {
@@ -108,21 +113,22 @@ func (a arithmetic) carry(v vector, from, to int) {
 			short := (f + toLimb) - toLimb
 			low := below[j] + (f-short)*radix
 			whole := (low + toWhole) - toWhole
-			limb[j], below[j] = short+whole*down, low-whole
+			limb[j] = short + whole*down
+			below[j] = low - whole
 		}
 	}
 }
 
 // Bounds on errors are big.Floats, since they may lie far below float64's range.
 
-// bound returns f·2^exp.
-func bound(f float64, exp int) *big.Float {
+// ldexp returns f·2^exp.
+func ldexp(f float64, exp int) *big.Float {
 	x := big.NewFloat(f)
 	return x.SetMantExp(x, exp)
 }
 
-// plus returns an upper bound on a sum of bounds.
-func plus(terms ...*big.Float) *big.Float {
+// addUp returns an upper bound on a sum of bounds.
+func addUp(terms ...*big.Float) *big.Float {
 	sum := new(big.Float).SetPrec(53).SetMode(big.ToPositiveInf)
 	for _, term := range terms {
 		sum.Add(sum, term)
@@ -130,7 +136,7 @@ func plus(terms ...*big.Float) *big.Float {
 	return sum
 }
 
-// times returns an upper bound on a product of bounds.
-func times(a, b *big.Float) *big.Float {
+// mulUp returns an upper bound on a product of bounds.
+func mulUp(a, b *big.Float) *big.Float {
 	return new(big.Float).SetPrec(53).SetMode(big.ToPositiveInf).Mul(a, b)
 }

@@ -16,7 +16,7 @@ func TestNarrowedIntervalsHoldTheTime(t *testing.T) {
 	r, raised := rand.New(rand.NewPCG(5, 5)), 0
 	for trial := range 120 {
 		m := randomChain(r, 2+r.IntN(5), true)
-		if obstacle(m, true) != "" {
+		if whyNoLimit(m, true) != "" {
 			continue
 		}
 		opts := Options{Epsilon: rat([]string{"1/4", "1/1000", "1/2", "9/10", "1/50"}[trial%5]), Continuous: trial%3 == 0}
@@ -43,15 +43,15 @@ func TestNarrowedIntervalsHoldTheTime(t *testing.T) {
 func TestScoutsPassTheirBoundsToTheirOrbits(t *testing.T) {
 	m := local(hardcore.JerrumSinclair, "grid:3x3", "3")
 	p, want := testProblem(m, Options{}), testkit.Must(Time(t.Context(), m, Options{}))
-	scouts := p.scout(t.Context())
-	starts, standIn := p.starts(t.Context(), nil)
-	l := p.newLedger(t.Context(), starts, false)
-	l.learn(scouts, standIn)
-	if got := l.lo[l.leader]; got.Cmp(one) <= 0 || got.Cmp(scouts.lo[scouts.leader]) != 0 {
+	scouts := p.boundLikelyStarts(t.Context())
+	starts, standIn := p.representatives(t.Context(), nil)
+	l := p.initialBounds(t.Context(), starts, false)
+	l.merge(scouts, standIn)
+	if got := l.lo[l.slowest]; got.Cmp(one) <= 0 || got.Cmp(scouts.lo[scouts.slowest]) != 0 {
 		t.Errorf("the lower bound is %v", got)
 	}
-	if err := p.settle(t.Context(), l); err != nil || l.worst(true) != want.Start {
-		t.Errorf("the worst start is %d (%v), want %d", l.worst(true), err, want.Start)
+	if err := p.decide(t.Context(), l); err != nil || l.worstStart(true) != want.Start {
+		t.Errorf("the worst start is %d (%v), want %d", l.worstStart(true), err, want.Start)
 	}
-	wantExact(t, "after scouts", p.between(l.lo[l.leader], l.ceiling()), want.Time)
+	wantExact(t, "after scouts", p.between(l.lo[l.slowest], l.upperBound()), want.Time)
 }

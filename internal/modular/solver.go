@@ -52,11 +52,12 @@ func NewSolver(ctx context.Context, a Matrix, free []int, budget float64) (*Solv
 		return nil, ErrBudget
 	}
 	s := &Solver{a: a, limbs: make([][][2]sparseRow, len(a))}
-	size, perDigit := a.logMinor(), p.fill
+	size := a.logMinor()
+	perDigit := p.fill
 	for _, x := range p.order {
 		s.limbs[x] = splitRow(a[x])
 		for _, limb := range s.limbs[x] {
-			perDigit += float64(len(limb[0].at) + len(limb[1].at) + 200)
+			perDigit += float64(len(limb[0].indices) + len(limb[1].indices) + 200)
 		}
 	}
 	s.digits = int(2*size+4)/(Bits-1) + 2
@@ -81,7 +82,8 @@ func NewSolver(ctx context.Context, a Matrix, free []int, budget float64) (*Solv
 			s.f, s.steps = f, steps
 			return s, err
 		}
-		if failures++; float64(failures*(Bits-1)) > size || failures > 2 && float64(failures)*p.cost > budget/32 {
+		failures++
+		if float64(failures*(Bits-1)) > size || failures > 2 && float64(failures)*p.cost > budget/32 {
 			break
 		}
 	}
@@ -122,13 +124,14 @@ func (s *Solver) Solve(ctx context.Context, free int) ([]*big.Int, error) {
 		for i := range s.steps {
 			row := s.steps[i].row
 			if len(digits) == 0 {
-				s.a[row].negated(free, residual[row])
+				s.a[row].setNegatedEntry(free, residual[row])
 			}
 			b[row] = s.f.Reduce(residual[row])
 		}
 		s.f.solve(s.steps, b, x)
-		if digits = append(digits, x); len(digits) == attempt || len(digits) == s.digits {
-			if v, err := s.fractions(ctx, digits, free); v != nil || err != nil {
+		digits = append(digits, x)
+		if len(digits) == attempt || len(digits) == s.digits {
+			if v, err := s.reconstructSolution(ctx, digits, free); v != nil || err != nil {
 				return v, err
 			}
 			attempt += (attempt + 2) / 3
@@ -137,8 +140,8 @@ func (s *Solver) Solve(ctx context.Context, free int) ([]*big.Int, error) {
 			sum.SetInt64(0)
 			for place := len(limbs) - 1; place >= 0; place-- {
 				sum.Lsh(&sum, Bits)
-				sum.Add(&sum, limbs[place][0].dot(x).big(&t, &u))
-				sum.Sub(&sum, limbs[place][1].dot(x).big(&t, &u))
+				sum.Add(&sum, limbs[place][0].dot(x).toBig(&t, &u))
+				sum.Sub(&sum, limbs[place][1].dot(x).toBig(&t, &u))
 			}
 			residual[row].QuoRem(sum.Sub(residual[row], &sum), p, &t)
 		}
@@ -146,8 +149,8 @@ func (s *Solver) Solve(ctx context.Context, free int) ([]*big.Int, error) {
 	return nil, ErrBudget
 }
 
-// negated sets z to minus the row's entry in the given column, if it has one.
-func (r Row) negated(column int, z *big.Int) {
+// setNegatedEntry sets z to minus the row's entry in the given column, if it has one.
+func (r Row) setNegatedEntry(column int, z *big.Int) {
 	for i, y := range r.Columns {
 		if int(y) == column {
 			z.Neg(r.Values[i])
@@ -155,6 +158,6 @@ func (r Row) negated(column int, z *big.Int) {
 	}
 }
 
-func (s wide) big(z, scratch *big.Int) *big.Int {
+func (s accumulator) toBig(z, scratch *big.Int) *big.Int {
 	return z.Lsh(z.SetUint64(s.hi), 64).Add(z, scratch.SetUint64(s.lo))
 }

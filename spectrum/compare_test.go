@@ -111,13 +111,13 @@ func TestColumnsSettleHeatBathChains(t *testing.T) {
 		{testkit.Must(hardcore.InsertDelete(fixtures.Cycle(7), number("5"))), 1},
 	} {
 		m := matrixOf(c.chain)
-		if sign, ok := compareByColumns(m, new(big.Rat)); !ok || sign != c.sign {
+		if sign, ok := compareByColumnDiscs(m, new(big.Rat)); !ok || sign != c.sign {
 			t.Errorf("%d states: sign %d, decided %v", m.Len(), sign, ok)
 		}
 		if m.Len() < 100 && testkit.Must(compareByPolynomial(t.Context(), m, bottom, new(big.Rat), maxExactCost)) != c.sign {
 			t.Errorf("%d states: the polynomial disagrees", m.Len())
 		}
-		if sign, ok := compareByColumns(m, number("1e-12")); ok != (c.sign == 0) || ok && sign != -1 {
+		if sign, ok := compareByColumnDiscs(m, number("1e-12")); ok != (c.sign == 0) || ok && sign != -1 {
 			t.Errorf("%d states, just above 0: sign %d, decided %v", m.Len(), sign, ok)
 		}
 	}

@@ -34,8 +34,10 @@ func (r Result) Narrowed(m *enumerate.Matrix, gap quantity.Quantity, opts Option
 	if len(opts.From) == 1 {
 		lightest = quantity.Rat(m.Pi.At(opts.From[0]))
 	}
-	twice, relaxation := quantity.Int(2).Mul(quantity.Rat(opts.epsilon())), gap.Inv()
-	lower, upper := twice.Inv().Log(), twice.Mul(lightest.Sqrt()).Inv().Log().Mul(relaxation)
+	twice := quantity.Int(2).Mul(quantity.Rat(opts.epsilon()))
+	relaxation := gap.Inv()
+	lower := twice.Inv().Log()
+	upper := twice.Mul(lightest.Sqrt()).Inv().Log().Mul(relaxation)
 	if opts.Continuous {
 		lower = lower.Mul(relaxation)
 	} else {
@@ -45,7 +47,8 @@ func (r Result) Narrowed(m *enumerate.Matrix, gap quantity.Quantity, opts Option
 	if len(opts.From) > 0 || quantity.Less(twice, quantity.Int(1)) != quantity.True {
 		lower = none
 	}
-	if lower, upper = quantity.Max(lower, none), quantity.Max(upper, none); !lower.IsNull() && !upper.IsNull() {
+	lower, upper = quantity.Max(lower, none), quantity.Max(upper, none)
+	if !lower.IsNull() && !upper.IsNull() {
 		r.Time = quantity.Intersect(r.Time, quantity.Between(max(gap.Status(), quantity.Certified), lower.Lower(), upper.Upper()))
 	}
 	return r

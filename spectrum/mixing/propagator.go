@@ -10,22 +10,22 @@ import (
 	"github.com/oddwalk/oddwalk/internal/kernel"
 )
 
-// An engine takes laws forward in time in one arithmetic: by a series in the sparse
+// An propagator takes laws forward in time in one arithmetic: by a series in the sparse
 // matrix, or by the dense powers of its ladder, whichever it expects to cost less.
 // The costs are rough nanoseconds, and choose only the method.
-type engine struct {
+type propagator struct {
 	*problem
 	arithmetic
-	ladder
-	values, doubled vector   // P and 2P, by code
-	centre          vector   // π, by code
-	threshold       span     // ε
-	panels          []*panel // by worker
+	powerTable
+	values, doubled vector          // P and 2P, by code
+	stationary      vector          // π, by code
+	threshold       interval        // ε
+	workers         []*seriesWorker // by worker
 
 	leastPi   float64
 	chebyshev bool // such a series may be used
 	balanced  bool // the rungs are, as balance.go explains
-	demand    int  // how many laws are still to be taken as far as these
+	lawsLeft  int  // how many laws are still to be taken as far as these
 }
 
 const (
@@ -38,9 +38,9 @@ const (
 	goodNorm, maxFixedNorm, maxFloatingNorm = 16, 1 << 8, 1 << 20
 )
 
-// newEngine returns an engine in float64 if that has the precision, in bits.
-func (p *problem) newEngine(precision int) (*engine, error) {
-	e := &engine{problem: p, arithmetic: floating, demand: 1}
+// newPropagator returns an engine in float64 if that has the precision, in bits.
+func (p *problem) newPropagator(precision int) (*propagator, error) {
+	e := &propagator{problem: p, arithmetic: floating, lawsLeft: 1}
 	if p.m.Reversible {
 		e.leastPi = slices.Min(p.m.Pi.Floats)
 		e.chebyshev = e.leastPi > 0x1p-400 // so that underflow is small in its norm too
@@ -48,28 +48,31 @@ func (p *problem) newEngine(precision int) (*engine, error) {
 	if precision > floating.precision() {
 		// Chebyshev terms are large, and so need more bits and shorter limbs.
 		load := p.n
-		if e.chebyshev = e.chebyshev && p.n > fewStates; e.chebyshev {
-			precision, load = precision-math.Ilogb(e.leastPi)/2, max(load, p.inDegree*maxFixedNorm)
+		e.chebyshev = e.chebyshev && p.n > fewStates
+		if e.chebyshev {
+			precision = precision - math.Ilogb(e.leastPi)/2
+			load = max(load, p.inDegree*maxFixedNorm)
 		}
 		e.arithmetic = fixedPoint(precision, 4*load)
 		if e.precision() < precision || e.lawBytes()*10*kernel.Narrow64 > maxBytes {
-			return nil, errReach
+			return nil, errMemory
 		}
 	}
 	e.balanced = e.chebyshev && e.arithmetic == floating
-	e.values, e.centre = e.fromFractions(p.exact, p.nearest), e.fromFractions(p.pi.Values, p.pi.Floats)
-	e.doubled = e.newVector(len(p.exact))
+	e.values, e.stationary = e.fromFractions(p.exactValues, p.floatValues), e.fromFractions(p.pi.Values, p.pi.Floats)
+	e.doubled = e.newVector(len(p.exactValues))
 	for i, limb := range e.values {
 		for code, f := range limb {
 			e.doubled[i][code] = 2 * f
 		}
 	}
-	e.carry(e.doubled, 0, len(p.exact))
+	e.carry(e.doubled, 0, len(p.exactValues))
 	rounded := func(mode big.RoundingMode) *big.Float {
 		return new(big.Float).SetPrec(uint(e.precision() + 64)).SetMode(mode).SetRat(p.epsilon)
 	}
-	e.threshold = span{rounded(big.ToNegativeInf), rounded(big.ToPositiveInf)}
-	e.base, e.room = e.firstRung(), int(maxBytes/(e.lawBytes()*float64(e.n)))-2
+	e.threshold = interval{rounded(big.ToNegativeInf), rounded(big.ToPositiveInf)}
+	e.base = e.firstExponent()
+	e.capacity = int(maxBytes/(e.lawBytes()*float64(e.n))) - 2
 	return e, nil
 }
 
@@ -78,10 +81,10 @@ func (p *problem) precisionFor(t *big.Int, accuracy int) int {
 	return max(0, t.BitLen()-p.shift) + 2*bits.Len(uint(p.n)) + 8 + accuracy
 }
 
-func (e *engine) lawBytes() float64 { return 8 * float64(e.n*e.limbs) }
+func (e *propagator) lawBytes() float64 { return 8 * float64(e.n*e.limbs) }
 
-// widest returns the most laws to hold at once.
-func (e *engine) widest() int {
+// maxLaws returns the most laws to hold at once.
+func (e *propagator) maxLaws() int {
 	cols := int(64 << 20 / e.lawBytes())
 	if cols < kernel.Wide64 || e.n > manyStates {
 		return kernel.Narrow64
@@ -90,38 +93,38 @@ func (e *engine) widest() int {
 }
 
 // advance returns the laws in v after the time dt. They may be lost.
-func (e *engine) advance(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
-	err := e.prepare(ctx, dt)
-	if err == nil && e.top != nil && e.top.lost() && dt.BitLen() > e.height() {
-		return e.top, nil
+func (e *propagator) advance(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
+	err := e.preparePowers(ctx, dt)
+	if err == nil && e.highest != nil && e.highest.unusable() && dt.BitLen() > e.nextExponent() {
+		return e.highest, nil
 	}
-	for rest := new(big.Int).Set(dt); err == nil && rest.Sign() > 0 && !v.lost(); {
+	for rest := new(big.Int).Set(dt); err == nil && rest.Sign() > 0 && !v.unusable(); {
 		k := rest.BitLen() - 1
-		if !e.wantsRung(v, rest) {
-			return e.spread(ctx, v, rest)
+		if !e.prefersPower(v, rest) {
+			return e.advanceBySeries(ctx, v, rest)
 		}
-		v, err = e.multiply(ctx, v, e.rung(k))
+		v, err = e.multiply(ctx, v, e.powerAt(k))
 		rest.SetBit(rest, k, 0)
 	}
 	return v, err
 }
 
-// spread is advance by series alone. While a law is so concentrated that a Chebyshev
+// advanceBySeries is advance by series alone. While a law is so concentrated that a Chebyshev
 // series would be inaccurate, it takes plain steps.
-func (e *engine) spread(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
+func (e *propagator) advanceBySeries(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
 	limit := float64(maxFixedNorm)
 	if e.arithmetic == floating {
 		limit = maxFloatingNorm
 	}
 	for steps := 8; ; steps *= 2 {
-		s := e.plan(dt)
+		s := e.bestSeries(dt)
 		if !s.chebyshev {
-			return e.sum(ctx, v, dt, s, nil)
+			return e.sumSeries(ctx, v, dt, s, nil)
 		}
 		norms := e.norms(v)
 		norm := slices.Max(norms)
 		if norm <= goodNorm || norm <= limit && float64(16*steps) > s.degree {
-			return e.sum(ctx, v, dt, s, norms)
+			return e.sumSeries(ctx, v, dt, s, norms)
 		}
 		part := new(big.Int).Lsh(big.NewInt(int64(steps)), uint(e.shift))
 		if float64(steps) > s.degree || part.Cmp(dt) >= 0 {
@@ -130,7 +133,7 @@ func (e *engine) spread(ctx context.Context, v *laws, dt *big.Int) (*laws, error
 			return e.advance(ctx, v, dt)
 		}
 		var err error
-		if v, err = e.sum(ctx, v, part, e.series(part, false), nil); err != nil || v.lost() {
+		if v, err = e.sumSeries(ctx, v, part, e.series(part, false), nil); err != nil || v.unusable() {
 			return v, err
 		}
 		dt = new(big.Int).Sub(dt, part)
@@ -138,13 +141,13 @@ func (e *engine) spread(ctx context.Context, v *laws, dt *big.Int) (*laws, error
 }
 
 // series returns one for the time dt, with tails no larger than its rounding.
-func (e *engine) series(dt *big.Int, chebyshev bool) series {
+func (e *propagator) series(dt *big.Int, chebyshev bool) series {
 	t, _ := e.float(dt).Float64()
 	return newSeries(min(t, 2*maxDegree), e.continuous, chebyshev, max(20, e.precision()-max(0, dt.BitLen()-e.shift)))
 }
 
-// plan returns the better series for the time dt.
-func (e *engine) plan(dt *big.Int) series {
+// bestSeries returns the better series for the time dt.
+func (e *propagator) bestSeries(dt *big.Int) series {
 	plain := e.series(dt, false)
 	if e.chebyshev && plain.t > 16 {
 		if s := e.series(dt, true); s.degree < 0.75*plain.degree {
@@ -154,16 +157,16 @@ func (e *engine) plan(dt *big.Int) series {
 	return plain
 }
 
-func (e *engine) seriesCost(s series, cols int) float64 {
+func (e *propagator) seriesCost(s series, cols int) float64 {
 	lanes := e.lanes(cols, kernel.Narrow64, kernel.Wide64)
-	step := e.pairs() * (20 + float64(len(e.into.Links))*linkCost(lanes == kernel.Wide64))
+	step := e.pairs() * (20 + float64(len(e.transposed.Links))*linkCost(lanes == kernel.Wide64))
 	if e.arithmetic != floating {
 		step += (e.pairs()/4 + 2*float64(e.limbs)) * float64(e.n*lanes)
 	}
 	return 2000 + s.degree*step*float64((cols+lanes-1)/lanes)
 }
 
-// forecast returns the cost of taking all the laws in demand on by dt.
-func (e *engine) forecast(dt *big.Int) float64 {
-	return min(e.seriesCost(e.plan(dt), e.demand), e.ladderCost(dt, e.demand))
+// predictCost returns the cost of taking all the laws in demand on by dt.
+func (e *propagator) predictCost(dt *big.Int) float64 {
+	return min(e.seriesCost(e.bestSeries(dt), e.lawsLeft), e.costByPowers(dt, e.lawsLeft))
 }

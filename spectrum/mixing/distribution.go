@@ -48,30 +48,31 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 	}
 	ticks, whole := p.ticks(t)
 	precision := p.precisionFor(ticks, lawSoughtBits)
-	if e, err := p.newEngine(precision); err != nil || e.forecast(ticks) > min(lawCost, p.budget/4) {
-		if law := p.settledLaw(ctx, x, t); law != nil {
+	if e, err := p.newPropagator(precision); err != nil || e.predictCost(ticks) > min(lawCost, p.budget/4) {
+		if law := p.stationaryIfMixed(ctx, x, t); law != nil {
 			return law, nil
 		}
 		precision = floating.precision()
 	}
 	var best *laws
 	var in arithmetic
-	err = p.refine(ctx, ticks, precision, lawAcceptedBits, func(ctx context.Context, e *engine) (*big.Float, error) {
-		v, err := e.advance(ctx, e.seed([]int{x}), ticks)
+	err = p.refine(ctx, ticks, precision, lawAcceptedBits, func(ctx context.Context, e *propagator) (*big.Float, error) {
+		v, err := e.advance(ctx, e.pointMasses([]int{x}), ticks)
 		if err != nil {
 			return nil, err
 		}
-		if !v.lost() {
-			best, in = v, e.arithmetic
+		if !v.unusable() {
+			best = v
+			in = e.arithmetic
 		}
-		return v.worst(), nil
+		return v.maxError(), nil
 	})
 	if best == nil {
 		return nil, err
 	}
-	radius := best.worst()
+	radius := best.maxError()
 	if !whole {
-		radius = plus(radius, bound(1, -p.shift)) // the chance of a step in the part of a tick left over
+		radius = addUp(radius, ldexp(1, -p.shift)) // the chance of a step in the part of a tick left over
 	}
 	for y := range law {
 		s := around(in.get(best.p, y), radius)
@@ -82,15 +83,15 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 	return law, nil
 }
 
-// settledLaw returns π, as intervals, if t is so late that the law is quickly shown to
+// stationaryIfMixed returns π, as intervals, if t is so late that the law is quickly shown to
 // be as near to π as is wanted. That costs nothing that grows with t.
-func (p *problem) settledLaw(ctx context.Context, x int, t *big.Rat) []quantity.Quantity {
+func (p *problem) stationaryIfMixed(ctx context.Context, x int, t *big.Rat) []quantity.Quantity {
 	steps, _ := t.Float64()
-	if steps < 1000 || obstacle(p.m, !p.continuous) != "" {
+	if steps < 1000 || whyNoLimit(p.m, !p.continuous) != "" {
 		return nil
 	}
-	epsilon := new(big.Rat).SetFrac(one, power(lawAcceptedBits+6))
-	budget := min(p.budget/4, DefaultBudget, steps*float64(len(p.into.Links)))
+	epsilon := new(big.Rat).SetFrac(one, powerOfTwo(lawAcceptedBits+6))
+	budget := min(p.budget/4, DefaultBudget, steps*float64(len(p.transposed.Links)))
 	result, err := Time(ctx, p.m, Options{epsilon, p.continuous, []int{x}, 1 + work.Budget(budget)})
 	if err != nil || quantity.LessEq(result.Time, quantity.Rat(t)) != quantity.True {
 		return nil

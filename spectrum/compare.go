@@ -36,20 +36,25 @@ func CompareSmallest(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budge
 	return compareEnd(ctx, m, bottom, r, budget)
 }
 
+// compareEnd returns the sign of one end of the spectrum less r, by the cheapest method that proves it.
 func compareEnd(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, budget time.Duration) (int, error) {
-	if why := whyNoEnds(m); why != "" {
-		return 0, errors.New(why)
+	switch {
+	case m.Len() == 1:
+		return 0, errors.New(whyOneState)
+	case !m.Reversible:
+		return 0, errors.New(WhyIrreversible)
 	}
 	if sign, ok := compareByStructure(m, s, r); ok {
 		return sign, nil
 	}
 	if s == bottom {
-		if sign, ok := compareByColumns(m, r); ok {
+		if sign, ok := compareByColumnDiscs(m, r); ok {
 			return sign, nil
 		}
 	}
 	if m.Len() > maxInertiaStates {
-		return 0, work.Limitf("an eigenvalue is compared exactly on at most %d states, and the chain has %d", maxInertiaStates, m.Len())
+		return 0, work.Limitf("an eigenvalue is compared exactly on at most %d states, and the chain has %d",
+			maxInertiaStates, m.Len())
 	}
 	if sign, ok, err := compareByCholesky(ctx, m, s, r); ok || err != nil {
 		return sign, err
@@ -58,12 +63,12 @@ func compareEnd(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, bu
 }
 
 // compareByStructure settles what needs no linear algebra, and in particular every
-// r outside (−1, 1). No eigenvalue is below 2·min P(x,x) − 1 (Gershgorin). That is
-// one if a class is bipartite and all its states hold with that least probability,
+// r outside (−1, 1); ok reports whether it did. No eigenvalue is below 2·min P(x,x) − 1 (Gershgorin).
+// That is an eigenvalue if a class is bipartite and all its states hold with that least probability,
 // and only then.
 func compareByStructure(m *enumerate.Matrix, s side, r *big.Rat) (sign int, ok bool) {
 	one := big.NewRat(1, 1)
-	floor := new(big.Rat).Add(m.Holds.Min(), m.Holds.Min())
+	floor := gershgorinGap(m)
 	floor.Sub(floor, one)
 	switch {
 	case len(m.Targets) == 0 || s == top && !m.Irreducible():
@@ -72,7 +77,7 @@ func compareByStructure(m *enumerate.Matrix, s side, r *big.Rat) (sign int, ok b
 		return -1, true
 	case r.Cmp(floor) < 0:
 		return 1, true
-	case (s == bottom || m.Len() == 2) && alternation(m) != nil:
+	case (s == bottom || m.Len() == 2) && alternatingVector(m) != nil:
 		return floor.Cmp(r), true
 	}
 	return 1, r.Cmp(floor) == 0
@@ -80,18 +85,23 @@ func compareByStructure(m *enumerate.Matrix, s side, r *big.Rat) (sign int, ok b
 
 // compareByPolynomial is the general method. All the roots of the characteristic
 // polynomial are real, so Descartes' rule counts those on either side of r exactly.
-func compareByPolynomial(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, budget time.Duration) (int, error) {
+func compareByPolynomial(
+	ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, budget time.Duration,
+) (int, error) {
 	l, p, err := charPoly(ctx, m, charPolyCost, budget)
 	if err != nil {
 		return 0, err
 	}
+	// After the shift, an eigenvalue below r is a positive root, and one equal to r is the root 0.
 	p = p.Shift(new(big.Rat).Neg(l.mu(r)))
-	below, equal := p.Variations(), slices.IndexFunc(p, func(c *big.Int) bool { return c.Sign() != 0 })
-	rank := 2 // from the top
+	below := p.Variations()
+	equal := slices.IndexFunc(p, func(c *big.Int) bool { return c.Sign() != 0 })
+	above := m.Len() - below - equal
+	rank := 2 // of the wanted eigenvalue, from the top
 	if s == bottom {
 		rank = m.Len()
 	}
-	switch above := m.Len() - below - equal; {
+	switch {
 	case rank <= above:
 		return 1, nil
 	case rank <= above+equal:
@@ -101,7 +111,7 @@ func compareByPolynomial(ctx context.Context, m *enumerate.Matrix, s side, r *bi
 }
 
 // compareByCholesky is the fast method, for −1 < r < 1. It asks whether a symmetric
-// matrix M is definite, semidefinite or neither; see definiteness.
+// matrix M is definite, semidefinite or neither; see [pivotedCholesky].
 //
 // Floating point proves M positive definite on all but k of the states. If k = 0
 // that is all. Otherwise it may find a direction in which M is negative. Failing
@@ -109,43 +119,49 @@ func compareByPolynomial(ctx context.Context, m *enumerate.Matrix, s side, r *bi
 // semidefinite, as every vector is one of its kernel plus one that is zero on the
 // k states. That leaves only an r that is very near the eigenvalue and not equal.
 func compareByCholesky(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat) (sign int, ok bool, err error) {
-	d, err := newDefiniteness(ctx, m, s, r)
+	c, err := newPivotedCholesky(ctx, m, s, r)
 	if err != nil {
 		return 0, false, err
 	}
-	outwards := int(s.sign())
-	switch free := d.order[d.rank:]; {
-	case len(free) == 0:
+	outwards := int(s.sign()) // the answer if the eigenvalue lies beyond r
+	free := c.order[c.rank:]
+	if len(free) == 0 {
 		return -outwards, true, nil
-	case d.negative():
-		return outwards, true, nil
-	default:
-		ok, err = newLaplacian(m).hasKernel(ctx, r, free)
-		return 0, ok, err
 	}
+	if c.provesIndefinite() {
+		return outwards, true, nil
+	}
+	ok, err = newLaplacian(m).hasKernel(ctx, r, free)
+	return 0, ok, err
 }
 
 // hasKernel reports whether it could prove that for each free state P has an
 // eigenvector for r that is zero on the other free states, and not on that one.
+// It overwrites the rows of l with integer multiples of those of P − rI.
 func (l laplacian) hasKernel(ctx context.Context, r *big.Rat, free []int) (bool, error) {
 	mu := l.mu(r)
-	var t big.Int
+	var term big.Int
 	for x, row := range l.rows {
 		for _, v := range row.Values {
 			v.Mul(v, mu.Denom())
 		}
 		diagonal := row.Values[len(row.Values)-1]
-		diagonal.Sub(diagonal, t.Mul(l.scales[x], mu.Num()))
+		diagonal.Sub(diagonal, term.Mul(l.scales[x], mu.Num()))
 	}
 	solver, err := modular.NewSolver(ctx, l.rows, free, kernelBudget)
-	if err == nil {
-		err = work.Each(ctx, len(free), func(_, i int) error {
-			v, err := solver.Solve(ctx, free[i])
-			if err == nil && slices.ContainsFunc(free, func(x int) bool { return l.rows[x].Dot(v).Sign() != 0 }) {
-				return errUnproved
-			}
-			return err
-		})
+	if err != nil {
+		return false, ctx.Err()
 	}
+	err = work.Each(ctx, len(free), func(_, i int) error {
+		v, err := solver.Solve(ctx, free[i])
+		if err != nil {
+			return err
+		}
+		// The solver has met every equation but those of the free states.
+		if slices.ContainsFunc(free, func(x int) bool { return l.rows[x].Dot(v).Sign() != 0 }) {
+			return errUnproved
+		}
+		return nil
+	})
 	return err == nil, ctx.Err()
 }

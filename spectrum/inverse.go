@@ -1,0 +1,211 @@
+package spectrum
+
+import (
+	"context"
+	"math"
+	"math/big"
+
+	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/quantity"
+)
+
+// A factoredInverse inverts I − P, or I + P less a shift, in a way that keeps the leading
+// digits of its least eigenvalue however small that is. It holds an LDLᵀ factorisation.
+//
+// With c(x,y) = π(x)P(x,y), both have a quadratic form in L²(π) of the shape
+//
+//	Σ c(x,y)·(f(x) ∓ f(y))² + Σ excess(x)·f(x)².
+//
+// For I − P the sign is minus, and one state, the ground, is held at 0, which
+// turns its edges into excess. For I + P the sign is plus, and the excess is
+// 2π(x)(P(x,x) − h), where h is the least holding probability and the shift is 2h.
+//
+// Eliminating a state leaves a form of the same shape, whose coefficients are
+// sums, products and quotients of positive numbers (Grassmann, Taksar and Heyman).
+// Two edges of opposite signs, a ≥ b, become one of a − b and an excess of 2b at
+// each end. So rounding changes every term of a sum of squares by a small relative
+// amount, and by the minimax principle it does no more to any eigenvalue.
+//
+// As an [operator], it is the inverse in the coordinates of [symmetric], divided
+// by scale. The gap is then shift + 1/(scale·θ), where θ is its largest eigenvalue,
+// orthogonally to √π for I − P.
+type factoredInverse struct {
+	*envelope
+	multipliers []extended // −Lᵀ above the diagonal, by the envelope's offsets
+	pivots      []extended // D
+	sqrtPi      []extended // in the envelope's order
+	scale       extended   // a bound on the norm of the inverse
+	shift       *big.Rat
+}
+
+// newFactoredInverse factors I − P for the top, or I + P less its shift for the bottom, in the envelope's order.
+func newFactoredInverse(ctx context.Context, m *enumerate.Matrix, s side, e *envelope) (*factoredInverse, error) {
+	n := len(e.order)
+	f := &factoredInverse{
+		envelope:    e,
+		multipliers: make([]extended, e.entries()),
+		pivots:      make([]extended, n),
+		sqrtPi:      make([]extended, n),
+		shift:       new(big.Rat),
+	}
+	excessPerWeight := make([]extended, len(m.Holds.Values)) // by the code of the holding probability
+	if s == bottom {
+		f.shift = gershgorinGap(m)
+		for code, hold := range m.Holds.Values {
+			twice := new(big.Rat).Add(hold, hold)
+			excessPerWeight[code] = extendRat(twice.Sub(twice, f.shift))
+		}
+	}
+	pi, moves := extendValues(&m.Pi), extendValues(&m.Moves)
+	weights, excess := make([]extended, n), make([]extended, n)
+	for k, x := range e.order {
+		weights[k] = pi[m.Pi.Code(int(x))]
+		f.sqrtPi[k] = weights[k].sqrt()
+		excess[k] = weights[k].mul(excessPerWeight[m.Holds.Code(int(x))])
+		first, targets := m.Row(int(x))
+		for i, y := range targets {
+			c := weights[k].mul(moves[m.Moves.Code(first+i)])
+			switch j := int(e.position[y]); {
+			case j == groundPosition:
+				excess[k] = excess[k].add(c)
+			case j > k:
+				f.row(k)[j-k-1] = extended{c.mant * s.sign(), c.exp}
+			}
+		}
+	}
+	if err := f.eliminate(ctx, excess); err != nil {
+		return nil, err
+	}
+	// With every sign made positive, the greatest row sum of the inverse bounds its
+	// norm. For I − P that is the longest mean time to reach the ground.
+	f.solve(weights, true)
+	for _, rowSum := range weights {
+		f.scale = f.scale.max(rowSum)
+	}
+	return f, nil
+}
+
+// row returns the entries of row k from column k+1 on: its edges until it is eliminated, and then its multipliers.
+func (f *factoredInverse) row(k int) []extended { return f.multipliers[f.offsets[k]:f.offsets[k+1]] }
+
+// eliminate turns each row of edges into multipliers and a pivot, after it has added the
+// edges that eliminating the rows before it leaves there. It overwrites excess.
+func (f *factoredInverse) eliminate(ctx context.Context, excess []extended) error {
+	sums := make([][2]extended, f.width) // of positive edges, and of negative ones
+	first := 0                           // the first row that reaches column k
+	for k := range f.order {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if k%64 == 63 {
+			work.Report(ctx, "elimination", k, len(f.order))
+		}
+		row := f.row(k)
+		clear(sums[:len(row)])
+		addBySign(sums, extended{mant: 1}, row)
+		for first < k && first+len(f.row(first)) < k {
+			first++
+		}
+		for i := first; i < k; i++ {
+			if earlier := f.row(i)[k-i-1:]; earlier[0].mant != 0 {
+				addBySign(sums, earlier[0].mul(f.pivots[i]), earlier[1:])
+			}
+		}
+		var pivot extended
+		for j := range row {
+			plus, minus := sums[j][0].normalised(), sums[j][1].normalised()
+			row[j] = plus.add(minus)
+			if plus.mant != 0 && minus.mant != 0 {
+				cancelled := plus.neg().max(minus).mul(extended{mant: -2}) // twice the lesser modulus
+				excess[k] = excess[k].add(cancelled)
+				excess[k+1+j] = excess[k+1+j].add(cancelled)
+			}
+			pivot = pivot.add(row[j].abs())
+		}
+		f.pivots[k] = pivot.add(excess[k])
+		for j := range row {
+			row[j] = row[j].div(f.pivots[k])
+			excess[k+1+j] = excess[k+1+j].add(row[j].abs().mul(excess[k]))
+		}
+	}
+	return nil
+}
+
+// addBySign adds factor·row[j] to sums[j][0] if it is positive, and to sums[j][1] if it is negative.
+func addBySign(sums [][2]extended, factor extended, row []extended) {
+	sums = sums[:len(row)]
+	for j, entry := range row {
+		product := factor.mant * entry.mant
+		sum := &sums[j][math.Float64bits(product)>>63]
+		if sum.exp == factor.exp+entry.exp {
+			sum.mant += product
+		} else if product != 0 {
+			sum.addScaledProduct(factor, entry)
+		}
+	}
+}
+
+// solve overwrites b with its product by the inverse, by forward and back substitution. If unsigned is
+// set it takes the moduli of the multipliers, which gives a matrix that bounds the inverse entry by entry.
+func (f *factoredInverse) solve(b []extended, unsigned bool) {
+	for k := range b {
+		b[k] = b[k].normalised()
+		if b[k].mant == 0 {
+			continue
+		}
+		for j, u := range f.row(k) {
+			if unsigned {
+				u = u.abs()
+			}
+			b[k+1+j].addProduct(u, b[k])
+		}
+	}
+	for k := len(b) - 1; k >= 0; k-- {
+		sum := b[k].div(f.pivots[k])
+		for j, u := range f.row(k) {
+			if unsigned {
+				u = u.abs()
+			}
+			sum.addProduct(u, b[k+1+j])
+		}
+		b[k] = sum.normalised()
+	}
+}
+
+// shape implements [operator]. A substitution cannot be shared out, so all the rows are one block.
+func (f *factoredInverse) shape() (n, block, cost int) {
+	return len(f.position), len(f.position), 6*f.entries() + 40*len(f.position)
+}
+
+// roundingError implements [operator].
+func (f *factoredInverse) roundingError() float64 { return epsilon * float64(16+len(f.position)) }
+
+// errorBound bounds the norm of the difference between what apply computes and
+// the exact operator. In roundings, with w the width: each of the n eliminations
+// changes the form by at most 2w + 10, and each of the two substitutions adds at
+// most 3w + 12 for each of the n states on a path through it.
+func (f *factoredInverse) errorBound() float64 {
+	return 1.01 * epsilon / 2 * float64(len(f.position)+2) * float64(8*f.width+40)
+}
+
+// apply implements [operator].
+func (f *factoredInverse) apply(w, v []float64, _, _ int, a, b float64) {
+	y := make([]extended, len(f.order))
+	for k, x := range f.order {
+		y[k] = extend(v[x]).mul(f.sqrtPi[k])
+	}
+	f.solve(y, false)
+	for x, k := range f.position {
+		w[x] *= b
+		if k != groundPosition {
+			w[x] += a * y[k].mul(f.sqrtPi[k]).div(f.scale).float()
+		}
+	}
+}
+
+// gap returns the gap that corresponds to the operator's largest eigenvalue, given with bounds 0 < lo ≤ hi.
+func (f *factoredInverse) gap(status quantity.Status, value, lo, hi float64) quantity.Quantity {
+	inverse := quantity.Around(status, value, lo, hi).Mul(quantity.Rat(f.scale.rat()))
+	return inverse.Inv().Add(quantity.Rat(f.shift))
+}
