@@ -58,19 +58,17 @@ func runVerify(c *call) error {
 	if err != nil {
 		return err
 	}
-	s := new(sheet)
+	var on *catalog.Instance
 	many := !onOption.given(c)
 	if !many {
 		if upToOption.given(c) {
 			return errors.New("give --on or --up-to, not both")
 		}
-		in, err := catalog.Build(c.ctx, onOption.get(c), catalog.Inputs{Stdin: os.Stdin})
+		on, err = catalog.Build(c.ctx, onOption.get(c), catalog.Inputs{Stdin: os.Stdin})
 		if err != nil {
 			return fmt.Errorf("--on: %w", err)
 		}
-		opts.On = []*catalog.Instance{in}
-		s = newSheet(in)
-		s.line()
+		opts.On = []*catalog.Instance{on}
 	}
 	ctx, cancel := c.limited()
 	defer cancel()
@@ -81,8 +79,10 @@ func runVerify(c *call) error {
 	for _, r := range results {
 		addCommands(r)
 	}
-	s.key("claims", results)
-	s.key("caveat", verify.Caveat)
+	s := sheetOf(verify.NewReport(on, results))
+	if !many {
+		s.line()
+	}
 	s.verdicts(results, many)
 	for _, r := range results {
 		if len(c.operands) > 0 || r.Verdict == verify.Fails {
@@ -191,7 +191,7 @@ func (s *sheet) verdicts(results []verify.Result, many bool) {
 		s.line(r.ID, string(r.Verdict), strconv.Itoa(r.Instances), strconv.Itoa(r.Nontrivial),
 			strconv.Itoa(r.Skipped), strconv.Itoa(r.NotApplicable), evidence(r.Outcome, many))
 		if r.Verdict == verify.Undecided && r.Unsettled == nil {
-			s.note("--max-states raises the cap")
+			s.report.Head().Notes.Add("--max-states raises the cap")
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
@@ -172,4 +173,17 @@ func (c *claimRun) result() Result {
 		}
 	}
 	return r
+}
+
+// A Report is the result of `oddwalk verify`.
+type Report struct {
+	workbench.Header
+	Claims []Result `json:"claims"`
+	Caveat string   `json:"caveat"`
+}
+
+// NewReport returns the report of some results. They are on one instance, or on each
+// claim's own if that is nil.
+func NewReport(on *catalog.Instance, results []Result) *Report {
+	return &Report{Header: workbench.NewHeader(on), Claims: results, Caveat: Caveat}
 }

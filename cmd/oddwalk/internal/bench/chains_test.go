@@ -38,7 +38,7 @@ var sizes = map[string]struct{ listed, large string }{
 	"knapsack":               {"--weights 1^10,2^10 --capacity 15", "--weights 1^500000,3^500000 --capacity 500000"},
 	"walk":                   {"--graph hypercube:17", "--graph torus:1000x1000"},
 	"matrix":                 {"--matrix BAND", "--matrix BAND"},
-	"script":                 {"--script ../../../../docs/examples/ehrenfest.star --param n=1000", "--script ../../docs/examples/top-to-random.star --param n=9"},
+	"script":                 {"--script ../../../../docs/examples/ehrenfest.star --param n=1000", "--script ../../../../docs/examples/top-to-random.star --param n=9"},
 }
 
 func TestEveryChainIsTimed(t *testing.T) {
