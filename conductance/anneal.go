@@ -28,7 +28,8 @@ func newAnnealer(g *graph) *annealer {
 	for v := range g.len() {
 		weight, squares := g.pi.Float(v), 0.0
 		for a := g.offsets[v]; a < g.offsets[v+1]; a++ {
-			squares, an.terms = squares+g.rate(a)*g.rate(a), an.terms+weight*g.rate(a)
+			squares = squares + g.rate(a)*g.rate(a)
+			an.terms = an.terms + weight*g.rate(a)
 		}
 		an.heat += weight * weight * math.Sqrt(squares)
 	}
@@ -39,7 +40,8 @@ func newAnnealer(g *graph) *annealer {
 // and returns the best that it was at the end of a pass. A nil set is a random one.
 func (an *annealer) run(ctx context.Context, start []flow.Side, share float64, passes int) []flow.Side {
 	an.load(start)
-	best, least := slices.Clone(an.sides), an.energy(an.at)
+	best := slices.Clone(an.sides)
+	least := an.energy(an.at)
 	const quench = 3 // passes at no heat
 	for pass := 0; pass < passes+quench && ctx.Err() == nil; pass++ {
 		heat := an.heat * share * max(0, 1-float64(pass)/float64(passes))
@@ -53,19 +55,22 @@ func (an *annealer) run(ctx context.Context, start []flow.Side, share float64, p
 }
 
 func (an *annealer) load(start []flow.Side) {
-	an.sides, an.at = slices.Clone(start), point{}
+	an.sides = slices.Clone(start)
+	an.at = point{}
 	for len(an.sides) < an.len() {
 		an.sides = append(an.sides, flow.Side(an.random.Uint64()&2)-1)
 	}
 	for v, side := range an.sides {
 		var same, all float64
 		for a := an.offsets[v]; a < an.offsets[v+1]; a++ {
-			same, all = same+an.rate(a)*float64(side*an.sides[an.targets[a]]), all+an.rate(a)
+			same = same + an.rate(a)*float64(side*an.sides[an.targets[a]])
+			all = all + an.rate(a)
 		}
 		weight := an.pi.Float(v)
 		an.cost[v] = weight * same
 		if side == flow.Inside {
-			an.at.mass, an.at.capacity = an.at.mass+weight, an.at.capacity+weight*(all-same)/2
+			an.at.mass = an.at.mass + weight
+			an.at.capacity = an.at.capacity + weight*(all-same)/2
 		}
 	}
 	an.work += int64(len(an.targets))

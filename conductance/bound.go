@@ -18,8 +18,10 @@ func (b *brancher) bound(slope, floor *float64) bool {
 		if !b.breakSymmetry() {
 			return false
 		}
-		in, out := b.held[end(flow.Inside)], b.held[end(flow.Outside)]
-		light, heavy := in, point{1 - out.mass, out.capacity}
+		in := b.held[end(flow.Inside)]
+		out := b.held[end(flow.Outside)]
+		light := in
+		heavy := point{1 - out.mass, out.capacity}
 		if light.mass > 0.5 || heavy.mass <= 0.5 {
 			*slope = b.slope(light, heavy)
 		}
@@ -116,7 +118,8 @@ func (b *brancher) force(slack float64) bool {
 // ratio is monotone, so it is least at one end.
 func (b *brancher) floor(value, slope float64) float64 {
 	side := func(height, slope, lightest float64) float64 {
-		if height -= b.margin; height >= 0 {
+		height -= b.margin
+		if height >= 0 {
 			return 2*height + slope
 		}
 		return height/(lightest*(1-1e-6)) + slope

@@ -61,7 +61,9 @@ type outcome struct {
 func (b *brancher) explore(start node) outcome {
 	b.network.Reset(b.rounded)
 	b.outcome, b.held = outcome{}, [2]point{}
-	b.pins, b.branches, b.earlier = b.pins[:0], b.branches[:0], b.earlier[:0]
+	b.pins = b.pins[:0]
+	b.branches = b.branches[:0]
+	b.earlier = b.earlier[:0]
 	b.loose = append(b.loose[:0], b.degree...)
 	b.watches, b.watched = b.watches[:0], 0
 	for element := range b.group {
@@ -124,7 +126,8 @@ func end(side flow.Side) int { return int(1-side) / 2 }
 
 func (b *brancher) pin(p pin) {
 	v := p.vertex
-	b.pins, b.earlier = append(b.pins, p), append(b.earlier, b.held)
+	b.pins = append(b.pins, p)
+	b.earlier = append(b.earlier, b.held)
 	if p.role != forced {
 		b.branches = append(b.branches, p)
 	}
@@ -137,7 +140,8 @@ func (b *brancher) pin(p pin) {
 		}
 	}
 	held := &b.held[end(p.side)]
-	held.mass, held.capacity = held.mass+b.weight[v], held.capacity+float64(change)
+	held.mass = held.mass + b.weight[v]
+	held.capacity = held.capacity + float64(change)
 	b.network.Pin(v, p.side)
 }
 
@@ -151,6 +155,8 @@ func (b *brancher) unpinTo(depth int) {
 			b.loose[b.Targets[a]] += b.rounded[a]
 		}
 		b.network.Unpin(p.vertex)
-		b.held, b.pins, b.earlier = b.earlier[last], b.pins[:last], b.earlier[:last]
+		b.held = b.earlier[last]
+		b.pins = b.pins[:last]
+		b.earlier = b.earlier[:last]
 	}
 }

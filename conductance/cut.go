@@ -51,7 +51,8 @@ func Score(ctx context.Context, m *enumerate.Matrix, states []int) (Cut, error) 
 // score counts the states and the crossing transitions of each kind, so that its
 // work on fractions depends on the number of kinds alone.
 func score(m *enumerate.Matrix, pi *enumerate.Fractions, inside []bool) Cut {
-	masses, crossings := make([]int64, len(pi.Values)), map[kind]int64{}
+	masses := make([]int64, len(pi.Values))
+	crossings := map[kind]int64{}
 	for x, in := range inside {
 		if !in {
 			continue
@@ -76,7 +77,8 @@ func score(m *enumerate.Matrix, pi *enumerate.Fractions, inside []bool) Cut {
 		terms = append(terms, term.Mul(term, pi.Values[code]))
 	}
 	cut.Mass = sum(terms)
-	if cut.Complemented = cut.Mass.Cmp(big.NewRat(1, 2)) > 0; cut.Complemented {
+	cut.Complemented = cut.Mass.Cmp(big.NewRat(1, 2)) > 0
+	if cut.Complemented {
 		cut.Mass.Sub(big.NewRat(1, 1), cut.Mass)
 	}
 	for x, in := range inside {

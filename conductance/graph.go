@@ -45,7 +45,9 @@ func symmetrised(m *enumerate.Matrix, pi *enumerate.Fractions) *graph {
 	for x := range vertex {
 		if pi.At(x).Sign() > 0 {
 			vertex[x] = int32(len(g.states))
-			g.states, masses, rows = append(g.states, x), append(masses, pi.At(x)), append(rows, map[int32]bool{})
+			g.states = append(g.states, x)
+			masses = append(masses, pi.At(x))
+			rows = append(rows, map[int32]bool{})
 		}
 	}
 	for v, x := range g.states {
@@ -59,11 +61,13 @@ func symmetrised(m *enumerate.Matrix, pi *enumerate.Fractions) *graph {
 		for _, u := range slices.Sorted(maps.Keys(rows[v])) {
 			rate := new(big.Rat).Mul(masses[u], m.Prob(g.states[u], x))
 			rate.Quo(rate, masses[v]).Add(rate, m.Prob(x, g.states[u])).Mul(rate, half)
-			g.targets, rates = append(g.targets, u), append(rates, rate)
+			g.targets = append(g.targets, u)
+			rates = append(rates, rate)
 		}
 		g.offsets = append(g.offsets, len(g.targets))
 	}
-	g.pi, g.rates = enumerate.NewFractions(masses), enumerate.NewFractions(rates)
+	g.pi = enumerate.NewFractions(masses)
+	g.rates = enumerate.NewFractions(rates)
 	return g
 }
 
@@ -121,7 +125,8 @@ func (g *graph) estimate(sides []flow.Side) float64 {
 				leaving += g.rate(a)
 			}
 		}
-		inside, capacity = inside+g.pi.Float(v), capacity+g.pi.Float(v)*leaving
+		inside = inside + g.pi.Float(v)
+		capacity = capacity + g.pi.Float(v)*leaving
 	}
 	if min(inside, outside, capacity) < 1e-200 {
 		return math.NaN()

@@ -51,7 +51,8 @@ func newIntegers(ctx context.Context, g *graph) *integers {
 			code, ok := known[k]
 			if !ok {
 				code = int32(len(flows))
-				known[k], flows = code, append(flows, new(big.Rat).Mul(g.pi.At(v), g.rates.At(a)))
+				known[k] = code
+				flows = append(flows, new(big.Rat).Mul(g.pi.At(v), g.rates.At(a)))
 			}
 			z.kinds[a], z.kinds[z.Reverse[a]] = code, code
 		}
@@ -73,7 +74,9 @@ func newIntegers(ctx context.Context, g *graph) *integers {
 // lowestTerms returns positive fractions as multiples of their greatest common
 // divisor, and that divisor. It returns nil if they are too long, or if ctx ends.
 func lowestTerms(ctx context.Context, values []*big.Rat) ([]*big.Int, *big.Rat) {
-	divisor, multiple, scratch := new(big.Int), big.NewInt(1), new(big.Int)
+	divisor := new(big.Int)
+	multiple := big.NewInt(1)
+	scratch := new(big.Int)
 	for _, value := range values {
 		divisor.GCD(nil, nil, divisor, value.Num())
 		fraction.LCM(multiple, value.Denom())
@@ -145,7 +148,8 @@ func (z *integers) leastRatio(gamma *big.Rat) *big.Rat {
 		}
 		capacity := new(big.Int).Mul(ratio.Num(), k)
 		capacity.Neg(capacity).Div(capacity, ratio.Denom()).Neg(capacity)
-		if ratio.SetFrac(capacity, k); least == nil || ratio.Cmp(least) < 0 {
+		ratio.SetFrac(capacity, k)
+		if least == nil || ratio.Cmp(least) < 0 {
 			least = ratio
 		}
 	}

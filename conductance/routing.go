@@ -68,7 +68,8 @@ func newRouting(ctx context.Context, z *integers, generators [][]int32) *routing
 	}
 	relative := make([]float64, len(z.capacities))
 	for code, capacity := range z.capacities {
-		if relative[code] = quotient(capacity, r.greatest); relative[code] < leastCapacity {
+		relative[code] = quotient(capacity, r.greatest)
+		if relative[code] < leastCapacity {
 			return nil
 		}
 	}
@@ -87,7 +88,8 @@ func newRouting(ctx context.Context, z *integers, generators [][]int32) *routing
 		if g == len(generators) {
 			return z.Reverse[a]
 		}
-		from, to := generators[g][z.Targets[z.Reverse[a]]], generators[g][z.Targets[a]]
+		from := generators[g][z.Targets[z.Reverse[a]]]
+		to := generators[g][z.Targets[a]]
 		i, _ := slices.BinarySearch(z.Targets[z.Offsets[from]:z.Offsets[from+1]], to)
 		return int32(z.Offsets[from] + i)
 	})
@@ -110,13 +112,15 @@ func orbits(ctx context.Context, n, maps int, apply func(g int, x int32) int32) 
 		if orbit[first] >= 0 {
 			continue
 		}
-		orbit[first], stack = int32(count), append(stack, first)
+		orbit[first] = int32(count)
+		stack = append(stack, first)
 		for len(stack) > 0 && ctx.Err() == nil {
 			x := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
 			for g := range maps {
 				if y := apply(g, x); orbit[y] < 0 {
-					orbit[y], stack = int32(count), append(stack, y)
+					orbit[y] = int32(count)
+					stack = append(stack, y)
 				}
 			}
 		}
@@ -127,7 +131,8 @@ func orbits(ctx context.Context, n, maps int, apply func(g int, x int32) int32) 
 
 // choose starts afresh from the first count sources, or from all if they are nearly so many.
 func (r *routing) choose(count int) {
-	if r.chosen = count; 2*count > len(r.sources) {
+	r.chosen = count
+	if 2*count > len(r.sources) {
 		r.chosen = len(r.sources)
 	}
 	r.balancer = flow.NewBalancer(r.capacity, r.chosen, r.route)
@@ -165,7 +170,9 @@ func (r *routing) round(ctx context.Context) *big.Rat {
 	if r.balancer.Round(ctx) != nil {
 		return nil
 	}
-	rounds, congestion, sent := r.balancer.Rounds(), r.balancer.Congestion(), 0.0
+	rounds := r.balancer.Rounds()
+	congestion := r.balancer.Congestion()
+	sent := 0.0
 	for _, source := range r.sources[:r.chosen] {
 		sent += source.mass
 	}

@@ -38,7 +38,8 @@ func newSearch(z *integers, ratio *big.Rat) *search {
 	for v := range s.order {
 		s.order[v] = int32(v)
 	}
-	degree, arcs := s.target.degree, func(v int32) int { return z.Offsets[v+1] - z.Offsets[v] }
+	degree := s.target.degree
+	arcs := func(v int32) int { return z.Offsets[v+1] - z.Offsets[v] }
 	slices.SortFunc(s.order, func(u, v int32) int {
 		return cmp.Or(z.mass[v].Cmp(z.mass[u]), cmp.Compare(degree[v], degree[u]), cmp.Compare(arcs(v), arcs(u)), cmp.Compare(u, v))
 	})
@@ -67,12 +68,16 @@ func (s *search) round(ctx context.Context, budget int64) (better [][]flow.Side,
 	}
 	_ = work.Each(ctx, len(batch), func(worker, i int) error { // nodes that are not reached stay open
 		b := s.branchers[worker]
-		b.ctx, b.target, b.group, b.budget = ctx, s.target, s.group, each
+		b.ctx = ctx
+		b.target = s.target
+		b.group = s.group
+		b.budget = each
 		outcomes[i] = b.explore(batch[i])
 		return nil
 	})
 	for _, o := range outcomes {
-		s.open, done = append(s.open, o.open...), done+o.work
+		s.open = append(s.open, o.open...)
+		done = done + o.work
 		if o.better != nil {
 			better = append(better, o.better)
 		}

@@ -20,7 +20,8 @@ func (t *target) settle(ctx context.Context, pins []flow.Side, work *int64) (bet
 	pass := 2*int64(len(t.kinds)) + (4+words/4)*int64(t.Len()) + words*words*int64(len(t.capacities))/8 + 1<<10
 	var ends [2]exactPoint
 	for i, rest := range []flow.Side{flow.Outside, flow.Inside} {
-		if ends[i] = t.measure(pins, rest); t.beats(ends[i]) {
+		ends[i] = t.measure(pins, rest)
+		if t.beats(ends[i]) {
 			return completed(pins, rest), false
 		}
 	}
@@ -98,7 +99,8 @@ func (t *target) minCut(ctx context.Context, pins []flow.Side, slope *big.Rat) (
 func completed(pins []flow.Side, rest flow.Side) []flow.Side {
 	sides := make([]flow.Side, len(pins))
 	for v, pin := range pins {
-		if sides[v] = pin; pin == flow.Free {
+		sides[v] = pin
+		if pin == flow.Free {
 			sides[v] = rest
 		}
 	}

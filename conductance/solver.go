@@ -90,7 +90,8 @@ func (s *solver) start(ctx context.Context) {
 	g := s.graph
 	s.offer(g.sweep(g.orderBy(s.opts.Vector)))
 	// Some edge crosses every cut, whose lighter side has at most half the mass.
-	s.lower, s.proof = new(big.Rat).Mul(g.pi.Min(), g.rates.Min()), ByEdge
+	s.lower = new(big.Rat).Mul(g.pi.Min(), g.rates.Min())
+	s.proof = ByEdge
 	s.lower.Add(s.lower, s.lower)
 	if earlier := s.opts.Earlier; earlier != nil && earlier.Conductance.Status().Proved() {
 		sides := make([]flow.Side, g.len())
@@ -222,7 +223,10 @@ func (s *solver) offer(sides []flow.Side) {
 		return
 	}
 	if ratio := cut.Ratio(); s.upper == nil || ratio.Cmp(s.upper) < 0 {
-		s.best, s.sides, s.estimate, s.upper = cut, sides, estimate, ratio
+		s.best = cut
+		s.sides = sides
+		s.estimate = estimate
+		s.upper = ratio
 		s.snap()
 		if s.search != nil {
 			s.search.aim(ratio)

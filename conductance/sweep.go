@@ -26,11 +26,14 @@ func (g *graph) sweep(order []int32) []flow.Side {
 		var change, all float64
 		for a := g.offsets[v]; a < g.offsets[v+1]; a++ {
 			rate := g.rate(a)
-			change, all = change-float64(sides[g.targets[a]])*rate, all+rate
+			change = change - float64(sides[g.targets[a]])*rate
+			all = all + rate
 		}
 		weight := g.pi.Float(int(v))
 		sides[v] = flow.Inside
-		mass, capacity, terms = mass+weight, capacity+weight*change, terms+weight*all
+		mass = mass + weight
+		capacity = capacity + weight*change
+		terms = terms + weight*all
 		if ratio := (capacity + noise*terms) / min(mass, rest[i+1]); ratio < least {
 			last, least = i, ratio
 		}
@@ -52,7 +55,8 @@ func (g *graph) orderBy(values []float64) []int32 {
 
 // orderFrom lists the vertices by their distance from one.
 func (g *graph) orderFrom(source int32) []int32 {
-	order, seen := append(make([]int32, 0, g.len()), source), make([]bool, g.len())
+	order := append(make([]int32, 0, g.len()), source)
+	seen := make([]bool, g.len())
 	seen[source] = true
 	for i := 0; i < len(order); i++ {
 		for _, u := range g.targets[g.offsets[order[i]]:g.offsets[order[i]+1]] {

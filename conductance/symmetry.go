@@ -16,7 +16,8 @@ func elements(generators [][]int32) (list [][]int32) {
 	}
 	n := len(generators[0])
 	limit := min(1<<11, 1<<20/n)
-	image, seen := make([]int32, n), map[string]bool{}
+	image := make([]int32, n)
+	seen := map[string]bool{}
 	var key []byte
 	add := func(image []int32) {
 		key, _ = binary.Append(key[:0], binary.LittleEndian, image) // fails only for other types

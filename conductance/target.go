@@ -52,8 +52,10 @@ func newTarget(z *integers, ratio *big.Rat) *target {
 	t.fuzz = float64(len(z.kinds)) + 4*t.margin
 
 	p, q := t.phi.Num(), t.phi.Denom()
-	divisor, limit := new(big.Int).Mul(p, z.total), big.NewInt(1<<bits)
-	byKind, scaled := make([]int64, len(z.capacities)), new(big.Int)
+	divisor := new(big.Int).Mul(p, z.total)
+	limit := big.NewInt(1 << bits)
+	byKind := make([]int64, len(z.capacities))
+	scaled := new(big.Int)
 	for code, capacity := range z.capacities {
 		byKind[code] = 1 << bits
 		if scaled.Mul(capacity, q).Lsh(scaled, uint(bits)).Quo(scaled, divisor).Cmp(limit) < 0 {
@@ -76,8 +78,12 @@ func newTarget(z *integers, ratio *big.Rat) *target {
 // up to φ it matters only if it is nearer the tent than all those to its right. The
 // last corner stands for all lighter sets, by taking r = 1.
 func (t *target) findCorners(divisor *big.Int) {
-	p, q, one := t.phi.Num(), t.phi.Denom(), big.NewInt(1)
-	k, r, nearest := new(big.Int).Set(t.half), new(big.Int), new(big.Int).Add(q, one)
+	p := t.phi.Num()
+	q := t.phi.Denom()
+	one := big.NewInt(1)
+	k := new(big.Int).Set(t.half)
+	r := new(big.Int)
+	nearest := new(big.Int).Add(q, one)
 	for step := 0; k.Sign() > 0 && nearest.Cmp(one) > 0; step++ {
 		if r.Mul(p, k).Mod(r, q).Sign() == 0 {
 			r.Set(q)
@@ -117,7 +123,8 @@ func (t *target) mayBeat(p point) bool {
 // slope returns the slope at which the lower of two sets' values is highest above
 // the tent. The first set is the lighter.
 func (t *target) slope(light, heavy point) float64 {
-	rise, run := heavy.capacity-light.capacity, heavy.mass-light.mass
+	rise := heavy.capacity - light.capacity
+	run := heavy.mass - light.mass
 	switch {
 	case light.mass > 0.5:
 		return -t.scale

@@ -43,7 +43,8 @@ func (p *Problem) Best(ctx context.Context, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if best.Scheme = bestName; best.Congestion.IsNull() {
+	best.Scheme = bestName
+	if best.Congestion.IsNull() {
 		return best, nil
 	}
 	floor := p.plainFloor()
@@ -62,7 +63,8 @@ func (p *Problem) Best(ctx context.Context, opts Options) (*Result, error) {
 				best = split
 			}
 		}
-		best.Ended, floor = cmp.Or(ctx.Err(), ended), max(floor, s.floor)
+		best.Ended = cmp.Or(ctx.Err(), ended)
+		floor = max(floor, s.floor)
 	}
 	best.Floor = quantity.Rat(roundDown(floor))
 	return best, nil

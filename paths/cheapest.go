@@ -32,9 +32,12 @@ func (t *pricedTree) cheapest(ctx context.Context, x int32, demands []demand, pr
 	for _, n := range t.nodes {
 		t.least[n.vertex], t.latest[n.vertex] = math.Inf(1), 0
 	}
-	unmet, dearest := t.plant(x, demands), math.Inf(1)
-	t.paid, t.least[t.nodes[0].vertex] = append(t.paid[:0], 0), 0
-	closed, last := t.parity == 1 && len(demands) == 1 && demands[0].to == x, 0.0
+	unmet := t.plant(x, demands)
+	dearest := math.Inf(1)
+	t.paid = append(t.paid[:0], 0)
+	t.least[t.nodes[0].vertex] = 0
+	closed := t.parity == 1 && len(demands) == 1 && demands[0].to == x
+	last := 0.0
 	if closed && t.symmetric {
 		last = t.cheapestInto(x, price)
 	}
@@ -68,7 +71,8 @@ func (t *pricedTree) cheapest(ctx context.Context, x int32, demands []demand, pr
 			}
 		}
 		if t.work-checked > 1<<20 {
-			if checked = t.work; ctx.Err() != nil {
+			checked = t.work
+			if ctx.Err() != nil {
 				break
 			}
 		}
@@ -110,7 +114,10 @@ func (t *pricedTree) close(lo, hi int, price []float64) float64 {
 // extend offers some places of node i's row to the layer that begins at the given
 // node. Prices are by place.
 func (t *pricedTree) extend(i, layer int32, price []float64, first, last int) {
-	from, paid, least, parity := t.nodes[i], t.paid[i], t.least, t.parity&1
+	from := t.nodes[i]
+	paid := t.paid[i]
+	least := t.least
+	parity := t.parity & 1
 	flip, targets := ^from.vertex&parity, t.targets[first:last]
 	t.work += int64(len(targets)) + 8
 	for k, toll := range price[first:last][:len(targets)] {
@@ -123,7 +130,9 @@ func (t *pricedTree) extend(i, layer int32, price []float64, first, last int) {
 		if j := t.latest[v]; j >= layer {
 			t.nodes[j], t.paid[j] = reached, sum
 		} else {
-			t.latest[v], t.nodes, t.paid = int32(len(t.nodes)), append(t.nodes, reached), append(t.paid, sum)
+			t.latest[v] = int32(len(t.nodes))
+			t.nodes = append(t.nodes, reached)
+			t.paid = append(t.paid, sum)
 		}
 	}
 }

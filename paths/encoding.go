@@ -40,10 +40,12 @@ func (p *Problem) Encoding(ctx context.Context) (Encoding, error) {
 		return Encoding{}, work.Limitf("the encoding is checked only while states × transitions is at most %d", maxCodes)
 	}
 	counts := make([]int32, n*p.arcs()) // by arc and code
-	found, worst := Encoding{Valid: true, From: -1, To: -1}, int32(-1)
+	found := Encoding{Valid: true, From: -1, To: -1}
+	worst := int32(-1)
 	step := 0
 	count := func(code chain.State) {
-		if step++; step > len(f.arcs) || !found.Valid {
+		step++
+		if step > len(f.arcs) || !found.Valid {
 			return
 		}
 		arc, z := f.arcs[step-1], p.m.Index(code)
@@ -66,13 +68,15 @@ func (p *Problem) Encoding(ctx context.Context) (Encoding, error) {
 				return Encoding{}, p.faulty(x, d.to, err)
 			}
 			step = 0
-			if encoder.Encode(f.to, count); step != len(f.arcs) {
+			encoder.Encode(f.to, count)
+			if step != len(f.arcs) {
 				return Encoding{}, p.faulty(x, d.to, errors.New("it has not one code for each step"))
 			}
 		}
 	}
 	if worst >= 0 {
-		found.From, found.To = p.tail(worst), int(p.head(worst))
+		found.From = p.tail(worst)
+		found.To = int(p.head(worst))
 	}
 	return found, nil
 }

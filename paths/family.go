@@ -26,7 +26,8 @@ func Contingency() Scheme {
 			var states []int
 			var arcs []int32
 			return func(x, _ int32, visit func([]int32, nat)) error {
-				s, states = p.m.State(int(x), s), append(states[:0], int(x))
+				s = p.m.State(int(x), s)
+				states = append(states[:0], int(x))
 				moves, err := walk(s)
 				if err != nil {
 					return unfit(name, fmt.Errorf("%s has no walk: %w", p.m.Spell(int(x)), err))
@@ -156,16 +157,19 @@ func (f *follower) follow(x, y int32) error {
 			h = f.known[place]
 		}
 		if h.arcPlusOne == 0 {
-			if h = f.hop(x, step); h.arcPlusOne == 0 {
+			h = f.hop(x, step)
+			if h.arcPlusOne == 0 {
 				return fmt.Errorf("step %d, from %s, is not a transition of the chain", i+1, m.Spell(int(x)))
 			}
 			if place < len(f.known) {
 				f.known[place] = h
 			}
 		}
-		x, arcs = h.state, append(arcs, h.arcPlusOne-1)
+		x = h.state
+		arcs = append(arcs, h.arcPlusOne-1)
 	}
-	if f.arcs = arcs; x != y {
+	f.arcs = arcs
+	if x != y {
 		return fmt.Errorf("it ends at %s", m.Spell(int(x)))
 	}
 	return nil

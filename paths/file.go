@@ -33,11 +33,13 @@ func (p *Problem) plural() string {
 
 // Write writes every route in the format that [Problem.Read] reads.
 func (r *Result) Write(ctx context.Context, w io.Writer) error {
-	out, fields := bufio.NewWriter(w), make([]string, r.p.m.Len())
+	out := bufio.NewWriter(w)
+	fields := make([]string, r.p.m.Len())
 	fmt.Fprintf(out, "oddwalk %s %d\n", r.p.plural(), fileVersion)
 	var line []byte
 	err := r.Each(ctx, func(route Route) error {
-		if line = line[:0]; !route.Share.IsInt() {
+		line = line[:0]
+		if !route.Share.IsInt() {
 			line = append(append(line, route.Share.RatString()...), ": "...)
 		}
 		for i, x := range route.States {
@@ -76,11 +78,13 @@ func splitLine(line string) (weight *big.Rat, fields []string) {
 		switch {
 		case line[i] == '"' && quotes:
 			quoted, err := strconv.QuotedPrefix(line[i:])
-			i, quotes = i+max(0, len(quoted)-1), err == nil
+			i = i + max(0, len(quoted)-1)
+			quotes = err == nil
 		case line[i] == '#' && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t'):
 			line = line[:i]
 		case line[i] == arrow[0] && strings.HasPrefix(line[i:], arrow):
-			fields, start = append(fields, strings.TrimSpace(line[start:i])), i+len(arrow)
+			fields = append(fields, strings.TrimSpace(line[start:i]))
+			start = i + len(arrow)
 		}
 	}
 	if last := strings.TrimSpace(line[start:]); last != "" || fields != nil || weight != nil {
@@ -164,7 +168,8 @@ func (r *reader) line(text string, number int) error {
 		return nil
 	}
 	first := !r.begun
-	if r.begun = true; first && len(fields) == 1 && strings.HasPrefix(fields[0], "oddwalk") {
+	r.begun = true
+	if first && len(fields) == 1 && strings.HasPrefix(fields[0], "oddwalk") {
 		return r.header(strings.Fields(fields[0]))
 	}
 	if len(fields) == 1 {
@@ -181,7 +186,8 @@ func (r *reader) line(text string, number int) error {
 	if err != nil {
 		return err
 	}
-	x, y := int32(states[0]), int32(states[len(states)-1])
+	x := int32(states[0])
+	y := int32(states[len(states)-1])
 	switch spell := r.p.m.Spell; {
 	case r.p.kind == oddWalks && x != y:
 		return fmt.Errorf("the walk begins at %s but ends at %s", spell(int(x)), spell(int(y)))
@@ -191,7 +197,8 @@ func (r *reader) line(text string, number int) error {
 		return fmt.Errorf("the share %s is negative", weight.RatString())
 	}
 	r.routes[[2]int32{x, y}] = append(r.routes[[2]int32{x, y}], listed{arcs, number, r.code(weight)})
-	if r.bytes += int64(4*len(arcs) + 128); r.bytes > maxFileBytes {
+	r.bytes += int64(4*len(arcs) + 128)
+	if r.bytes > maxFileBytes {
 		return work.Limitf("the routes need more than 2 GB of memory")
 	}
 	return nil
@@ -236,7 +243,8 @@ func (r *reader) code(weight *big.Rat) int {
 	code, ok := r.codes[weight.RatString()]
 	if !ok {
 		code = len(r.weights)
-		r.codes[weight.RatString()], r.weights = code, append(r.weights, weight)
+		r.codes[weight.RatString()] = code
+		r.weights = append(r.weights, weight)
 	}
 	return code
 }
@@ -257,7 +265,8 @@ func (r *reader) complete(shares scaled, lines int) error {
 			if len(routes) == 0 {
 				return p.faulty(x, d.to, fmt.Errorf("it is missing from the file, which ends at line %d", lines))
 			}
-			used, last := routes[:0], routes[len(routes)-1].line
+			used := routes[:0]
+			last := routes[len(routes)-1].line
 			sum.SetInt64(0)
 			for _, route := range routes {
 				if share := shares.numerators[route.code]; len(share) > 0 {
@@ -265,7 +274,8 @@ func (r *reader) complete(shares scaled, lines int) error {
 					used = append(used, route)
 				}
 			}
-			if r.routes[[2]int32{x, d.to}] = used; sum.Cmp(shares.denominator) != 0 {
+			r.routes[[2]int32{x, d.to}] = used
+			if sum.Cmp(shares.denominator) != 0 {
 				total := new(big.Rat).SetFrac(sum, shares.denominator)
 				return fmt.Errorf("line %d: %w", last, p.faulty(x, d.to, fmt.Errorf("its shares add up to %s, not 1", total.RatString())))
 			}

@@ -81,7 +81,8 @@ func (l *ledger) clerk(worker int, x int32) *clerk {
 	c := l.clerks[worker]
 	if c == nil {
 		c = &clerk{ledger: l, books: l.p.newBooks(l.size + 31)} // there are fewer than 2³¹ sources
-		c.weight, c.spare = make(nat, max(c.loads.width, c.weighted.width)), make(nat, c.weighted.width)
+		c.weight = make(nat, max(c.loads.width, c.weighted.width))
+		c.spare = make(nat, c.weighted.width)
 		l.clerks[worker] = c
 	}
 	if class := l.p.pi.Code(int(x)); class != c.class {
@@ -149,11 +150,18 @@ func (c *clerk) load(amount, share nat, length int) nat {
 // addOnce adds an amount to each arc of a path, once however often the path uses
 // it, as ρ does.
 func (c *clerk) addOnce(arcs []int32, amount nat) {
-	if c.serial++; c.serial == 0 || c.stamps == nil {
-		c.stamps, c.serial = append(c.stamps[:0], make([]uint16, c.ledger.p.arcs())...), 1
+	c.serial++
+	if c.serial == 0 || c.stamps == nil {
+		c.stamps = append(c.stamps[:0], make([]uint16, c.ledger.p.arcs())...)
+		c.serial = 1
 	}
-	stamps, serial, loads := c.stamps, c.serial, &c.loads
-	slot, words, width, low := loads.slot, loads.words, loads.width, amount[0]
+	stamps := c.stamps
+	serial := c.serial
+	loads := &c.loads
+	slot := loads.slot
+	words := loads.words
+	width := loads.width
+	low := amount[0]
 	for _, arc := range arcs {
 		if stamps[arc] == serial {
 			continue

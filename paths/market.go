@@ -111,9 +111,12 @@ func (m *market) balance(most float64) float64 {
 				heat = boundedExp(m.eta*(m.load[place]-m.top) + share*change)
 			}
 			if change > 0 {
-				charge, rise, steepest = charge+change*(heat+m.base), rise+change*change*heat, max(steepest, change)
+				charge = charge + change*(heat+m.base)
+				rise = rise + change*change*heat
+				steepest = max(steepest, change)
 			} else {
-				saving, fall = saving-change*(heat+m.base), fall+change*change*heat
+				saving = saving - change*(heat+m.base)
+				fall = fall + change*change*heat
 			}
 		}
 		excess := math.Log(charge / saving)

@@ -120,7 +120,8 @@ func OddWalks(ctx context.Context, m *enumerate.Matrix) (*Problem, error) {
 		return nil, err
 	}
 	p.demands = func(x int32, buf []demand) []demand { return append(buf[:0], demand{to: x}) }
-	p.amounts, p.floats = scaled{numerators: []nat{unit}, denominator: big.NewInt(1), size: 1}, []float64{1}
+	p.amounts = scaled{numerators: []nat{unit}, denominator: big.NewInt(1), size: 1}
+	p.floats = []float64{1}
 	if p.none != "" {
 		return p, nil
 	}
@@ -190,12 +191,15 @@ func Comparison(ctx context.Context, m, other *enumerate.Matrix, odd bool) (*Pro
 				if code, known = codes[[2]int{class, prob}]; !known {
 					code = int32(len(flows))
 					codes[[2]int{class, prob}] = code
-					flows, p.floats = append(flows, new(big.Rat).Mul(p.pi.Values[class], probs[prob])), append(p.floats, floats[prob])
+					flows = append(flows, new(big.Rat).Mul(p.pi.Values[class], probs[prob]))
+					p.floats = append(p.floats, floats[prob])
 				}
 			}
-			last, buf = prob, append(buf, demand{y, code})
+			last = prob
+			buf = append(buf, demand{y, code})
 		}
-		if buf = buf[:0]; other.Holds.At(z).Sign() > 0 {
+		buf = buf[:0]
+		if other.Holds.At(z).Sign() > 0 {
 			add(x, len(other.Moves.Values)+other.Holds.Code(z))
 		}
 		first, targets := other.Row(z)
@@ -206,7 +210,8 @@ func Comparison(ctx context.Context, m, other *enumerate.Matrix, odd bool) (*Pro
 	}
 	var buf []demand
 	for x := range int32(m.Len()) { // after this, row only reads
-		if buf = row(x, buf); ctx.Err() != nil {
+		buf = row(x, buf)
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}
@@ -226,7 +231,8 @@ func (p *Problem) factor(class int) nat {
 
 // matchStates returns the number in m of each state of other, and the inverse.
 func matchStates(ctx context.Context, m, other *enumerate.Matrix) (here, there []int32, err error) {
-	here, there = make([]int32, other.Len()), slices.Repeat([]int32{-1}, m.Len())
+	here = make([]int32, other.Len())
+	there = slices.Repeat([]int32{-1}, m.Len())
 	for z := range here {
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err

@@ -44,7 +44,8 @@ func (r *resistances) along(x int32, arcs []int32, sum nat) nat {
 	settle := func() {
 		for j, word := range r.states.numerators[codes[0]] {
 			hi, lo := bits.Mul(uint(word), uint(run))
-			if addMul(sum[j:], r.arcs.numerators[codes[1]], big.Word(lo)); hi != 0 {
+			addMul(sum[j:], r.arcs.numerators[codes[1]], big.Word(lo))
+			if hi != 0 {
 				addMul(sum[j+1:], r.arcs.numerators[codes[1]], big.Word(hi))
 			}
 		}

@@ -95,7 +95,9 @@ func (p *Problem) busiest(loads *sums) int32 {
 		return product(asInt(a.load), a.prob.Denom(), asInt(b.weight), b.prob.Num())
 	}
 	var best ratio
-	bestArc, bestLog, x := int32(-1), math.Inf(-1), 0
+	bestArc := int32(-1)
+	bestLog := math.Inf(-1)
+	x := 0
 	for i, slot := range loads.slot {
 		if slot == 0 {
 			continue

@@ -195,14 +195,16 @@ func (p *Problem) send(ctx context.Context, pl plan, l *ledger) error {
 		size = 1 + 4096/p.m.Len()
 	}
 	tasks := slices.Collect(slices.Chunk(p.sources(), size))
-	senders, faults := make([]sender, len(l.clerks)), make([]error, len(tasks))
+	senders := make([]sender, len(l.clerks))
+	faults := make([]error, len(tasks))
 	err := work.Each(ctx, len(tasks), func(worker, task int) error {
 		work.Report(ctx, "routing", task, len(tasks))
 		if senders[worker] == nil {
 			senders[worker] = p.newSender(ctx, pl)
 		}
 		for _, x := range tasks[task] {
-			if faults[task] = senders[worker](l.clerk(worker, x), x); faults[task] != nil || ctx.Err() != nil {
+			faults[task] = senders[worker](l.clerk(worker, x), x)
+			if faults[task] != nil || ctx.Err() != nil {
 				return cmp.Or(faults[task], ctx.Err())
 			}
 			if pl.overBudget() {
@@ -243,7 +245,8 @@ func (p *Problem) newSender(ctx context.Context, pl plan) sender {
 			if i%1024 == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if hand.demand = d; !p.needs(x, d) {
+			hand.demand = d
+			if !p.needs(x, d) {
 				continue
 			}
 			if err := route(x, d.to, book); err != nil {

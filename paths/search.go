@@ -209,7 +209,8 @@ func (s *search) round(ctx context.Context, explore bool) (estimate float64, err
 	worth := s.worth()
 	// The cheapest routes of a few sources are found at once, at the same prices.
 	for batch := range slices.Chunk(s.visits, min(maxLanes, 1+len(s.splits)/64)) {
-		if err = ctx.Err(); explore {
+		err = ctx.Err()
+		if explore {
 			err = work.Each(ctx, len(batch), func(_, lane int) error {
 				_, err := s.find(ctx, lane, int(batch[lane]))
 				return err
@@ -242,7 +243,8 @@ func (s *search) visit(x int, f *finder) (paid float64) {
 				routes = append(routes, s.column(s.places, 0))
 			}
 		}
-		if s.work += 4; len(routes) > 1 {
+		s.work += 4
+		if len(routes) > 1 {
 			s.splits[x][k] = s.even(routes, s.weight(x, d))
 		}
 	}
@@ -326,14 +328,19 @@ func (s *search) scheme() Scheme {
 		from, k, share := int32(-1), 0, nat{0}
 		return func(x, y int32, visit func([]int32, nat)) error {
 			if x != from {
-				from, k, demands = x, 0, p.demands(x, demands)
+				from = x
+				k = 0
+				demands = p.demands(x, demands)
 			}
 			for demands[k].to != y { // they are mostly asked for in order
 				k = (k + 1) % len(demands)
 			}
-			routes, largest, rest := splits[x][k], 0, whole
+			routes := splits[x][k]
+			largest := 0
+			rest := whole
 			for i, c := range routes {
-				if rest -= int(c.share * whole); c.share > routes[largest].share {
+				rest -= int(c.share * whole)
+				if c.share > routes[largest].share {
 					largest = i
 				}
 			}
@@ -342,7 +349,8 @@ func (s *search) scheme() Scheme {
 				if i == largest {
 					parts += rest
 				}
-				if share[0] = big.Word(parts); parts > 0 {
+				share[0] = big.Word(parts)
+				if parts > 0 {
 					arcs = g.arcsAt(append(arcs[:0], c.places...))
 					visit(arcs, share)
 				}

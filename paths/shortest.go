@@ -104,7 +104,8 @@ func (p *Problem) distancesToLoops() []int32 {
 			_, targets := p.m.Row(int(queue[i]))
 			for _, y := range targets {
 				if distance[y] == 0 {
-					distance[y], queue = distance[queue[i]]+1, append(queue, y)
+					distance[y] = distance[queue[i]] + 1
+					queue = append(queue, y)
 				}
 				odd = odd || colouring && distance[y] == distance[queue[i]]
 			}
@@ -113,7 +114,9 @@ func (p *Problem) distancesToLoops() []int32 {
 	}
 	for x := range distance {
 		if distance[x] == 0 {
-			if distance[x], queue = 1, append(queue[:0], int32(x)); spread() {
+			distance[x] = 1
+			queue = append(queue[:0], int32(x))
+			if spread() {
 				return nil
 			}
 		}
@@ -147,18 +150,26 @@ type visit struct{ state, parent, arc int32 }
 func (f *folder) search(x int32, toLoop []int32) bool {
 	m := f.p.m
 	if f.level == nil {
-		f.level, f.queue = make([]int32, m.Len()), make([]visit, m.Len())
+		f.level = make([]int32, m.Len())
+		f.queue = make([]visit, m.Len())
 	}
 	if f.floor > math.MaxInt32-int32(m.Len())-2 {
 		clear(f.level)
 		f.floor = 0
 	}
-	offsets, targets, level, queue, floor, found := m.Offsets, m.Targets, f.level, f.queue, f.floor, 1
+	offsets := m.Offsets
+	targets := m.Targets
+	level := f.level
+	queue := f.queue
+	floor := f.floor
+	found := 1
 	level[x], queue[0] = floor+1, visit{state: x}
 	loopless := len(m.Holds.Values) == 1 // x has none
 	for i := 0; i < found; i++ {
 		u := queue[i].state
-		first, here, turn := offsets[u], level[u], int32(-1)
+		first := offsets[u]
+		here := level[u]
+		turn := int32(-1)
 		for k, y := range targets[first:offsets[u+1]] {
 			if there := level[y]; there == here {
 				turn = int32(first + k)
@@ -185,7 +196,10 @@ func (f *folder) search(x int32, toLoop []int32) bool {
 // fold makes the walk that turns at place i of the queue, k steps out, and returns by
 // the least states. Both halves are traced at once, so that their reads overlap.
 func (f *folder) fold(i, turn, k int32) {
-	offsets, targets, level, queue := f.p.m.Offsets, f.p.m.Targets, f.level, f.queue
+	offsets := f.p.m.Offsets
+	targets := f.p.m.Targets
+	level := f.level
+	queue := f.queue
 	walk := slices.Grow(f.walk[:0], int(2*k+1))[:2*k+1]
 	walk[k] = turn
 	u, floor := f.p.head(turn), f.floor

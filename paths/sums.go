@@ -85,17 +85,20 @@ func scale(values []*big.Rat, most int) scaled {
 	var rest big.Int
 	for _, v := range values {
 		fraction.LCM(s.denominator, v.Denom())
-		if s.rounded = s.denominator.BitLen() > most; s.rounded {
+		s.rounded = s.denominator.BitLen() > most
+		if s.rounded {
 			s.denominator.Lsh(big.NewInt(1), roundedBits)
 			break
 		}
 	}
 	for i, v := range values {
 		numerator := new(big.Int).Mul(v.Num(), s.denominator)
-		if numerator.QuoRem(numerator, v.Denom(), &rest); rest.Sign() != 0 {
+		numerator.QuoRem(numerator, v.Denom(), &rest)
+		if rest.Sign() != 0 {
 			numerator.Add(numerator, asInt(unit))
 		}
-		s.numerators[i], s.size = numerator.Bits(), max(s.size, numerator.BitLen())
+		s.numerators[i] = numerator.Bits()
+		s.size = max(s.size, numerator.BitLen())
 	}
 	return s
 }
@@ -125,7 +128,8 @@ func (s *sums) open(arc int32) nat {
 }
 
 func (s *sums) admit(arc int32) {
-	s.used, s.words = append(s.used, arc), append(s.words, make(nat, s.width)...)
+	s.used = append(s.used, arc)
+	s.words = append(s.words, make(nat, s.width)...)
 	s.slot[arc] = int32(len(s.used))
 }
 
@@ -137,7 +141,10 @@ func (s *sums) addAlong(arcs []int32, amount nat) {
 		}
 		return
 	}
-	slot, words, width, low := s.slot, s.words, s.width, amount[0]
+	slot := s.slot
+	words := s.words
+	width := s.width
+	low := amount[0]
 	for _, arc := range arcs {
 		// Most often the arc is in use, and nothing carries.
 		if i := int(slot[arc]-1) * width; i >= 0 && words[i]+low >= low {

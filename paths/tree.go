@@ -30,7 +30,8 @@ func (p *Problem) network() *network {
 		}
 		if p.hasLoop(x) {
 			i, _ := slices.BinarySearch(targets, x)
-			g.targets, g.arcs = slices.Insert(g.targets, g.offsets[x]+i, x), slices.Insert(g.arcs, g.offsets[x]+i, p.loop(x))
+			g.targets = slices.Insert(g.targets, g.offsets[x]+i, x)
+			g.arcs = slices.Insert(g.arcs, g.offsets[x]+i, p.loop(x))
 		}
 		g.offsets = append(g.offsets, len(g.targets))
 	}
@@ -90,7 +91,8 @@ func (t *tree) plant(x int32, demands []demand) (unmet int) {
 		t.chosen[n.vertex] = -1
 	}
 	root := x << t.parity
-	t.nodes, t.chosen[root] = append(t.nodes[:0], node{vertex: root}), 0
+	t.nodes = append(t.nodes[:0], node{vertex: root})
+	t.chosen[root] = 0
 	for _, d := range demands {
 		if v := t.goal(d.to); v != root {
 			t.wanted[v] = true
@@ -104,7 +106,8 @@ func (t *tree) plant(x int32, demands []demand) (unmet int) {
 func (t *tree) finish(demands []demand) (missed int32) {
 	missed = -1
 	for _, d := range demands {
-		if t.wanted[t.goal(d.to)] = false; missed < 0 && t.end(d.to) < 0 {
+		t.wanted[t.goal(d.to)] = false
+		if missed < 0 && t.end(d.to) < 0 {
 			missed = d.to
 		}
 	}
@@ -115,10 +118,13 @@ func (t *tree) finish(demands []demand) (missed int32) {
 // A breadth-first search that reads rows in order meets each vertex by that route.
 func (t *tree) shortest(x int32, demands []demand) (missed int32) {
 	unmet := t.plant(x, demands)
-	nodes, chosen, parity := t.nodes, t.chosen, t.parity&1
+	nodes := t.nodes
+	chosen := t.chosen
+	parity := t.parity & 1
 	for i := 0; i < len(nodes) && unmet > 0; i++ {
 		from := nodes[i]
-		first, flip := t.offsets[from.vertex>>parity], ^from.vertex&parity
+		first := t.offsets[from.vertex>>parity]
+		flip := ^from.vertex & parity
 		for k, y := range t.targets[first:t.offsets[from.vertex>>parity+1]] {
 			if v := y<<parity | flip; chosen[v] < 0 {
 				chosen[v] = int32(len(nodes))

@@ -120,7 +120,8 @@ func (a blockColumns) toBand(ctx context.Context, level kernel.Level) (*band, er
 		p := &panels[index%2]
 		k := (index + 1) * b // where the trailing matrix starts
 		first := k / columnWidth
-		v, w := p.vwv.Block(0, 0, n-k, b), p.vwv.Block(0, b, n-k, b)
+		v := p.vwv.Block(0, 0, n-k, b)
+		w := p.vwv.Block(0, b, n-k, b)
 		switch phase % phasesPerPanel {
 		case formX:
 			x, row := a.multiplyRows(level, k, first+task, w, p.vt)
@@ -134,7 +135,8 @@ func (a blockColumns) toBand(ctx context.Context, level kernel.Level) (*band, er
 			clear(partialSums.Data)
 		case updateA:
 			column, at := a.trailing(k, first+task)
-			vw, wv := p.vwv.Block(at, 0, column.Rows, 2*b), p.vwv.Block(at, b, column.Cols, 2*b)
+			vw := p.vwv.Block(at, 0, column.Rows, 2*b)
+			wv := p.vwv.Block(at, b, column.Cols, 2*b)
 			level.MultiplySerial(column, -1, vw, wv.T())
 			if task == 0 { // the next strip is ready, and the other threads still have work
 				a.factorPanel(level, k, &panels[(index+1)%2], out)

@@ -75,7 +75,8 @@ func (a *band) chaseStep(level kernel.Level, j, k int, h *reflection) {
 	row := j + 1 + k*b
 	previous, p, q := &h.previous, &h.p, &h.q
 	*previous = h.tauV
-	*p, *q = kernel.StripRow{}, kernel.StripRow{}
+	*p = kernel.StripRow{}
+	*q = kernel.StripRow{}
 
 	// The reflection before takes p·previousᵀ from the bulge, and the new one then takes τv·qᵀ.
 	bulge := a.from(row, max(j, row-b))

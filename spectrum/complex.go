@@ -91,7 +91,8 @@ func classDiscs(ctx context.Context, m *enumerate.Matrix, states []int) ([]disc,
 	if err != nil {
 		return nil, err
 	}
-	found, moved := make([]disc, n), make([]disc, n)
+	found := make([]disc, n)
+	moved := make([]disc, n)
 	for i := range n {
 		found[i] = disc{centre: values[0][i], count: 1}
 		moved[i] = disc{centre: values[1][i]}
@@ -229,7 +230,8 @@ func complexList(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error)
 		}
 		e := Eigenvalue{Real: quantity.Rat(d.exact), Imag: quantity.Int(0), Multiplicity: d.count}
 		if d.exact == nil {
-			e.Real, e.Imag = part(real(d.centre)), part(imag(d.centre))
+			e.Real = part(real(d.centre))
+			e.Imag = part(imag(d.centre))
 		}
 		list = append(list, e)
 	}

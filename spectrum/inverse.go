@@ -57,8 +57,10 @@ func newFactoredInverse(ctx context.Context, m *enumerate.Matrix, s side, e *env
 			excessPerWeight[code] = extendRat(twice.Sub(twice, f.shift))
 		}
 	}
-	pi, moves := extendValues(&m.Pi), extendValues(&m.Moves)
-	weights, excess := make([]extended, n), make([]extended, n)
+	pi := extendValues(&m.Pi)
+	moves := extendValues(&m.Moves)
+	weights := make([]extended, n)
+	excess := make([]extended, n)
 	for k, x := range e.order {
 		weights[k] = pi[m.Pi.Code(int(x))]
 		f.sqrtPi[k] = weights[k].sqrt()
@@ -114,7 +116,8 @@ func (f *factoredInverse) eliminate(ctx context.Context, excess []extended) erro
 		}
 		var pivot extended
 		for j := range row {
-			plus, minus := sums[j][0].normalised(), sums[j][1].normalised()
+			plus := sums[j][0].normalised()
+			minus := sums[j][1].normalised()
 			row[j] = plus.add(minus)
 			if plus.mant != 0 && minus.mant != 0 {
 				cancelled := plus.neg().max(minus).mul(extended{mant: -2}) // twice the lesser modulus

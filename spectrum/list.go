@@ -40,7 +40,8 @@ func (e Eigenvalue) MarshalJSON() ([]byte, error) {
 		imaginary := e.Imag.Record()
 		record.Real = record.Value
 		record.Imag = imaginary.Value
-		record.ImagLower, record.ImagUpper = imaginary.Lower, imaginary.Upper
+		record.ImagLower = imaginary.Lower
+		record.ImagUpper = imaginary.Upper
 	}
 	return json.Marshal(record)
 }
@@ -124,12 +125,14 @@ func groupEstimates(ones int, rest []estimate) []Eigenvalue {
 		lo, hi := rest[0].lo, rest[0].hi
 		count := 1
 		for count < len(rest) && rest[count].hi >= lo {
-			lo, hi = min(lo, rest[count].lo), max(hi, rest[count].hi)
+			lo = min(lo, rest[count].lo)
+			hi = max(hi, rest[count].hi)
 			count++
 		}
 		q := quantity.Around(quantity.Numerical, rest[count/2].value, lo, hi)
 		if hi >= 1 || lo <= -1 { // the value would be noise, and might be ±1, which it is not
-			lower, upper := new(big.Rat).SetFloat64(max(lo, -1)), new(big.Rat).SetFloat64(min(hi, 1))
+			lower := new(big.Rat).SetFloat64(max(lo, -1))
+			upper := new(big.Rat).SetFloat64(min(hi, 1))
 			q = quantity.Between(quantity.Numerical, lower, upper)
 		}
 		list = append(list, Eigenvalue{Real: q, Multiplicity: count})

@@ -132,7 +132,8 @@ func (c *pivotedCholesky) swap(k, p int) {
 	a := c.factor.Data
 	for j := range n {
 		if j != k && j != p {
-			x, y := max(j, k)*n+min(j, k), max(j, p)*n+min(j, p)
+			x := max(j, k)*n + min(j, k)
+			y := max(j, p)*n + min(j, p)
 			a[x], a[y] = a[y], a[x]
 		}
 	}
@@ -145,7 +146,8 @@ func (c *pivotedCholesky) provesIndefinite() bool {
 	const descents = 12
 	n := len(c.order)
 	worst := c.rank + floats.MinIdx(c.schurDiagonal[c.rank:])
-	v, w := make([]float64, n), make([]float64, n)
+	v := make([]float64, n)
+	w := make([]float64, n)
 	v[c.order[worst]] = 1
 	copy(w, c.factor.Row(worst)[:c.rank])
 	for k := c.rank - 1; k >= 0; k-- { // back substitution

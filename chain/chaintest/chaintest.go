@@ -136,7 +136,8 @@ func checkSymmetries(ctx context.Context, m *enumerate.Matrix) error {
 func checkSteps(_ context.Context, m *enumerate.Matrix) error {
 	const runs, steps, leastExpected = 20, 1000, 5
 	rng := rand.New(rand.NewPCG(3, 4))
-	visits, moves := make([]float64, m.Len()), make([]float64, len(m.Targets))
+	visits := make([]float64, m.Len())
+	moves := make([]float64, len(m.Targets))
 	var s chain.State
 	for range runs {
 		x := rng.IntN(m.Len())
@@ -148,7 +149,8 @@ func checkSteps(_ context.Context, m *enumerate.Matrix) error {
 			if y < 0 || m.Prob(x, y).Sign() == 0 {
 				return fmt.Errorf("a run stepped from %s to %v, which the matrix does not allow", m.Spell(x), s)
 			}
-			if visits[x]++; y != x {
+			visits[x]++
+			if y != x {
 				moves[m.Transition(x, y)]++
 			}
 			x = y
@@ -161,7 +163,9 @@ func checkSteps(_ context.Context, m *enumerate.Matrix) error {
 			expected := n * m.Moves.Float(e)
 			if expected >= leastExpected && restExpected-expected >= leastExpected {
 				statistic += (moves[e] - expected) * (moves[e] - expected) / expected
-				restSeen, restExpected, freedom = restSeen-moves[e], restExpected-expected, freedom+1
+				restSeen = restSeen - moves[e]
+				restExpected = restExpected - expected
+				freedom = freedom + 1
 			}
 		}
 		if n > 0 {

@@ -33,7 +33,8 @@ func Roam(t testing.TB, c chain.Chain, steps int) float64 {
 		run := chain.NewRun(logged, s, rng)
 		run.Advance(steps)
 		moves += run.Moves
-		if s = run.Walker().State(nil); !slices.Equal(s, logged.sum.Tidy()) {
+		s = run.Walker().State(nil)
+		if !slices.Equal(s, logged.sum.Tidy()) {
 			t.Fatalf("from start %d, the moves do not add up to the walker's state", k)
 		}
 		if err := starter.Check(s); err != nil {

@@ -27,7 +27,8 @@ func Switch(s Sequence) (*Chain, error) {
 	switch most := slices.Max(s.Degrees); {
 	case meeting == choice.pairs.Len():
 	case 4*most > 3*edges:
-		choice.hub, choice.spokes = slices.Index(s.Degrees, most), most
+		choice.hub = slices.Index(s.Degrees, most)
+		choice.spokes = most
 		c.rows, c.cols = edges-most, edges
 	default:
 		c.rows, c.cols = choice.pairs.Grid()
@@ -89,7 +90,8 @@ func (w *switcher) Load(s chain.State) {
 	copy(w.next, w.Offsets)
 	spoke, other := 0, w.spokes
 	for _, e := range s {
-		u, v := e.Cell/len(w.next), e.Cell%len(w.next)
+		u := e.Cell / len(w.next)
+		v := e.Cell % len(w.next)
 		if v == w.hub {
 			u, v = v, u
 		}

@@ -101,9 +101,11 @@ func scan(text, marks, example string) ([]token, error) {
 				return nil, misspelt(text, example)
 			}
 			label, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
-			tokens, end = append(tokens, token{label: label}), len(quoted)
+			tokens = append(tokens, token{label: label})
+			end = len(quoted)
 		default:
-			tokens, end = append(tokens, token{mark: rest[0]}), 1
+			tokens = append(tokens, token{mark: rest[0]})
+			end = 1
 		}
 		rest = rest[end:]
 	}

@@ -46,7 +46,8 @@ func setOf(cells []int, text string) (chain.State, error) {
 	for i, cell := range cells {
 		s[i] = chain.Entry{Cell: cell, Value: 1}
 	}
-	if s = s.Tidy(); len(s) < len(cells) {
+	s = s.Tidy()
+	if len(s) < len(cells) {
 		return nil, fmt.Errorf("the set %.80s has a member twice", text)
 	}
 	return s, nil

@@ -32,8 +32,10 @@ func (t *Table) Append(text []byte, s chain.State) []byte {
 		if len(s) > 0 {
 			run = min(run, s[0].Cell-cell)
 		}
-		if text = append(text, zeros[:2*run]...); run == 0 {
-			text, run = append(strconv.AppendInt(text, int64(take(&s, cell)), 10), ' '), 1
+		text = append(text, zeros[:2*run]...)
+		if run == 0 {
+			text = append(strconv.AppendInt(text, int64(take(&s, cell)), 10), ' ')
+			run = 1
 		}
 		cell += run
 	}

@@ -52,7 +52,8 @@ func (w *counts) block(at chain.Site) (a, b, c, d int) {
 
 func (w *counts) Step(at chain.Site, dice *chain.Dice, move chain.Move) chain.Move {
 	a, b, c, d := w.block(at)
-	down, up := min(w.at(a), w.at(d)), min(w.at(b), w.at(c))
+	down := min(w.at(a), w.at(d))
+	up := min(w.at(b), w.at(c))
 	t := dice.Pick(down+up+1) - down
 	if t == 0 {
 		return move

@@ -42,7 +42,8 @@ var noSite = chain.Site{I: -1}
 
 func newDealer(c *Chain) chain.Walker {
 	rows, _ := c.Margins()
-	offsets, longest := margins.LayoutOf(c.model).Offsets, slices.Max(rows)
+	offsets := margins.LayoutOf(c.model).Offsets
+	longest := slices.Max(rows)
 	return &dealer{
 		pairs: c.rows, width: c.space.Cols, offsets: offsets, columns: chain.Padded[int32](int(offsets[len(rows)])),
 		merged: chain.Padded[int32](2 * longest), dealt: chain.Padded[int32](2 * longest),
@@ -53,7 +54,10 @@ func (w *dealer) row(i int) []int32 { return w.columns[w.offsets[i]:w.offsets[i+
 
 // merge has no branch on the order of two columns, which could not be predicted.
 func (w *dealer) merge(a, b []int32) {
-	merged, n, x, y := w.merged[:len(a)+len(b)], 0, 0, 0
+	merged := w.merged[:len(a)+len(b)]
+	n := 0
+	x := 0
+	y := 0
 	for ; x < len(a) && y < len(b); n++ {
 		first, second := (a[x]-b[y]-1)>>31&1, (b[y]-a[x]-1)>>31&1
 		merged[n] = min(a[x], b[y])<<2 | second<<1 | first
@@ -65,7 +69,9 @@ func (w *dealer) merge(a, b []int32) {
 	for _, j := range b[y:] {
 		merged[n], n = j<<2|2, n+1
 	}
-	w.merged, w.own, w.shared = merged[:n], n-len(b), len(merged)-n
+	w.merged = merged[:n]
+	w.own = n - len(b)
+	w.shared = len(merged) - n
 }
 
 // Step gives each column in turn to the first row, with the odds of the columns
@@ -77,18 +83,23 @@ func (w *dealer) Step(at chain.Site, dice *chain.Dice, move chain.Move) chain.Mo
 		w.site = at
 		w.merge(w.row(i), w.row(k))
 	}
-	lacks, left, dealt := w.own, len(w.merged)-w.shared, w.dealt[:len(w.merged)]
+	lacks := w.own
+	left := len(w.merged) - w.shared
+	dealt := w.dealt[:len(w.merged)]
 	move = slices.Grow(move, 2*left)[:2*left]
 	changes := 0
 	for n, entry := range w.merged {
-		if dealt[n] = entry; entry&3 == 3 {
+		dealt[n] = entry
+		if entry&3 == 3 {
 			continue
 		}
 		var gets int32
 		if dice.Odds(lacks, left) {
 			gets = 1
 		}
-		lacks, left, dealt[n] = lacks-int(gets), left-1, entry&^3|(2-gets)
+		lacks = lacks - int(gets)
+		left = left - 1
+		dealt[n] = entry&^3 | (2 - gets)
 		// The change is written in any case, and kept if it is one.
 		j, gain := int(entry>>2), int(gets-entry&1)
 		move[changes], move[changes+1] = chain.Entry{Cell: i*w.width + j, Value: gain}, chain.Entry{Cell: k*w.width + j, Value: -gain}

@@ -15,7 +15,8 @@ func (c *Chain) OddWalks() (func(chain.State) ([]chain.Move, error), error) {
 		return nil, errors.New("its walks need tables of counts, not of 0s and 1s")
 	}
 	rows, cols := c.space.Rows, c.space.Cols
-	upright, transposed := view{rows, cols, cols, 1}, view{cols, rows, 1, cols}
+	upright := view{rows, cols, cols, 1}
+	transposed := view{cols, rows, 1, cols}
 	return func(s chain.State) ([]chain.Move, error) {
 		walk := upright.threeSteps(s)
 		if walk == nil {
@@ -88,7 +89,8 @@ func (v view) fiveSteps(s chain.State) []chain.Move {
 	if large < 0 {
 		return nil
 	}
-	i, j := []int{s[large].Cell / v.cols}, []int{s[large].Cell % v.cols}
+	i := []int{s[large].Cell / v.cols}
+	j := []int{s[large].Cell % v.cols}
 	for _, e := range s {
 		if row, col := e.Cell/v.cols, e.Cell%v.cols; !slices.Contains(i, row) && !slices.Contains(j, col) {
 			i, j = append(i, row), append(j, col)

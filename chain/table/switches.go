@@ -32,7 +32,8 @@ func (w *checkerboard) Step(at chain.Site, _ *chain.Dice, move chain.Move) chain
 	i, k := w.rows.Nth(at.I)
 	j, l := w.cols.Nth(at.J)
 	upper := w.Row(i)
-	x, other := w.Find(upper, j), w.Find(upper, l)
+	x := w.Find(upper, j)
+	other := w.Find(upper, l)
 	if (x < 0) == (other < 0) {
 		return move
 	}

@@ -93,7 +93,8 @@ func (b *Balancer) Round(ctx context.Context) error {
 		if block.usage == nil {
 			block.usage = make([]float64, len(b.usage))
 		} else {
-			cheapest, soft = cheapest+b.cost(b.fresh)/worth, soft+b.cost(block.usage)/worth
+			cheapest = cheapest + b.cost(b.fresh)/worth
+			soft = soft + b.cost(block.usage)/worth
 			step = b.lineSearch(block.usage)
 		}
 		for r, old := range block.usage {
@@ -104,7 +105,8 @@ func (b *Balancer) Round(ctx context.Context) error {
 	}
 	// The distance to the dual bound has two parts: what better routes would gain at
 	// these prices, and what the soft maximum misses. Sharpen once they are alike.
-	if b.rounds++; b.rounds > 1 && soft-cheapest < 2*(b.Congestion()-soft) {
+	b.rounds++
+	if b.rounds > 1 && soft-cheapest < 2*(b.Congestion()-soft) {
 		b.sharpness = min(b.sharpness*1.3, 1e6)
 	}
 	return nil
@@ -153,7 +155,8 @@ func (b *Balancer) lineSearch(old []float64) float64 {
 	for range 12 {
 		top := 0.0
 		for r, usage := range b.usage {
-			if usage += step * (b.fresh[r] - old[r]); usage > top {
+			usage += step * (b.fresh[r] - old[r])
+			if usage > top {
 				top = usage
 			}
 		}
@@ -162,7 +165,9 @@ func (b *Balancer) lineSearch(old []float64) float64 {
 			change := eta * (b.fresh[r] - old[r])
 			if exponent := eta*(usage-top) + step*change; exponent > -16 {
 				weight := math.Exp(exponent)
-				sum, first, second = sum+weight, first+weight*change, second+weight*change*change
+				sum = sum + weight
+				first = first + weight*change
+				second = second + weight*change*change
 			}
 		}
 		if first < 0 {

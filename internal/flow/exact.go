@@ -71,7 +71,8 @@ func (d *dinic) label() (found bool) {
 	for v := range d.level {
 		d.level[v], d.next[v] = unreached, d.g.Offsets[v]
 		if d.excess[v].Sign() < 0 {
-			d.level[v], queue = 0, append(queue, int32(v))
+			d.level[v] = 0
+			queue = append(queue, int32(v))
 		}
 	}
 	for i := 0; i < len(queue); i++ {
@@ -80,7 +81,8 @@ func (d *dinic) label() (found bool) {
 		found = found || d.excess[v].Sign() > 0
 		for a := d.g.Offsets[v]; a < d.g.Offsets[v+1]; a++ {
 			if u := d.g.Targets[a]; d.level[u] == unreached && d.room[d.g.Reverse[a]].Sign() > 0 {
-				d.level[u], queue = d.level[v]+1, append(queue, u)
+				d.level[u] = d.level[v] + 1
+				queue = append(queue, u)
 			}
 		}
 	}
@@ -102,9 +104,11 @@ func (d *dinic) augment(source int32) {
 				return
 			}
 			last := len(d.path) - 1
-			v, d.path = d.g.Targets[d.g.Reverse[d.path[last]]], d.path[:last]
+			v = d.g.Targets[d.g.Reverse[d.path[last]]]
+			d.path = d.path[:last]
 		case d.level[d.g.Targets[a]] == d.level[v]-1 && d.room[a].Sign() > 0:
-			v, d.path = d.g.Targets[a], append(d.path, a)
+			v = d.g.Targets[a]
+			d.path = append(d.path, a)
 		default:
 			d.next[v]++
 		}

@@ -55,7 +55,8 @@ func NewNetwork(g *Graph) *Network {
 
 // Reset sets the capacities, which it keeps, and removes all flow, supply and pins.
 func (n *Network) Reset(capacity []int64) {
-	n.capacity, n.Work = capacity, int64(len(capacity))
+	n.capacity = capacity
+	n.Work = int64(len(capacity))
 	clear(n.flow)
 	clear(n.supply)
 	clear(n.excess)
@@ -141,7 +142,10 @@ func (n *Network) wave(sign int64) bool {
 	if n.small != nil {
 		return n.smallWave(sign)
 	}
-	offsets, targets, level, queue := n.g.Offsets, n.g.Targets, n.level, n.queue
+	offsets := n.g.Offsets
+	targets := n.g.Targets
+	level := n.level
+	queue := n.queue
 	count := 0
 	for v, e := range n.excess {
 		switch {

@@ -49,7 +49,9 @@ func (n *Network) smallWave(sign int64) bool {
 		var free, less, more uint64
 		for v := min(64*w+64, len(n.excess)) - 1; v >= 64*w; v-- {
 			e := sign * n.excess[v]
-			free, less, more = free<<1|uint64(^n.Sides[v]&1), less<<1|uint64(e)>>63, more<<1|uint64(-e)>>63
+			free = free<<1 | uint64(^n.Sides[v]&1)
+			less = less<<1 | uint64(e)>>63
+			more = more<<1 | uint64(-e)>>63
 		}
 		unseen[w], deficit[w], spare[w] = free&^less, free&less, free&more
 	}
@@ -59,7 +61,10 @@ func (n *Network) smallWave(sign int64) bool {
 		for w, word := range &s.levels[depth] {
 			for ; word != 0; word &= word - 1 {
 				row := &up[uint8(64*w+bits.TrailingZeros64(word))]
-				a, b, c, d = a|row[0], b|row[1], c|row[2], d|row[3]
+				a = a | row[0]
+				b = b | row[1]
+				c = c | row[2]
+				d = d | row[3]
 			}
 		}
 		s.levels[depth+1] = set{a & unseen[0], b & unseen[1], c & unseen[2], d & unseen[3]}
@@ -90,7 +95,8 @@ func (n *Network) drain(v uint8, sign int64, down, up *[maxSmall]set, below, spa
 	left, arcs := sign*n.excess[v], &n.small.arc[v]
 	for w := range below {
 		for word := down[v][w] & below[w]; word != 0; word &= word - 1 {
-			u, bit := uint8(64*w+bits.TrailingZeros64(word)), word&-word
+			u := uint8(64*w + bits.TrailingZeros64(word))
+			bit := word & -word
 			a := arcs[u]
 			room := n.capacity[a] - sign*n.flow[a]
 			amount := min(left, room)
@@ -107,7 +113,8 @@ func (n *Network) drain(v uint8, sign int64, down, up *[maxSmall]set, below, spa
 			}
 			down[v][w] &^= bit
 			up[u][v>>6] &^= 1 << (v & 63)
-			if left -= amount; left == 0 {
+			left -= amount
+			if left == 0 {
 				n.excess[v] = 0
 				return pushes
 			}

@@ -64,7 +64,8 @@ func (t *Transport) SolveWidest(ctx context.Context, supply, demand []Mass, cost
 	if err != nil || len(supply) < 2 || len(demand) < 2 {
 		return plan, err
 	}
-	least, most := slices.Min(cost), slices.Max(cost)
+	least := slices.Min(cost)
+	most := slices.Max(cost)
 	span := most - least
 	if span < 2 { // then the square is a linear function of the cost
 		return plan, nil
@@ -87,10 +88,18 @@ func (t *Transport) SolveWidest(ctx context.Context, supply, demand []Mass, cost
 
 func (t *Transport) solve(ctx context.Context, supply, demand []Mass, cost []int64) ([]Shipment, error) {
 	n, m := len(supply), len(demand)
-	t.cost, t.left, t.need = cost, append(t.left[:0], supply...), append(t.need[:0], demand...)
-	t.sourcePrice, t.sourceFar, t.through = sized(t.sourcePrice, n), sized(t.sourceFar, n), sized(t.through, n)
-	t.sinkPrice, t.sinkFar, t.before = sized(t.sinkPrice, m), sized(t.sinkFar, m), sized(t.before, m)
-	t.into, t.open, t.plan = sized(t.into, m), sized(t.open, m), t.plan[:0]
+	t.cost = cost
+	t.left = append(t.left[:0], supply...)
+	t.need = append(t.need[:0], demand...)
+	t.sourcePrice = sized(t.sourcePrice, n)
+	t.sourceFar = sized(t.sourceFar, n)
+	t.through = sized(t.through, n)
+	t.sinkPrice = sized(t.sinkPrice, m)
+	t.sinkFar = sized(t.sinkFar, m)
+	t.before = sized(t.before, m)
+	t.into = sized(t.into, m)
+	t.open = sized(t.open, m)
+	t.plan = t.plan[:0]
 	t.begin()
 	t.full = sized(t.full, m)
 	for j := range int32(m) {
@@ -111,7 +120,8 @@ func (t *Transport) solve(ctx context.Context, supply, demand []Mass, cost []int
 }
 
 func (t *Transport) mark(sink int32) {
-	if t.full[sink] = 0; t.need[sink].IsZero() {
+	t.full[sink] = 0
+	if t.need[sink].IsZero() {
 		t.full[sink] = 1
 	}
 }
@@ -186,12 +196,18 @@ func (t *Transport) search(source int32) int32 {
 }
 
 func (t *Transport) reach(source int32, distance int64, open []int32) {
-	t.sourceFar[source], t.reached = distance, append(t.reached, source)
-	routes, base := t.routes(source), distance-t.sourcePrice[source]
-	prices, far, before := t.sinkPrice, t.sinkFar, t.before
+	t.sourceFar[source] = distance
+	t.reached = append(t.reached, source)
+	routes := t.routes(source)
+	base := distance - t.sourcePrice[source]
+	prices := t.sinkPrice
+	far := t.sinkFar
+	before := t.before
 	for _, j := range open {
 		// Written so that it compiles to no branch, which would be hard to predict.
-		d, known, from := base+routes[j]-prices[j], far[j], before[j]
+		d := base + routes[j] - prices[j]
+		known := far[j]
+		from := before[j]
 		if d < known {
 			from = source
 		}
@@ -216,7 +232,8 @@ func (t *Transport) send(source, sink int32) {
 		}
 		j = t.through[i]
 		back := t.shipment(i, j)
-		if back.Mass = back.Mass.Sub(mass); back.Mass.IsZero() {
+		back.Mass = back.Mass.Sub(mass)
+		if back.Mass.IsZero() {
 			last := len(t.into[j]) - 1
 			*back, t.into[j] = t.into[j][last], t.into[j][:last]
 		}

@@ -22,14 +22,17 @@ type entry struct {
 // Arc a costs price[resource[a]], which must be finite and not negative.
 func (t *Tree) Grow(offsets []int, targets, resource []int32, price []float64, source int32) {
 	if n := len(offsets) - 1; len(t.distance) != n {
-		t.distance, t.Parent, t.Arc = make([]float64, n), make([]int32, n), make([]int32, n)
+		t.distance = make([]float64, n)
+		t.Parent = make([]int32, n)
+		t.Arc = make([]int32, n)
 	}
 	distance := t.distance
 	for v := range distance {
 		distance[v] = math.Inf(1)
 	}
 	distance[source] = 0
-	t.Order, t.heap = t.Order[:0], append(t.heap[:0], entry{0, source})
+	t.Order = t.Order[:0]
+	t.heap = append(t.heap[:0], entry{0, source})
 	for len(t.heap) > 0 {
 		nearest := t.pop()
 		v := nearest.vertex

@@ -48,7 +48,8 @@ func (l *Labeller) automorphisms(ctx context.Context, g *Graph, colours []int, r
 	var generators [][]int32
 	add := func(fill func(image []int32)) {
 		// These may overdraw the budget, so that a spent search keeps its results.
-		if l.work += generatorCost * g.N; l.work/2 <= l.budget && ctx.Err() == nil {
+		l.work += generatorCost * g.N
+		if l.work/2 <= l.budget && ctx.Err() == nil {
 			image := identity(g.N)
 			fill(image)
 			generators = append(generators, image)
@@ -124,10 +125,13 @@ func twins(g *Graph, colours []int) [][]int32 {
 	for _, u := range leader {
 		sizes[u]++
 	}
-	classes, store, class := make([][]int32, 0, count), make([]int32, g.N), sizes
+	classes := make([][]int32, 0, count)
+	store := make([]int32, g.N)
+	class := sizes
 	for v, u := range leader {
 		if int32(v) == u {
-			classes, store = append(classes, store[:0]), store[sizes[u]:]
+			classes = append(classes, store[:0])
+			store = store[sizes[u]:]
 			class[u] = int32(len(classes) - 1)
 		}
 		classes[class[u]] = append(classes[class[u]], int32(v))
@@ -136,7 +140,8 @@ func twins(g *Graph, colours []int) [][]int32 {
 }
 
 func areTwins(g *Graph, u, v int32) bool {
-	a, b := g.Neighbours(int(u)), g.Neighbours(int(v))
+	a := g.Neighbours(int(u))
+	b := g.Neighbours(int(v))
 	if len(a) != len(b) {
 		return false
 	}
@@ -162,7 +167,8 @@ func mergeTwins(g *Graph, colours []int, classes [][]int32) (*Graph, []int) {
 		colour, size int
 		clique       bool
 	}
-	numbers, kinds := map[kind]int{}, make([]int, len(classes))
+	numbers := map[kind]int{}
+	kinds := make([]int, len(classes))
 	leads := make([]int32, g.N) // a leader's class, plus one
 	for c, class := range classes {
 		leads[class[0]] = int32(c + 1)

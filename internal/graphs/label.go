@@ -73,8 +73,10 @@ type leaf struct {
 }
 
 func (l *leaf) copyFrom(from *leaf, order []int32) {
-	l.path, l.trace = append(l.path[:0], from.path...), append(l.trace[:0], from.trace...)
-	l.order, l.rows = append(l.order[:0], order...), append(l.rows[:0], from.rows...)
+	l.path = append(l.path[:0], from.path...)
+	l.trace = append(l.trace[:0], from.trace...)
+	l.order = append(l.order[:0], order...)
+	l.rows = append(l.rows[:0], from.rows...)
 }
 
 // Canonical labels g, whose vertices have the given colours, or all one colour if
@@ -82,8 +84,11 @@ func (l *leaf) copyFrom(from *leaf, order []int32) {
 // many unlike regular components. It fails only if ctx ends.
 // The next call overwrites Order and Orbit.
 func (l *Labeller) Canonical(ctx context.Context, g *Graph, colours []int) (Labelling, error) {
-	l.wantOrder, l.budget, l.work = true, math.MaxInt, 0
-	if l.search(ctx, g, colours); l.stopped {
+	l.wantOrder = true
+	l.budget = math.MaxInt
+	l.work = 0
+	l.search(ctx, g, colours)
+	if l.stopped {
 		return Labelling{}, ctx.Err()
 	}
 	for v := range l.orbits {
@@ -103,9 +108,15 @@ func (l *Labeller) spent(ctx context.Context) bool {
 
 func (l *Labeller) search(ctx context.Context, g *Graph, colours []int) {
 	l.reset(g, colours)
-	l.stack, l.now.path, l.now.trace = l.stack[:0], l.now.path[:0], l.now.trace[:0]
-	l.generators, l.orbits = nil, countUp(l.orbits, g.N)
-	l.standing, l.found, l.stopped, l.nextPoll = standing{likeFirst: true}, false, false, 0
+	l.stack = l.stack[:0]
+	l.now.path = l.now.path[:0]
+	l.now.trace = l.now.trace[:0]
+	l.generators = nil
+	l.orbits = countUp(l.orbits, g.N)
+	l.standing = standing{likeFirst: true}
+	l.found = false
+	l.stopped = false
+	l.nextPoll = 0
 	carryOn := func(digest uint64) bool { return l.extendTrace(digest) && !l.spent(ctx) }
 	for !l.spent(ctx) {
 		promising := l.refine(carryOn)
@@ -169,8 +180,10 @@ func (l *Labeller) advance(ctx context.Context) bool {
 		l.stack, l.now.path = l.stack[:depth+1], l.now.path[:depth]
 		at := &l.stack[depth]
 		l.rewind(at.splits)
-		if at.latest = l.nextChild(at); at.latest >= 0 {
-			l.standing, l.now.trace = at.standing, l.now.trace[:at.trace]
+		at.latest = l.nextChild(at)
+		if at.latest >= 0 {
+			l.standing = at.standing
+			l.now.trace = l.now.trace[:at.trace]
 			l.now.path = append(l.now.path, at.latest)
 			l.individualise(at.latest)
 			return true
@@ -182,7 +195,8 @@ func (l *Labeller) advance(ctx context.Context) bool {
 // nextChild returns the least vertex of the next orbit to try, or -1. Only the
 // automorphisms that fix the path to the node count; on the first path all do.
 func (l *Labeller) nextChild(at *node) int32 {
-	children, orbits := l.members(at.cell), l.orbits
+	children := l.members(at.cell)
+	orbits := l.orbits
 	l.work += len(children)
 	if !at.onFirstPath {
 		l.local = slices.Grow(l.local[:0], l.g.N)[:l.g.N]
@@ -202,7 +216,8 @@ func (l *Labeller) nextChild(at *node) int32 {
 			}
 		}
 	}
-	next, done := int32(-1), orbits.root(at.eldest)
+	next := int32(-1)
+	done := orbits.root(at.eldest)
 	for _, v := range children {
 		if v > at.latest && (next < 0 || v < next) && orbits[v] == v && v != done {
 			next = v
@@ -240,7 +255,8 @@ func (l *Labeller) visitLeaf() {
 // renumber writes out the graph in the leaf's order. Refinement at the root has
 // fixed the degree at each place, so the rows need no separators.
 func (l *Labeller) renumber() {
-	l.rowEnd, l.now.rows = zeroed(l.rowEnd, l.g.N), zeroed(l.now.rows, len(l.g.neighbours))
+	l.rowEnd = zeroed(l.rowEnd, l.g.N)
+	l.now.rows = zeroed(l.now.rows, len(l.g.neighbours))
 	start := int32(0)
 	for _, v := range l.order {
 		l.rowEnd[v] = start

@@ -65,7 +65,8 @@ func (m *matcher) greedy(ctx context.Context, order []int32, random *rand.Rand) 
 	choices := make([]int32, m.g.N)
 	var forced []int32
 	for _, v := range order {
-		if choices[v] = int32(m.g.Degree(int(v))); choices[v] == 1 {
+		choices[v] = int32(m.g.Degree(int(v)))
+		if choices[v] == 1 {
 			forced = append(forced, v)
 		}
 	}
@@ -90,7 +91,8 @@ func (m *matcher) greedy(ctx context.Context, order []int32, random *rand.Rand) 
 		m.mate[u], m.mate[v] = v, u
 		for _, end := range [2]int32{u, v} {
 			for _, w := range m.g.Neighbours(int(end)) {
-				if choices[w]--; choices[w] == 1 {
+				choices[w]--
+				if choices[w] == 1 {
 					forced = append(forced, w)
 				}
 			}
@@ -112,8 +114,11 @@ func (m *matcher) freeNeighbour(v int32, skip int) int32 {
 // plant clears the last phase's trees and starts one at each free vertex.
 func (m *matcher) plant(free []int32) {
 	if n := m.g.N; m.tree == nil {
-		m.tree, m.even, m.way = make([]int32, n), make([]bool, n), make([]Edge, n)
-		m.base, m.passed = identity(n), make([]int, n)
+		m.tree = make([]int32, n)
+		m.even = make([]bool, n)
+		m.way = make([]Edge, n)
+		m.base = identity(n)
+		m.passed = make([]int, n)
 	}
 	for _, v := range m.odd {
 		m.tree[v] = 0
@@ -121,7 +126,9 @@ func (m *matcher) plant(free []int32) {
 	for _, v := range m.queue {
 		m.tree[v], m.even[v], m.base[v] = 0, false, v
 	}
-	m.queue, m.odd, m.spent = m.queue[:0], m.odd[:0], zeroed(m.spent, len(free)+1)
+	m.queue = m.queue[:0]
+	m.odd = m.odd[:0]
+	m.spent = zeroed(m.spent, len(free)+1)
 	for i, v := range free {
 		m.makeEven(v, int32(i+1), Edge{-1, -1})
 	}

@@ -29,9 +29,16 @@ type partition struct {
 // reset makes one cell for each colour, in ascending order, and queues them all.
 func (p *partition) reset(g *Graph, colours []int) {
 	n := g.N
-	p.g, p.order, p.splits, p.queue = g, countUp(p.order, n), p.splits[:0], p.queue[:0]
-	p.place, p.cell, p.size = zeroed(p.place, n), zeroed(p.cell, n), zeroed(p.size, n)
-	p.queued, p.count, p.hits = zeroed(p.queued, n), zeroed(p.count, n), zeroed(p.hits, n)
+	p.g = g
+	p.order = countUp(p.order, n)
+	p.splits = p.splits[:0]
+	p.queue = p.queue[:0]
+	p.place = zeroed(p.place, n)
+	p.cell = zeroed(p.cell, n)
+	p.size = zeroed(p.size, n)
+	p.queued = zeroed(p.queued, n)
+	p.count = zeroed(p.count, n)
+	p.hits = zeroed(p.hits, n)
 	if n == 0 {
 		return
 	}
@@ -100,7 +107,8 @@ func (p *partition) individualise(v int32) {
 // neighbours of v and others, the last if several tie. Branching on a large cell
 // keeps the tree shallow: in a projective plane it picks points in general position.
 func (p *partition) largestBeside(v int32) int32 {
-	neighbours, best := p.g.Neighbours(int(v)), p.cell[v]
+	neighbours := p.g.Neighbours(int(v))
+	best := p.cell[v]
 	p.work += len(neighbours)
 	for _, w := range neighbours {
 		p.hits[p.cell[w]]++
@@ -139,7 +147,8 @@ func (p *partition) splitBy(splitter int32) (digest uint64) {
 		neighbours := p.g.Neighbours(int(v))
 		p.work += 1 + len(neighbours)
 		for _, w := range neighbours {
-			if p.count[w]++; p.count[w] == 1 {
+			p.count[w]++
+			if p.count[w] == 1 {
 				touched = append(touched, w)
 			}
 		}
@@ -150,7 +159,8 @@ func (p *partition) splitBy(splitter int32) (digest uint64) {
 		if p.size[cell] == 1 {
 			continue
 		}
-		if p.hits[cell]++; p.hits[cell] == 1 {
+		p.hits[cell]++
+		if p.hits[cell] == 1 {
 			hit = append(hit, cell)
 		}
 		p.move(v, cell+p.size[cell]-p.hits[cell])

@@ -66,12 +66,14 @@ func Distances(g *Graph, v int) []int32 {
 
 // Steps is [Distances] for any arcs on n vertices, which next lists by their tail.
 func Steps(n int, from int32, next func(v int32) []int32) []int32 {
-	steps, queue := slices.Repeat([]int32{-1}, n), append(make([]int32, 0, n), from)
+	steps := slices.Repeat([]int32{-1}, n)
+	queue := append(make([]int32, 0, n), from)
 	steps[from] = 0
 	for i := 0; i < len(queue) && len(queue) < n; i++ {
 		for _, v := range next(queue[i]) {
 			if steps[v] < 0 {
-				steps[v], queue = steps[queue[i]]+1, append(queue, v)
+				steps[v] = steps[queue[i]] + 1
+				queue = append(queue, v)
 			}
 		}
 	}

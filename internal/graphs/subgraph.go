@@ -111,7 +111,8 @@ func (s *strangers) fill(g *Graph, vertices []int32) {
 	for i, v := range vertices {
 		s.place[v] = int32(i + 1)
 	}
-	s.vertices, s.words = vertices, (len(vertices)+63)/64
+	s.vertices = vertices
+	s.words = (len(vertices) + 63) / 64
 	s.rows = zeroed(s.rows, (len(vertices)+2)*s.words)
 	for i, v := range vertices {
 		row := s.row(i)
@@ -130,7 +131,8 @@ func (s *strangers) fill(g *Graph, vertices []int32) {
 
 // triple returns three independent vertices among the candidates, if there are any.
 func (s *strangers) triple(candidates []int32) (triple [3]int32, ok bool) {
-	allowed, second := s.row(len(s.vertices)), s.row(len(s.vertices)+1)
+	allowed := s.row(len(s.vertices))
+	second := s.row(len(s.vertices) + 1)
 	clear(allowed)
 	for _, v := range candidates {
 		i := s.place[v] - 1

@@ -30,9 +30,11 @@ func Await(ctx context.Context, counter *atomic.Int64, value int) error {
 // Phases is [Each] for loops of the given sizes in turn, each of which begins when the one
 // before has ended. Its threads stay awake between them, which tells when loops are short.
 func Phases(ctx context.Context, sizes []int, do func(phase, task int)) error {
-	starts, widest := make([]int, len(sizes)+1), 1
+	starts := make([]int, len(sizes)+1)
+	widest := 1
 	for i, size := range sizes {
-		starts[i+1], widest = starts[i]+size, max(widest, size)
+		starts[i+1] = starts[i] + size
+		widest = max(widest, size)
 	}
 	var done atomic.Int64
 	return Each(WithThreads(ctx, min(Threads(ctx), widest)), starts[len(sizes)], func(_, task int) error {

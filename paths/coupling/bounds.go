@@ -110,8 +110,10 @@ func (c *PairChain) Changes() Changes {
 	sizes := c.sizes()
 	var beta worst
 	var variance, absolute ratio
-	constant, linear := make([]ratio, len(sizes)), make([]ratio, len(sizes))
-	moved, fell := make([]flow.Mass, len(sizes)), make([]flow.Mass, len(sizes))
+	constant := make([]ratio, len(sizes))
+	linear := make([]ratio, len(sizes))
+	moved := make([]flow.Mass, len(sizes))
+	fell := make([]flow.Mass, len(sizes))
 	diameter, rise := int64(0), int64(-1<<62)
 	for i := range c.classes {
 		from := &c.classes[i]
@@ -119,10 +121,13 @@ func (c *PairChain) Changes() Changes {
 		clear(moved)
 		clear(fell)
 		c.changes(from, func(change, size int64, mass flow.Mass) {
-			after, first, second = after.Add(mass.Times(from.distance+change)), first.Add(mass.Times(size)), second.Add(mass.Times(size).Times(size))
+			after = after.Add(mass.Times(from.distance + change))
+			first = first.Add(mass.Times(size))
+			second = second.Add(mass.Times(size).Times(size))
 			rise = max(rise, change)
 			for k := 0; k < len(sizes) && sizes[k] <= size; k++ {
-				if moved[k] = moved[k].Add(mass); change < 0 {
+				moved[k] = moved[k].Add(mass)
+				if change < 0 {
 					fell[k] = fell[k].Add(mass)
 				}
 			}
@@ -151,7 +156,8 @@ func (c *PairChain) Changes() Changes {
 // Theorem 3.1, Corollary 3.2, Theorem 3.3 and Lemma 3.7 of Matthews 2008. Each takes the δ
 // that gives its best bound, with "> δ" read as "≥ δ".
 func (c Changes) Bounds(epsilon *big.Rat) []Bound {
-	zero, none := quantity.Int(0), quantity.Quantity{}
+	zero := quantity.Int(0)
+	none := quantity.Quantity{}
 	var changing Threshold
 	changing.Constant = zero
 	if len(c.Thresholds) > 0 {
@@ -186,7 +192,8 @@ func (c Changes) Bounds(epsilon *big.Rat) []Bound {
 	}
 	whole := bound("boundary-whole", "Theorem 2.15, β ≤ 1", 1, changing.Constant, none, whyStill)
 	if !c.whole && !whole.Time.IsNull() {
-		whole.Meeting, whole.Time = none, quantity.Null(whyFractional)
+		whole.Meeting = none
+		whole.Time = quantity.Null(whyFractional)
 	}
 	constant, constantDelta := best(func(t Threshold) quantity.Quantity { return t.Constant })
 	linear, linearDelta := best(func(t Threshold) quantity.Quantity { return t.Linear })

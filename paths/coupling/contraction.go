@@ -56,7 +56,8 @@ type worst struct {
 // merge keeps the earlier of two pairs that tie.
 func (w *worst) merge(later worst) {
 	later.coupled += w.coupled
-	if w.coupled = later.coupled; !later.ratio.unset() && (w.ratio.unset() || later.ratio.cmp(w.ratio) > 0) {
+	w.coupled = later.coupled
+	if !later.ratio.unset() && (w.ratio.unset() || later.ratio.cmp(w.ratio) > 0) {
 		*w = later
 	}
 }
@@ -116,10 +117,12 @@ func (p *Problem) worstPair(ctx context.Context, pairs Pairs) (worst, error) {
 	s.leaders, s.orbit = group.Leaders, group.Orbit
 	var limit error
 	if !s.adjacent && (len(s.leaders)*n/2 > MaxPairs || p.metric.kind == Graph && n > 2*large) {
-		s.adjacent, limit = true, work.Limitf("%d states have too many pairs to try them all, so only adjacent ones were tried", n)
+		s.adjacent = true
+		limit = work.Limitf("%d states have too many pairs to try them all, so only adjacent ones were tried", n)
 	}
 	if _, timed := ctx.Deadline(); !s.adjacent && !timed && s.tooDear() {
-		s.adjacent, limit = true, work.Limitf("all the pairs of %d states would take minutes, so only adjacent ones were tried; with a time limit, all are begun", n)
+		s.adjacent = true
+		limit = work.Limitf("all the pairs of %d states would take minutes, so only adjacent ones were tried; with a time limit, all are begun", n)
 	}
 	w, err := s.run(ctx)
 	if err == nil {
@@ -161,7 +164,8 @@ func (s *scan) tooDear() bool {
 	if cost <= maxPairWork || !s.prune {
 		return cost > maxPairWork
 	}
-	random, coupled := rand.New(rand.NewPCG(1, 2)), 0
+	random := rand.New(rand.NewPCG(1, 2))
+	coupled := 0
 	for range sampled {
 		if x, y := s.leaders[random.IntN(len(s.leaders))], random.Int32N(int32(n)); x != y && !s.metric.split(s.metric.distance, x, y) {
 			coupled++
@@ -204,7 +208,9 @@ func (s *scan) run(ctx context.Context) (worst, error) {
 		distance = s.metric.near
 	}
 	stints, ended := s.stints()
-	solvers, found, failures := s.solvers(ctx, distance, false), make([]worst, len(stints)), make([]error, len(stints))
+	solvers := s.solvers(ctx, distance, false)
+	found := make([]worst, len(stints))
+	failures := make([]error, len(stints))
 	err := work.Each(ctx, len(stints), func(worker, i int) error {
 		work.Report(ctx, "coupling pairs", i, len(stints))
 		// Under the outer context, an earlier task runs on to report its own failure.

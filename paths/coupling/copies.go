@@ -103,7 +103,10 @@ func newCopies(c chain.Chain) *copies {
 func (p *copies) run(ctx context.Context, starts [2]chain.State, rng *rand.Rand, limit int) (int, error) {
 	clear(p.gap.dense)
 	clear(p.gap.sparse)
-	p.gap.count, p.rng, p.dice, p.listing = 0, rng, *chain.NewDice(rng), true
+	p.gap.count = 0
+	p.rng = rng
+	p.dice = *chain.NewDice(rng)
+	p.listing = true
 	for k, w := range p.walkers {
 		w.Load(starts[k])
 		p.gap.add(k, chain.Move(starts[k]))
@@ -149,7 +152,8 @@ func (p *copies) step(ctx context.Context) error {
 	}
 	for p.shared && moved == [2]bool{} {
 		at := p.site()
-		if p.listing = p.listing && p.list(0, at) && p.list(1, at); p.listing && !p.alike() {
+		p.listing = p.listing && p.list(0, at) && p.list(1, at)
+		if p.listing && !p.alike() {
 			chosen, err := p.choose(ctx)
 			if err != nil {
 				return err
@@ -183,7 +187,8 @@ func (p *copies) roll(k int, at chain.Site, dice *chain.Dice) bool {
 // take is roll for dice that fall as in the given outcome of the list.
 func (p *copies) take(k int, at chain.Site, outcome int32) (kept bool) {
 	p.replayer.Until(p.walkers[k], at, func(move chain.Move, _ *big.Rat) bool {
-		if outcome--; outcome >= 0 {
+		outcome--
+		if outcome >= 0 {
 			return false
 		}
 		kept = move != nil
@@ -203,10 +208,13 @@ func (p *copies) apply(k int, move chain.Move) {
 // list lists a copy's outcomes at a site, unless they are too many.
 func (p *copies) list(k int, at chain.Site) bool {
 	l := &p.lists[k]
-	l.entries, l.ends, l.probs = l.entries[:0], l.ends[:0], l.probs[:0]
+	l.entries = l.entries[:0]
+	l.ends = l.ends[:0]
+	l.probs = l.probs[:0]
 	p.replayer.Until(p.walkers[k], at, func(move chain.Move, prob *big.Rat) bool {
 		l.entries = append(l.entries, move...)
-		l.ends, l.probs = append(l.ends, len(l.entries)), append(l.probs, prob)
+		l.ends = append(l.ends, len(l.entries))
+		l.probs = append(l.probs, prob)
 		return len(l.probs) > maxListed
 	})
 	return len(l.probs) <= maxListed
@@ -223,7 +231,8 @@ func (p *copies) alike() bool {
 
 // distanceAfter returns the distance after one listed outcome of each copy.
 func (p *copies) distanceAfter(i, j int32) int64 {
-	a, b := p.lists[0].move(i), p.lists[1].move(j)
+	a := p.lists[0].move(i)
+	b := p.lists[1].move(j)
 	p.gap.add(0, a)
 	p.gap.add(1, b)
 	count := p.gap.count
@@ -245,7 +254,8 @@ func (p *copies) choose(ctx context.Context) (leg, error) {
 	if err := c.ship(ctx); err != nil {
 		return leg{}, err
 	}
-	point, legs := p.below(c.plan.total), c.plan.legs
+	point := p.below(c.plan.total)
+	legs := c.plan.legs
 	for ; point.Cmp(legs[0].mass) >= 0; legs = legs[1:] {
 		point = point.Sub(legs[0].mass)
 	}

@@ -69,7 +69,9 @@ func Influence(ctx context.Context, m *enumerate.Matrix) ([]Effect, error) {
 				effects = append(effects, Effect{Distance: r + 1})
 			}
 			if e := &effects[r]; !c.variation.unset() && (e.Variation == nil || c.variation.rat().Cmp(e.Variation) > 0) {
-				e.Variation, e.Site, e.Changed = c.variation.rat(), name(site), name(c.site)
+				e.Variation = c.variation.rat()
+				e.Site = name(site)
+				e.Changed = name(c.site)
 			}
 		}
 	}
@@ -128,7 +130,8 @@ type change struct {
 // largestChange conditions a site's law on each state of the boundary that occurs, and
 // compares those that differ at one place.
 func (f *field) largestChange(ctx context.Context, site int, boundary []int) (largest change) {
-	laws, key := map[string][]flow.Mass{}, make([]byte, len(boundary))
+	laws := map[string][]flow.Mass{}
+	key := make([]byte, len(boundary))
 	var keys []string
 	for x := 0; x < f.m.Len() && (x%4096 > 0 || ctx.Err() == nil); x++ {
 		values := f.values[x*f.sites:]
@@ -166,7 +169,8 @@ func variation(a, b []flow.Mass) ratio {
 	last := len(a) - 1
 	r := ratio{den: a[last].Mul(b[last])}
 	for value := range last {
-		p, q := a[value].Mul(b[last]), b[value].Mul(a[last])
+		p := a[value].Mul(b[last])
+		q := b[value].Mul(a[last])
 		r.num = r.num.Add(p.Sub(p.Min(q)))
 	}
 	return r

@@ -117,7 +117,8 @@ func (r *siteReader) law(ctx context.Context, s chain.State, x int32, after func
 		if move == nil {
 			l.redrawn = true
 		} else {
-			r.targets, r.probs = append(r.targets, after(move)), append(r.probs, p)
+			r.targets = append(r.targets, after(move))
+			r.probs = append(r.probs, p)
 		}
 	}
 	for site := range rows * cols {
@@ -130,7 +131,8 @@ func (r *siteReader) law(ctx context.Context, s chain.State, x int32, after func
 		return nil, errors.New("every step from " + chain.Spell(r.chain.Space(), s) + " is drawn again")
 	}
 	stays, moves := holding(r.chain)
-	common, next := denominator(r.probs).Mul(moves), int32(0)
+	common := denominator(r.probs).Mul(moves)
+	next := int32(0)
 	l.steps = make([]outcome, 0, len(r.targets)+1)
 	for site, end := range l.ends {
 		begin := len(l.steps)
@@ -147,7 +149,8 @@ func (r *siteReader) law(ctx context.Context, s chain.State, x int32, after func
 	if !held.IsZero() {
 		l.steps = append(l.steps, outcome{x, held})
 	}
-	l.ends, l.total = append(l.ends, int32(len(l.steps))), weight(l.steps)
+	l.ends = append(l.ends, int32(len(l.steps)))
+	l.total = weight(l.steps)
 	return l, nil
 }
 

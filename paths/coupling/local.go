@@ -28,7 +28,8 @@ func (c *catalogue) number(s chain.State) int32 {
 		if c.numbers == nil {
 			c.numbers = map[string]int32{}
 		}
-		number, c.states = int32(len(c.states)), append(c.states, s)
+		number = int32(len(c.states))
+		c.states = append(c.states, s)
 		c.numbers[string(key)] = number
 	}
 	return number
@@ -107,7 +108,8 @@ func Disagreement(ctx context.Context, c chain.Chain) (BoundaryChange, error) {
 	largest := BoundaryChange{Distance: new(big.Rat)}
 	blocks, _ := c.Sites()
 	for block := range blocks {
-		interior, rim := blocked.Interior(block), blocked.Rim(block)
+		interior := blocked.Interior(block)
+		rim := blocked.Rim(block)
 		// Each rim is found from one with a site less, so all its subsets come before it.
 		var rims catalogue
 		var laws []int
@@ -118,7 +120,9 @@ func Disagreement(ctx context.Context, c chain.Chain) (BoundaryChange, error) {
 			if err != nil {
 				return BoundaryChange{}, err
 			}
-			if laws, outcomes = append(laws, law), outcomes+len(b.laws[law].steps); len(rims.states) > maxRimStates || outcomes > maxRimOutcomes {
+			laws = append(laws, law)
+			outcomes = outcomes + len(b.laws[law].steps)
+			if len(rims.states) > maxRimStates || outcomes > maxRimOutcomes {
 				return BoundaryChange{}, work.Limitf("a block with %d sites inside and %d on its rim has too many states to try", len(interior), len(rim))
 			}
 			for k := range with {
@@ -166,7 +170,8 @@ func (b *blockLaws) read(ctx context.Context, rim chain.State, block int, interi
 			filling[i].Cell, _ = slices.BinarySearch(interior, e.Cell)
 			filling[i].Value = e.Value
 		}
-		fillings, probs = append(fillings, b.fillings.number(filling.Tidy())), append(probs, p)
+		fillings = append(fillings, b.fillings.number(filling.Tidy()))
+		probs = append(probs, p)
 	})
 	if err != nil {
 		return 0, err
@@ -179,7 +184,8 @@ func (b *blockLaws) read(ctx context.Context, rim chain.State, block int, interi
 	l.ends = []int32{int32(len(l.steps))}
 	key := string(appendPart(nil, l.steps, l.total))
 	if _, known := b.numbers[key]; !known {
-		b.numbers[key], b.laws = len(b.laws), append(b.laws, l)
+		b.numbers[key] = len(b.laws)
+		b.laws = append(b.laws, l)
 	}
 	return b.numbers[key], ctx.Err()
 }

@@ -58,7 +58,8 @@ func (c *PairChain) findMeeting(ctx context.Context) (Meeting, error) {
 			return exact, nil
 		}
 	}
-	if meeting.Ended = ctx.Err(); meeting.Ended != nil && math.IsInf(width, 1) {
+	meeting.Ended = ctx.Err()
+	if meeting.Ended != nil && math.IsInf(width, 1) {
 		return Meeting{}, meeting.Ended
 	}
 	return meeting, nil
@@ -67,18 +68,23 @@ func (c *PairChain) findMeeting(ctx context.Context) (Meeting, error) {
 func (c *PairChain) certify(ctx context.Context) (best Meeting, width float64) {
 	const restarts, effort = 12, 1 << 32
 	r, first := c.rates(), c.classes[0]
-	best, width = Meeting{Time: quantity.Between(quantity.Certified, big.NewRat(1, 1), nil), X: int(first.x), Y: int(first.y)}, math.Inf(1)
-	h, res := make([]float64, c.Len()), slices.Repeat([]float64{1}, c.Len())
+	best = Meeting{Time: quantity.Between(quantity.Certified, big.NewRat(1, 1), nil), X: int(first.x), Y: int(first.y)}
+	width = math.Inf(1)
+	h := make([]float64, c.Len())
+	res := slices.Repeat([]float64{1}, c.Len())
 	rounds := int(min(effort, c.p.budget)/int64(4*len(r.probs)+20*c.Len())) + 1
 	for restart := range restarts {
 		rounds -= r.improve(ctx, h, res, min(rounds, 200+int(20*math.Sqrt(float64(c.Len())))))
 		lo, hi := r.residual(res, h)
 		if slowest := floats.MaxIdx(h); lo > 0 && usable(hi) && hi/lo-1 < width {
-			time, pair, settled := new(big.Rat).SetFloat64(h[slowest]), c.classes[c.order[slowest]], hi/lo-1 > width/4
+			time := new(big.Rat).SetFloat64(h[slowest])
+			pair := c.classes[c.order[slowest]]
+			settled := hi/lo-1 > width/4
 			least, _ := quantity.Rat(time).Div(exactly(hi)).Bounds()
 			_, most := quantity.Rat(time).Div(exactly(lo)).Bounds()
 			best = Meeting{Time: quantity.Around(quantity.Certified, min(most, max(least, h[slowest])), least, most), X: int(pair.x), Y: int(pair.y)}
-			if width = hi/lo - 1; settled {
+			width = hi/lo - 1
+			if settled {
 				break
 			}
 		}

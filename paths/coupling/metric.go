@@ -111,7 +111,8 @@ func (d *metric) ofChain(m *enumerate.Matrix, own chain.Metric) {
 		room := make(chain.State, 24)
 		return own.Distance(m.State(int(x), room[:0:12]), m.State(int(y), room[12:]))
 	}
-	if d.distance = measure; m.Len() > remembered {
+	d.distance = measure
+	if m.Len() > remembered {
 		return
 	}
 	known := make([]atomic.Int64, pairsOf(m.Len()))
@@ -144,7 +145,8 @@ func (d *metric) ofGraph(m *enumerate.Matrix) {
 		}
 		return int64((*row)[y])
 	}
-	if d.near = d.distance; m.Len() > searched {
+	d.near = d.distance
+	if m.Len() > searched {
 		d.near = d.withinThree
 	}
 	if !m.Irreducible() {
@@ -227,7 +229,8 @@ func (p *Problem) Diameter(ctx context.Context) (quantity.Quantity, error) {
 		if err := ctx.Err(); err != nil {
 			return quantity.Quantity{}, err
 		}
-		lo, hi = max(lo, farthest), min(hi, 2*farthest)
+		lo = max(lo, farthest)
+		hi = min(hi, 2*farthest)
 	}
 	if d.kind == Hamming {
 		hi = min(hi, int64(d.places.count))

@@ -49,7 +49,8 @@ func (c *PairChain) Len() int { return len(c.classes) }
 func (p *Problem) PairChain(ctx context.Context) (*PairChain, error) {
 	c := &PairChain{p: p, never: -1}
 	if p.metric.apart > 0 {
-		c.classes, c.never = []class{{y: int32(p.metric.apart)}}, 0
+		c.classes = []class{{y: int32(p.metric.apart)}}
+		c.never = 0
 		return c, nil
 	}
 	if n := p.m.Len(); n > MaxPairStates {
@@ -69,7 +70,8 @@ func (p *Problem) PairChain(ctx context.Context) (*PairChain, error) {
 		return nil, work.Limitf("the pair chain has %d pairs up to symmetry, too many for steps with so many outcomes", c.Len())
 	}
 	tasks := slices.Collect(slices.Chunk(c.classes, 256))
-	solvers, failures := p.solvers(ctx, p.metric.distance, true), make([]error, len(tasks))
+	solvers := p.solvers(ctx, p.metric.distance, true)
+	failures := make([]error, len(tasks))
 	err = work.Each(ctx, len(tasks), func(worker, i int) error {
 		work.Report(ctx, "building the pair chain", i, len(tasks))
 		failures[i] = solvers(worker).fill(ctx, tasks[i], classOf)
@@ -100,7 +102,8 @@ func (c *PairChain) classify(ctx context.Context) (func(x, y int32) int32, error
 	generators := c.p.symmetries(ctx).Generators
 	number, pairs := pairNumber, pairsOf(n)
 	if ordered {
-		number, pairs = func(x, y int32) int { return int(x)*n + int(y) }, n*n
+		number = func(x, y int32) int { return int(x)*n + int(y) }
+		pairs = n * n
 	}
 	tooMany := func() error {
 		return work.Limitf("the pair chain of %d states has more than %d pairs up to symmetry, which is the limit", n, MaxPairClasses)
@@ -118,10 +121,12 @@ func (c *PairChain) classify(ctx context.Context) (func(x, y int32) int32, error
 			if x == y || y < x && !ordered || after[number(x, y)] > 0 {
 				continue
 			}
-			if c.classes = append(c.classes, class{x: x, y: y}); c.Len() > MaxPairClasses {
+			c.classes = append(c.classes, class{x: x, y: y})
+			if c.Len() > MaxPairClasses {
 				return nil, tooMany()
 			}
-			after[number(x, y)], stack = int32(c.Len()), append(stack, [2]int32{x, y})
+			after[number(x, y)] = int32(c.Len())
+			stack = append(stack, [2]int32{x, y})
 			for popped := 0; len(stack) > 0; popped++ {
 				if popped%4096 == 0 && ctx.Err() != nil {
 					return nil, ctx.Err()
@@ -131,7 +136,8 @@ func (c *PairChain) classify(ctx context.Context) (func(x, y int32) int32, error
 				for _, g := range generators {
 					image := [2]int32{g[pair[0]], g[pair[1]]}
 					if slot := &after[pairNumber(image[0], image[1])]; *slot == 0 {
-						*slot, stack = int32(c.Len()), append(stack, image)
+						*slot = int32(c.Len())
+						stack = append(stack, image)
 					}
 				}
 			}
@@ -160,7 +166,9 @@ func (s *solver) fill(ctx context.Context, classes []class, classOf func(x, y in
 		for _, l := range plan.legs {
 			steps = append(steps, outcome{classOf(l.x, l.y), l.mass})
 		}
-		c.distance, c.steps, c.total = s.distance(c.x, c.y), slices.Clone(merged(steps)), plan.total
+		c.distance = s.distance(c.x, c.y)
+		c.steps = slices.Clone(merged(steps))
+		c.total = plan.total
 	}
 	return nil
 }
@@ -184,15 +192,18 @@ func (c *PairChain) findOrder() {
 			ends[o.to+2]++
 		}
 	}
-	seen, queue := make([]bool, n), append(make([]int32, 0, n+1), met)
+	seen := make([]bool, n)
+	queue := append(make([]int32, 0, n+1), met)
 	for i := 0; i < len(queue); i++ {
 		for _, source := range sources[ends[queue[i]+1]:ends[queue[i]+2]] {
 			if !seen[source] {
-				seen[source], queue = true, append(queue, source)
+				seen[source] = true
+				queue = append(queue, source)
 			}
 		}
 	}
-	c.order, c.never = queue[1:], slices.Index(seen, false)
+	c.order = queue[1:]
+	c.never = slices.Index(seen, false)
 }
 
 // whyNever says which copies cannot meet.

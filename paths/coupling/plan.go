@@ -70,7 +70,8 @@ func (s *side) reset() { s.states, s.masses = s.states[:0], s.masses[:0] }
 
 func (s *side) add(state int32, mass flow.Mass) {
 	if !mass.IsZero() {
-		s.states, s.masses = append(s.states, state), append(s.masses, mass)
+		s.states = append(s.states, state)
+		s.masses = append(s.masses, mass)
 	}
 }
 
@@ -79,7 +80,8 @@ func (c *coupler) couple(ctx context.Context, a, b *law) (*plan, error) {
 	if a.redrawn || b.redrawn {
 		return &c.plan, c.coupleUneven(ctx, a, b)
 	}
-	scaleA, scaleB := c.plan.total.Quo(a.total), c.plan.total.Quo(b.total)
+	scaleA := c.plan.total.Quo(a.total)
+	scaleB := c.plan.total.Quo(b.total)
 	for i := range a.ends {
 		if err := c.couplePart(ctx, a.part(i), b.part(i), scaleA, scaleB); err != nil {
 			return nil, err
@@ -137,7 +139,9 @@ func (c *coupler) couplePart(ctx context.Context, a, b []outcome, scaleA, scaleB
 			to.add(b[0].to, b[0].mass.Mul(scaleB))
 			b = b[1:]
 		default:
-			z, p, q := a[0].to, a[0].mass.Mul(scaleA), b[0].mass.Mul(scaleB)
+			z := a[0].to
+			p := a[0].mass.Mul(scaleA)
+			q := b[0].mass.Mul(scaleB)
 			both := p.Min(q)
 			from.add(z, p.Sub(both))
 			to.add(z, q.Sub(both))
@@ -181,7 +185,9 @@ func (c *coupler) ship(ctx context.Context) error {
 	if err := c.measure(ctx); err != nil {
 		return err
 	}
-	from, to, solve := &c.sides[0], &c.sides[1], c.transport.Solve
+	from := &c.sides[0]
+	to := &c.sides[1]
+	solve := c.transport.Solve
 	if c.widest {
 		solve = c.transport.SolveWidest
 	}
@@ -201,21 +207,25 @@ func (s *solver) checked(x, y int32, a, b *law) (*plan, error) {
 	joints := s.custom(s.m.State(int(x), nil), s.m.State(int(y), nil))
 	probs := make([]*big.Rat, len(joints))
 	for i, joint := range joints {
-		if probs[i] = joint.P; joint.P == nil || joint.P.Sign() < 0 {
+		probs[i] = joint.P
+		if joint.P == nil || joint.P.Sign() < 0 {
 			return fail("a probability is missing or negative")
 		}
 	}
 	stays, moves := holding(s.m.Chain)
 	common := denominator(probs)
 	p, listed := &s.plan, flow.Mass{}
-	p.legs, p.total = p.legs[:0], common.Mul(stays.Add(moves))
+	p.legs = p.legs[:0]
+	p.total = common.Mul(stays.Add(moves))
 	add := func(x, y int32, mass flow.Mass) {
-		if listed = listed.Add(mass); !mass.IsZero() {
+		listed = listed.Add(mass)
+		if !mass.IsZero() {
 			p.legs = append(p.legs, leg{x, y, s.distance(x, y), mass})
 		}
 	}
 	for _, joint := range joints {
-		nextX, nextY := s.m.Index(joint.X), s.m.Index(joint.Y)
+		nextX := s.m.Index(joint.X)
+		nextY := s.m.Index(joint.Y)
 		if nextX < 0 || nextY < 0 {
 			return fail("a copy goes to something that is not a state")
 		}

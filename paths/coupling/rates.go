@@ -32,7 +32,8 @@ func (c *PairChain) rates() *rates {
 	place := make([]int32, n)
 	for i, class := range c.order {
 		place[class] = int32(i)
-		widest, entries = max(widest, len(c.classes[class].steps)), entries+len(c.classes[class].steps)
+		widest = max(widest, len(c.classes[class].steps))
+		entries = entries + len(c.classes[class].steps)
 	}
 	r := &rates{
 		offsets: make([]int32, 1, n+1), later: make([]int32, n), targets: make([]int32, 0, entries), probs: make([]float64, 0, entries),
@@ -52,7 +53,9 @@ func (c *PairChain) rates() *rates {
 				case met:
 					r.meet[i], r.leave[i] = p, r.leave[i]+p
 				default:
-					r.targets, r.probs, r.leave[i] = append(r.targets, place[o.to]), append(r.probs, p), r.leave[i]+p
+					r.targets = append(r.targets, place[o.to])
+					r.probs = append(r.probs, p)
+					r.leave[i] = r.leave[i] + p
 				}
 			}
 		}
@@ -105,7 +108,9 @@ func (r *rates) residual(res, h []float64) (lo, hi float64) {
 			term := r.probs[k] * (h[i] - h[r.targets[k]])
 			sum, size = sum+term, size+math.Abs(term)
 		}
-		res[i], lo, hi = 1-sum, min(lo, sum-size*r.slack-lost), max(hi, sum+size*r.slack+lost)
+		res[i] = 1 - sum
+		lo = min(lo, sum-size*r.slack-lost)
+		hi = max(hi, sum+size*r.slack+lost)
 	}
 	return lo, hi
 }
@@ -116,7 +121,11 @@ func (r *rates) residual(res, h []float64) (lo, hi float64) {
 func (r *rates) improve(ctx context.Context, h, res []float64, rounds int) (round int) {
 	n := len(h)
 	room := make([]float64, 5*n)
-	shadow, p, v, t, z := room[:n], room[n:2*n], room[2*n:3*n], room[3*n:4*n], room[4*n:]
+	shadow := room[:n]
+	p := room[n : 2*n]
+	v := room[2*n : 3*n]
+	t := room[3*n : 4*n]
+	z := room[4*n:]
 	for i := range shadow { // no structure of the chain makes this orthogonal to the residuals
 		shadow[i] = 1 + math.Mod(float64(i)*math.Phi, 1)
 	}
@@ -127,13 +136,16 @@ func (r *rates) improve(ctx context.Context, h, res []float64, rounds int) (roun
 		floats.AddScaled(p, -omega, v)
 		floats.AddScaledTo(p, res, next/rho*alpha/omega, p)
 		r.swept(v, z, p)
-		if rho, alpha = next, next/floats.Dot(shadow, v); !usable(alpha) {
+		rho = next
+		alpha = next / floats.Dot(shadow, v)
+		if !usable(alpha) {
 			break
 		}
 		floats.AddScaled(h, alpha, z)
 		floats.AddScaled(res, -alpha, v)
 		r.swept(t, z, res)
-		if omega = floats.Dot(t, res) / floats.Dot(t, t); !usable(omega) {
+		omega = floats.Dot(t, res) / floats.Dot(t, t)
+		if !usable(omega) {
 			break
 		}
 		floats.AddScaled(h, omega, z)

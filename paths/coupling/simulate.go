@@ -71,7 +71,8 @@ func Simulate(ctx context.Context, c chain.Chain, opts SimulateOptions) (Simulat
 	}
 	s.Distance = chain.Hamming(s.Starts[0], s.Starts[1])
 	const notRun = -2
-	times, pairs := slices.Repeat([]int{notRun}, runs), make([]*copies, work.Threads(ctx))
+	times := slices.Repeat([]int{notRun}, runs)
+	pairs := make([]*copies, work.Threads(ctx))
 	err = work.Each(ctx, runs, func(worker, run int) error {
 		work.Report(ctx, "simulating", run, runs)
 		if pairs[worker] == nil {
@@ -81,7 +82,8 @@ func Simulate(ctx context.Context, c chain.Chain, opts SimulateOptions) (Simulat
 		if err != nil {
 			return err
 		}
-		if times[run] = time; time < 0 {
+		times[run] = time
+		if time < 0 {
 			return errGaveUp // the earlier runs, which have all begun, go on to their ends
 		}
 		return nil

@@ -40,7 +40,9 @@ func (p *Problem) Slowed(ctx context.Context, beta, diameter quantity.Quantity, 
 	} else if !generated {
 		return none("the adjacent pairs do not generate the metric")
 	}
-	d, least, delta := p.metric, big.NewRat(1, 1), int64(1<<62)
+	d := p.metric
+	least := big.NewRat(1, 1)
+	delta := int64(1 << 62)
 	for _, x := range p.symmetries(ctx).Leaders {
 		for _, y := range d.adjacent(x) {
 			if d.split(d.near, x, y) {
@@ -55,7 +57,9 @@ func (p *Problem) Slowed(ctx context.Context, beta, diameter quantity.Quantity, 
 			return s, err
 		}
 	}
-	if s.P, s.Delta = quantity.Rat(least), d.value(delta); least.Sign() == 0 {
+	s.P = quantity.Rat(least)
+	s.Delta = d.value(delta)
+	if least.Sign() == 0 {
 		return none("some adjacent pair is joined in one direction only, so p = 0")
 	}
 	s.Hold = new(big.Rat).Quo(least, new(big.Rat).Add(least, big.NewRat(1, 1)))
@@ -75,7 +79,8 @@ func (p *Problem) Spread(ctx context.Context) (quantity.Quantity, error) {
 	if n > MaxPairStates {
 		return quantity.Quantity{}, work.Limitf("the spread is found for at most %d states, and this chain has %d", MaxPairStates, n)
 	}
-	group, c := p.symmetries(ctx), &coupler{distance: p.metric.distance}
+	group := p.symmetries(ctx)
+	c := &coupler{distance: p.metric.distance}
 	var lo, hi *big.Rat
 	for _, x := range group.Leaders {
 		from := rowLaw(p.m, x)
@@ -153,7 +158,8 @@ func (c *coupler) spread(ctx context.Context, a, b *law, distance int64, enough 
 		if err != nil {
 			return nil, nil, err
 		}
-		if hi = lesser(hi, corner.at(near)); corner.at(slope).Cmp(lo) <= 0 {
+		hi = lesser(hi, corner.at(near))
+		if corner.at(slope).Cmp(lo) <= 0 {
 			return lo, hi, nil
 		}
 		if corner.drift.Sign() > 0 {
@@ -171,7 +177,8 @@ func (m moments) at(slope *big.Rat) *big.Rat {
 
 // extreme returns the moments of the plan between the sides with the least E(a·Δ − b·Δ²).
 func (c *coupler) extreme(ctx context.Context, distance int64, total flow.Mass, a, b int64) (moments, error) {
-	cost, least := make([]int64, len(c.cost)), int64(0)
+	cost := make([]int64, len(c.cost))
+	least := int64(0)
 	for i, after := range c.cost {
 		change := after - distance
 		if size := float64(max(change, -change)); size*(float64(a)+float64(b)*size) > 1<<60 {
@@ -188,7 +195,8 @@ func (c *coupler) extreme(ctx context.Context, distance int64, total flow.Mass, 
 	for _, s := range shipments {
 		after := c.cost[int(s.From)*len(c.sides[1].states)+int(s.To)]
 		size := max(after-distance, distance-after)
-		sum, squares = sum.Add(s.Mass.Times(after)), squares.Add(s.Mass.Times(size).Times(size))
+		sum = sum.Add(s.Mass.Times(after))
+		squares = squares.Add(s.Mass.Times(size).Times(size))
 	}
 	mean := sum.Over(total)
 	return moments{mean.Sub(mean, big.NewRat(distance, 1)), squares.Over(total)}, err

@@ -70,7 +70,8 @@ func (p *Problem) keepsMetric(ctx context.Context) func(image []int32) bool {
 // value in a given cell. Hamming distance is the cells less the sets that hold both states.
 func (p *Problem) keepsCells(ctx context.Context) func(image []int32) bool {
 	n := p.m.Len()
-	size, sets := (n+7)/8, map[chain.Entry][]byte{}
+	size := (n + 7) / 8
+	sets := map[chain.Entry][]byte{}
 	var s chain.State
 	for x := range n {
 		s = p.metric.places.state(x, s)
@@ -108,18 +109,21 @@ func (p *Problem) keepsCells(ctx context.Context) func(image []int32) bool {
 
 // keepsSites tests whether a symmetry permutes the sites, each with its law from every state.
 func (p *Problem) keepsSites(ctx context.Context) func(image []int32) bool {
-	n, s := p.m.Len(), p.solvers(ctx, nil, false)(0)
+	n := p.m.Len()
+	s := p.solvers(ctx, nil, false)(0)
 	laws, size := make([]*law, n), 0
 	for x := range laws {
 		l, err := s.law(ctx, int32(x))
 		if err != nil || ctx.Err() != nil {
 			return never
 		}
-		if laws[x], size = l, size+32*len(l.steps); size > maxSignatureBytes {
+		laws[x], size = l, size+32*len(l.steps)
+		if size > maxSignatureBytes {
 			return never
 		}
 	}
-	inverse, part := make([]int32, n), []outcome(nil)
+	inverse := make([]int32, n)
+	part := []outcome(nil)
 	return permuting(ctx, n, len(laws[0].ends), func(site int, image []int32) (text []byte) {
 		for x, gx := range image {
 			inverse[gx] = int32(x)
@@ -146,7 +150,8 @@ func appendMass(text []byte, mass flow.Mass) []byte {
 // permuting returns the test of whether a permutation of n states permutes some things,
 // given the signature of each thing's image.
 func permuting(ctx context.Context, n, things int, signature func(thing int, image []int32) []byte) func(image []int32) bool {
-	count, same := map[string]int{}, ints.UpTo[int32](n)
+	count := map[string]int{}
+	same := ints.UpTo[int32](n)
 	for i := 0; i < things && ctx.Err() == nil; i++ {
 		count[string(signature(i, same))]++
 	}
@@ -154,7 +159,8 @@ func permuting(ctx context.Context, n, things int, signature func(thing int, ima
 		seen := map[string]int{}
 		for i := range things {
 			key := string(signature(i, image))
-			if seen[key]++; seen[key] > count[key] || ctx.Err() != nil {
+			seen[key]++
+			if seen[key] > count[key] || ctx.Err() != nil {
 				return false
 			}
 		}

@@ -46,14 +46,17 @@ func (c *PairChain) CouplingTime(ctx context.Context, epsilon *big.Rat) (quantit
 	}
 	r := c.rates()
 	below, above := quantity.Rat(epsilon).Bounds()
-	u, before := slices.Repeat([]float64{1}, c.Len()), make([]float64, c.Len())
+	u := slices.Repeat([]float64{1}, c.Len())
+	before := make([]float64, c.Len())
 	each := int64(len(r.probs) + 4*c.Len())
 	steps := int(min(maxTailSteps, max(1, min(maxTailWork, c.p.budget)/each)))
 	first, known := 1, span{big.NewRat(1, 1), nil} // no time before first will do
 	for t := 1; ; t++ {
 		r.advance(before, u)
 		u, before = before, u
-		largest, slack, lost := slices.Max(u), 2*float64(t+1)*r.slack, float64(t)*tiny
+		largest := slices.Max(u)
+		slack := 2 * float64(t+1) * r.slack
+		lost := float64(t) * tiny
 		if largest*(1-slack)-lost > above {
 			first = t + 1
 		}
@@ -104,16 +107,19 @@ func (s *span) narrow(lower, upper quantity.Quantity) {
 func (r *rates) forecast(known *span, u, next []float64, t int, epsilon *big.Rat) {
 	lo, hi := math.Inf(1), 0.0
 	for i := range u {
-		lo, hi = min(lo, (next[i]-tiny)/max(u[i], tiny)), max(hi, (next[i]+tiny)/u[i])
+		lo = min(lo, (next[i]-tiny)/max(u[i], tiny))
+		hi = max(hi, (next[i]+tiny)/u[i])
 	}
-	slack, lost := 2*float64(t+1)*r.slack, exactly(float64(t)*tiny)
+	slack := 2 * float64(t+1) * r.slack
+	lost := exactly(float64(t) * tiny)
 	when := func(goal quantity.Quantity, size, rate float64) quantity.Quantity {
 		if !(0 < rate && rate < 1 && size > 0) || quantity.Less(goal, exactly(size)).And(quantity.Less(quantity.Int(0), goal)) != quantity.True {
 			return quantity.Quantity{}
 		}
 		return goal.Div(exactly(size)).Log().Div(exactly(rate).Log()).Ceil().Add(quantity.Int(t - 1))
 	}
-	largest, goal := slices.Max(u), quantity.Rat(epsilon)
+	largest := slices.Max(u)
+	goal := quantity.Rat(epsilon)
 	known.narrow(when(goal.Add(lost), largest*(1-slack), lo*(1-r.slack)), when(goal.Sub(lost), largest*(1+slack), hi*(1+r.slack)))
 }
 
@@ -136,7 +142,8 @@ func (c *PairChain) settle(ctx context.Context, epsilon *big.Rat, first, last in
 	if first == last {
 		return open
 	}
-	common, entries := flow.Word(1), float64(len(c.rates().probs)+c.Len())
+	common := flow.Word(1)
+	entries := float64(len(c.rates().probs) + c.Len())
 	for _, class := range c.classes {
 		common = common.LCM(class.total)
 		words := float64(common.Int().BitLen()) / 64
@@ -144,7 +151,8 @@ func (c *PairChain) settle(ctx context.Context, epsilon *big.Rat, first, last in
 			return open
 		}
 	}
-	u, next := slices.Repeat([]flow.Mass{flow.Word(1)}, c.Len()), make([]flow.Mass, c.Len())
+	u := slices.Repeat([]flow.Mass{flow.Word(1)}, c.Len())
+	next := make([]flow.Mass, c.Len())
 	goal := ratio{flow.MassOf(epsilon.Num()), flow.MassOf(epsilon.Denom())}
 	for t, scale := 1, common; t < last; t, scale = t+1, scale.Mul(common) {
 		for i, class := range c.classes {
@@ -156,7 +164,8 @@ func (c *PairChain) settle(ctx context.Context, epsilon *big.Rat, first, last in
 			}
 			next[i] = sum.Mul(common.Quo(class.total))
 		}
-		if u, next = next, u; t >= first && (ratio{slices.MaxFunc(u, flow.Mass.Cmp), scale}).cmp(goal) <= 0 {
+		u, next = next, u
+		if t >= first && (ratio{slices.MaxFunc(u, flow.Mass.Cmp), scale}).cmp(goal) <= 0 {
 			return quantity.Int(t)
 		}
 		if ctx.Err() != nil {

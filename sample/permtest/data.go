@@ -82,7 +82,9 @@ func rank(rows []Row) (*ranked, error) {
 	}
 	for i := range entries {
 		e := &entries[i]
-		if e.column, e.interval = int32(i), (fixtures.Interval{Lo: 1, Hi: n}); e.lower != nil {
+		e.column = int32(i)
+		e.interval = (fixtures.Interval{Lo: 1, Hi: n})
+		if e.lower != nil {
 			e.interval.Lo = 1 + below(e.lower, 0)
 		}
 		if e.upper != nil {
@@ -96,7 +98,8 @@ func rank(rows []Row) (*ranked, error) {
 	})
 	d.xTies = ties(n, func(i int) number { return entries[i].x })
 	for _, e := range entries {
-		d.intervals, d.observed = append(d.intervals, e.interval), append(d.observed, e.column)
+		d.intervals = append(d.intervals, e.interval)
+		d.observed = append(d.observed, e.column)
 	}
 	return d, nil
 }

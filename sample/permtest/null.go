@@ -19,15 +19,18 @@ func (t *tester) list(ctx context.Context) error {
 	if t.leastPermutations() > float64(most) {
 		return tooMany
 	}
-	listed, score := 0, t.Statistic.newScorer(t.data)
+	listed := 0
+	score := t.Statistic.newScorer(t.data)
 	scores := map[int]int{}
 	var stopped error
 	err := t.chain.List(ctx, func(s chain.State) bool {
-		if listed++; listed > most {
+		listed++
+		if listed > most {
 			stopped = tooMany
 			return false
 		}
-		if scores[score(s)]++; listed%(1+1<<16/len(t.data.observed)) == 0 {
+		scores[score(s)]++
+		if listed%(1+1<<16/len(t.data.observed)) == 0 {
 			work.Report(ctx, "listing permutations", listed, 0)
 			stopped = ctx.Err()
 		}
@@ -53,7 +56,8 @@ func (t *tester) leastPermutations() float64 {
 		if interval.Lo > first || col > reach {
 			first, reach = col, n
 		}
-		least, reach = least*float64(col-first+1), min(reach, interval.Hi)
+		least = least * float64(col-first+1)
+		reach = min(reach, interval.Hi)
 	}
 	return least
 }
@@ -64,13 +68,16 @@ func (t *tester) split() *rand.Rand { return rand.New(rand.NewPCG(t.seeds.Uint64
 // draw scores independent permutations, in blocks that each have their own dice.
 func (t *tester) draw(ctx context.Context, source *chain.Source) error {
 	const blocks = 64
-	dice, scores := make([]*rand.Rand, blocks), make([]int, t.Samples)
+	dice := make([]*rand.Rand, blocks)
+	scores := make([]int, t.Samples)
 	for b := range dice {
 		dice[b] = t.split()
 	}
 	err := work.Each(ctx, blocks, func(_, b int) error {
 		work.Report(ctx, "drawing permutations", b, blocks)
-		draw, score, own := source.NewDraw(), t.Statistic.newScorer(t.data), chain.NewDice(dice[b])
+		draw := source.NewDraw()
+		score := t.Statistic.newScorer(t.data)
+		own := chain.NewDice(dice[b])
 		var s chain.State
 		for i := b * t.Samples / blocks; i < (b+1)*t.Samples/blocks && ctx.Err() == nil; i++ {
 			s = draw(own, s)

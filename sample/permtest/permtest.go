@@ -163,12 +163,16 @@ func (t *tester) null(ctx context.Context) (Basis, *Movement, error) {
 // conclude compares the observed score with the rest. A tie counts as extreme. The observed
 // permutation counts among those drawn, which makes a sampled p-value valid, and never 0.
 func (t *tester) conclude(r *Result) {
-	observed, scale := t.Statistic.newScorer(t.data)(chain.FromValues(t.data.observed, nil)), t.Statistic.scale(t.data)
+	observed := t.Statistic.newScorer(t.data)(chain.FromValues(t.data.observed, nil))
+	scale := t.Statistic.scale(t.data)
 	r.Correlation = quantity.Int(observed).Div(scale)
-	atMost, atLeast, unit := 0, 0, scale.Float64()
+	atMost := 0
+	atLeast := 0
+	unit := scale.Float64()
 	for _, score := range slices.Sorted(maps.Keys(t.scores)) {
 		count := t.scores[score]
-		r.Null, r.Permutations = append(r.Null, Bin{float64(score) / unit, count}), r.Permutations+count
+		r.Null = append(r.Null, Bin{float64(score) / unit, count})
+		r.Permutations = r.Permutations + count
 		if score <= observed {
 			atMost += count
 		}
@@ -188,7 +192,8 @@ func (t *tester) conclude(r *Result) {
 		r.PValue = quantity.Rat(share(extreme, r.Permutations))
 		return
 	}
-	value, worth := share(extreme+1, r.Permutations+1), float64(r.Permutations)
+	value := share(extreme+1, r.Permutations+1)
+	worth := float64(r.Permutations)
 	if r.Movement != nil {
 		worth = r.Movement.ESS
 	}
@@ -200,7 +205,8 @@ func (t *tester) conclude(r *Result) {
 // binomialInterval is Clopper and Pearson's at 95%, for a share of so many independent draws.
 func binomialInterval(share, draws float64) (lo, hi float64) {
 	hits, misses := share*draws, (1-share)*draws
-	if hi = 1; share < 1 {
+	hi = 1
+	if share < 1 {
 		hi = distuv.Beta{Alpha: hits + 1, Beta: misses}.Quantile(0.975)
 	}
 	if share > 0 {

@@ -70,8 +70,11 @@ func spearman(d *ranked) scorer {
 // kendall takes the rows in order of x, and finds in a Fenwick tree how many of those
 // with a smaller x have a smaller y. That costs n log n.
 func kendall(d *ranked) scorer {
-	level, levels := spread(d.yTies, func(run int) int { return run }), len(d.yTies)-1
-	cols, tree, equal := chain.Padded[int32](len(level)), chain.Padded[int32](levels+1), chain.Padded[int32](levels)
+	level := spread(d.yTies, func(run int) int { return run })
+	levels := len(d.yTies) - 1
+	cols := chain.Padded[int32](len(level))
+	tree := chain.Padded[int32](levels + 1)
+	equal := chain.Padded[int32](levels)
 	return func(s chain.State) int {
 		chain.Fill(cols, s)
 		clear(tree)

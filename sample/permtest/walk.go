@@ -38,7 +38,8 @@ func (t *tester) walk(ctx context.Context) (*Movement, error) {
 	if err != nil {
 		return nil, err
 	}
-	observed, before := chain.FromValues(t.data.observed, nil), t.seeds.IntN(t.Samples+1)
+	observed := chain.FromValues(t.data.observed, nil)
+	before := t.seeds.IntN(t.Samples + 1)
 	runs := []*chain.Run{chain.NewRun(t.chain, observed, t.split()), chain.NewRun(t.chain, observed, t.split())}
 	scores := make([]int, t.Samples)
 	if err := t.follow(ctx, runs, m.Steps, [][]int{scores[:before], scores[before:]}); err != nil {
@@ -82,7 +83,8 @@ func (t *tester) trySteps(ctx context.Context) (*Movement, sample.Agreement, err
 		}
 		runs = append(runs, chain.NewRun(t.chain, start, t.split()))
 	}
-	steps, most := n, max(n, maxSteps/defaultSamples(n))
+	steps := n
+	most := max(n, maxSteps/defaultSamples(n))
 	if t.Steps > 0 {
 		steps, most = t.Steps, t.Steps
 	}
@@ -108,7 +110,8 @@ func (t *tester) follow(ctx context.Context, runs []*chain.Run, steps int, score
 				return err
 			}
 			s = runs[k].Walker().State(s)
-			if scores[k][i] = score(s); len(scores[k]) >= len(scores[1-k]) {
+			scores[k][i] = score(s)
+			if len(scores[k]) >= len(scores[1-k]) {
 				work.Report(ctx, "running the chain", i, len(scores[k]))
 			}
 		}

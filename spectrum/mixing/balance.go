@@ -102,7 +102,8 @@ func (e *propagator) rebalance(p []float64) float64 {
 		}
 	}
 	// Kahan's summation keeps the diagonal's error from growing with n.
-	sums, lows := make([]float64, n), make([]float64, n)
+	sums := make([]float64, n)
+	lows := make([]float64, n)
 	for y := range n {
 		p[y*n+y] = 0
 		for x, f := range p[y*n:][:n] {
@@ -113,7 +114,8 @@ func (e *propagator) rebalance(p []float64) float64 {
 	}
 	excess := 0.0
 	for x, sum := range sums {
-		p[x*n+x], excess = max(0, 1-sum), max(excess, sum-1)
+		p[x*n+x] = max(0, 1-sum)
+		excess = max(excess, sum-1)
 	}
 	return excess + 16*roundoff
 }

@@ -141,7 +141,8 @@ func (c *curve) tighten(ctx context.Context, e *propagator) (*big.Float, error) 
 			}
 			s := &c.distances[i]
 			for _, d := range e.distances(v) {
-				s.lo, uppers[i] = larger(s.lo, d.lo), larger(uppers[i], d.hi)
+				s.lo = larger(s.lo, d.lo)
+				uppers[i] = larger(uppers[i], d.hi)
 			}
 			if done+len(starts) == len(c.starts) && uppers[i].Cmp(s.hi) < 0 {
 				s.hi = uppers[i]

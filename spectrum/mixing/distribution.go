@@ -102,7 +102,8 @@ func (p *problem) stationaryIfMixed(ctx context.Context, x int, t *big.Rat) []qu
 	}
 	radius := quantity.Between(quantity.Certified, new(big.Rat).Neg(epsilon), epsilon)
 	unit := quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1))
-	byCode, law := make([]quantity.Quantity, len(pi.Values)), make([]quantity.Quantity, p.n)
+	byCode := make([]quantity.Quantity, len(pi.Values))
+	law := make([]quantity.Quantity, p.n)
 	for code, value := range pi.Values {
 		byCode[code] = quantity.Intersect(quantity.Rat(value).Add(radius), unit).WithValue(value)
 	}

@@ -42,14 +42,16 @@ func (p *problem) searchInFloat32(ctx context.Context, l *timeBounds) error {
 	if len(places) == 0 || s.limit == 0 {
 		return nil
 	}
-	s.values, s.stationary = make([]float32, len(p.floatValues)), make([]float32, p.n)
+	s.values = make([]float32, len(p.floatValues))
+	s.stationary = make([]float32, p.n)
 	for code, f := range p.floatValues {
 		s.values[code] = float32(f)
 	}
 	for y := range s.stationary {
 		s.stationary[y] = float32(p.pi.Float(y))
 	}
-	s.lo, s.hi = make([]int32, len(places)), make([]int32, len(places))
+	s.lo = make([]int32, len(places))
+	s.hi = make([]int32, len(places))
 	err := s.run(ctx, l.states(places))
 
 	steps := make([]*big.Int, s.limit+2)

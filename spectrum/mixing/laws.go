@@ -105,7 +105,8 @@ func around(x, radius *big.Float) interval {
 // distances returns the distance of each law from the stationary law. The laws
 // must not be lost.
 func (e *propagator) distances(v *laws) []interval {
-	sums, gap := e.newVector(v.cols), e.newVector(v.cols)
+	sums := e.newVector(v.cols)
+	gap := e.newVector(v.cols)
 	for y := range e.n {
 		code := e.pi.Code(y)
 		if e.arithmetic == floating {

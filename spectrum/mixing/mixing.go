@@ -98,7 +98,8 @@ func Times(ctx context.Context, m *enumerate.Matrix, opts Options) ([]quantity.Q
 	}
 	l := p.initialBounds(ctx, starts, true)
 	_ = p.decide(ctx, l) // the intervals show what is left
-	byState, all := make([]quantity.Quantity, p.n), make([]quantity.Quantity, len(standIn))
+	byState := make([]quantity.Quantity, p.n)
+	all := make([]quantity.Quantity, len(standIn))
 	for i, x := range l.starts {
 		byState[x] = p.between(l.lo[i], l.hi[i])
 	}

@@ -57,7 +57,8 @@ func (p *problem) transpose(ctx context.Context) error {
 		return nil
 	}
 	m := p.m
-	p.exactValues, p.floatValues = slices.Concat(m.Moves.Values, m.Holds.Values), slices.Concat(m.Moves.Floats, m.Holds.Floats)
+	p.exactValues = slices.Concat(m.Moves.Values, m.Holds.Values)
+	p.floatValues = slices.Concat(m.Moves.Floats, m.Holds.Floats)
 	next := make([]int, p.n+1) // next[y+1] is where row y goes on, and so in the end where it stops
 	for e, y := range m.Targets {
 		if e%(1<<20) == 0 && ctx.Err() != nil {

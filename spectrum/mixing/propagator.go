@@ -133,7 +133,8 @@ func (e *propagator) advanceBySeries(ctx context.Context, v *laws, dt *big.Int) 
 			return e.advance(ctx, v, dt)
 		}
 		var err error
-		if v, err = e.sumSeries(ctx, v, part, e.series(part, false), nil); err != nil || v.unusable() {
+		v, err = e.sumSeries(ctx, v, part, e.series(part, false), nil)
+		if err != nil || v.unusable() {
 			return v, err
 		}
 		dt = new(big.Int).Sub(dt, part)

@@ -119,7 +119,9 @@ func besselWeights(ctx context.Context, w []*big.Float, t *big.Float, number fun
 	}
 	w[0] = number(1)
 	upper[0] = one
-	sum, shortfall, gap := number(1), number(0), number(0)
+	sum := number(1)
+	shortfall := number(0)
+	gap := number(0)
 	sum.SetMantExp(sum, -1)
 	for k := 1; k < len(w) && ctx.Err() == nil; k++ {
 		sum.Add(sum, w[k].Mul(w[k], w[k-1]))

@@ -41,13 +41,15 @@ func (r Result) Narrowed(m *enumerate.Matrix, gap quantity.Quantity, opts Option
 	if opts.Continuous {
 		lower = lower.Mul(relaxation)
 	} else {
-		lower, upper = lower.Mul(relaxation.Sub(quantity.Int(1))).Ceil(), upper.Ceil()
+		lower = lower.Mul(relaxation.Sub(quantity.Int(1))).Ceil()
+		upper = upper.Ceil()
 	}
 	none := quantity.Int(0)
 	if len(opts.From) > 0 || quantity.Less(twice, quantity.Int(1)) != quantity.True {
 		lower = none
 	}
-	lower, upper = quantity.Max(lower, none), quantity.Max(upper, none)
+	lower = quantity.Max(lower, none)
+	upper = quantity.Max(upper, none)
 	if !lower.IsNull() && !upper.IsNull() {
 		r.Time = quantity.Intersect(r.Time, quantity.Between(max(gap.Status(), quantity.Certified), lower.Lower(), upper.Upper()))
 	}

@@ -54,18 +54,23 @@ func (m *Model) checkDominance() error {
 	const low = 25 // bits for a column sum, which counts only up to n
 	keys := make([]uint64, n)
 	for i, sum := range s.Rows {
-		if keys[i] = uint64(sum) << low; square {
+		keys[i] = uint64(sum) << low
+		if square {
 			keys[i] |= uint64(min(s.Cols[i], n))
 		}
 	}
 	slices.Sort(keys)
 	slices.Reverse(keys)
-	colsWith, diagonalsWith := make([]int, n+1), make([]int, n+1)
+	colsWith := make([]int, n+1)
+	diagonalsWith := make([]int, n+1)
 	for _, sum := range s.Cols {
 		colsWith[min(sum, n)]++
 	}
 	// Of the columns with a sum of at least k, `diagonals` belong to the k rows.
-	need, room, cols, diagonals := 0, 0, len(s.Cols), 0
+	need := 0
+	room := 0
+	cols := len(s.Cols)
+	diagonals := 0
 	for k := 1; k <= n; k++ {
 		cols -= colsWith[k-1]
 		diagonals -= diagonalsWith[k-1]
@@ -73,7 +78,8 @@ func (m *Model) checkDominance() error {
 			diagonals++
 			diagonalsWith[own]++
 		}
-		need, room = need+int(keys[k-1]>>low), room+cols
+		need = need + int(keys[k-1]>>low)
+		room = room + cols
 		if need > room-diagonals {
 			return m.undominated(k, need, room-diagonals)
 		}
@@ -82,12 +88,15 @@ func (m *Model) checkDominance() error {
 }
 
 func (m *Model) undominated(k, need, room int) error {
-	none, theorem := "no 0/1 matrix has these margins", "Gale–Ryser"
+	none := "no 0/1 matrix has these margins"
+	theorem := "Gale–Ryser"
 	switch m.spec.Shape {
 	case Graph:
-		none, theorem = "no graph has these degrees", "Erdős–Gallai"
+		none = "no graph has these degrees"
+		theorem = "Erdős–Gallai"
 	case Digraph:
-		none, theorem = "no digraph has these degrees", "Fulkerson–Chen–Anstee"
+		none = "no digraph has these degrees"
+		theorem = "Fulkerson–Chen–Anstee"
 	}
 	largest := fmt.Sprintf("the %d largest %ss add up to", k, m.sides()[0].noun)
 	if k == 1 {

@@ -22,7 +22,8 @@ func (h *Hash) home(cell int) int {
 }
 
 func (h *Hash) next(place int) int {
-	if place++; place == len(h.entries) {
+	place++
+	if place == len(h.entries) {
 		return 0
 	}
 	return place

@@ -73,7 +73,8 @@ func (l *lister) fill(i int, open []uint64) bool {
 		l.stopped = !l.Yield(l.state)
 		return true
 	}
-	if l.stopped = !l.Visit(); l.stopped {
+	l.stopped = !l.Visit()
+	if l.stopped {
 		return false
 	}
 	at, ones := &l.levels[i], sums[i]
@@ -98,7 +99,8 @@ func (l *lister) fill(i int, open []uint64) bool {
 		for p := k; p < ones; p++ {
 			at.picks[p] = end - (ones - 1 - p)
 		}
-		if failed = end; l.try(i) {
+		failed = end
+		if l.try(i) {
 			k, failed = ones, choices
 		}
 	}
@@ -131,7 +133,9 @@ func (l *lister) rank(i int, open []uint64) int {
 
 // try puts the picks in row i, and fills the later rows.
 func (l *lister) try(i int) bool {
-	at, before, first := &l.levels[i], len(l.state), i*len(l.needs)
+	at := &l.levels[i]
+	before := len(l.state)
+	first := i * len(l.needs)
 	for _, p := range at.picks {
 		j := column(at.ranked[p])
 		l.needs[j]--
@@ -183,7 +187,8 @@ func (m *Model) listCounts(yield func(chain.State) bool) {
 			return
 		}
 		for raised := false; !raised; {
-			if j--; j < 0 {
+			j--
+			if j < 0 {
 				i, j = i-1, len(cols)-1
 			}
 			if i < 0 {
@@ -205,7 +210,8 @@ func (m *Model) listCounts(yield func(chain.State) bool) {
 func positive(sums []int) (places, values []int) {
 	for i, sum := range sums {
 		if sum > 0 {
-			places, values = append(places, i), append(values, sum)
+			places = append(places, i)
+			values = append(values, sum)
 		}
 	}
 	return places, values

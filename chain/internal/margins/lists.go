@@ -33,7 +33,8 @@ type Layout struct {
 func newLayout(sums []int) *Layout {
 	l := &Layout{Offsets: make([]int32, len(sums)+1)}
 	for i, sum := range sums {
-		if l.Offsets[i+1] = l.Offsets[i] + int32(sum); sum >= long {
+		l.Offsets[i+1] = l.Offsets[i] + int32(sum)
+		if sum >= long {
 			l.hashed += sum
 		}
 	}

@@ -51,7 +51,9 @@ type Model struct {
 
 // New returns the model, or says which condition for it to have a state fails.
 func New(spec Spec) (*Model, error) {
-	spec.Rows, spec.Cols, spec.Given = slices.Clone(spec.Rows), slices.Clone(spec.Cols), slices.Clone(spec.Given)
+	spec.Rows = slices.Clone(spec.Rows)
+	spec.Cols = slices.Clone(spec.Cols)
+	spec.Given = slices.Clone(spec.Given)
 	m := &Model{spec: spec, layout: sync.OnceValue(func() *Layout { return newLayout(spec.Rows) })}
 	if err := m.checkSums(); err != nil {
 		return nil, err
@@ -141,7 +143,8 @@ func (m *Model) Check(s chain.State) error {
 // Of returns the row and column sums of a matrix. It passes over cells that are
 // out of range, which [New] then refuses.
 func Of(height, width int, s chain.State) (rows, cols []int) {
-	rows, cols = make([]int, height), make([]int, width)
+	rows = make([]int, height)
+	cols = make([]int, width)
 	for _, e := range s {
 		if e.Cell >= 0 && e.Cell < height*width {
 			rows[e.Cell/width] += e.Value

@@ -17,7 +17,8 @@ func (m *Model) Start(ctx context.Context, k int, rng *rand.Rand) (chain.State, 
 	if k == 0 && m.spec.Given != nil {
 		return slices.Clone(m.spec.Given), nil
 	}
-	rows, cols := ints.UpTo[int32](len(m.spec.Rows)), ints.UpTo[int32](len(m.spec.Cols))
+	rows := ints.UpTo[int32](len(m.spec.Rows))
+	cols := ints.UpTo[int32](len(m.spec.Cols))
 	if k > 1 {
 		for _, order := range [][]int32{rows, cols} {
 			rng.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
@@ -42,7 +43,8 @@ func (m *Model) Start(ctx context.Context, k int, rng *rand.Rand) (chain.State, 
 
 // fullestFirst sorts lines by descending sum, and keeps the order of equal ones.
 func fullestFirst(order []int32, sums []int) {
-	before, keys := slices.Clone(order), make([]uint64, len(order))
+	before := slices.Clone(order)
+	keys := make([]uint64, len(order))
 	for p, i := range order {
 		keys[p] = uint64(maxSum-sums[i])*maxLines + uint64(p)
 	}
@@ -61,7 +63,8 @@ func (m *Model) northWest(rows, cols []int32) chain.State {
 			j := cols[0]
 			value := min(left, needs[j])
 			s = append(s, chain.Entry{Cell: int(i)*len(needs) + int(j), Value: value})
-			if left, needs[j] = left-value, needs[j]-value; needs[j] == 0 {
+			left, needs[j] = left-value, needs[j]-value
+			if needs[j] == 0 {
 				cols = cols[1:]
 			}
 		}
@@ -72,7 +75,8 @@ func (m *Model) northWest(rows, cols []int32) chain.State {
 // layOff gives each row in turn the columns that rank best, as [lister] ranks them,
 // with ties going by the order of cols. A digraph's must be by descending out-degree.
 func (m *Model) layOff(ctx context.Context, rows, cols []int32) (chain.State, error) {
-	shape, needs := m.spec.Shape, slices.Clone(m.spec.Cols)
+	shape := m.spec.Shape
+	needs := slices.Clone(m.spec.Cols)
 	sent := make([]bool, len(rows))
 	// A key ends in a column's place. Keys only grow, so a stale one is mended when it is met.
 	keyAt := func(place uint64) uint64 {
@@ -106,7 +110,8 @@ func (m *Model) layOff(ctx context.Context, rows, cols []int32) (chain.State, er
 				best.push(now)
 				continue
 			}
-			if taken = append(taken, place); shape == Digraph && j == i {
+			taken = append(taken, place)
+			if shape == Digraph && j == i {
 				continue
 			}
 			u, v := i, j

@@ -51,7 +51,10 @@ func NewSwitcher(m *Model) *Switcher {
 // Step implements [chain.Walker]. If the ones share a row or a column, a new cell is full.
 func (w *Switcher) Step(at chain.Site, _ *chain.Dice, move chain.Move) chain.Move {
 	x, y := w.Pairs.At(at.I, at.J)
-	a, b, c, d := w.Ends[x], int(w.Heads[x]), w.Ends[y], int(w.Heads[y])
+	a := w.Ends[x]
+	b := int(w.Heads[x])
+	c := w.Ends[y]
+	d := int(w.Heads[y])
 	if w.loopless && (a.Row() == d || c.Row() == b) || w.Find(a, d) >= 0 || w.Find(c, b) >= 0 {
 		return move
 	}
@@ -70,8 +73,12 @@ func (w *Switcher) Warm(sites []chain.Site) {
 	}
 	for _, at := range sites {
 		x, y := w.Pairs.At(at.I, at.J)
-		a, b, c, d := w.Ends[x], int(w.Heads[x]), w.Ends[y], int(w.Heads[y])
-		if sum += w.Touch(a, d) + w.Touch(c, b); w.hashed > 0 {
+		a := w.Ends[x]
+		b := int(w.Heads[x])
+		c := w.Ends[y]
+		d := int(w.Heads[y])
+		sum += w.Touch(a, d) + w.Touch(c, b)
+		if w.hashed > 0 {
 			sum += w.Touch(a, b) + w.Touch(c, d)
 		}
 	}

@@ -31,7 +31,8 @@ func (m *Model) Symmetries(context.Context) []chain.Symmetry {
 		}
 		return cmp.Compare(sums[1][i], others[1][j])
 	}
-	rows, cols := [2][]int{s.Rows, s.Cols}, [2][]int{s.Cols, s.Rows}
+	rows := [2][]int{s.Rows, s.Cols}
+	cols := [2][]int{s.Cols, s.Rows}
 	byRow := func(i, j int) int { return compare(rows, rows, i, j) }
 	byCol := func(i, j int) int { return compare(cols, cols, i, j) }
 	for _, f := range chain.Exchanges(len(s.Rows), byRow) {
@@ -50,7 +51,10 @@ func (m *Model) Symmetries(context.Context) []chain.Symmetry {
 		return all
 	}
 	n := len(s.Rows)
-	rowOrder, colOrder, colOf, rowOf := sorted(n, byRow), sorted(n, byCol), make([]int, n), make([]int, n)
+	rowOrder := sorted(n, byRow)
+	colOrder := sorted(n, byCol)
+	colOf := make([]int, n)
+	rowOf := make([]int, n)
 	for p, i := range rowOrder {
 		j := colOrder[p]
 		if compare(rows, cols, int(i), int(j)) != 0 {

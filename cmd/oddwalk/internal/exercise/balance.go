@@ -47,7 +47,8 @@ func (m *model) members(x int) []string { return strings.Fields(strings.Trim(m.S
 
 // matrixFromRule asks for the matrix and the stationary law of a chain on sets.
 func matrixFromRule(d *draft) error {
-	f, n := pick(d, matchings, independentSets), 3+d.IntN(2)
+	f := pick(d, matchings, independentSets)
+	n := 3 + d.IntN(2)
 	g := d.connectedGraph(n, n-1+d.IntN(n-1))
 	fugacity := pick(d, frac(1, 3), frac(1, 2), frac(2, 1), frac(3, 1))
 	m, err := d.load(f.chain + " " + graphFlag(g) + " --fugacity " + fugacity.RatString())
@@ -115,7 +116,8 @@ func (m *model) inflow(law []*big.Rat, y int) formula {
 // law, made from it by turning a unit of flow round on every edge.
 func twoRings(d *draft) error {
 	const n = 4
-	even, turning := newWeights(n), newWeights(n)
+	even := newWeights(n)
+	turning := newWeights(n)
 	for x := range n {
 		y, weight := (x+1)%n, 2+d.IntN(3)
 		even.link(x, y, weight)
@@ -159,7 +161,8 @@ func twoRings(d *draft) error {
 	for y := range n {
 		solution = append(solution, bad.inflow(law, y))
 	}
-	there, back := mul(law[0], bad.Prob(0, 1)), mul(law[1], bad.Prob(1, 0))
+	there := mul(law[0], bad.Prob(0, 1))
+	back := mul(law[1], bad.Prob(1, 0))
 	d.ask("Show that $π$ is stationary for both chains. How can that be?", append(solution,
 		say("Stationarity asks only that as much flows into each state as out of it. Under $%v$ the flow from $0$ to $1$ is $%v$ and the flow back is $%v$, and the same surplus of $%v$ passes on all the way round the ring. Detailed balance is sufficient for stationarity, but not necessary.",
 			name[bad], there, back, sub(there, back)))...)

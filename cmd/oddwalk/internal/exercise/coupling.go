@@ -22,7 +22,8 @@ func maximalCoupling(d *draft) error {
 	if err != nil {
 		return err
 	}
-	beta, epsilon := d.exact(m, "contraction"), pick(d, frac(1, 10), frac(1, 20))
+	beta := d.exact(m, "contraction")
+	epsilon := pick(d, frac(1, 10), frac(1, 20))
 	pairs := [][2]int{{0, 1}, {0, 2}, {1, 2}}
 	apart := func(pair [2]int) *big.Rat { return variation(m.row(pair[0]), m.row(pair[1])) }
 	worst := where(pairs, func(pair [2]int) bool { return apart(pair).Cmp(beta) == 0 })
@@ -44,7 +45,9 @@ func maximalCoupling(d *draft) error {
 		say("Both copies land on $z$ with probability at most $min(P(x,z), P(y,z))$, and part (b) shows how to attain this for every $z$ at once. What is left is the total variation distance between the two rows."),
 		chances, say("So $β = %v$.", beta))
 
-	x, y, shared := worst[0][0], worst[0][1], overlap(worst[0])
+	x := worst[0][0]
+	y := worst[0][1]
+	shared := overlap(worst[0])
 	joint := each(m.states(), func(a int) []*big.Rat {
 		row := each(m.states(), func(b int) *big.Rat {
 			return div(mul(sub(m.Prob(x, a), shared[a]), sub(m.Prob(y, b), shared[b])), beta)
@@ -107,7 +110,8 @@ func pathCoupling(d *draft) error {
 	// Matthews 2008, Theorem 2.15, with the diameter 3 and ε = 1/4.
 	rate := div(frac(1, 1), sub(frac(1, 1), beta))
 	steps := quantity.Int(12).Log().Mul(quantity.Rat(rate))
-	bound, tau := d.rational(steps.Ceil()), d.exact(m, "mixing_time")
+	bound := d.rational(steps.Ceil())
+	tau := d.exact(m, "mixing_time")
 	d.ask("Use path coupling, and $β ≤ exp(β − 1)$, to bound the mixing time $τ(1/4)$. Take $ln 12 ≈ 2.485$.",
 		say("Any two states are joined by a path of neighbouring pairs whose distances add up to theirs, so every pair contracts by $β$. The copies start at most $3$ apart, and are at least $1$ apart until they meet. Therefore"),
 		show("Pr(Xₜ ≠ Yₜ) ≤ E|Xₜ − Yₜ| ≤ 3βᵗ ≤ 3 exp(−(1 − β)t)."),

@@ -72,13 +72,15 @@ func (s *Sheet) Write(w io.Writer, format string, solutions bool) error {
 	if !ok {
 		return fmt.Errorf("a sheet cannot be written as %s", format)
 	}
-	title, command := "Markov chains: problems", "oddwalk exercise"
+	title := "Markov chains: problems"
+	command := "oddwalk exercise"
 	if len(s.topics) > 0 {
 		command += " --topic " + strings.Join(s.topics, ",")
 	}
 	command += fmt.Sprintf(" --seed %d --count %d", s.Seed, len(s.Problems))
 	if solutions {
-		title, command = title+" and solutions", command+" --solutions"
+		title = title + " and solutions"
+		command = command + " --solutions"
 	}
 	p.begin(title, wrap(command))
 	for i, problem := range s.Problems {
@@ -142,9 +144,11 @@ func wrap(command string) string {
 		for piece = "  " + piece; len(piece)+len(` \`) > lineWidth; {
 			cut := strings.LastIndexAny(piece[:lineWidth], ";,") + 1
 			if piece[cut-1] == ',' { // a list of topics has no spaces and no quotes
-				lines, piece = append(lines, piece[:cut]+`\`), piece[cut:]
+				lines = append(lines, piece[:cut]+`\`)
+				piece = piece[cut:]
 			} else {
-				lines, piece = append(lines, piece[:cut]), "   "+piece[cut:]
+				lines = append(lines, piece[:cut])
+				piece = "   " + piece[cut:]
 			}
 		}
 		lines = append(lines, piece)

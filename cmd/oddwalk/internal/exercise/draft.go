@@ -49,7 +49,8 @@ func (d *draft) load(spec string) (*model, error) {
 		return nil, err
 	}
 	if d.fingerprint == "" {
-		if d.fingerprint = m.fingerprint(); d.used[d.fingerprint] {
+		d.fingerprint = m.fingerprint()
+		if d.used[d.fingerprint] {
 			return nil, errDeclined
 		}
 	}

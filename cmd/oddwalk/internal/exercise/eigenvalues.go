@@ -29,9 +29,11 @@ func laziness(d *draft, helps bool) error {
 		return errDeclined
 	}
 	one, half := frac(1, 1), frac(1, 2)
-	second, smallest := d.exact(m, "second_largest"), d.exact(m, "smallest")
+	second := d.exact(m, "second_largest")
+	smallest := d.exact(m, "smallest")
 	held := func(h, value *big.Rat) *big.Rat { return add(h, mul(sub(one, h), value)) }
-	total, product := add(second, smallest), mul(second, smallest)
+	total := add(second, smallest)
+	product := mul(second, smallest)
 	if total.Sign() >= 0 || product.Sign() == 0 || !less(smallest, second) || denominator(second, smallest) > 12 {
 		return errDeclined
 	}
@@ -39,7 +41,8 @@ func laziness(d *draft, helps bool) error {
 	if err != nil {
 		return err
 	}
-	gap, lazyGap := d.exact(m, "absolute_gap"), d.exact(lazy, "absolute_gap")
+	gap := d.exact(m, "absolute_gap")
+	lazyGap := d.exact(lazy, "absolute_gap")
 	if gap.Cmp(lazyGap) == 0 || less(gap, lazyGap) != helps {
 		return errDeclined
 	}
@@ -86,9 +89,12 @@ func laziness(d *draft, helps bool) error {
 // hasRationalSpectrum reports whether the quadratic of a chain on three states has
 // a square discriminant. Most draws fail this, and it saves building them.
 func hasRationalSpectrum(w weights) bool {
-	a, b, c := ints.Sum(w[0]), ints.Sum(w[1]), ints.Sum(w[2])
+	a := ints.Sum(w[0])
+	b := ints.Sum(w[1])
+	c := ints.Sum(w[2])
 	// The sum and the product of the two eigenvalues, times abc.
-	total, product := w[0][0]*b*c+a*w[1][1]*c+a*b*w[2][2]-a*b*c, 0
+	total := w[0][0]*b*c + a*w[1][1]*c + a*b*w[2][2] - a*b*c
+	product := 0
 	for j := range 3 {
 		product += w[0][j] * (w[1][(j+1)%3]*w[2][(j+2)%3] - w[1][(j+2)%3]*w[2][(j+1)%3])
 	}

@@ -16,7 +16,8 @@ func mixingByPowers(d *draft) error {
 	if err != nil {
 		return err
 	}
-	epsilon, law := pick(d, frac(1, 4), frac(1, 5), frac(1, 8), frac(1, 10)), m.law()
+	epsilon := pick(d, frac(1, 4), frac(1, 5), frac(1, 8), frac(1, 10))
+	law := m.law()
 	if !m.Ergodic() || denominator(law...) > 8 || len(m.Pi.Values) == 1 || numerator(d.exact(m.at(epsilon), "mixing_time")) != steps {
 		return errDeclined
 	}
@@ -76,12 +77,16 @@ func mixingOfTwoStates(d *draft) error {
 	if err != nil {
 		return err
 	}
-	epsilon, law := pick(d, frac(1, 20), frac(1, 50), frac(1, 100)), m.law()
-	tau, lazyTau := numerator(d.exact(m.at(epsilon), "mixing_time")), numerator(d.exact(lazy.at(epsilon), "mixing_time"))
+	epsilon := pick(d, frac(1, 20), frac(1, 50), frac(1, 100))
+	law := m.law()
+	tau := numerator(d.exact(m.at(epsilon), "mixing_time"))
+	lazyTau := numerator(d.exact(lazy.at(epsilon), "mixing_time"))
 	if min(tau, lazyTau) < 2 || max(tau, lazyTau) > 6 || tau == lazyTau {
 		return errDeclined
 	}
-	value, lazyValue, far := d.exact(m, "smallest"), d.exact(lazy, "smallest"), most(law...)
+	value := d.exact(m, "smallest")
+	lazyValue := d.exact(lazy, "smallest")
+	far := most(law...)
 	crossing := func(rate *big.Rat, t int) paragraph {
 		return say("$d(%v) = %v$ is above $%v$ and $d(%v) = %v$ is not, so $τ(%[3]v) = %[4]v$.", t-1, mul(far, pow(rate, t-1)), epsilon, t, mul(far, pow(rate, t)))
 	}

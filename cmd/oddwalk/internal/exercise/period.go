@@ -128,7 +128,8 @@ func (m *model) closedWalk(walk []int, steps int, visit []int) []int {
 // none is given. It is nil if there is no short one.
 func (m *model) tour(states ...int) []int {
 	if states == nil {
-		if states = m.states(); !m.Irreducible() {
+		states = m.states()
+		if !m.Irreducible() {
 			return nil
 		}
 	}

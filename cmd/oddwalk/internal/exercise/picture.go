@@ -31,7 +31,8 @@ func (b picture) setOn(p page) {
 	g := b.graph
 	cost := func(place []int) (total int) {
 		for i, e := range g.Edges {
-			from, to := min(place[e.U], place[e.V]), max(place[e.U], place[e.V])
+			from := min(place[e.U], place[e.V])
+			to := max(place[e.U], place[e.V])
 			total += min(to-from, g.N-to+from)
 			side := func(v int32) int { return (place[v] - from) * (place[v] - to) }
 			for _, f := range g.Edges[:i] {

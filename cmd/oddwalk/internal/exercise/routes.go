@@ -84,7 +84,9 @@ func askReversal(d *draft, m *model, walks [][]int, shortest *paths.Result) erro
 		return err
 	}
 	tried := table{head: []string{"$x$", "$wₓ$ reversed", "a busiest transition", "$η$"}}
-	best, bestWalks, turned := shortest, walks, -1
+	best := shortest
+	bestWalks := walks
+	turned := -1
 	for _, x := range where(m.states(), func(x int) bool { return uses(walks[x], shortest.From, shortest.To) }) {
 		changed := slices.Clone(walks)
 		changed[x] = slices.Clone(walks[x])
@@ -101,7 +103,8 @@ func askReversal(d *draft, m *model, walks [][]int, shortest *paths.Result) erro
 	if turned < 0 {
 		return errDeclined
 	}
-	eta, bound := d.rational(best.Congestion), d.rational(paths.SmallestBound(best.Congestion))
+	eta := d.rational(best.Congestion)
+	bound := d.rational(paths.SmallestBound(best.Congestion))
 	d.ask("Reverse the direction of one walk, so as to make $η$ as small as you can. What is the bound now?",
 		say("To lower $η$ we must relieve $%v$, so only the walks that use it are worth trying. Reversing a walk moves its load to the opposite transitions:", m.route([]int{shortest.From, shortest.To})), tried,
 		say("Reversing the walk of $%v$ gives the least, $η = %v$, and so $λ_min ≥ %v$. In fact $λ_min %v$.", turned, eta, bound, d.truth(m, "smallest")))
@@ -194,7 +197,9 @@ func askPaths(d *draft, m *model, total int, flows paragraph) error {
 		}
 		loads.rows = append(loads.rows, []string{formulaOf(m.Spell(e[0]) + "-" + m.Spell(e[1])), formulaOf(working), cell(m.flow(e[0], e[1])), cell(r.Load(e[0], e[1]))})
 	}
-	rho, bound, half := d.rational(r.Congestion), d.rational(paths.GapBound(r.Congestion)), len(routes)/2
+	rho := d.rational(r.Congestion)
+	bound := d.rational(paths.GapBound(r.Congestion))
+	half := len(routes) / 2
 	d.ask("Find $ρ$, and a transition that attains it.",
 		say("To keep to whole numbers, write $π(x) = w(x)/%v$, with $w = %v$. The path from $y$ to $x$ is the path from $x$ to $y$ reversed, so it is enough to list the pairs with $x < y$:", total, vector(each(m.states(), weight))),
 		sideBySide{{head: list.head, rows: list.rows[:half]}, {head: list.head, rows: list.rows[half:]}},

@@ -164,7 +164,8 @@ func (t Topic) set(ctx context.Context, seed uint64, count int) ([]Problem, erro
 		}
 		switch {
 		case err == nil:
-			used[d.fingerprint], problems = true, append(problems, d.Problem)
+			used[d.fingerprint] = true
+			problems = append(problems, d.Problem)
 		case !errors.Is(err, errDeclined):
 			return nil, fmt.Errorf("setting a problem on %s: %w", t.Name, err)
 		}

@@ -65,7 +65,8 @@ func profile(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, cu
 	name := "sets that grow through S, in the order of the states"
 	if m.Reversible {
 		var err error
-		if slowest, _, err = a.Eigenvectors(ctx); optional(err) != nil {
+		slowest, _, err = a.Eigenvectors(ctx)
+		if optional(err) != nil {
 			return chart, err
 		} else if err == nil {
 			name = "sets that grow through S, along the slowest eigenvector"
@@ -155,7 +156,8 @@ func nestedCuts(m *enumerate.Matrix, pi enumerate.Fractions, order []int, length
 			}
 		}
 		if mass[last] > 0 && sides[1] > 0 {
-			masses, ratios = append(masses, sides[0]), append(ratios, crossing/min(sides[0], sides[1]))
+			masses = append(masses, sides[0])
+			ratios = append(ratios, crossing/min(sides[0], sides[1]))
 		}
 	}
 	return masses, ratios

@@ -44,7 +44,9 @@ func (s *surveyed) layers(ctx context.Context, graph *sketch.StateGraph, rows []
 }
 
 func (s *surveyed) bottleneck(graph *sketch.StateGraph) layer {
-	l, cut, phi := layer{Name: "Bottleneck"}, s.Search.Cut, s.Conductance
+	l := layer{Name: "Bottleneck"}
+	cut := s.Search.Cut
+	phi := s.Conductance
 	if phi.IsNull() {
 		l.Caption = sentence(phi.Why())
 		return l
@@ -53,12 +55,16 @@ func (s *surveyed) bottleneck(graph *sketch.StateGraph) layer {
 	if phi.Status() != quantity.Exact {
 		verdict = "It is the narrowest cut found in the time allowed: " + equation("Φ", phi) + "."
 	}
-	l.Heading, l.Caption = "side", fmt.Sprintf("The shaded set S has %s and %s. The thick lines carry all the flow out of it, %s, so %s. %s",
+	l.Heading = "side"
+	l.Caption = fmt.Sprintf("The shaded set S has %s and %s. The thick lines carry all the flow out of it, %s, so %s. %s",
 		states(len(cut.States)), equation("π(S)", quantity.Rat(cut.Mass)), equation("Q(S,Sᶜ)", quantity.Rat(cut.Flow)), equation("Q(S,Sᶜ)/π(S)", quantity.Rat(cut.Ratio())), verdict)
 	inside := members(s.m, cut)
-	l.Tints, l.Values, l.Widths = make([]float64, len(inside)), make([]string, len(inside)), make([]float64, len(graph.Links))
+	l.Tints = make([]float64, len(inside))
+	l.Values = make([]string, len(inside))
+	l.Widths = make([]float64, len(graph.Links))
 	for x := range inside {
-		if l.Values[x] = "Sᶜ"; inside[x] {
+		l.Values[x] = "Sᶜ"
+		if inside[x] {
 			l.Tints[x], l.Values[x] = 1, "S"
 		}
 	}
@@ -71,14 +77,17 @@ func (s *surveyed) bottleneck(graph *sketch.StateGraph) layer {
 }
 
 func (s *surveyed) eigenvectors(ctx context.Context) (slowest, negative layer, err error) {
-	slowest.Name, negative.Name = "Slowest eigenvector", "Most negative eigenvector"
+	slowest.Name = "Slowest eigenvector"
+	negative.Name = "Most negative eigenvector"
 	if lambda := s.Ends.SecondLargest(); lambda.IsNull() {
-		slowest.Caption, negative.Caption = sentence(lambda.Why()), sentence(lambda.Why())
+		slowest.Caption = sentence(lambda.Why())
+		negative.Caption = sentence(lambda.Why())
 		return slowest, negative, nil
 	}
 	second, smallest, err := s.a.Eigenvectors(ctx)
 	if err != nil {
-		slowest.Caption, negative.Caption = excuse(err), excuse(err)
+		slowest.Caption = excuse(err)
+		negative.Caption = excuse(err)
 		return slowest, negative, optional(err)
 	}
 	slowest.paint(second, equation("λ₂", s.Ends.SecondLargest()), "Probability is slowest to pass from one colour to the other.")
@@ -97,7 +106,8 @@ func (l *layer) paint(vector []float64, eigenvalue, meaning string) {
 			f = math.Round(f*1e4) / 1e4
 			text = figure.Typeset(fmt.Sprintf("%.4f", f))
 		}
-		l.Tints, l.Values = append(l.Tints, f), append(l.Values, text)
+		l.Tints = append(l.Tints, f)
+		l.Values = append(l.Values, text)
 	}
 }
 

@@ -44,7 +44,8 @@ func Mixing(ctx context.Context, a *workbench.Analysis, r *workbench.MixingRepor
 		}
 	}
 	if len(c.points) > 0 && (m.Reversible || m.Len() <= maxComplexBound) {
-		if c.ends, err = a.Ends(ctx, workbench.Quick); optional(err) != nil {
+		c.ends, err = a.Ends(ctx, workbench.Quick)
+		if optional(err) != nil {
 			return figure.Chart{}, err
 		}
 	}
@@ -72,14 +73,17 @@ func (c *curve) chart() figure.Chart {
 		Notes: c.notes,
 	}
 	if c.opts.Continuous {
-		chart.X.Label, chart.X.Whole = "time t, with steps at rate 1", false
+		chart.X.Label = "time t, with steps at rate 1"
+		chart.X.Whole = false
 	}
 	if c.opts.Epsilon.Cmp(big.NewRat(1, 25)) < 0 {
-		chart.Y.Scale, chart.Y.Cover = figure.Exponents, []float64{0}
+		chart.Y.Scale = figure.Exponents
+		chart.Y.Cover = []float64{0}
 	}
 	if len(c.points) > 0 {
 		if size := figure.Log10(quantity.Rat(c.points[len(c.points)-1].Time)); size > 100 {
-			chart.X.Power, chart.X.Whole = int(size), false
+			chart.X.Power = int(size)
+			chart.X.Whole = false
 		}
 	}
 	distance := figure.Series{Name: "from the worst start at each time", Style: figure.Line, Pen: figure.Blue}
@@ -95,7 +99,8 @@ func (c *curve) chart() figure.Chart {
 		if !c.seen(p.Distance, chart.Y) {
 			y, vague = math.NaN(), true
 		}
-		distance.X, distance.Y = append(distance.X, chart.X.Value(quantity.Rat(p.Time))), append(distance.Y, y)
+		distance.X = append(distance.X, chart.X.Value(quantity.Rat(p.Time)))
+		distance.Y = append(distance.Y, y)
 	}
 	if vague {
 		chart.Notes = append(chart.Notes, "Distances that cannot be told from 0, or were not found in time, are left out.")
@@ -132,9 +137,11 @@ func (c *curve) bounds(times []float64, axis figure.Axis) (series []figure.Serie
 	if c.ends == nil || c.ends.Ended != nil {
 		return nil
 	}
-	gap, decay := c.ends.AbsoluteGap(), "(λ*)ᵗ"
+	gap := c.ends.AbsoluteGap()
+	decay := "(λ*)ᵗ"
 	if c.opts.Continuous {
-		gap, decay = c.ends.Gap(), "exp(−(1−λ₂)t)"
+		gap = c.ends.Gap()
+		decay = "exp(−(1−λ₂)t)"
 	}
 	if gap.IsNull() || gap.Lower() == nil || gap.Upper() == nil {
 		return nil
@@ -151,9 +158,11 @@ func (c *curve) bounds(times []float64, axis figure.Axis) (series []figure.Serie
 		series = append(series, s)
 	}
 	if c.m.Reversible {
-		pi, symbol := quantity.Rat(c.m.Pi.Min()), "πₘᵢₙ"
+		pi := quantity.Rat(c.m.Pi.Min())
+		symbol := "πₘᵢₙ"
 		if len(c.opts.From) > 0 {
-			pi, symbol = quantity.Rat(c.m.Pi.At(c.opts.From[0])), "π(x)"
+			pi = quantity.Rat(c.m.Pi.At(c.opts.From[0]))
+			symbol = "π(x)"
 		}
 		add("upper bound ½ "+decay+" √(1/"+symbol+" − 1)", figure.Red, gap.Lower(), figure.Log10(pi.Inv().Sub(quantity.Int(1)))/2-math.Log10(2))
 	}

@@ -104,7 +104,8 @@ func (p *Page) draw(ctx context.Context, a *workbench.Analysis, m *enumerate.Mat
 	for x := range m.Len() {
 		s := state{Name: m.Spell(x)}
 		if err == nil && closedClasses(m) == 1 {
-			s.Pi, s.PiText = new(pi.Float(x)), number(quantity.Rat(pi.At(x)), 5)
+			s.Pi = new(pi.Float(x))
+			s.PiText = number(quantity.Rat(pi.At(x)), 5)
 		}
 		p.States = append(p.States, s)
 	}

@@ -9,7 +9,8 @@ import (
 func NullLaw(statistic string, r permtest.Result) figure.Figure {
 	var values, counts []float64
 	for _, bin := range r.Null {
-		values, counts = append(values, bin.Correlation), append(counts, float64(bin.Count))
+		values = append(values, bin.Correlation)
+		counts = append(counts, float64(bin.Count))
 	}
 	return figure.Chart{
 		Title: "The null law, with " + equation("p", r.PValue), X: figure.Axis{Label: statistic}, Y: figure.Axis{Label: "permutations"},

@@ -101,20 +101,25 @@ func spectrumChart(m *enumerate.Matrix, ends *spectrum.Ends, list []spectrum.Eig
 	}
 	stems := figure.Series{Style: figure.Stems, Pen: figure.Blue}
 	for _, e := range list {
-		stems.X, stems.Y = append(stems.X, e.Real.Float64()), append(stems.Y, float64(e.Multiplicity))
+		stems.X = append(stems.X, e.Real.Float64())
+		stems.Y = append(stems.Y, float64(e.Multiplicity))
 	}
 	if len(list) > maxStems {
-		stems, chart.Y.Label = figure.Histogram("", stems.X, stems.Y), "number of eigenvalues"
+		stems = figure.Histogram("", stems.X, stems.Y)
+		chart.Y.Label = "number of eigenvalues"
 		stems.Pen = figure.Blue
 	}
-	second, smallest := ends.SecondLargest(), ends.Smallest()
+	second := ends.SecondLargest()
+	smallest := ends.Smallest()
 	if rest := m.Len() - counted(list); rest > 0 && m.Len() > 1 {
 		low, _ := smallest.Bounds()
 		_, high := second.Bounds()
 		if len(list) > 1 {
 			high = list[len(list)-1].Real.Float64()
 		} else if len(list) == 0 {
-			stems.X, stems.Y, rest = []float64{1}, []float64{float64(closedClasses(m))}, rest-closedClasses(m)
+			stems.X = []float64{1}
+			stems.Y = []float64{float64(closedClasses(m))}
+			rest = rest - closedClasses(m)
 		}
 		name := fmt.Sprintf("the range of the other %d eigenvalues", rest)
 		chart.Series = append(chart.Series, figure.Series{Name: name, Style: figure.Band, Pen: figure.Blue, X: []float64{max(low, -1), min(high, 1)}, Y: []float64{0, 0}})
@@ -146,7 +151,8 @@ func complexChart(ends *spectrum.Ends, list []spectrum.Eigenvalue) figure.Chart 
 		if e.Multiplicity > 1 {
 			s = &repeated
 		}
-		s.X, s.Y = append(s.X, e.Real.Float64()), append(s.Y, e.Imag.Float64())
+		s.X = append(s.X, e.Real.Float64())
+		s.Y = append(s.Y, e.Imag.Float64())
 	}
 	modulus := quantity.Int(1).Sub(ends.AbsoluteGap())
 	chart := figure.Chart{
@@ -167,7 +173,8 @@ func ring(name string, radius float64, pen figure.Pen) figure.Series {
 	s := figure.Series{Name: name, Style: figure.Line, Pen: pen}
 	for i := range sides + 1 {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / sides)
-		s.X, s.Y = append(s.X, radius*cos), append(s.Y, radius*sin)
+		s.X = append(s.X, radius*cos)
+		s.Y = append(s.Y, radius*sin)
 	}
 	return s
 }

@@ -38,20 +38,26 @@ func columnChart(column *sweep.Column, by string) figure.Chart {
 			most.X, most.Y, least.Y = append(most.X, p.X), append(most.Y, p.Most), append(least.Y, p.Least)
 		}
 		least.X = most.X
-		xs, ys = append(xs, most.X...), slices.Concat(ys, most.Y, least.Y)
+		xs = append(xs, most.X...)
+		ys = slices.Concat(ys, most.Y, least.Y)
 		switch {
 		case slices.Equal(most.Y, least.Y):
 			chart.Series = append(chart.Series, most)
 		case len(column.Series) == 1:
-			most.Name, least.Name, least.Pen = "greatest", "least", figure.Red
+			most.Name = "greatest"
+			least.Name = "least"
+			least.Pen = figure.Red
 			chart.Series = append(chart.Series, most, least)
 		default:
-			least.Name, least.Low, least.High = "", least.Y, most.Y
+			least.Name = ""
+			least.Low = least.Y
+			least.High = most.Y
 			chart.Series = append(chart.Series, most, least)
 			chart.Notes = []string{"A bar joins the least and the greatest value at one size."}
 		}
 	}
-	chart.X, chart.Y = axisFor(inPrint(by), xs), axisFor(inPrint(column.Name), ys)
+	chart.X = axisFor(inPrint(by), xs)
+	chart.Y = axisFor(inPrint(column.Name), ys)
 	if column.Wide > 0 {
 		chart.Notes = append(chart.Notes, fmt.Sprintf("Left out: %s that the budget left as an interval.", phrase.Count(column.Wide, "value")))
 	}

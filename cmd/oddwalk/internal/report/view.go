@@ -70,7 +70,8 @@ func survey(ctx context.Context, a *workbench.Analysis) (*surveyed, error) {
 // view draws on the graph, unless that is nil. The curve and the layers each get the time
 // limit divided by the divisor.
 func (s *surveyed) view(ctx context.Context, graph *sketch.StateGraph, divisor time.Duration) (v view, err error) {
-	v.Structure, v.Spectrum = structure(s.m), spectrumChart(s.m, s.Ends, s.list).Frame()
+	v.Structure = structure(s.m)
+	v.Spectrum = spectrumChart(s.m, s.Ends, s.list).Frame()
 	s.tabulate(&v)
 	shared := withShareOfTime(s.a, divisor)
 	limited, part, cancel := shared.Within(ctx, curveBudget)

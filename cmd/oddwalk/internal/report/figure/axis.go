@@ -88,7 +88,8 @@ const largest = 1e300
 
 func (s *span) add(x float64) {
 	if math.Abs(x) <= largest {
-		s.low, s.high = min(s.low, x), max(s.high, x)
+		s.low = min(s.low, x)
+		s.high = max(s.high, x)
 	}
 }
 
@@ -169,7 +170,8 @@ func (r *Ruler) linearTicks(a Axis) {
 }
 
 func (r *Ruler) logTicks() {
-	step, leading := max(1, r.step()), []float64{1}
+	step := max(1, r.step())
+	leading := []float64{1}
 	if r.High-r.Low < 2.5 {
 		leading = []float64{1, 2, 5}
 	}

@@ -88,7 +88,8 @@ func (c Chart) Frame() Frame {
 	for _, s := range c.Series {
 		t := Trace{Name: s.Name, Style: s.Style, Pen: pen(s.Pen), Points: [][2]float64{}}
 		for i := range min(len(s.X), len(s.Y)) {
-			x, y := f.X.place(c.X.coordinate(s.X[i])), f.Y.place(c.Y.coordinate(s.Y[i]))
+			x := f.X.place(c.X.coordinate(s.X[i]))
+			y := f.Y.place(c.Y.coordinate(s.Y[i]))
 			if math.IsNaN(x + y) {
 				if !s.Aside && !math.IsNaN(s.X[i]) && !math.IsNaN(s.Y[i]) {
 					lost++
@@ -111,7 +112,8 @@ func (c Chart) Frame() Frame {
 		f.Traces = append(f.Traces, t)
 	}
 	for _, r := range c.Rules {
-		if r.Pen = pen(r.Pen); r.Vertical {
+		r.Pen = pen(r.Pen)
+		if r.Vertical {
 			r.At = f.X.place(c.X.coordinate(r.At))
 		} else {
 			r.At = f.Y.place(c.Y.coordinate(r.At))
@@ -181,7 +183,8 @@ func Histogram(name string, values, weights []float64) Series {
 	s := Series{Name: name, Style: Bars}
 	distinct := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) })
 	slices.Sort(distinct)
-	if distinct = slices.Compact(distinct); len(distinct) == 0 {
+	distinct = slices.Compact(distinct)
+	if len(distinct) == 0 {
 		return s
 	}
 	low, step := distinct[0], spacing(distinct)

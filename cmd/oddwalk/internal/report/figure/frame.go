@@ -36,9 +36,13 @@ func (c Chart) panels(t typesetter) []panel {
 
 func (r Ruler) set(a *plot.Axis, t typesetter) {
 	a.Min, a.Max, a.Padding = 0, 1, 0
-	a.Label.Text, a.Label.Padding = shorten(r.Label, 80), 4
-	a.Label.TextStyle.Font, a.Label.TextStyle.Handler = t.style(labelSize).Font, t
-	a.Tick.Label.Font, a.Tick.Label.Handler, a.Tick.Length = t.style(smallSize).Font, t, 4
+	a.Label.Text = shorten(r.Label, 80)
+	a.Label.Padding = 4
+	a.Label.TextStyle.Font = t.style(labelSize).Font
+	a.Label.TextStyle.Handler = t
+	a.Tick.Label.Font = t.style(smallSize).Font
+	a.Tick.Label.Handler = t
+	a.Tick.Length = 4
 	var ticks plot.ConstantTicks
 	for _, tick := range r.Ticks {
 		ticks = append(ticks, plot.Tick{Value: tick.At, Label: tick.Label})

@@ -26,7 +26,8 @@ func (n Network) panels(t typesetter) []panel {
 	const maxHeight, maxCard = 340, 56
 	g := n.Graph
 	scale := vg.Length(min(float64(textWidth)/g.Width, maxHeight/g.Height, maxCard))
-	inside, outside := Orange.tint(0.3), color.Color(color.White)
+	inside := Orange.tint(0.3)
+	outside := color.Color(color.White)
 	within := draw.LineStyle{Color: Grey.tint(0.6), Width: vg.Length(max(0.3, min(0.8, 6/math.Sqrt(float64(len(g.Links)+1)))))}
 	across := Red.solid(within.Width * 2)
 	picture := panel{vg.Length(g.Height) * scale, func(c draw.Canvas) {
@@ -73,7 +74,8 @@ func (e easel) at(p sketch.Point) vg.Point {
 // stroke draws a line or a curve, with its arrowhead if it has one.
 func (e easel) stroke(s sketch.Shape, style draw.LineStyle) {
 	var path vg.Path
-	if path.Move(e.at(s.Points[0])); len(s.Points) == 2 {
+	path.Move(e.at(s.Points[0]))
+	if len(s.Points) == 2 {
 		path.Line(e.at(s.Points[1]))
 	} else {
 		bend(&path, e.at(s.Points[0]), e.at(s.Points[1]), e.at(s.Points[2]))
@@ -87,7 +89,8 @@ func (e easel) stroke(s sketch.Shape, style draw.LineStyle) {
 
 func (e easel) shapes(shapes []sketch.Shape) {
 	for _, s := range shapes {
-		size, at := vg.Length(s.Size)*e.scale, e.at(s.Points[0])
+		size := vg.Length(s.Size) * e.scale
+		at := e.at(s.Points[0])
 		switch s.Kind {
 		case sketch.Stroke:
 			e.stroke(s, draw.LineStyle{Color: colourOf(s.Ink), Width: size})
@@ -97,7 +100,9 @@ func (e easel) shapes(shapes []sketch.Shape) {
 			paint(e.Canvas, box(at.X-size, at.Y-size, at.X+size, at.Y+size), colourOf(s.Ink), draw.LineStyle{})
 		case sketch.Text:
 			style := e.t.style(size)
-			style.Color, style.XAlign, style.YAlign = colourOf(s.Ink), text.XCenter, text.YCenter
+			style.Color = colourOf(s.Ink)
+			style.XAlign = text.XCenter
+			style.YAlign = text.YCenter
 			e.FillText(style, at, s.Text)
 		}
 	}

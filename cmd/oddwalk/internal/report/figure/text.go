@@ -47,7 +47,8 @@ func runs(line string) (all []run) {
 	for _, r := range line {
 		level := 0
 		if i := slices.Index([]rune(raised), r); i >= 0 {
-			if r, level = rune(raisedAs[i]), 1; r == '-' {
+			r, level = rune(raisedAs[i]), 1
+			if r == '-' {
 				r = '−'
 			}
 		} else if i := slices.Index([]rune(lowered), r); i >= 0 {
@@ -94,7 +95,8 @@ func (t typesetter) Draw(c vg.Canvas, line string, style text.Style, at vg.Point
 	if style.Rotation != 0 {
 		c.Rotate(style.Rotation)
 	}
-	x, y := width*vg.Length(style.XAlign), (height+depth)*vg.Length(style.YAlign)+depth
+	x := width * vg.Length(style.XAlign)
+	y := (height+depth)*vg.Length(style.YAlign) + depth
 	for _, r := range runs(line) {
 		face, rise := t.face(r, style.Font)
 		if from := (vg.Point{X: x, Y: y + rise}); !t.outlines {

@@ -157,7 +157,8 @@ func distances(g *graphs.Graph, marked []bool) (pairs []pair, farthest float64) 
 			} else if marked != nil && marked[u] != marked[v] {
 				p.distance += 1.2
 			}
-			pairs, farthest = append(pairs, p), max(farthest, p.distance)
+			pairs = append(pairs, p)
+			farthest = max(farthest, p.distance)
 		}
 	}
 	return pairs, farthest
@@ -197,7 +198,8 @@ func snap(g *graphs.Graph, places []Point) []Point {
 	if g.N == 0 || !graphs.Connected(g) {
 		return nil
 	}
-	snapped, owner := make([]Point, g.N), map[Point]int32{{}: 0}
+	snapped := make([]Point, g.N)
+	owner := map[Point]int32{{}: 0}
 	seen := make([]bool, g.N)
 	seen[0] = true
 	for _, u := range graphs.NewSearch(g).Ball(0, g.N) {
@@ -218,7 +220,8 @@ func snap(g *graphs.Graph, places []Point) []Point {
 func upright(places []Point) []Point {
 	low, size := bounds(places)
 	for v, p := range places {
-		if places[v] = p.minus(low); size[1] > size[0] {
+		places[v] = p.minus(low)
+		if size[1] > size[0] {
 			places[v] = Point{places[v][1], places[v][0]}
 		}
 	}
@@ -239,7 +242,8 @@ func bounds(places []Point) (low, size Point) {
 	}
 	low, high := places[0], places[0]
 	for _, p := range places {
-		low, high = Point{min(low[0], p[0]), min(low[1], p[1])}, Point{max(high[0], p[0]), max(high[1], p[1])}
+		low = Point{min(low[0], p[0]), min(low[1], p[1])}
+		high = Point{max(high[0], p[0]), max(high[1], p[1])}
 	}
 	return low, high.minus(low)
 }

@@ -90,7 +90,8 @@ func newWeb(places []Point) web {
 		nearest = append(nearest, least)
 	}
 	unit := 1.0
-	if slices.Sort(nearest); len(nearest) > 1 {
+	slices.Sort(nearest)
+	if len(nearest) > 1 {
 		unit = max(0.3, nearest[len(nearest)/4])
 	}
 	low, size := bounds(places)
@@ -118,7 +119,8 @@ func (w web) picture(caption string, name func(v int) string, neighbours func(v 
 			angles = append(angles, math.Atan2(d[1], d[0]))
 		}
 		slices.Sort(angles)
-		widest, angle := 0.0, math.Atan2(at[1]-w.height/2, at[0]-0.5)
+		widest := 0.0
+		angle := math.Atan2(at[1]-w.height/2, at[0]-0.5)
 		for i, a := range angles {
 			if between := 2*math.Pi - math.Mod(a-angles[(i+1)%len(angles)]+2*math.Pi, 2*math.Pi); between > widest+0.01 {
 				widest, angle = between, a+between/2
@@ -181,7 +183,8 @@ func pairs(in *catalog.Instance, kind *space.Pairs) *Picture {
 		return nil
 	}
 	w := newWeb(circle(kind.N))
-	caption, names := "A state is a graph. Each vertex has its degree in brackets.", graphs.Labels(kind.Labels())
+	caption := "A state is a graph. Each vertex has its degree in brackets."
+	names := graphs.Labels(kind.Labels())
 	if kind.Directed {
 		caption = "A state is a digraph. Each vertex has its out-degree and in-degree in brackets."
 	}

@@ -105,7 +105,8 @@ func (s Shape) inked(ink Ink, width float64) Shape {
 
 // at returns the point a share of the way along a stroke.
 func (s Shape) at(share float64) Point {
-	from, to := s.Points[0], s.Points[len(s.Points)-1]
+	from := s.Points[0]
+	to := s.Points[len(s.Points)-1]
 	straight := from.plus(to.minus(from).times(share))
 	if len(s.Points) == 2 {
 		return straight
@@ -116,7 +117,8 @@ func (s Shape) at(share float64) Point {
 // pointed returns the stroke with an arrowhead a share of the way along it.
 func (s Shape) pointed(share, size float64) Shape {
 	ahead := s.at(share + 0.01).minus(s.at(share - 0.01)).resized(size)
-	back, side := s.at(share).minus(ahead.times(0.4)), ahead.across().times(0.4)
+	back := s.at(share).minus(ahead.times(0.4))
+	side := ahead.across().times(0.4)
 	s.Head = []Point{back.plus(ahead), back.plus(side), back.minus(side)}
 	return s
 }

@@ -50,7 +50,8 @@ func NewStateGraph(in *catalog.Instance, m *enumerate.Matrix, marked []bool) *St
 	for x, p := range s.Places {
 		s.Places[x] = p.minus(low).plus(Point{0.5 + margin, s.Card/2 + margin})
 	}
-	s.Width, s.Height = size[0]+1+2*margin, size[1]+s.Card+2*margin
+	s.Width = size[0] + 1 + 2*margin
+	s.Height = size[1] + s.Card + 2*margin
 	for _, e := range g.Edges {
 		x, y := int(e.U), int(e.V)
 		if m.Transition(x, y) < 0 {
@@ -95,7 +96,8 @@ func (s *StateGraph) inTheOpen(line Shape) float64 {
 // include widens the drawing to hold a point.
 func (s *StateGraph) include(p Point) {
 	const margin = 0.1
-	s.Width, s.Height = max(s.Width, p[0]+margin), max(s.Height, p[1]+margin)
+	s.Width = max(s.Width, p[0]+margin)
+	s.Height = max(s.Height, p[1]+margin)
 	shift := Point{max(0, margin-p[0]), max(0, margin-p[1])}
 	if shift == (Point{}) {
 		return
