@@ -26,14 +26,14 @@ func (t *pricedTree) cost(i int32) float64 { return float64(t.nodes[i].depth) * 
 // over its arcs, so Dijkstra's would not find the least, and the floor of
 // [Problem.Best] needs it. Layer k holds the vertices that k steps reach for less
 // than fewer steps do; the cheapest route to a vertex ends at one of its nodes.
-// A node is not extended once it costs more than the dearest route in hand.
+// A node is not extended once it costs more than the costliest route found so far.
 // The search gives up if ctx ends.
 func (t *pricedTree) cheapest(ctx context.Context, x int32, demands []demand, price []float64) {
 	for _, n := range t.nodes {
 		t.least[n.vertex], t.latest[n.vertex] = math.Inf(1), 0
 	}
-	unmet := t.plant(x, demands)
-	dearest := math.Inf(1)
+	unmet := t.reset(x, demands)
+	costliest := math.Inf(1)
 	t.paid = append(t.paid[:0], 0)
 	t.least[t.nodes[0].vertex] = 0
 	closed := t.parity == 1 && len(demands) == 1 && demands[0].to == x
@@ -44,20 +44,20 @@ func (t *pricedTree) cheapest(ctx context.Context, x int32, demands []demand, pr
 	checked := t.work
 	for lo, hi := 0, 1; lo < hi; lo, hi = hi, len(t.nodes) {
 		if unmet == 0 {
-			dearest = 0
+			costliest = 0
 			for _, d := range demands {
-				dearest = max(dearest, t.cost(t.end(d.to)))
+				costliest = max(costliest, t.cost(t.end(d.to)))
 			}
 		}
 		steps := t.nodes[lo].depth + 1 // the fewest that a longer route has
 		if closed {
 			if steps%2 == 1 {
-				dearest = min(dearest, t.close(lo, hi, price))
+				costliest = min(costliest, t.close(lo, hi, price))
 			}
 			steps += 1 + steps%2
 		}
 		for i := lo; i < hi; i++ {
-			if from := t.nodes[i].vertex >> t.parity; float64(steps)*(t.paid[i]+last) < dearest {
+			if from := t.nodes[i].vertex >> t.parity; float64(steps)*(t.paid[i]+last) < costliest {
 				t.extend(int32(i), int32(hi), price, t.offsets[from], t.offsets[from+1])
 			}
 		}
@@ -120,8 +120,8 @@ func (t *pricedTree) extend(i, layer int32, price []float64, first, last int) {
 	parity := t.parity & 1
 	flip, targets := ^from.vertex&parity, t.targets[first:last]
 	t.work += int64(len(targets)) + 8
-	for k, toll := range price[first:last][:len(targets)] {
-		v, sum := targets[k]<<parity|flip, paid+toll
+	for k, arcPrice := range price[first:last][:len(targets)] {
+		v, sum := targets[k]<<parity|flip, paid+arcPrice
 		if sum >= least[v] {
 			continue
 		}

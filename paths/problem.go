@@ -31,6 +31,7 @@ type Problem struct {
 	resistances *resistances // of odd walks only
 }
 
+// A kind says what the second chain P′ of a problem is.
 type kind int
 
 const (
@@ -42,8 +43,11 @@ const (
 // A demand is an entry of P′: its column, and the code of its value.
 type demand struct{ to, code int32 }
 
-// An arc is the number of a transition or, from len(m.Targets) on, of a state's loop.
-func (p *Problem) arcs() int          { return len(p.m.Targets) + p.m.Len() }
+// arcs returns the number of arcs. An arc is the number of a transition or, from
+// len(m.Targets) on, of a state's loop.
+func (p *Problem) arcs() int { return len(p.m.Targets) + p.m.Len() }
+
+// loop returns the arc from x to itself.
 func (p *Problem) loop(x int32) int32 { return int32(len(p.m.Targets)) + x }
 
 func (p *Problem) hasLoop(x int32) bool { return p.m.Holds.At(int(x)).Sign() > 0 }
@@ -87,6 +91,7 @@ func (p *Problem) needs(x int32, d demand) bool { return p.odd || d.to != x }
 // maxDenominatorBits bounds the common denominator of a list of weights.
 const maxDenominatorBits = 1 << 18
 
+// exactly puts fractions over their least common denominator, unless that is too long.
 func exactly(values []*big.Rat) (scaled, error) {
 	s := scale(values, maxDenominatorBits)
 	if s.rounded {
@@ -249,6 +254,7 @@ func matchStates(ctx context.Context, m, other *enumerate.Matrix) (here, there [
 	return here, there, nil
 }
 
+// sameLaw returns an error that names a state at which two stationary laws differ, if there is one.
 func sameLaw(ctx context.Context, m, other *enumerate.Matrix, there []int32) error {
 	first, err := m.Stationary(ctx)
 	if err != nil {

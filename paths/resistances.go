@@ -9,7 +9,7 @@ import (
 // resistances gives 1/Q of each arc as the product of 1/π and 1/P.
 type resistances struct {
 	p            *Problem
-	equal        bool   // on every arc, so that ι is η and needs no books
+	equal        bool   // on every arc, so that ι is η and needs no sums of its own
 	states, arcs scaled // by the code of π; by the code of P, with the loops' last
 }
 
@@ -41,7 +41,7 @@ func (r *resistances) along(x int32, arcs []int32, sum nat) nat {
 	// Steps with the same codes are counted, and multiplied out when the run ends.
 	var codes [2]int
 	run := big.Word(0)
-	settle := func() {
+	endRun := func() {
 		for j, word := range r.states.numerators[codes[0]] {
 			hi, lo := bits.Mul(uint(word), uint(run))
 			addMul(sum[j:], r.arcs.numerators[codes[1]], big.Word(lo))
@@ -58,11 +58,11 @@ func (r *resistances) along(x int32, arcs []int32, sum nat) nat {
 			next[1] = len(m.Moves.Values) + m.Holds.Code(int(x))
 		}
 		if next != codes {
-			settle()
+			endRun()
 			codes, run = next, 0
 		}
 		run++
 	}
-	settle()
+	endRun()
 	return trim(sum)
 }

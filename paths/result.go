@@ -47,8 +47,8 @@ func (p *Problem) impossible(scheme, why string) *Result {
 	return &Result{Scheme: scheme, Congestion: none, Weighted: none, Floor: none, From: -1, To: -1, p: p}
 }
 
-// read returns the result that closed books hold.
-func (p *Problem) read(scheme string, b *books, pl plan) *Result {
+// read returns the result that the loads of all the routes give.
+func (p *Problem) read(scheme string, b *loadSums, pl plan) *Result {
 	r := &Result{Scheme: scheme, Congestion: quantity.Int(0), From: -1, To: -1, Longest: b.longest, p: p, loads: b.loads, plan: pl}
 	if arc := p.busiest(&b.loads); arc >= 0 {
 		r.From, r.To = p.tail(arc), int(p.head(arc))

@@ -47,8 +47,8 @@ func (pl plan) denominator() *big.Int {
 // arcs are valid only during the visit.
 type router func(x, y int32, visit func(arcs []int32, share nat)) error
 
-// A sender books all the routes from x. It is for one goroutine.
-type sender func(c *clerk, x int32) error
+// A sender adds the loads of all the routes from x. It is for one goroutine.
+type sender func(c *accumulator, x int32) error
 
 // ErrUnfit matches the refusal of a scheme that does not fit the chain.
 var ErrUnfit = errors.New("the scheme does not fit the chain")
@@ -150,7 +150,7 @@ func (p *Problem) ScoreWithin(ctx context.Context, s Scheme, budget chain.Budget
 	if _, limited := ctx.Deadline(); !limited && p.kind == allPairs && p.m.Len() > maxPairedStates {
 		return nil, work.Limitf("%d states have too many pairs to route: past %d states, give a time limit to get a lower bound", p.m.Len(), maxPairedStates)
 	}
-	l := p.newLedger(pl.denominator(), work.Threads(ctx))
+	l := p.newTotalLoads(pl.denominator(), work.Threads(ctx))
 	pl.meter = p.newMeter(budget)
 	err = p.send(ctx, pl, l)
 	l.close()
@@ -160,7 +160,7 @@ func (p *Problem) ScoreWithin(ctx context.Context, s Scheme, budget chain.Budget
 	if err != nil && (!errors.Is(err, ctx.Err()) || len(l.loads.used) == 0) {
 		return nil, err
 	}
-	r := p.read(s.name, &l.books, pl)
+	r := p.read(s.name, &l.loadSums, pl)
 	if err != nil {
 		r.Ended = err
 		r.Congestion = quantity.Between(quantity.Certified, r.Congestion.Lower(), nil)
@@ -172,7 +172,7 @@ func (p *Problem) ScoreWithin(ctx context.Context, s Scheme, budget chain.Budget
 }
 
 // sources returns the states in order of the codes of their weights, so that the
-// clerks seldom hand in.
+// accumulators are seldom flushed.
 func (p *Problem) sources() []int32 {
 	next, start := p.pi.Counts(), 0
 	for code, count := range next {
@@ -187,15 +187,15 @@ func (p *Problem) sources() []int32 {
 	return order
 }
 
-// send books the routes of every demand. Of several faults it returns the one
+// send adds the loads of the routes of every demand. Of several faults it returns the one
 // that a single goroutine would meet first.
-func (p *Problem) send(ctx context.Context, pl plan, l *ledger) error {
+func (p *Problem) send(ctx context.Context, pl plan, l *totalLoads) error {
 	size := 128
 	if p.kind == allPairs {
 		size = 1 + 4096/p.m.Len()
 	}
 	tasks := slices.Collect(slices.Chunk(p.sources(), size))
-	senders := make([]sender, len(l.clerks))
+	senders := make([]sender, len(l.accumulators))
 	faults := make([]error, len(tasks))
 	err := work.Each(ctx, len(tasks), func(worker, task int) error {
 		work.Report(ctx, "routing", task, len(tasks))
@@ -203,7 +203,7 @@ func (p *Problem) send(ctx context.Context, pl plan, l *ledger) error {
 			senders[worker] = p.newSender(ctx, pl)
 		}
 		for _, x := range tasks[task] {
-			faults[task] = senders[worker](l.clerk(worker, x), x)
+			faults[task] = senders[worker](l.accumulator(worker, x), x)
 			if faults[task] != nil || ctx.Err() != nil {
 				return cmp.Or(faults[task], ctx.Err())
 			}
@@ -211,7 +211,7 @@ func (p *Problem) send(ctx context.Context, pl plan, l *ledger) error {
 				return work.ErrBudget
 			}
 		}
-		return l.clerks[worker].check()
+		return l.accumulators[worker].check()
 	})
 	if first := slices.IndexFunc(faults, func(err error) bool { return err != nil }); first >= 0 {
 		return faults[first]
@@ -222,34 +222,34 @@ func (p *Problem) send(ctx context.Context, pl plan, l *ledger) error {
 func (p *Problem) newSender(ctx context.Context, pl plan) sender {
 	if pl.newSender != nil {
 		send := pl.newSender()
-		return func(c *clerk, x int32) error {
+		return func(c *accumulator, x int32) error {
 			pl.meter.chargeTree(p.m.Len(), len(p.m.Targets))
 			return send(c, x)
 		}
 	}
 	route := pl.newRouter()
-	var hand struct { // the demand that is being routed
-		clerk *clerk
-		from  int32
+	var current struct { // the demand that is being routed
+		accumulator *accumulator
+		from        int32
 		demand
 	}
 	steps := 0 // of the routes from the current source
-	book := func(arcs []int32, share nat) {
+	addRoute := func(arcs []int32, share nat) {
 		steps += len(arcs)
-		hand.clerk.route(hand.from, hand.demand, arcs, share)
+		current.accumulator.route(current.from, current.demand, arcs, share)
 	}
-	return func(c *clerk, x int32) error {
-		hand.clerk, hand.from = c, x
+	return func(c *accumulator, x int32) error {
+		current.accumulator, current.from = c, x
 		steps = 0
 		for i, d := range c.demands {
 			if i%1024 == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
-			hand.demand = d
+			current.demand = d
 			if !p.needs(x, d) {
 				continue
 			}
-			if err := route(x, d.to, book); err != nil {
+			if err := route(x, d.to, addRoute); err != nil {
 				return err
 			}
 		}

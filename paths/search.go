@@ -29,7 +29,7 @@ type search struct {
 	bytes   int64     // that they take
 	work    int64     // outside the finders
 	floor   float64
-	market
+	pricing
 
 	visits  []int32   // of a round
 	paid    []float64 // by source, at its last visit
@@ -46,6 +46,7 @@ type column struct {
 	share  float64
 }
 
+// A finder is the storage with which one goroutine finds the cheapest routes from a source.
 type finder struct {
 	*pricedTree
 	demands []demand
@@ -78,9 +79,10 @@ func (p *Problem) newSearch(ctx context.Context) *search {
 			capacity[place] = max(tiny, p.pi.Float(x)*prob)
 		}
 	}
-	return &search{p: p, network: g, finders: make([]*finder, max(maxLanes, work.Threads(ctx))), market: newMarket(capacity)}
+	return &search{p: p, network: g, finders: make([]*finder, max(maxLanes, work.Threads(ctx))), pricing: newPricing(capacity)}
 }
 
+// weight returns what the routes of a demand from x must carry.
 func (s *search) weight(x int, d demand) float64 {
 	if weight := s.p.pi.Float(x) * s.p.floats[d.code]; weight >= tiny {
 		return weight
@@ -99,6 +101,7 @@ func (s *search) find(ctx context.Context, worker, x int) (*finder, error) {
 	return f, ctx.Err()
 }
 
+// steps returns the work that the search has done, in units of stepCost.
 func (s *search) steps() int64 {
 	steps := s.work
 	for _, f := range s.finders {
@@ -124,7 +127,9 @@ func (s *search) run(ctx context.Context, opts Options, plain float64) error {
 		before := s.steps() - s.work
 		cheapest, err := s.round(ctx, true)
 		// Where finding routes costs more than moving weight, move it again.
-		for again, finding, done := 0, s.steps()-s.work-before, s.work; err == nil && again < 8 && s.work-done < finding; again++ {
+		finding := s.steps() - s.work - before
+		done := s.work
+		for again := 0; err == nil && again < 8 && s.work-done < finding; again++ {
 			_, err = s.round(ctx, false)
 		}
 		if err != nil {
@@ -132,7 +137,8 @@ func (s *search) run(ctx context.Context, opts Options, plain float64) error {
 		}
 		mean := s.mean()
 		top := s.measure()
-		spent := round == maxRounds || s.bytes > maxSplitBytes || opts.Budget > 0 && work.Budget(s.steps())*stepCost > opts.Budget
+		overBudget := opts.Budget > 0 && work.Budget(s.steps())*stepCost > opts.Budget
+		spent := overBudget || round == maxRounds || s.bytes > maxSplitBytes
 		if spent || round%4 == 0 || top <= cheapest*(1+opts.Gap) {
 			if err := s.raiseFloor(ctx); err != nil {
 				return err
@@ -206,7 +212,7 @@ func (s *search) measure() float64 {
 // round moves each demand's weight towards its cheapest route, which may be a new one
 // if it is to explore. It then returns an estimate of the floor at these prices.
 func (s *search) round(ctx context.Context, explore bool) (estimate float64, err error) {
-	worth := s.worth()
+	totalPrice := s.totalPrice()
 	// The cheapest routes of a few sources are found at once, at the same prices.
 	for batch := range slices.Chunk(s.visits, min(maxLanes, 1+len(s.splits)/64)) {
 		err = ctx.Err()
@@ -227,7 +233,7 @@ func (s *search) round(ctx context.Context, explore bool) (estimate float64, err
 			s.paid[x] = s.visit(int(x), f)
 		}
 	}
-	return 2 * floats.Sum(s.paid) / (worth + s.worth()), nil
+	return 2 * floats.Sum(s.paid) / (totalPrice + s.totalPrice()), nil
 }
 
 // visit is a round for one source, with the routes of f if there is one. It returns
@@ -245,7 +251,7 @@ func (s *search) visit(x int, f *finder) (paid float64) {
 		}
 		s.work += 4
 		if len(routes) > 1 {
-			s.splits[x][k] = s.even(routes, s.weight(x, d))
+			s.splits[x][k] = s.equalise(routes, s.weight(x, d))
 		}
 	}
 	return paid
@@ -265,8 +271,8 @@ func (s *search) schedule() []int32 {
 	return visits
 }
 
-// even moves weight to the cheapest of a demand's routes, and drops those left with none.
-func (s *search) even(routes split, weight float64) split {
+// equalise moves weight to the cheapest of a demand's routes, and drops those left with none.
+func (s *search) equalise(routes split, weight float64) split {
 	best, least := 0, math.Inf(1)
 	for i, c := range routes {
 		if cost := s.cost(c.places); cost < least {
@@ -309,14 +315,14 @@ func (s *search) raiseFloor(ctx context.Context) error {
 		return nil
 	})
 	// If it was stopped, the sources that are done still have to pay.
-	if floor := floats.Sum(paid) / s.worth(); floor > tiny && !math.IsInf(floor, 0) {
+	if floor := floats.Sum(paid) / s.totalPrice(); floor > tiny && !math.IsInf(floor, 0) {
 		s.floor = max(s.floor, floor*(1-slack))
 	}
 	return err
 }
 
-// whole is the denominator of a split's shares.
-const whole = 1_000_000
+// shareDenominator is the denominator of a split's shares.
+const shareDenominator = 1_000_000
 
 // scheme returns the splits as a scheme. Shares are rounded down, and the largest
 // takes the rest, so that a route that is nearly unused stays so.
@@ -337,15 +343,15 @@ func (s *search) scheme() Scheme {
 			}
 			routes := splits[x][k]
 			largest := 0
-			rest := whole
+			rest := shareDenominator
 			for i, c := range routes {
-				rest -= int(c.share * whole)
+				rest -= int(c.share * shareDenominator)
 				if c.share > routes[largest].share {
 					largest = i
 				}
 			}
 			for i, c := range routes {
-				parts := int(c.share * whole)
+				parts := int(c.share * shareDenominator)
 				if i == largest {
 					parts += rest
 				}
@@ -358,5 +364,7 @@ func (s *search) scheme() Scheme {
 			return nil
 		}
 	}
-	return Scheme{bestName, func(*Problem) (plan, error) { return plan{shares: big.NewInt(whole), newRouter: newRouter}, nil }}
+	return Scheme{bestName, func(*Problem) (plan, error) {
+		return plan{shares: big.NewInt(shareDenominator), newRouter: newRouter}, nil
+	}}
 }

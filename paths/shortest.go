@@ -20,12 +20,13 @@ func Shortest() Scheme {
 	}}
 }
 
+// shortestTrees finds the routes from each source by one breadth-first search.
 func (p *Problem) shortestTrees() plan {
 	g := p.network()
 	return plan{
 		newSender: func() sender {
 			t := g.newTree()
-			return func(c *clerk, x int32) error {
+			return func(c *accumulator, x int32) error {
 				if y := t.shortest(x, c.demands); y >= 0 {
 					return p.noRoute(x, y)
 				}
@@ -77,7 +78,7 @@ func (p *Problem) foldedWalks() plan {
 	toLoop := sync.OnceValue(p.distancesToLoops)
 	searched := new(atomic.Int64)
 	return plan{searched: searched, newRouter: func() router {
-		f := &folder{p: p, searched: searched}
+		f := &oddWalkSearch{p: p, searched: searched}
 		return func(x, _ int32, visit func([]int32, nat)) error {
 			if p.hasLoop(x) {
 				f.walk = append(f.walk[:0], p.loop(x))
@@ -132,8 +133,8 @@ func (p *Problem) distancesToLoops() []int32 {
 	return distance
 }
 
-// A folder searches for one odd walk at a time.
-type folder struct {
+// An oddWalkSearch searches for one odd walk at a time.
+type oddWalkSearch struct {
 	p        *Problem
 	searched *atomic.Int64 // about how many transitions all searches have looked at
 	// level is floor + 1 + each state's distance from the source, and at most floor if
@@ -147,7 +148,9 @@ type folder struct {
 // A visit is a state, with the place in the queue of the one before, and the arc from that.
 type visit struct{ state, parent, arc int32 }
 
-func (f *folder) search(x int32, toLoop []int32) bool {
+// search sets walk to the shortest odd walk of x, and reports whether there is one.
+// toLoop is the result of [Problem.distancesToLoops].
+func (f *oddWalkSearch) search(x int32, toLoop []int32) bool {
 	m := f.p.m
 	if f.level == nil {
 		f.level = make([]int32, m.Len())
@@ -195,7 +198,7 @@ func (f *folder) search(x int32, toLoop []int32) bool {
 
 // fold makes the walk that turns at place i of the queue, k steps out, and returns by
 // the least states. Both halves are traced at once, so that their reads overlap.
-func (f *folder) fold(i, turn, k int32) {
+func (f *oddWalkSearch) fold(i, turn, k int32) {
 	offsets := f.p.m.Offsets
 	targets := f.p.m.Targets
 	level := f.level

@@ -6,7 +6,7 @@ import (
 
 // A network is the graph that routes are sought in. If they must be odd it has
 // the loops too, and two vertices for each state: 2x to reach x in an even number
-// of steps, and 2x+1 in an odd number.
+// of steps, and 2x+1 in an odd number. The place of an arc is its index in targets.
 type network struct {
 	offsets []int
 	targets []int32 // states, ascending in each row
@@ -21,7 +21,13 @@ func (p *Problem) network() *network {
 	if !p.odd {
 		return &network{offsets: m.Offsets, targets: m.Targets}
 	}
-	g := &network{make([]int, 1, m.Len()+1), make([]int32, 0, p.arcs()), make([]int32, 0, p.arcs()), 1, m.Reversible}
+	g := &network{
+		offsets:   make([]int, 1, m.Len()+1),
+		targets:   make([]int32, 0, p.arcs()),
+		arcs:      make([]int32, 0, p.arcs()),
+		parity:    1,
+		symmetric: m.Reversible,
+	}
 	for x := range int32(m.Len()) {
 		first, targets := m.Row(int(x))
 		g.targets = append(g.targets, targets...)
@@ -38,6 +44,7 @@ func (p *Problem) network() *network {
 	return g
 }
 
+// arc returns the arc at a place.
 func (g *network) arc(place int) int32 {
 	if g.arcs == nil {
 		return int32(place)
@@ -82,11 +89,14 @@ func (g *network) newTree() *tree {
 	return &tree{network: g, chosen: slices.Repeat([]int32{-1}, n), wanted: make([]bool, n)}
 }
 
-func (t *tree) root() int32       { return t.nodes[0].vertex >> t.parity }
+// root returns the state at which the routes begin.
+func (t *tree) root() int32 { return t.nodes[0].vertex >> t.parity }
+
+// end returns the node at which the route to state y ends, or -1.
 func (t *tree) end(y int32) int32 { return t.chosen[t.goal(y)] }
 
-// plant leaves only a root at x, and returns how many demands it does not meet.
-func (t *tree) plant(x int32, demands []demand) (unmet int) {
+// reset leaves only a root at x, and returns how many demands it does not meet.
+func (t *tree) reset(x int32, demands []demand) (unmet int) {
 	for _, n := range t.nodes {
 		t.chosen[n.vertex] = -1
 	}
@@ -117,7 +127,7 @@ func (t *tree) finish(demands []demand) (missed int32) {
 // shortest finds the least of the shortest routes, in the order of their states.
 // A breadth-first search that reads rows in order meets each vertex by that route.
 func (t *tree) shortest(x int32, demands []demand) (missed int32) {
-	unmet := t.plant(x, demands)
+	unmet := t.reset(x, demands)
 	nodes := t.nodes
 	chosen := t.chosen
 	parity := t.parity & 1

@@ -1,6 +1,7 @@
 package coupling
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,11 +56,11 @@ type worst struct {
 
 // merge keeps the earlier of two pairs that tie.
 func (w *worst) merge(later worst) {
-	later.coupled += w.coupled
-	w.coupled = later.coupled
+	coupled := w.coupled + later.coupled
 	if !later.ratio.unset() && (w.ratio.unset() || later.ratio.cmp(w.ratio) > 0) {
 		*w = later
 	}
+	w.coupled = coupled
 }
 
 // Contraction returns the worst ratio over the pairs.
@@ -91,6 +92,7 @@ func (p *Problem) Contraction(ctx context.Context, pairs Pairs) (Contraction, er
 	return c, nil
 }
 
+// worstPair returns the worst of the pairs. If it is stopped, that is the worst so far, with the reason.
 func (p *Problem) worstPair(ctx context.Context, pairs Pairs) (worst, error) {
 	const large = 4096
 	n := p.m.Len()
@@ -120,7 +122,7 @@ func (p *Problem) worstPair(ctx context.Context, pairs Pairs) (worst, error) {
 		s.adjacent = true
 		limit = work.Limitf("%d states have too many pairs to try them all, so only adjacent ones were tried", n)
 	}
-	if _, timed := ctx.Deadline(); !s.adjacent && !timed && s.tooDear() {
+	if _, timed := ctx.Deadline(); !s.adjacent && !timed && s.tooCostly() {
 		s.adjacent = true
 		limit = work.Limitf("all the pairs of %d states would take minutes, so only adjacent ones were tried; with a time limit, all are begun", n)
 	}
@@ -151,13 +153,16 @@ func (p *Problem) obeysTriangle(ctx context.Context) (bool, error) {
 // A scan goes through the pairs whose first state leads its orbit.
 type scan struct {
 	*Problem
-	leaders, orbit        []int32 // with no orbits, every partner is taken
-	adjacent, unit, prune bool
+	leaders  []int32 // the least state of each orbit
+	orbit    []int32 // by state: its leader; nil to take every partner
+	adjacent bool    // take only adjacent pairs
+	unit     bool    // and of those, only the ones at distance 1
+	prune    bool    // leave out a pair that has a state between its ends
 }
 
-// tooDear reports whether a scan of all pairs would take more than maxPairWork. A sample
+// tooCostly reports whether a scan of all pairs would take more than maxPairWork. A sample
 // of the pairs shows how many of them pruning would spare.
-func (s *scan) tooDear() bool {
+func (s *scan) tooCostly() bool {
 	const sampled = 512
 	n := s.m.Len()
 	cost := float64(len(s.leaders)) * float64(n) / 2 * float64(s.pairCost())
@@ -167,21 +172,23 @@ func (s *scan) tooDear() bool {
 	random := rand.New(rand.NewPCG(1, 2))
 	coupled := 0
 	for range sampled {
-		if x, y := s.leaders[random.IntN(len(s.leaders))], random.Int32N(int32(n)); x != y && !s.metric.split(s.metric.distance, x, y) {
+		x := s.leaders[random.IntN(len(s.leaders))]
+		y := random.Int32N(int32(n))
+		if x != y && !s.metric.split(s.metric.distance, x, y) {
 			coupled++
 		}
 	}
 	return cost*float64(coupled)/sampled > maxPairWork
 }
 
-// A stint is some leaders' pairs with those of their partners from lo to hi.
-type stint struct {
+// A batch is some leaders' pairs with those of their partners from lo to hi.
+type batch struct {
 	leaders []int32
 	lo, hi  int
 }
 
-// stints cuts the pairs into tasks of about the same size, as far as the budget goes.
-func (s *scan) stints() (all []stint, err error) {
+// batches cuts the pairs into tasks of about the same size, as far as the budget goes.
+func (s *scan) batches() (all []batch, err error) {
 	const size = 2048
 	partners := s.m.Len()
 	if s.adjacent {
@@ -189,11 +196,11 @@ func (s *scan) stints() (all []stint, err error) {
 	}
 	for leaders := range slices.Chunk(s.leaders, max(1, size/partners)) {
 		if s.adjacent {
-			all = append(all, stint{leaders, 0, s.m.Len()})
+			all = append(all, batch{leaders, 0, s.m.Len()})
 			continue
 		}
 		for lo := 0; lo < partners; lo += size {
-			all = append(all, stint{leaders, lo, min(partners, lo+size)})
+			all = append(all, batch{leaders, lo, min(partners, lo+size)})
 		}
 	}
 	if afforded := 1 + s.budget/(size/2*s.pairCost()); int64(len(all)) > afforded {
@@ -207,31 +214,24 @@ func (s *scan) run(ctx context.Context) (worst, error) {
 	if s.adjacent && s.custom == nil {
 		distance = s.metric.near
 	}
-	stints, ended := s.stints()
+	batches, ended := s.batches()
 	solvers := s.solvers(ctx, distance, false)
-	found := make([]worst, len(stints))
-	failures := make([]error, len(stints))
-	err := work.Each(ctx, len(stints), func(worker, i int) error {
-		work.Report(ctx, "coupling pairs", i, len(stints))
+	found := make([]worst, len(batches))
+	failures := make([]error, len(batches))
+	err := work.Each(ctx, len(batches), func(worker, i int) error {
+		work.Report(ctx, "coupling pairs", i, len(batches))
 		// Under the outer context, an earlier task runs on to report its own failure.
-		found[i], failures[i] = s.runStint(ctx, solvers(worker), stints[i])
+		found[i], failures[i] = s.runBatch(ctx, solvers(worker), batches[i])
 		return failures[i]
 	})
 	var w worst
 	for i := range found {
 		w.merge(found[i])
 	}
-	return w, firstError(append(failures, err, ended))
+	return w, cmp.Or(append(failures, err, ended)...)
 }
 
-func firstError(all []error) error {
-	if i := slices.IndexFunc(all, func(err error) bool { return err != nil }); i >= 0 {
-		return all[i]
-	}
-	return nil
-}
-
-func (s *scan) runStint(ctx context.Context, solver *solver, task stint) (w worst, err error) {
+func (s *scan) runBatch(ctx context.Context, solver *solver, task batch) (w worst, err error) {
 	try := func(x, y int32) error {
 		// A built-in coupling is the same seen from either copy, so one order of two orbits will do.
 		if x == y || s.orbit != nil && s.custom == nil && s.orbit[y] < x {

@@ -1,6 +1,7 @@
 package coupling
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 	"math/rand/v2"
@@ -119,7 +120,7 @@ func (p *copies) run(ctx context.Context, starts [2]chain.State, rng *rand.Rand,
 			return -1, p.failure()
 		}
 		if t%256 == 0 {
-			if err := firstError([]error{p.failure(), ctx.Err()}); err != nil {
+			if err := cmp.Or(p.failure(), ctx.Err()); err != nil {
 				return 0, err
 			}
 		}

@@ -21,10 +21,10 @@ func TestPruningIsAllowedForInTheCostOfAScan(t *testing.T) {
 	for x := range int32(m.Len()) {
 		s.leaders = append(s.leaders, x)
 	}
-	if !s.tooDear() {
+	if !s.tooCostly() {
 		t.Error("coupling every pair is taken to be cheap")
 	}
-	if s.prune = true; s.tooDear() {
+	if s.prune = true; s.tooCostly() {
 		t.Error("coupling few pairs is taken to be dear")
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/oddwalk/oddwalk/internal/flow"
 )
 
-// A law is that of one step, in whole numbers. It comes in parts, one for each site, and
+// A law is the distribution of the next state, with whole numbers for probabilities. It comes in parts, one for each site, and
 // two copies are coupled part by part.
 type law struct {
 	steps   []outcome // ascending by state within a part
@@ -40,7 +40,7 @@ func weight(part []outcome) (sum flow.Mass) {
 	return sum
 }
 
-// denominator returns the least common one of some fractions.
+// denominator returns the least common denominator of some fractions.
 func denominator(probs []*big.Rat) flow.Mass {
 	common := flow.Word(1)
 	for i, p := range probs {

@@ -12,13 +12,13 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// A catalogue numbers the few states that are met of a chain that is not listed.
-type catalogue struct {
+// A stateIndex numbers the few states that are met of a chain that is not listed.
+type stateIndex struct {
 	states  []chain.State
 	numbers map[string]int32
 }
 
-func (c *catalogue) number(s chain.State) int32 {
+func (c *stateIndex) number(s chain.State) int32 {
 	var key []byte
 	for _, e := range s {
 		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(e.Cell)), uint64(e.Value))
@@ -35,7 +35,9 @@ func (c *catalogue) number(s chain.State) int32 {
 	return number
 }
 
-func (c *catalogue) distance(x, y int32) int64 { return int64(chain.Hamming(c.states[x], c.states[y])) }
+func (c *stateIndex) distance(x, y int32) int64 {
+	return int64(chain.Hamming(c.states[x], c.states[y]))
+}
 
 // A LocalStep is the [Shared] step from one pair, in Hamming distance.
 type LocalStep struct {
@@ -50,7 +52,7 @@ func SharedStep(ctx context.Context, c chain.Chain, x, y chain.State) (LocalStep
 	if err := CheckShared(c); err != nil {
 		return LocalStep{}, err
 	}
-	var seen catalogue
+	var seen stateIndex
 	var laws [2]*law
 	reader := newSiteReader(c)
 	for k, s := range [2]chain.State{x, y} {
@@ -111,7 +113,7 @@ func Disagreement(ctx context.Context, c chain.Chain) (BoundaryChange, error) {
 		interior := blocked.Interior(block)
 		rim := blocked.Rim(block)
 		// Each rim is found from one with a site less, so all its subsets come before it.
-		var rims catalogue
+		var rims stateIndex
 		var laws []int
 		rims.number(nil)
 		for i, outcomes := 0, 0; i < len(rims.states); i++ {
@@ -121,7 +123,7 @@ func Disagreement(ctx context.Context, c chain.Chain) (BoundaryChange, error) {
 				return BoundaryChange{}, err
 			}
 			laws = append(laws, law)
-			outcomes = outcomes + len(b.laws[law].steps)
+			outcomes += len(b.laws[law].steps)
 			if len(rims.states) > maxRimStates || outcomes > maxRimOutcomes {
 				return BoundaryChange{}, work.Limitf("a block with %d sites inside and %d on its rim has too many states to try", len(interior), len(rim))
 			}
@@ -152,7 +154,7 @@ func Disagreement(ctx context.Context, c chain.Chain) (BoundaryChange, error) {
 // in the interior, so that blocks and rims that are alike are compared once.
 type blockLaws struct {
 	reader   *siteReader
-	fillings catalogue
+	fillings stateIndex
 	laws     []*law
 	numbers  map[string]int
 	tried    map[[2]int]bool

@@ -1,6 +1,7 @@
 package coupling
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -77,7 +78,7 @@ func (p *Problem) PairChain(ctx context.Context) (*PairChain, error) {
 		failures[i] = solvers(worker).fill(ctx, tasks[i], classOf)
 		return failures[i]
 	})
-	if err = firstError(append(failures, err)); err != nil {
+	if err = cmp.Or(append(failures, err)...); err != nil {
 		return nil, err
 	}
 	c.findOrder()

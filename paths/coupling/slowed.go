@@ -1,6 +1,7 @@
 package coupling
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 
@@ -126,7 +127,7 @@ func (c *coupler) spread(ctx context.Context, a, b *law, distance int64, enough 
 			c.sides[k].add(o.to, o.mass.Mul(total.Quo(l.total)))
 		}
 	}
-	if err := firstError([]error{c.measure(ctx), ctx.Err()}); err != nil {
+	if err := cmp.Or(c.measure(ctx), ctx.Err()); err != nil {
 		return nil, nil, err
 	}
 	left, err := c.extreme(ctx, distance, total, 1, 0)

@@ -6,60 +6,63 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A market prices the places of a network by their loads.
-type market struct {
-	capacity []float64 // Q
-	load     []float64 // what is carried, over Q
-	heat     []float64 // exp(η·(load − top))
-	price    []float64 // (heat + base)/Q, for a unit that is carried
+// A pricing holds a price for each arc of a network, indexed by place. The prices are
+// the gradient of the soft maximum Σ exp(η·load), so an arc's price rises with its load.
+type pricing struct {
+	capacity    []float64 // Q
+	load        []float64 // what is carried, over Q
+	exponential []float64 // exp(η·(load − top))
+	price       []float64 // (exponential + base)/Q, for a unit that is carried
 
-	sharpness float64 // η·top
-	eta, top  float64
+	sharpness float64 // η·top: the greater it is, the nearer the soft maximum is to the true one
+	eta       float64
+	top       float64 // the largest load when the prices were last set
 	base      float64 // keeps an idle arc from being free, and drawing more than it can carry
 
 	change  []float64 // by place: what a shift of the whole demand would add to η·load
-	touched []int32
+	touched []int32   // the places at which change is not 0
 }
 
 const maxSharpness = 1e4
 
-// newMarket returns a market with no load, in which a price is 1/Q.
-func newMarket(capacity []float64) market {
+// newPricing returns a pricing with no load, in which a price is 1/Q.
+func newPricing(capacity []float64) pricing {
 	n := len(capacity)
-	m := market{
+	m := pricing{
 		capacity: capacity, sharpness: 4,
-		load: make([]float64, n), heat: make([]float64, n), price: make([]float64, n), change: make([]float64, n),
+		load: make([]float64, n), exponential: make([]float64, n), price: make([]float64, n), change: make([]float64, n),
 	}
 	m.reprice()
 	return m
 }
 
 // reprice sets all prices, relative to the largest load, which it returns.
-func (m *market) reprice() float64 {
+func (m *pricing) reprice() float64 {
 	m.top = max(tiny, floats.Max(m.load))
 	m.eta = m.sharpness / m.top
 	for place, load := range m.load {
-		m.heat[place] = boundedExp(m.eta * (load - m.top))
+		m.exponential[place] = boundedExp(m.eta * (load - m.top))
 	}
-	m.base = floats.Sum(m.heat) / float64(len(m.heat)) / m.sharpness
-	for place, heat := range m.heat {
-		m.price[place] = (heat + m.base) / m.capacity[place]
+	m.base = floats.Sum(m.exponential) / float64(len(m.exponential)) / m.sharpness
+	for place, exponential := range m.exponential {
+		m.price[place] = (exponential + m.base) / m.capacity[place]
 	}
 	return m.top
 }
 
+// boundedExp is exp, kept in a range in which sums and products cannot overflow.
 func boundedExp(x float64) float64 { return math.Exp(min(max(x, -100), 100)) }
 
-// worth returns the price of all of Q.
-func (m *market) worth() float64 { return floats.Dot(m.price, m.capacity) }
+// totalPrice returns the price of all of Q.
+func (m *pricing) totalPrice() float64 { return floats.Dot(m.price, m.capacity) }
 
 // mean returns what the loads pay, over the price of all of Q.
-func (m *market) mean() float64 {
-	return (floats.Dot(m.heat, m.load) + m.base*floats.Sum(m.load)) / m.worth()
+func (m *pricing) mean() float64 {
+	return (floats.Dot(m.exponential, m.load) + m.base*floats.Sum(m.load)) / m.totalPrice()
 }
 
 // cost returns what a unit pays on a route.
-func (m *market) cost(places []int32) (sum float64) {
+func (m *pricing) cost(places []int32) (sum float64) {
 	for _, place := range places {
 		sum += m.price[place]
 	}
@@ -68,7 +71,7 @@ func (m *market) cost(places []int32) (sum float64) {
 
 // shift moves a demand of the given weight from one route towards another, until
 // they cost about the same or the most has moved. It returns the share that moved.
-func (m *market) shift(from, to []int32, weight, most float64) float64 {
+func (m *pricing) shift(from, to []int32, weight, most float64) float64 {
 	m.touched = m.touched[:0]
 	m.note(from, -weight)
 	m.note(to, weight)
@@ -77,18 +80,19 @@ func (m *market) shift(from, to []int32, weight, most float64) float64 {
 		if step := share * m.change[place]; step != 0 {
 			m.load[place] += step / m.eta
 			if math.Abs(step) < 1.0/16 { // the usual case, in which a short series will do
-				m.heat[place] *= 1 + step*(1+step*(0.5+step/6))
+				m.exponential[place] *= 1 + step*(1+step*(0.5+step/6))
 			} else {
-				m.heat[place] = boundedExp(m.eta * (m.load[place] - m.top))
+				m.exponential[place] = boundedExp(m.eta * (m.load[place] - m.top))
 			}
-			m.price[place] = (m.heat[place] + m.base) / m.capacity[place]
+			m.price[place] = (m.exponential[place] + m.base) / m.capacity[place]
 		}
 		m.change[place] = 0
 	}
 	return share
 }
 
-func (m *market) note(places []int32, weight float64) {
+// note adds to change what a route with the given weight puts on its arcs.
+func (m *pricing) note(places []int32, weight float64) {
 	amount := m.eta * weight * float64(len(places))
 	for _, place := range places {
 		if m.change[place] == 0 {
@@ -101,22 +105,24 @@ func (m *market) note(places []int32, weight float64) {
 // balance returns the share at which what the arcs that gain would charge is about
 // what those that lose would save. The logarithm of their ratio is nearly linear in
 // it, so Newton's method is used on that, within a bracket.
-func (m *market) balance(most float64) float64 {
-	share, lo, hi, first := 0.0, 0.0, most, 0.0
+func (m *pricing) balance(most float64) float64 {
+	share := 0.0
+	lo, hi := 0.0, most
+	first := 0.0 // the logarithm of the ratio before any shift
 	for try := range 12 {
 		var charge, saving, rise, fall, steepest float64
 		for _, place := range m.touched {
-			change, heat := m.change[place], m.heat[place]
+			change, exponential := m.change[place], m.exponential[place]
 			if share > 0 {
-				heat = boundedExp(m.eta*(m.load[place]-m.top) + share*change)
+				exponential = boundedExp(m.eta*(m.load[place]-m.top) + share*change)
 			}
 			if change > 0 {
-				charge = charge + change*(heat+m.base)
-				rise = rise + change*change*heat
+				charge = charge + change*(exponential+m.base)
+				rise = rise + change*change*exponential
 				steepest = max(steepest, change)
 			} else {
-				saving = saving - change*(heat+m.base)
-				fall = fall + change*change*heat
+				saving = saving - change*(exponential+m.base)
+				fall = fall + change*change*exponential
 			}
 		}
 		excess := math.Log(charge / saving)
@@ -134,7 +140,7 @@ func (m *market) balance(most float64) float64 {
 		if lo == most || math.Abs(excess) < -first/4 {
 			return share
 		}
-		// No arc is taken far past the top in one step, where its heat says nothing.
+		// No arc is taken far past the top in one step, where its exponential is no guide.
 		next := min(most, share-excess/(rise/charge+fall/saving), share+(m.sharpness+4)/steepest)
 		switch {
 		case charge == 0:

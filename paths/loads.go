@@ -8,14 +8,14 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// books hold the exact sums that congestions are read from. With weight standing
+// loadSums holds the exact sums that congestions are read from. With weight standing
 // for what a route carries, and r for its uses of an arc, they are
 //
 //	loads     Σ r·weight·length
 //	weighted  Σ r·weight·Σ 1/Q(f) over the route's steps f, for odd walks only
 //
 // Each is a numerator over the denominators of π, P′ and the scheme's shares.
-type books struct {
+type loadSums struct {
 	loads, weighted sums
 	longest         int
 }
@@ -23,104 +23,109 @@ type books struct {
 // lengthBits is room for a route's length times its uses of one arc.
 const lengthBits = 62
 
-// maxWords bounds the memory of one set of books, at about 1 GB.
+// maxWords bounds the memory of one loadSums, at about 1 GB.
 const maxWords = 1 << 27
 
-// newBooks returns books for weights whose numerators add up to at most so many bits.
-func (p *Problem) newBooks(size int) books {
-	b := books{loads: newSums(p.arcs(), size+lengthBits)}
+// newLoadSums returns empty sums for weights whose numerators add up to at most so many bits.
+func (p *Problem) newLoadSums(size int) loadSums {
+	b := loadSums{loads: newSums(p.arcs(), size+lengthBits)}
 	if p.resistances != nil && !p.resistances.equal {
 		b.weighted = newSums(p.arcs(), size+lengthBits+p.resistances.size())
 	}
 	return b
 }
 
-func (b *books) absorb(other *books, factor nat) {
+// absorb adds factor times other, which it empties.
+func (b *loadSums) absorb(other *loadSums, factor nat) {
 	b.loads.absorb(&other.loads, factor)
 	b.weighted.absorb(&other.weighted, factor)
 	b.longest = max(b.longest, other.longest)
 }
 
-func (b *books) check() error {
+// check refuses sums that have outgrown their memory.
+func (b *loadSums) check() error {
 	if len(b.loads.words)+len(b.weighted.words) > maxWords {
 		return work.Limitf("the exact loads of the transitions need more than 1 GB")
 	}
 	return nil
 }
 
-// A ledger is books that several goroutines write to, each through its clerk.
-type ledger struct {
-	p      *Problem
-	size   int // of the sum of one source's weights, without its factor π(x)
-	clerks []*clerk
-	mutex  sync.Mutex
-	books
+// A totalLoads is the loads of a whole scheme. Several goroutines add to it, each through its own accumulator.
+type totalLoads struct {
+	p            *Problem
+	size         int // of the sum of one source's weights, without its factor π(x)
+	accumulators []*accumulator
+	mutex        sync.Mutex
+	loadSums
 }
 
-func (p *Problem) newLedger(shares *big.Int, workers int) *ledger {
+func (p *Problem) newTotalLoads(shares *big.Int, workers int) *totalLoads {
 	size := p.amounts.denominator.BitLen() + shares.BitLen()
-	return &ledger{p: p, size: size, clerks: make([]*clerk, workers), books: p.newBooks(size + p.weights.denominator.BitLen())}
+	return &totalLoads{p: p, size: size, accumulators: make([]*accumulator, workers), loadSums: p.newLoadSums(size + p.weights.denominator.BitLen())}
 }
 
-// A clerk adds up the routes from sources of one weight π(x), and multiplies by
-// that weight only when it hands the sums in.
-type clerk struct {
-	ledger *ledger
-	class  int // the code of that weight
-	books
-	demands       []demand
+// An accumulator adds up the routes from sources of one weight π(x), and multiplies by
+// that weight only when it flushes the sums to the total.
+type accumulator struct {
+	total *totalLoads
+	class int // the code of that weight
+	loadSums
+	demands []demand // of the current source
+
+	// The rest is working storage.
 	weight, spare nat
-	below         nat      // by node of a tree
-	stamps        []uint16 // by arc: the last path that used it
-	serial        uint16
+	below         nat      // by node of a tree: the load of the routes that end below it
+	stamps        []uint16 // by arc: the serial number of the last path that used it
+	serial        uint16   // of the current path
 	arcs          []int32
 }
 
-// clerk returns a worker's clerk, ready for the routes from x.
-func (l *ledger) clerk(worker int, x int32) *clerk {
-	c := l.clerks[worker]
+// accumulator returns a worker's accumulator, ready for the routes from x.
+func (l *totalLoads) accumulator(worker int, x int32) *accumulator {
+	c := l.accumulators[worker]
 	if c == nil {
-		c = &clerk{ledger: l, books: l.p.newBooks(l.size + 31)} // there are fewer than 2³¹ sources
+		c = &accumulator{total: l, loadSums: l.p.newLoadSums(l.size + 31)} // there are fewer than 2³¹ sources
 		c.weight = make(nat, max(c.loads.width, c.weighted.width))
 		c.spare = make(nat, c.weighted.width)
-		l.clerks[worker] = c
+		l.accumulators[worker] = c
 	}
 	if class := l.p.pi.Code(int(x)); class != c.class {
-		c.handIn()
+		c.flush()
 		c.class = class
 	}
 	c.demands = l.p.demands(x, c.demands)
 	return c
 }
 
-func (c *clerk) handIn() {
-	c.ledger.mutex.Lock()
-	defer c.ledger.mutex.Unlock()
-	c.ledger.absorb(&c.books, c.ledger.p.factor(c.class))
+// flush adds the sums, times their weight π(x), to the total, and empties them.
+func (c *accumulator) flush() {
+	c.total.mutex.Lock()
+	defer c.total.mutex.Unlock()
+	c.total.absorb(&c.loadSums, c.total.p.factor(c.class))
 }
 
-// check refuses books that have outgrown their memory.
-func (c *clerk) check() error {
-	c.ledger.mutex.Lock()
-	defer c.ledger.mutex.Unlock()
-	if err := c.ledger.check(); err != nil {
+// check refuses the work if these sums or the total have outgrown their memory.
+func (c *accumulator) check() error {
+	c.total.mutex.Lock()
+	defer c.total.mutex.Unlock()
+	if err := c.total.check(); err != nil {
 		return err
 	}
-	return c.books.check()
+	return c.loadSums.check()
 }
 
-// close collects what the clerks still hold.
-func (l *ledger) close() {
-	for _, c := range l.clerks {
+// close collects what the accumulators still hold.
+func (l *totalLoads) close() {
+	for _, c := range l.accumulators {
 		if c != nil {
-			c.handIn()
+			c.flush()
 		}
 	}
 }
 
-// route books one route from x, which has the given share of a demand.
-func (c *clerk) route(x int32, d demand, arcs []int32, share nat) {
-	p := c.ledger.p
+// route adds the load of one route from x, which has the given share of a demand.
+func (c *accumulator) route(x int32, d demand, arcs []int32, share nat) {
+	p := c.total.p
 	c.longest = max(c.longest, len(arcs))
 	load := c.load(p.amounts.numerators[d.code], share, len(arcs))
 	if p.kind == allPairs {
@@ -136,8 +141,10 @@ func (c *clerk) route(x int32, d demand, arcs []int32, share nat) {
 }
 
 // load returns amount·share·length, which is valid until the next call.
-func (c *clerk) load(amount, share nat, length int) nat {
-	if len(amount) == 1 && len(share) == 1 && bits.Len(uint(amount[0]))+bits.Len(uint(share[0]))+bits.Len(uint(length)) <= bits.UintSize {
+func (c *accumulator) load(amount, share nat, length int) nat {
+	oneWord := len(amount) == 1 && len(share) == 1 &&
+		bits.Len(uint(amount[0]))+bits.Len(uint(share[0]))+bits.Len(uint(length)) <= bits.UintSize
+	if oneWord {
 		c.weight[0] = amount[0] * share[0] * big.Word(length)
 		return c.weight[:1]
 	}
@@ -149,10 +156,10 @@ func (c *clerk) load(amount, share nat, length int) nat {
 
 // addOnce adds an amount to each arc of a path, once however often the path uses
 // it, as ρ does.
-func (c *clerk) addOnce(arcs []int32, amount nat) {
+func (c *accumulator) addOnce(arcs []int32, amount nat) {
 	c.serial++
 	if c.serial == 0 || c.stamps == nil {
-		c.stamps = append(c.stamps[:0], make([]uint16, c.ledger.p.arcs())...)
+		c.stamps = append(c.stamps[:0], make([]uint16, c.total.p.arcs())...)
 		c.serial = 1
 	}
 	stamps := c.stamps
@@ -177,10 +184,10 @@ func (c *clerk) addOnce(arcs []int32, amount nat) {
 	}
 }
 
-// tree books the routes of all the demands from x. The load of a branch is that
+// tree adds the loads of the routes of all the demands from x. The load of a branch is that
 // of the routes that end below it, so the cost does not grow with their lengths.
-func (c *clerk) tree(x int32, t *tree) {
-	p := c.ledger.p
+func (c *accumulator) tree(x int32, t *tree) {
+	p := c.total.p
 	if p.resistances != nil {
 		c.arcs = t.arcsAt(t.places(t.end(x), c.arcs))
 		c.route(x, c.demands[0], c.arcs, unit)
