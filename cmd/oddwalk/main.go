@@ -17,10 +17,12 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/addresses"
 	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/workbench/parts"
 )
 
 // The exit codes, besides 0.
@@ -36,8 +38,18 @@ type failure string
 
 func (f failure) Error() string { return string(f) }
 
-// grace is how long the work has to tidy up after Ctrl-C.
+// grace is how long the work has to tidy up after an interruption.
 const grace = 700 * time.Millisecond
+
+// interruptions returns the signals that stop the work: Ctrl-C, the SIGTERM of kill or of a scheduler,
+// and the SIGHUP of a terminal that closes, unless nohup has had that ignored.
+func interruptions() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
+}
 
 // delayCollection puts the first collection off from 4 MB to 32. Work that is over in
 // milliseconds then keeps all its cores.
@@ -52,7 +64,7 @@ func delayCollection() {
 func main() {
 	addresses.Restore()
 	delayCollection()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), interruptions()...)
 	done := make(chan error, 1)
 	go func() { done <- newApp(os.Args).RunContext(ctx, operandsLast(os.Args)) }()
 	var err error
@@ -75,6 +87,7 @@ func main() {
 	os.Exit(code)
 }
 
+// verdict returns the exit code and the message of the error with which a command ended.
 func verdict(err error) (code int, message string) {
 	switch {
 	case err == nil:
@@ -85,6 +98,8 @@ func verdict(err error) (code int, message string) {
 		return exitLimit, "the time limit came before any answer; raise --time-limit"
 	case errors.Is(err, work.ErrLimit):
 		return exitLimit, advised(err)
+	case errors.As(err, new(*parts.ForeignError)):
+		return exitUsage, err.Error() + "; choose another --output, or give --overwrite to start afresh"
 	}
 	return exitUsage, err.Error()
 }

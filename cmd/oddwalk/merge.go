@@ -25,33 +25,45 @@ func (c *call) merge(files []string) error {
 	if err != nil {
 		return err
 	}
-	join := func(state json.RawMessage) error {
-		return c.keep(set.Head(), func(w *parts.Writer) error { return set.Join(c.ctx, w, state) })
+	if set.Head().Command[0] == "sweep" {
+		return c.mergeSweep(set)
 	}
-	if set.Head().Command[0] != "sweep" {
-		if plotOption.given(c) {
-			return errors.New("merge plots a sweep, not samples")
-		}
-		var headline string
-		if err := json.Unmarshal(set[0].End.State, &headline); err != nil {
-			return err
-		}
-		if err := join(set[0].End.State); err != nil {
-			return err
-		}
-		c.tell(headline)
-		return nil
-	}
+	return c.mergeSamples(set)
+}
+
+// join writes the whole result of a set of parts, with the state that they merge to.
+func (c *call) join(set parts.Set, state json.RawMessage) error {
+	return c.keep(set.Head(), func(w *parts.Writer) error { return set.Join(c.ctx, w, state) })
+}
+
+func (c *call) mergeSweep(set parts.Set) error {
 	summary, err := sweep.Merged(set)
 	if err != nil {
 		return err
 	}
 	state, err := json.Marshal(summary)
-	if err == nil {
-		err = join(state)
-	}
 	if err != nil {
 		return err
 	}
+	if err := c.join(set, state); err != nil {
+		return err
+	}
 	return c.conclude(set.Head().Command[1], summary, false)
+}
+
+// mergeSamples joins parts that each end with the headline of the whole run.
+func (c *call) mergeSamples(set parts.Set) error {
+	if plotOption.given(c) {
+		return errors.New("merge plots a sweep, not samples")
+	}
+	state := set[0].End.State
+	var headline string
+	if err := json.Unmarshal(state, &headline); err != nil {
+		return err
+	}
+	if err := c.join(set, state); err != nil {
+		return err
+	}
+	c.tell(headline)
+	return nil
 }

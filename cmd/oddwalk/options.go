@@ -34,6 +34,7 @@ func newOption[T any](name, value, usage string, parse func(string) (T, error)) 
 	return option[T]{catalog.Param{Name: name, Value: value, Usage: usage}, parse}
 }
 
+// newSwitch returns an option that takes no value.
 func newSwitch(name, usage string) option[bool] { return newOption(name, "", usage, strconv.ParseBool) }
 
 // or returns the option with a default.
@@ -76,11 +77,16 @@ var (
 	jsonOption      = newSwitch("json", "write JSON")
 	outputOption    = newOption("output", "FILE", "write the result to FILE, not to standard output", newFile)
 	threadsOption   = newOption("threads", "N", "use at most N threads (default: one for each core)", whole(1, 1024))
-	maxStatesOption = newOption("max-states", "N", "refuse a chain with more than N states", whole(1, math.MaxInt32)).or(strconv.Itoa(enumerate.DefaultMaxStates))
-	timeLimitOption = newOption("time-limit", "TIME", "once the matrix is built, return the bounds that are known after TIME, such as 500ms or 2m; 0 for no limit", duration)
-	deadlineOption  = newOption(timeLimitOption.Name, "TIME", "give up after TIME, such as 500ms or 2m, with exit code 3; 0 for no limit", duration)
-	epsilonOption   = newOption("epsilon", "ε", "the total variation distance at which the chain has mixed", probability).or("1/4")
-	seedOption      = newOption("seed", "N", "seed the random choices (default: drawn, and printed)", seed)
+	maxStatesOption = newOption("max-states", "N",
+		"refuse a chain with more than N states", whole(1, math.MaxInt32)).or(strconv.Itoa(enumerate.DefaultMaxStates))
+	timeLimitOption = newOption("time-limit", "TIME",
+		"once the matrix is built, return the bounds that are known after TIME, such as 500ms or 2m; 0 for no limit",
+		duration)
+	deadlineOption = newOption(timeLimitOption.Name, "TIME",
+		"give up after TIME, such as 500ms or 2m, with exit code 3; 0 for no limit", duration)
+	epsilonOption = newOption("epsilon", "ε",
+		"the total variation distance at which the chain has mixed", probability).or("1/4")
+	seedOption = newOption("seed", "N", "seed the random choices (default: drawn, and printed)", seed)
 )
 
 // withUsual returns a command's own options, and then those of every command that
@@ -89,6 +95,7 @@ func withUsual(timeLimit string, own ...flag) []flag {
 	return append(own, jsonOption, outputOption, threadsOption, maxStatesOption, timeLimitOption.or(timeLimit))
 }
 
+// anyText accepts any value but the empty one.
 func anyText(text string) (string, error) {
 	if text == "" {
 		return "", errors.New("the value is empty")
@@ -96,22 +103,30 @@ func anyText(text string) (string, error) {
 	return text, nil
 }
 
-// newFile checks the place of a file that will be written only after long work.
+// newFile reads the name of a file to write. A flag that has one belongs in outputFlags.
 func newFile(path string) (string, error) {
 	if path == "-" {
 		return "", errors.New(`"-" is not taken for standard output here; name a file`)
 	}
-	if info, err := os.Stat(path); path == "" || err == nil && info.IsDir() {
+	if path == "" || namesFolder(path) {
 		return "", fmt.Errorf("%q is not the name of a file", path)
 	}
 	_, err := os.Stat(filepath.Dir(path))
 	return path, err
 }
 
+// namesFolder reports whether a path is that of a folder, or ends in a slash.
+func namesFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])
+}
+
+// whole returns the parser of a whole number in a range, which may be written as 1e6.
 func whole(least, most int) func(string) (int, error) {
 	return func(text string) (int, error) {
 		r, err := quantity.ParseRat(text)
-		if err != nil || !r.IsInt() || r.Cmp(big.NewRat(int64(least), 1)) < 0 || r.Cmp(big.NewRat(int64(most), 1)) > 0 {
+		isWhole := err == nil && r.IsInt() && r.Num().IsInt64()
+		if !isWhole || r.Num().Int64() < int64(least) || r.Num().Int64() > int64(most) {
 			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
 		}
 		return int(r.Num().Int64()), nil
@@ -126,6 +141,7 @@ func seed(text string) (uint64, error) {
 	return n, nil
 }
 
+// probability reads an exact number strictly between 0 and 1.
 func probability(text string) (*big.Rat, error) {
 	r, err := quantity.ParseRat(text)
 	if err == nil && (r.Sign() <= 0 || r.Cmp(big.NewRat(1, 1)) >= 0) {
@@ -147,6 +163,7 @@ func duration(text string) (time.Duration, error) {
 	return d, nil
 }
 
+// oneOf returns the parser of a choice among names.
 func oneOf(choices ...string) func(string) (string, error) {
 	return func(text string) (string, error) {
 		if !slices.Contains(choices, text) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/kballard/go-shellquote"
 
@@ -14,13 +15,29 @@ import (
 )
 
 var (
-	resumableOption = newOption("output", "FILE", "write to FILE, and resume it if the same command was stopped", newFile)
+	resumableOption = newOption("output", "FILE",
+		"write to FILE, and resume it if the same command was stopped", newFile)
 	overwriteOption = newSwitch("overwrite", "start --output afresh, whatever it holds")
-	shardOption     = newOption("shard", "I/N", "run only part I of N, counted from 1, for `oddwalk merge`", parts.ParseShard)
-	slurmOption     = newOption("slurm", "N", "submit N parts as a Slurm job array, and a job that merges them into --output; run it again to submit what is unfinished", whole(1, parts.MaxShards))
-	sbatchOption    = wordsOption{catalog.Param{Name: "sbatch", Value: "OPTIONS", Usage: "more options for sbatch, such as '--time=2:00:00 --mem=4G'"}}
-	dryRunOption    = newSwitch("dry-run", "print what --slurm would submit")
+	shardOption     = newOption("shard", "I/N",
+		"run only part I of N, counted from 1, for `oddwalk merge`", parts.ParseShard)
+	slurmOption = newOption("slurm", "N[%K]",
+		"submit N parts as a Slurm job array, at most K to run at once, and a job that merges them into --output; "+
+			"run it again to submit what is unfinished", parseArray)
+	sbatchOption = wordsOption{catalog.Param{
+		Name: "sbatch", Value: "OPTIONS", Usage: "more options for sbatch, such as '--time=2:00:00 --mem=4G'",
+	}}
+	dryRunOption = newSwitch("dry-run", "print what --slurm would submit")
 )
+
+// parseArray reads N or, as in sbatch's own --array, N%K.
+func parseArray(text string) (array slurm.Array, err error) {
+	count, throttle, throttled := strings.Cut(text, "%")
+	array.Parts, err = whole(1, parts.MaxShards)(count)
+	if err == nil && throttled {
+		array.Throttle, err = whole(1, parts.MaxShards)(throttle)
+	}
+	return array, err
+}
 
 // partOptions are those of every command that can run in parts.
 var partOptions = []flag{overwriteOption, shardOption, slurmOption, sbatchOption, dryRunOption}
@@ -51,7 +68,8 @@ func (c *call) words(params []catalog.Param, options ...flag) []string {
 	var words []string
 	add := func(p catalog.Param) {
 		for _, value := range c.values(p) {
-			if words = append(words, "--"+p.Name); p.Value != "" {
+			words = append(words, "--"+p.Name)
+			if p.Value != "" {
 				words = append(words, value)
 			}
 		}
@@ -65,10 +83,13 @@ func (c *call) words(params []catalog.Param, options ...flag) []string {
 	return words
 }
 
-// inParts runs a command whole, or one part of it, or hands all its parts to Slurm.
-func (c *call) inParts(head parts.Head, in *parts.Inputs, run func(*parts.Writer, parts.Shard) error) (err error) {
-	head.Shard = shardOption.get(c)
-	switch onSlurm := slurmOption.given(c); {
+// isInParts reports whether the call runs one part of a command, or hands its parts to Slurm.
+func (c *call) isInParts() bool { return shardOption.given(c) || slurmOption.given(c) }
+
+// checkPartOptions refuses those of partOptions that do not go together.
+func (c *call) checkPartOptions() error {
+	onSlurm := slurmOption.given(c)
+	switch {
 	case onSlurm && shardOption.given(c):
 		return errors.New("give --slurm or --shard, not both")
 	case onSlurm && (!resumableOption.given(c) || output.IsStream(resumableOption.get(c))):
@@ -76,8 +97,19 @@ func (c *call) inParts(head parts.Head, in *parts.Inputs, run func(*parts.Writer
 	case !onSlurm && (dryRunOption.given(c) || c.values(sbatchOption.Param) != nil):
 		return errors.New("--sbatch and --dry-run need --slurm")
 	}
+	return nil
+}
+
+// inParts runs a command whole, or one part of it, or hands all its parts to Slurm.
+func (c *call) inParts(head parts.Head, in *parts.Inputs, run func(*parts.Writer, parts.Shard) error) error {
+	err := c.checkPartOptions()
+	if err != nil {
+		return err
+	}
+	head.Shard = shardOption.get(c)
 	if resumableOption.given(c) || shardOption.given(c) {
-		if head.Inputs, err = in.Digests(); err != nil {
+		head.Inputs, err = in.Digests()
+		if err != nil {
 			return err
 		}
 	}
@@ -88,23 +120,31 @@ func (c *call) inParts(head parts.Head, in *parts.Inputs, run func(*parts.Writer
 	}
 	return c.keep(head, func(w *parts.Writer) error {
 		if w.Finished() {
-			c.tell(resumableOption.get(c) + " is finished already")
-		} else if w.Resumed().Units > 0 {
-			c.tell("resuming " + resumableOption.get(c))
+			c.tell(w.Name() + " is finished already")
+		} else {
+			c.tellResumed(w.Name(), w.Resumed())
 		}
 		return run(w, head.Shard)
 	})
 }
 
+// tellResumed says so if the run goes on from earlier work.
+func (c *call) tellResumed(name string, from parts.Progress) {
+	if from.Units > 0 {
+		c.tell("resuming " + name)
+	}
+}
+
 // keep gives write the place of a result: --output, or standard output.
 func (c *call) keep(head parts.Head, write func(*parts.Writer) error) error {
-	switch path := resumableOption.get(c); {
+	path := resumableOption.get(c)
+	switch {
 	case path == "" && overwriteOption.given(c):
 		return errors.New("--overwrite needs --output")
 	case path == "":
 		return write(parts.Stream(c.progress.around(os.Stdout), head))
 	case output.IsStream(path):
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		file, err := output.OpenStream(path)
 		if err != nil {
 			return err
 		}
@@ -120,9 +160,16 @@ func (c *call) keep(head parts.Head, write func(*parts.Writer) error) error {
 
 // submit hands a command to Slurm, unless its output is finished.
 func (c *call) submit(head parts.Head, in *parts.Inputs) (finished bool, err error) {
-	job := slurm.Job{Head: head, Parts: slurmOption.get(c), Output: resumableOption.get(c), Threads: threadsOption.get(c), Overwrite: overwriteOption.get(c)}
+	job := slurm.Job{
+		Head:      head,
+		Array:     slurmOption.get(c),
+		Output:    resumableOption.get(c),
+		Threads:   threadsOption.get(c),
+		Overwrite: overwriteOption.get(c),
+	}
 	job.Options, _ = sbatchOption.get(c) // check has passed it
-	if job.Stdin, err = in.Handover(); err != nil {
+	job.Stdin, err = in.Handover()
+	if err != nil {
 		return false, err
 	}
 	if dryRunOption.get(c) {
@@ -142,10 +189,12 @@ func (c *call) submit(head parts.Head, in *parts.Inputs) (finished bool, err err
 		c.tell("every part is finished, so they are merged here")
 		return false, c.merge(report.Files)
 	case report.Array != "":
-		c.tell(fmt.Sprintf("submitted parts %s of %d as job %s", slurm.Ranges(report.Submitted), job.Parts, report.Array))
+		c.tell(fmt.Sprintf("submitted parts %s of %d as job %s",
+			slurm.Ranges(report.Submitted), job.Parts, report.Array))
 	}
 	if report.Merge != "" {
-		c.tell(fmt.Sprintf("submitted the merge into %s as job %s; the parts and logs are in %s", job.Output, report.Merge, report.Folder))
+		c.tell(fmt.Sprintf("submitted the merge into %s as job %s; the parts and logs are in %s",
+			job.Output, report.Merge, report.Folder))
 	} else if err == nil && !report.Finished {
 		c.tell("the merge is in the queue, so nothing was submitted")
 	}

@@ -7,12 +7,16 @@ import (
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 )
 
-var plotOption = newOption("plot", "FILE", "draw the result in FILE, whose name ends in .svg, .png or .pdf", func(path string) (string, error) {
+var plotOption = newOption("plot", "FILE",
+	"draw the result in FILE, whose name ends in .svg, .png or .pdf", newPlotFile)
+
+// newPlotFile is [newFile] for a name whose ending gives the format of a figure.
+func newPlotFile(path string) (string, error) {
 	if _, err := figure.Format(path); err != nil {
 		return "", err
 	}
 	return newFile(path)
-})
+}
 
 // plot writes a figure to the file of --plot.
 func (c *call) plot(f figure.Figure) error {

@@ -22,7 +22,7 @@ type progress struct {
 	terminal *os.File // nil if there is none
 
 	mutex sync.Mutex
-	due   time.Time
+	due   time.Time // the bar is not drawn before this
 	stage string
 	total int
 	bar   *progressbar.ProgressBar
@@ -35,6 +35,7 @@ func newProgress(f *os.File) *progress {
 	return &progress{terminal: f, due: time.Now().Add(quietStart)}
 }
 
+// callback returns the function to which the work reports, or nil if no bar is drawn.
 func (p *progress) callback() work.Progress {
 	if p.terminal == nil {
 		return nil
@@ -57,8 +58,10 @@ func (p *progress) draw(stage string, done, total int) {
 		if total > 0 {
 			size = total
 		}
-		p.stage, p.total = stage, total
-		p.bar = progressbar.NewOptions(size, progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetDescription(stage),
+		p.stage = stage
+		p.total = total
+		p.bar = progressbar.NewOptions(size,
+			progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetDescription(stage),
 			progressbar.OptionSetWidth(24), progressbar.OptionShowCount())
 	}
 	if total > 0 {
@@ -67,6 +70,7 @@ func (p *progress) draw(stage string, done, total int) {
 	_ = p.bar.Set(done) // a bar that cannot be drawn is no reason to stop
 }
 
+// erase is clear for a caller that holds the mutex.
 func (p *progress) erase() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
@@ -74,7 +78,12 @@ func (p *progress) erase() {
 	}
 }
 
-func (p *progress) clear() { _, _ = p.around(io.Discard).Write(nil) }
+// clear takes the bar off the screen.
+func (p *progress) clear() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.erase()
+}
 
 // around returns a writer that takes the bar off the screen before it writes.
 func (p *progress) around(w io.Writer) io.Writer { return clearingWriter{p, w} }

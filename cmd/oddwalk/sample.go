@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/sample"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
@@ -16,107 +14,104 @@ const mostSamples = 1 << 53
 
 var (
 	samplesOption      = newOption("samples", "N", "draw N states", whole(1, mostSamples)).or("1")
-	sampleMethodOption = newOption("method", "auto|exact|chain", "draw exactly, or run the chain; auto is exact where it can be", oneOf("auto", "exact", "chain")).or("auto")
-	sampleStepsOption  = newOption("steps", "T", "take just T steps of just this chain before each sample, with no promise of their law", whole(1, mostSamples))
-	restartOption      = newOption("restart", "K", "with --steps, go back to the start after every K samples (default: one run)", whole(1, mostSamples))
+	sampleMethodOption = newOption("method", "auto|exact|chain",
+		"draw exactly, or run the chain; auto is exact where it can be", oneOf("auto", "exact", "chain")).or("auto")
+	sampleStepsOption = newOption("steps", "T",
+		"take just T steps of just this chain before each sample, with no promise of their law", whole(1, mostSamples))
+	restartOption = newOption("restart", "K",
+		"with --steps, go back to the start after every K samples (default: one run)", whole(1, mostSamples))
 	sampleFromOption   = newOption("from", "STATE", "run the chain, with STATE as its first start", anyText)
-	sampleEffortOption = newOption("effort", "N", "work N times as hard before refusing a slow chain", whole(1, 1<<16)).or("1")
+	sampleEffortOption = newOption("effort", "N",
+		"work N times as hard before refusing a slow chain", whole(1, 1<<16)).or("1")
+	sampleTimeOption = newOption(timeLimitOption.Name, "TIME",
+		"stop after TIME, such as 500ms or 2m, keeping the samples so far; 0 for no limit", duration).or("0")
 )
 
 var sampleCommand = command{
 	name:    "sample",
 	summary: "random states with the stationary law, one a line",
-	description: "Draws exactly where it can. Otherwise it runs the chain, for steps that come from its mixing time,\n" +
-		"from a proved bound or from diagnostics, and exits with code 3 if it cannot vouch for the samples.\n" +
-		"A seed gives the same output on any number of threads.",
+	description: `Draws exactly where it can. Otherwise it runs the chain, for steps that come from its mixing time,
+from a proved bound or from diagnostics, and exits with code 3 if it cannot vouch for the samples.
+A seed gives the same output on any number of threads. With --output, the same command resumes
+a run that was stopped.`,
 	example: "--samples 5 --seed 1",
 	onChain: true,
 	options: append([]flag{
-		samplesOption, sampleMethodOption, sampleStepsOption, restartOption, sampleFromOption, seedOption, sampleEffortOption, sampleFormatOption,
-		newSwitch(jsonOption.Name, "write JSON Lines"), sampleOutputOption, plotOption, threadsOption,
+		samplesOption, sampleMethodOption, sampleStepsOption, restartOption, sampleFromOption, seedOption,
+		sampleEffortOption, sampleFormatOption, newSwitch(jsonOption.Name, "write JSON Lines"), sampleOutputOption,
+		plotOption, threadsOption,
 		newOption(maxStatesOption.Name, "N", "list at most N states", maxStatesOption.parse).or(maxStatesOption.Default),
-		newOption(timeLimitOption.Name, "TIME", "stop after TIME, such as 500ms or 2m, keeping the samples so far; 0 for no limit", duration).or("0"),
+		sampleTimeOption,
 	}, partOptions...),
-	run: func(c *call) error {
-		if plotOption.given(c) && (inSampleParts(c) || samplesOption.get(c) < sample.MinTraced) {
-			return fmt.Errorf("--plot needs --samples %d or more, in one run", sample.MinTraced)
-		}
-		if inSampleParts(c) {
-			return runSampleParts(c)
-		}
-		in, err := c.instance()
-		if err != nil {
-			return err
-		}
-		span := sample.Span{End: samplesOption.get(c)}
-		out, err := newSampleWriter(c, in.Chain.Space(), span.Len())
-		if err != nil {
-			return err
-		}
-		ctx, cancel := c.limited()
-		defer cancel()
-		s, opts, err := newSampler(ctx, c, in)
-		if err != nil {
-			return err
-		}
-		summary, err := out.write(ctx, s, span)
-		if err != nil {
-			return err
-		}
-		tellSummary(c, s.Plan, summary, opts.Seed)
-		if plotOption.given(c) {
-			if err := c.plot(report.Samples(in, summary)); err != nil {
-				return err
-			}
-		}
-		if summary.Samples < span.Len() {
-			return work.Limitf("the time limit came after %d of the %d samples; raise --time-limit", summary.Samples, span.Len())
-		}
-		return nil
-	},
+	run: runSample,
 }
 
-// newSampler plans the sampling that the command line asks for, and tells its notes.
-func newSampler(ctx context.Context, c *call, in *catalog.Instance) (*sample.Sampler, sample.Options, error) {
-	opts := sample.Options{
-		Method: map[string]sample.Method{"exact": sample.Exact, "chain": sample.Chain}[sampleMethodOption.get(c)],
-		Seed:   seedOption.get(c), Steps: sampleStepsOption.get(c), Restart: restartOption.get(c),
-		MaxStates: maxStatesOption.get(c), Effort: sampleEffortOption.get(c),
+func runSample(c *call) error {
+	if err := checkSampleOptions(c); err != nil {
+		return err
 	}
+	spec, err := c.spec()
+	if err != nil {
+		return err
+	}
+	run := &sampleRun{call: c}
+	if c.isInParts() {
+		return run.runInParts(spec)
+	}
+	return run.runWhole(spec)
+}
+
+// checkSampleOptions refuses options that do not go together.
+func checkSampleOptions(c *call) error {
+	hasSteps := sampleStepsOption.given(c)
 	switch {
-	case opts.Method == sample.Exact && (opts.Steps > 0 || sampleFromOption.given(c)):
-		return nil, opts, errors.New("--steps and --from run the chain, so they do not go with --method exact")
-	case opts.Restart > 0 && opts.Steps == 0:
-		return nil, opts, errors.New("--restart needs --steps")
-	case opts.Steps > 0 && sampleEffortOption.given(c):
-		return nil, opts, errors.New("--effort is for choosing the steps, so it does not go with --steps")
+	case plotOption.given(c) && (c.isInParts() || samplesOption.get(c) < sample.MinTraced):
+		return fmt.Errorf("--plot needs --samples %d or more, in one run", sample.MinTraced)
+	case sampleMethodOption.get(c) == "exact" && (hasSteps || sampleFromOption.given(c)):
+		return errors.New("--steps and --from run the chain, so they do not go with --method exact")
+	case restartOption.given(c) && !hasSteps:
+		return errors.New("--restart needs --steps")
+	case hasSteps && sampleEffortOption.given(c):
+		return errors.New("--effort is for choosing the steps, so it does not go with --steps")
+	case c.isInParts() && !seedOption.given(c):
+		return errors.New("parts need a --seed, the same for all")
+	case slurmOption.given(c) && sampleTimeOption.get(c) > 0:
+		return errors.New("limit the time of jobs by --sbatch --time=…, not by --time-limit")
+	}
+	return c.checkPartOptions()
+}
+
+// sampleMethods has the values of --method.
+var sampleMethods = map[string]sample.Method{"auto": sample.Auto, "exact": sample.Exact, "chain": sample.Chain}
+
+// newSampler plans the sampling that the command line asks for, and tells its notes.
+func newSampler(ctx context.Context, c *call, in *catalog.Instance, seed uint64) (*sample.Sampler, error) {
+	opts := sample.Options{
+		Method:    sampleMethods[sampleMethodOption.get(c)],
+		Seed:      seed,
+		Steps:     sampleStepsOption.get(c),
+		Restart:   restartOption.get(c),
+		MaxStates: maxStatesOption.get(c),
+		Effort:    sampleEffortOption.get(c),
 	}
 	if sampleFromOption.given(c) {
 		from, err := in.Chain.Space().Parse(sampleFromOption.get(c))
 		if err != nil {
-			return nil, opts, fmt.Errorf("--from: %w", err)
+			return nil, fmt.Errorf("--from: %w", err)
 		}
 		opts.From = &from
-	}
-	for _, note := range in.Notes {
-		c.tell("note: " + note)
-	}
-	if !seedOption.given(c) {
-		// It is told first, so that a run which is cut short or refused can be repeated.
-		opts.Seed = c.seed()
-		c.tell(fmt.Sprintf("seed: %d", opts.Seed))
 	}
 	s, err := sample.New(ctx, in.Chain, opts)
 	if errors.Is(err, sample.ErrSlow) {
 		err = fmt.Errorf("%w; a higher --effort tries for longer, and --steps runs it regardless", err)
 	}
 	if err != nil {
-		return nil, opts, err
+		return nil, err
 	}
 	for _, note := range s.Notes {
 		c.tell("note: " + note)
 	}
-	return s, opts, nil
+	return s, nil
 }
 
 // headline says how the samples were made.
@@ -128,16 +123,24 @@ func headline(plan sample.Plan, samples int, seed uint64) string {
 	return fmt.Sprintf("%s: the chain, %s apart, %s", head, phrase.Count(plan.Steps, "step"), plan.How)
 }
 
-func tellSummary(c *call, plan sample.Plan, summary sample.Summary, seed uint64) {
-	if c.tell(headline(plan, summary.Samples, seed)); plan.Basis == sample.Drawn {
+// tellDiagnostics says how well the chain moved, if one was run. The summary is of this run, which made
+// fewer than all the samples if it was resumed.
+func tellDiagnostics(c *call, plan sample.Plan, summary sample.Summary, samples int) {
+	if plan.Basis == sample.Drawn {
 		return
 	}
 	if t := plan.Trial; t != nil {
-		c.tell(fmt.Sprintf("diagnostics: %d looks, %s apart; effective sample size %.0f, R-hat %.3f", t.Runs*t.Looks, phrase.Count(t.Spacing, "step"), t.ESS, t.RHat))
+		c.tell(fmt.Sprintf("diagnostics: %d looks, %s apart; effective sample size %.0f, R-hat %.3f",
+			t.Runs*t.Looks, phrase.Count(t.Spacing, "step"), t.ESS, t.RHat))
 	}
 	judged := "effective sample size and R-hat need 16 samples that vary"
 	if a, ok := summary.Agreement(); ok {
 		judged = fmt.Sprintf("effective sample size %.0f, R-hat %.3f", a.ESS, a.RHat)
 	}
-	c.tell(fmt.Sprintf("%s, %s, acceptance %.4g; %s", phrase.Count(summary.Steps, "step"), phrase.Count(summary.Moves, "move"), summary.Acceptance(), judged))
+	line := fmt.Sprintf("%s, %s, acceptance %.4g; %s",
+		phrase.Count(summary.Steps, "step"), phrase.Count(summary.Moves, "move"), summary.Acceptance(), judged)
+	if summary.Samples < samples {
+		line = fmt.Sprintf("in the %s since resuming: %s", phrase.Count(summary.Samples, "sample"), line)
+	}
+	c.tell(line)
 }

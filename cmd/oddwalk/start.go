@@ -6,11 +6,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/oddwalk/oddwalk/internal/output"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
-// start checks the arguments and runs the command.
+// start checks the arguments and the files that they name, and runs the command.
 func (cmd command) start(parsed *cli.Context, kind catalog.Kind) error {
 	c := &call{command: cmd, kind: kind, operands: parsed.Args().Slice(), cli: parsed, progress: newProgress(os.Stderr)}
 	if len(c.operands) > 0 && cmd.operands == "" {
@@ -24,10 +25,11 @@ func (cmd command) start(parsed *cli.Context, kind catalog.Kind) error {
 			return err
 		}
 	}
+	c.files = c.namedFiles()
+	if err := output.Check(c.files.inputs, c.files.outputs); err != nil {
+		return err
+	}
 	c.ctx = work.WithProgress(work.WithThreads(parsed.Context, threadsOption.get(c)), c.progress.callback())
 	defer c.progress.clear()
 	return cmd.run(c)
 }
-
-// files are the files that a call reads and writes.
-type files struct{}

@@ -1,24 +1,20 @@
-// Package output writes files so that no work is lost.
+// Package output opens every file that the program writes, so that no work is lost.
+//
+// [Check] refuses, before any work, outputs that are inputs, that are each other, or that another run holds.
+// [WriteFile] writes a result that is of use only when whole, and [Open] opens one that grows in place.
 package output
 
 import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/rand"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 )
 
-// WriteFile replaces the file at path by what write produces, or leaves it as
-// it was if anything fails. It keeps the file's mode and follows symbolic links.
-// A device or a pipe is written directly. The writer is buffered. An error of
-// write is returned as it is.
+// WriteFile replaces the file at path by what write produces, or leaves it as it was if anything fails
+// or another run holds it. It keeps the file's mode and follows symbolic links. A stream is written
+// directly. The writer is buffered. An error of write is returned as it is.
 func WriteFile(path string, write func(io.Writer) error) error {
 	return WriteFileWithin(context.Background(), path, write)
 }
@@ -26,100 +22,65 @@ func WriteFile(path string, write func(io.Writer) error) error {
 // WriteFileWithin is [WriteFile], but fails if ctx ends. It then removes its draft at
 // once, so that the program may exit without waiting for write to notice.
 func WriteFileWithin(ctx context.Context, path string, write func(io.Writer) error) error {
-	failed := func(err error) error { return fmt.Errorf("cannot write %s: %w", path, cause(err)) }
-	target, stream := followLinks(path)
-	old, err := os.Stat(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return failed(err)
+	if !IsStream(path) {
+		return replace(ctx, path, newDraft, write)
 	}
-	if old != nil {
-		// Opening also finds a file that is read-only, which a rename would not respect.
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
-			return failed(err)
-		}
-		if stream || !old.Mode().IsRegular() {
-			return fill(file, write, failed, false)
-		}
-		_ = file.Close() // nothing was written
-	}
-
-	mode := fs.FileMode(0o666)
-	if old != nil {
-		mode = old.Mode().Perm()
-	}
-	draft := filepath.Join(filepath.Dir(target), ".oddwalk-"+rand.Text())
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	stream, err := OpenStream(path)
 	if err != nil {
-		return failed(err)
+		return err
 	}
-	discard := func() { _, _ = file.Close(), os.Remove(draft) } // both are done already after a rename
-	defer discard()
-	defer context.AfterFunc(ctx, discard)()
-	if old != nil {
-		_ = file.Chmod(mode) // undoes the umask, where the file system has modes
+	err = fill(stream, path, write)
+	return cmp.Or(err, cannotWrite(path, stream.Close()))
+}
+
+func replace(ctx context.Context, path string, create func(string) (*draft, error), write func(io.Writer) error) error {
+	target := Target(path)
+	lock, err := Hold(target)
+	if err != nil {
+		return cannotWrite(path, err)
 	}
-	if err := fill(file, write, failed, true); err != nil || ctx.Err() != nil {
+	defer lock.Release()
+	d, err := create(target)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer d.discard()
+	defer context.AfterFunc(ctx, d.discard)()
+	CopyMode(d.File, target)
+	err = fill(d.File, path, write)
+	if err == nil {
+		err = cannotWrite(path, d.Sync())
+	}
+	if err != nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
-	if err := os.Rename(draft, target); err != nil {
-		return failed(err)
-	}
-	return nil
+	return cannotWrite(path, d.commit(lock != nil))
 }
 
-// IsStream reports whether a path names a device, a pipe or an open descriptor,
-// whose text passes by only once.
-func IsStream(path string) bool {
-	_, descriptor := followLinks(path)
-	info, err := os.Stat(path)
-	return descriptor || err == nil && !info.Mode().IsRegular() && !info.IsDir()
+// CopyMode gives a file the permissions of the one that it will replace, if that exists.
+func CopyMode(file *os.File, old string) {
+	if info, err := os.Stat(old); err == nil {
+		_ = file.Chmod(info.Mode().Perm()) // not every file system has modes
+	}
 }
 
-// fill writes a file and closes it.
-func fill(file *os.File, write func(io.Writer) error, failed func(error) error, sync bool) error {
-	w := bufio.NewWriterSize(file, 1<<16)
-	writeErr := write(w)
-	err := w.Flush()
-	if err == nil && writeErr == nil && sync {
-		err = file.Sync()
-	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
+// fill writes a file through a buffer.
+func fill(file *os.File, path string, write func(io.Writer) error) error {
+	buffer := bufio.NewWriterSize(file, 1<<16)
+	err := write(buffer)
+	return cmp.Or(cannotWrite(path, buffer.Flush()), err)
+}
+
+// WriteMember writes one of the many files of a folder that the caller holds. Like [WriteFile] it never
+// leaves half a file, but it does not wait for the disk.
+func WriteMember(path string, text []byte) error {
+	d, err := newDraft(path)
 	if err != nil {
-		return failed(err)
+		return cannotWrite(path, err)
 	}
-	return writeErr
-}
-
-// followLinks returns where a path leads, even if nothing is there yet, and
-// whether it names an open descriptor, as /dev/stdout does. The file behind a
-// descriptor belongs to whoever opened it, and must not be replaced.
-func followLinks(path string) (target string, stream bool) {
-	for range 40 { // a longer chain is a loop, which Stat reports
-		dir, base := filepath.Split(path)
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			dir, path = resolved, filepath.Join(resolved, base)
-		}
-		if dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/") {
-			return path, true
-		}
-		link, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if path = link; !filepath.IsAbs(link) {
-			path = filepath.Join(dir, link)
-		}
+	defer d.discard()
+	if _, err := d.Write(text); err != nil {
+		return cannotWrite(path, err)
 	}
-	return path, false
-}
-
-// cause strips the operation and path from an error of the file system.
-func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	return err
+	return cannotWrite(path, d.commit(false))
 }

@@ -17,7 +17,7 @@ func TestADraftGoesWhileTheWriterIsStillBusy(t *testing.T) {
 	dir := t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := WriteFileWithin(ctx, filepath.Join(dir, "file"), func(io.Writer) error {
+	err := replace(ctx, filepath.Join(dir, "file"), newNamedDraft, func(io.Writer) error {
 		cancel()
 		for range 60_000 {
 			if left, _ := os.ReadDir(dir); len(left) == 0 {
@@ -46,16 +46,18 @@ func TestWriteFile(t *testing.T) {
 		}
 	}
 	broken := errors.New("broken")
-	if err := errors.Join(os.Symlink("file", link), WriteFile(link, writing("first", nil)), os.Chmod(file, 0o660), WriteFile(link, writing("good", nil))); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.Symlink("file", link))
+	must(t, WriteFile(link, writing("first", nil)))
+	must(t, os.Chmod(file, 0o660))
+	must(t, WriteFile(link, writing("good", nil)))
 	if err := WriteFile(link, writing("half", broken)); !errors.Is(err, broken) {
 		t.Errorf("got the error %v", err)
 	}
 	data, _ := os.ReadFile(file)
 	info, _ := os.Lstat(file)
 	left, _ := os.ReadDir(dir)
-	if target, _ := os.Readlink(link); string(data) != "good" || info.Mode() != 0o660 || len(left) != 2 || target != "file" {
+	target, _ := os.Readlink(link)
+	if string(data) != "good" || info.Mode() != 0o660 || len(left) != 2 || target != "file" {
 		t.Errorf("got %q with mode %v, among %v", data, info.Mode(), left)
 	}
 
@@ -64,9 +66,11 @@ func TestWriteFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	err = errors.Join(WriteFile(fmt.Sprint("/dev/fd/", log.Fd()), writing(" more", nil)), log.Close(), WriteFile(os.DevNull, writing("x", nil)))
-	if data, _ := os.ReadFile(file); string(data) != "good more" || err != nil {
-		t.Errorf("got %q, %v", data, err)
+	must(t, WriteFile(fmt.Sprint("/dev/fd/", log.Fd()), writing(" more", nil)))
+	must(t, log.Close())
+	must(t, WriteFile(os.DevNull, writing("x", nil)))
+	if data, _ := os.ReadFile(file); string(data) != "good more" {
+		t.Errorf("got %q", data)
 	}
 	err = WriteFile(filepath.Join(dir, "no", "file"), writing("", nil))
 	if err == nil || !strings.Contains(err.Error(), "cannot write") {

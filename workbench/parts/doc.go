@@ -9,6 +9,9 @@
 // text that it vouches for is on disk. A resumed run cuts the file back to a
 // checkpoint whose checksum it matches.
 //
+// [Open] refuses a file that holds other work, and [OpenReplacement] replaces it
+// once the new result is whole. A [Folder] gives each unit a file of its own.
+//
 // A part has the units of one [Shard], and describes itself:
 //
 //	#oddwalk {head}

@@ -2,7 +2,6 @@ package parts
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc64"
 	"strconv"
@@ -25,11 +24,20 @@ type Head struct {
 	Preamble string            `json:"preamble,omitempty"`
 }
 
+// checkVersion refuses the head of a file that a later release wrote.
+func (h Head) checkVersion(name string) error {
+	if h.Version > Version {
+		return fmt.Errorf("%s has format version %d, which needs a newer oddwalk", name, h.Version)
+	}
+	return nil
+}
+
 // Matches returns an error that says how the run that wrote a file differs from this one.
 func (h Head) Matches(name string, theirs Head) error {
+	if err := theirs.checkVersion(name); err != nil {
+		return err
+	}
 	switch {
-	case theirs.Version > Version:
-		return fmt.Errorf("%s has format version %d, which needs a newer oddwalk", name, theirs.Version)
 	case !alike(h.Command, theirs.Command):
 		return fmt.Errorf("%s comes from another command, `oddwalk %s`", name, shellquote.Join(theirs.Command...))
 	case !alike(h.Inputs, theirs.Inputs):
@@ -69,7 +77,7 @@ func (c Checksum) Add(text []byte) Checksum {
 	return Checksum(crc64.Update(uint64(c), crc64.MakeTable(crc64.ECMA), text))
 }
 
-// Write adds text in place.
+// Write adds text to the checksum itself. It never fails.
 func (c *Checksum) Write(text []byte) (int, error) {
 	*c = c.Add(text)
 	return len(text), nil
@@ -105,10 +113,11 @@ func ParseShard(text string) (Shard, error) {
 	a, b, _ := strings.Cut(text, "/")
 	index, errIndex := strconv.Atoi(a)
 	count, errCount := strconv.Atoi(b)
-	if s := (Shard{index, count}); errors.Join(errIndex, errCount) == nil && s.valid() {
-		return s, nil
+	shard := Shard{index, count}
+	if errIndex != nil || errCount != nil || !shard.valid() {
+		return Shard{}, fmt.Errorf("%q is not I/N with 1 ≤ I ≤ N ≤ %d", text, MaxShards)
 	}
-	return Shard{}, fmt.Errorf("%q is not I/N with 1 ≤ I ≤ N ≤ %d", text, MaxShards)
+	return shard, nil
 }
 
 func (s Shard) valid() bool { return 1 <= s.Index && s.Index <= s.Count && s.Count <= MaxShards }

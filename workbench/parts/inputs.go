@@ -28,23 +28,29 @@ type Inputs struct {
 
 // Add notes a file that may be read many times. Standard input, "-", is kept in memory.
 func (in *Inputs) Add(name string) error {
-	switch text := strings.TrimSpace(name); {
+	text := strings.TrimSpace(name)
+	switch {
 	case strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
 		return nil // a table that is spelt out
 	case name == "-":
-		err := in.AddStream(name)
-		if err == nil {
-			in.kept, err = io.ReadAll(io.LimitReader(in.Stdin, maxKept+1))
-		}
-		if len(in.kept) > maxKept {
-			return work.Limitf("standard input is longer than the limit of %d MiB", maxKept>>20)
-		}
-		return err
+		return in.keepStdin()
 	case output.IsStream(name):
 		return fmt.Errorf("%s can be read only once, and is needed more often; give a plain file, or -", name)
 	}
 	in.files = append(in.files, name)
 	_, err := os.Stat(name)
+	return err
+}
+
+func (in *Inputs) keepStdin() error {
+	err := in.AddStream("-")
+	if err != nil {
+		return err
+	}
+	in.kept, err = io.ReadAll(io.LimitReader(in.Stdin, maxKept+1))
+	if len(in.kept) > maxKept {
+		return work.Limitf("standard input is longer than the limit of %d MiB", maxKept>>20)
+	}
 	return err
 }
 
@@ -61,17 +67,18 @@ func (in *Inputs) AddStream(name string) error {
 // Kept returns the standard input that [Inputs.Add] kept, from its start.
 func (in *Inputs) Kept() io.Reader { return bytes.NewReader(in.kept) }
 
-// Digests returns those of all the inputs but the streams.
+// Digests returns the [Digest] of each input by its name, leaving out the streams.
 func (in *Inputs) Digests() (map[string]string, error) {
 	digests := map[string]string{}
 	if in.kept != nil {
 		digests["-"], _ = Digest(in.Kept()) // memory cannot fail
 	}
 	for _, name := range in.files {
-		var err error
-		if digests[name], err = DigestFile(name); err != nil {
+		digest, err := DigestFile(name)
+		if err != nil {
 			return nil, err
 		}
+		digests[name] = digest
 	}
 	return digests, nil
 }
@@ -84,9 +91,10 @@ func (in *Inputs) Handover() (io.Reader, error) {
 			return nil, fmt.Errorf("a job cannot read %s; give a plain file, or -", name)
 		}
 	}
-	if in.kept != nil {
+	switch {
+	case in.kept != nil:
 		return in.Kept(), nil
-	} else if in.streams != nil {
+	case in.streams != nil:
 		return in.Stdin, nil
 	}
 	return nil, nil

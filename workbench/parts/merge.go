@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/oddwalk/oddwalk/internal/output"
 )
 
 // A Part is a finished part whose text has been checked.
@@ -25,15 +27,15 @@ type Part struct {
 type reader struct {
 	Part
 	in   *bufio.Reader
-	sum  Checksum
-	unit int // of text; -1 at the end
+	sum  Checksum // of all that was read
+	unit int      // the one whose text is at hand; -1 before the first and after the last
 	text bytes.Buffer
 }
 
 func newReader(name string, file io.Reader) (*reader, error) {
 	r := &reader{Part: Part{Name: name}, in: bufio.NewReader(file), unit: -1}
 	if mark, _ := r.in.Peek(len(headMark)); !strings.HasPrefix(headMark, string(mark)) {
-		return nil, fmt.Errorf("%s is not a part that --shard wrote", name)
+		return nil, fmt.Errorf("%s is not a part of a run", name)
 	}
 	line, err := r.line()
 	if err != nil {
@@ -42,7 +44,7 @@ func newReader(name string, file io.Reader) (*reader, error) {
 	if json.Unmarshal([]byte(line[len(headMark):]), &r.Head) != nil {
 		return nil, r.damaged()
 	}
-	if err := r.Head.Matches(name, r.Head); err != nil { // which tests the version
+	if err := r.Head.checkVersion(name); err != nil {
 		return nil, err
 	}
 	if !r.Head.Shard.valid() || len(r.Head.Command) < 2 {
@@ -58,6 +60,7 @@ func (r *reader) damaged() error {
 	return fmt.Errorf("%s has been damaged or changed since oddwalk wrote it", r.Name)
 }
 
+// explain words an early end of the file.
 func (r *reader) explain(err error) error {
 	if errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s is unfinished; run its command again", r.Name)
@@ -71,6 +74,7 @@ func (r *reader) line() (string, error) {
 	return string(line), r.explain(err)
 }
 
+// take reads so many bytes into r.text.
 func (r *reader) take(length int64) error {
 	r.text.Reset()
 	_, err := io.CopyN(&r.text, r.in, length)
@@ -78,6 +82,7 @@ func (r *reader) take(length int64) error {
 	return r.explain(err)
 }
 
+// next reads the next unit, or checks the last line.
 func (r *reader) next() error {
 	sum := r.sum
 	line, err := r.line()
@@ -85,12 +90,7 @@ func (r *reader) next() error {
 		return err
 	}
 	if text, ok := strings.CutPrefix(line, endMark); ok {
-		var last checkpoint
-		if _, err := r.in.Peek(1); err == nil || json.Unmarshal([]byte(text), &last) != nil || last.Sum != sum || last.Units <= r.unit {
-			return r.damaged()
-		}
-		r.End, r.unit = last.Progress, -1
-		return nil
+		return r.end(text, sum)
 	}
 	a, b, _ := strings.Cut(line[:len(line)-1], " ")
 	unit, errUnit := strconv.Atoi(strings.TrimPrefix(a, "#"))
@@ -100,6 +100,20 @@ func (r *reader) next() error {
 	}
 	r.unit = unit
 	return r.take(length)
+}
+
+// end checks the checkpoint on the last line, which must have the checksum of all before it.
+func (r *reader) end(text string, sum Checksum) error {
+	if _, err := r.in.Peek(1); err == nil {
+		return r.damaged()
+	}
+	var last checkpoint
+	if json.Unmarshal([]byte(text), &last) != nil || last.Sum != sum || last.Units <= r.unit {
+		return r.damaged()
+	}
+	r.End = last.Progress
+	r.unit = -1
+	return nil
 }
 
 // Check reads a part to its end.
@@ -135,7 +149,8 @@ func Gather(paths []string) (Set, error) {
 	var first Part
 	var set Set
 	for _, path := range paths {
-		if result, isRecord := strings.CutSuffix(path, recordSuffix); isRecord && slices.Contains(paths, result) {
+		result, isRecord := strings.CutSuffix(path, output.RecordSuffix)
+		if isRecord && slices.Contains(paths, result) {
 			continue
 		}
 		part, err := Check(path)
@@ -143,7 +158,8 @@ func Gather(paths []string) (Set, error) {
 			return nil, err
 		}
 		if set == nil {
-			first, set = part, make(Set, part.Head.Shard.Count)
+			first = part
+			set = make(Set, part.Head.Shard.Count)
 		}
 		want := first.Head
 		want.Shard.Index = part.Head.Shard.Index
@@ -194,12 +210,13 @@ func (s Set) Head() Head {
 // Join writes the whole result, with the given merged state.
 func (s Set) Join(ctx context.Context, w *Writer, state json.RawMessage) error {
 	end := Progress{s[0].End.Units, s[0].End.Input, state}
-	if old := w.Resumed(); w.Finished() && (old.Units != end.Units || old.Input != end.Input) {
-		return Foreign(fmt.Errorf("%s was made from other input", w.file.Name()))
-	} else if w.Finished() {
+	if w.Finished() {
+		if old := w.Resumed(); old.Units != end.Units || old.Input != end.Input {
+			return Foreign(fmt.Errorf("%s was made from other input", w.Name()))
+		}
 		return nil
 	}
-	w.at, w.record.Checkpoints = checkpoint{}, nil
+	w.restart()
 	readers := make([]*reader, len(s))
 	for i, part := range s {
 		file, err := os.Open(part.Name)
@@ -207,21 +224,32 @@ func (s Set) Join(ctx context.Context, w *Writer, state json.RawMessage) error {
 			return err
 		}
 		defer func() { _ = file.Close() }() // it was only read
-		if readers[i], err = newReader(part.Name, file); err != nil {
+		readers[i], err = newReader(part.Name, file)
+		if err != nil {
 			return err
 		}
 	}
+	if err := interleave(ctx, w, readers); err != nil {
+		return err
+	}
+	return w.Finish(end)
+}
+
+// interleave copies the units of all the readers in ascending order.
+func interleave(ctx context.Context, w *Writer, readers []*reader) error {
 	byUnit := func(a, b *reader) int { return a.unit - b.unit }
 	readers = slices.DeleteFunc(readers, func(r *reader) bool { return r.unit < 0 })
-	for slices.SortFunc(readers, byUnit); len(readers) > 0; {
+	slices.SortFunc(readers, byUnit)
+	for len(readers) > 0 {
 		r := readers[0]
 		if err := errors.Join(w.Add(r.unit, r.text.Bytes()), r.next(), ctx.Err()); err != nil {
 			return err
 		}
-		if readers = readers[1:]; r.unit >= 0 {
+		readers = readers[1:]
+		if r.unit >= 0 {
 			at, _ := slices.BinarySearchFunc(readers, r, byUnit)
 			readers = slices.Insert(readers, at, r)
 		}
 	}
-	return w.Finish(end)
+	return nil
 }

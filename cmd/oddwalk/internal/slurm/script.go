@@ -9,13 +9,14 @@ import (
 	"strings"
 )
 
-// words quotes text for sh. It parts a carriage return from a line feed after it,
+// words quotes text for sh. It separates a carriage return from a line feed after it,
 // because sbatch refuses a script that has the two together.
 func words(texts ...string) string {
 	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
-		if quoted[i] = text; !plain.MatchString(text) {
+		quoted[i] = text
+		if !plain.MatchString(text) {
 			quoted[i] = "'" + strings.NewReplacer("'", `'\''`, "\r", "\r''").Replace(text) + "'"
 		}
 	}
@@ -44,17 +45,18 @@ func (s *submission) taskScript() string {
 	if s.Threads > 0 {
 		threads = strconv.Itoa(s.Threads)
 	}
-	command := fmt.Sprintf(`%s --shard "$SLURM_ARRAY_TASK_ID/%d" --output "$folder/$SLURM_ARRAY_TASK_ID.part" --threads %s`,
+	command := fmt.Sprintf(
+		`%s --shard "$SLURM_ARRAY_TASK_ID/%d" --output "$folder/$SLURM_ARRAY_TASK_ID.part" --threads %s`,
 		words(s.Head.Command...), s.Parts, threads)
 	if s.Stdin != nil {
-		command += ` <"$folder/stdin"`
+		command += ` <"$folder/` + stdinFile + `"`
 	}
 	return s.script("$SLURM_ARRAY_TASK_ID", command)
 }
 
-func (s *submission) mergeScript(files []string) string {
+func (s *submission) mergeScript() string {
 	command := []string{"merge", words("--output=" + s.Output)}
-	for _, file := range files {
+	for _, file := range s.partFiles() {
 		command = append(command, `"$folder/`+filepath.Base(file)+`"`)
 	}
 	return s.script("merge", strings.Join(command, " "))
