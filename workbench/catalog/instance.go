@@ -30,6 +30,11 @@ type Instance struct {
 	Weights    []*big.Rat
 
 	Restrictions *permutation.Restrictions // nil unless the states are permutations
+
+	// Rate is nil unless time is continuous. Then the instance is the process with the generator
+	// Q = Rate·(P − I), where P is the matrix of Chain: its steps come at the jumps of a Poisson
+	// process with this rate. So an expected number of steps, divided by Rate, is a time in the units of Q.
+	Rate *big.Rat
 }
 
 // Inputs are what a spec may refer to besides files.
