@@ -2,13 +2,14 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"runtime"
 	"slices"
 	"time"
 
-	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
+	"github.com/kballard/go-shellquote"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/parts"
@@ -16,24 +17,33 @@ import (
 )
 
 var (
-	columnsOption = newOption("columns", "LIST", "what to compute, such as states,gap,conductance^2/gap (see `oddwalk list quantities`; default: what --check names, or else states,gap,smallest)", anyText)
-	whereOption   = newOption("where", "CONDITION", "keep only the instances that meet this, such as 'claw_free and m <= 10'", anyText)
-	checkOption   = newOption("check", "CONDITION", "prove or refute this on each instance, such as 'gap >= 1/(n*m)'", anyText)
-	fitOption     = newSwitch("fit", "fit polynomial and exponential growth to each column")
-	byOption      = newOption("by", "SIZE", "the size to fit and plot against, such as m or states (default: n, or the number that varies)", anyText)
-	budgetOption  = newOption("budget", "N", "stop each search after N units of work, each about a millisecond, and a mixing time after 60 N; 0 for no limit", whole(0, math.MaxInt32)).or("1000")
+	columnsOption = newOption("columns", "LIST",
+		"what to compute, such as states,gap,conductance^2/gap (see `oddwalk list quantities`; "+
+			"default: what --check names, or else states,gap,smallest)", anyText)
+	whereOption = newOption("where", "CONDITION",
+		"keep only the instances that meet this, such as 'claw_free and m <= 10'", anyText)
+	checkOption = newOption("check", "CONDITION",
+		"prove or refute this on each instance, such as 'gap >= 1/(n*m)'", anyText)
+	fitOption = newSwitch("fit", "fit polynomial and exponential growth to each column")
+	byOption  = newOption("by", "SIZE",
+		"the size to fit and plot against, such as m or states (default: n, or the number that varies)", anyText)
+	budgetOption = newOption("budget", "N",
+		"stop each search after N units of work, each about a millisecond, and a mixing time after 60 N; "+
+			"0 for no limit", whole(0, math.MaxInt32)).or("1000")
 
 	sweepCertifyOption = newSwitch("certify", "give eigenvalues as proved enclosures")
 	sweepExactOption   = newSwitch("exact", "give eigenvalues exactly, where the budget allows")
-	sweepWithOption    = newOption(withOption.Name, "'CHAIN'", "the chain for comparison_congestion, which runs on each instance", withOption.parse)
-	sweepJSONOption    = newSwitch("json", "write JSON Lines")
+	sweepWithOption    = newOption(withOption.Name, "'CHAIN'",
+		"the chain for comparison_congestion, which runs on each instance", withOption.parse)
+	sweepJSONOption = newSwitch("json", "write JSON Lines")
 	// Every core may hold a matrix, so the limit is lower than elsewhere.
 	sweepStatesOption = maxStatesOption.or("1000000")
 )
 
 // sweepQuestion has the options that decide the result.
 var sweepQuestion = []flag{
-	columnsOption, whereOption, checkOption, fitOption, byOption, sweepCertifyOption, sweepExactOption, budgetOption, sweepStatesOption, sweepJSONOption, sweepWithOption,
+	columnsOption, whereOption, checkOption, fitOption, byOption, sweepCertifyOption, sweepExactOption,
+	budgetOption, sweepStatesOption, sweepJSONOption, sweepWithOption,
 }
 
 var sweepCommand = command{
@@ -42,8 +52,8 @@ var sweepCommand = command{
 	description: `Runs every combination of the instance flags, each of which may be repeated, and writes
 the rows in that order. Flags take lists and ranges, as in --graphs connected:3..7 or
 --fugacity 1/2,1,2. A summary, with each column's extreme instances, goes to standard
-error. --check exits with 1 on a counterexample, and with 3 if anything stays undecided.
-With --output, the same command resumes a sweep that was stopped.`,
+error. --check exits with 1 on a counterexample, and with 3 if it stays undecided or has no
+value somewhere. With --output, the same command resumes a sweep that was stopped.`,
 	example: "--hold 0,1/4,1/2 --columns states,gap,mixing_time",
 	options: slices.Concat(sweepQuestion, []flag{resumableOption, plotOption, threadsOption}, partOptions),
 	onChain: true,
@@ -55,39 +65,37 @@ With --output, the same command resumes a sweep that was stopped.`,
 const collectEvery = 16 << 20
 
 func runSweep(c *call) error {
-	opts := sweep.Options{
-		Columns: columnsOption.get(c), Where: whereOption.get(c), Check: checkOption.get(c), By: byOption.get(c),
-		Fit: fitOption.get(c), JSON: sweepJSONOption.get(c), Budget: work.Budget(budgetOption.get(c)) * time.Millisecond, MaxStates: sweepStatesOption.get(c),
-		With: sweepWithOption.get(c), Again: c.words(nil, budgetOption, sweepStatesOption, sweepWithOption),
-	}
-	switch {
-	case sweepExactOption.get(c):
-		opts.Effort = workbench.Exact
-	case sweepCertifyOption.get(c):
-		opts.Effort = workbench.Certified
-	}
 	inParts := shardOption.given(c) || slurmOption.given(c)
-	if opts.By != "" && !opts.Fit && !plotOption.given(c) && !inParts {
+	if byOption.get(c) != "" && !fitOption.get(c) && !plotOption.given(c) && !inParts {
 		return errors.New("--by needs --fit or --plot")
 	}
 	if plotOption.given(c) && inParts {
 		return errors.New("a part has only some of the rows; give --plot to merge")
 	}
-	params, flags := sweep.Params(c.kind), map[string][]string{}
+	params := sweep.Params(c.kind)
+	flags := map[string][]string{}
 	for _, p := range params {
 		flags[p.Name] = c.values(p)
 	}
 	inputs := &parts.Inputs{Stdin: os.Stdin}
-	s, err := sweep.New(c.kind, flags, inputs, opts)
+	s, err := sweep.New(c.kind, flags, inputs, sweepOptions(c))
+	if bad, ok := errors.AsType[*sweep.OptionError](err); ok {
+		return fmt.Errorf("--%s: %w", bad.Option, bad.Err)
+	}
 	if err != nil {
 		return err
 	}
-	head := parts.Head{Command: append([]string{"sweep", c.kind.Name}, c.words(params, sweepQuestion...)...), Preamble: s.Preamble()}
+	out := sweep.Output{JSON: sweepJSONOption.get(c), Fit: fitOption.get(c), Reproduce: c.checkCommand}
+	head := parts.Head{Command: append([]string{"sweep", c.kind.Name}, c.words(params, sweepQuestion...)...)}
+	if !out.JSON {
+		head.Preamble = s.Header()
+	}
 	return c.inParts(head, inputs, func(w *parts.Writer, shard parts.Shard) error {
 		// Small instances leave almost nothing live, so the collector would run every few of
 		// them. Memory that is never touched costs nothing, and spaces its runs out.
 		defer runtime.KeepAlive(make([]byte, min(work.Threads(c.ctx), 32)*collectEvery))
-		summary, err := s.Run(c.ctx, w, shard)
+		out.Shard = shard
+		summary, err := s.Write(c.ctx, w, out)
 		if err != nil {
 			return err
 		}
@@ -95,16 +103,29 @@ func runSweep(c *call) error {
 	})
 }
 
-// conclude prints the summary of a sweep or of a part, plots it, and gives its exit code.
-func (c *call) conclude(chain string, summary *sweep.Summary, part bool) error {
-	c.tell(summary.String())
-	if plotOption.given(c) {
-		if err := c.plot(report.Sweep(chain, summary)); err != nil {
-			return err
-		}
+// sweepOptions returns the question that the flags ask.
+func sweepOptions(c *call) sweep.Options {
+	opts := sweep.Options{
+		Columns:   columnsOption.get(c),
+		Where:     whereOption.get(c),
+		Check:     checkOption.get(c),
+		By:        byOption.get(c),
+		With:      sweepWithOption.get(c),
+		Budget:    work.Budget(budgetOption.get(c)) * time.Millisecond,
+		MaxStates: sweepStatesOption.get(c),
+		Explain:   advised,
 	}
-	if refuted := summary.Refuted(); refuted != "" {
-		return failure(refuted)
+	switch {
+	case sweepExactOption.get(c):
+		opts.Effort = workbench.Exact
+	case sweepCertifyOption.get(c):
+		opts.Effort = workbench.Certified
 	}
-	return summary.Err(part)
+	return opts
+}
+
+// checkCommand returns the command that makes the check again on one instance.
+func (c *call) checkCommand(instance string) string {
+	words := c.words(nil, budgetOption, sweepStatesOption, sweepWithOption, checkOption)
+	return "oddwalk sweep " + instance + " " + shellquote.Join(words...)
 }

@@ -1,10 +1,10 @@
 package sweep
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,14 +26,30 @@ const (
 	epsilonFlag = "epsilon"
 )
 
+// The flags that only a sweep has.
+var (
+	graphsParam = catalog.Param{
+		Name: graphsFlag, Aliases: []string{graphFlag}, Value: "GRAPHS",
+		Usage: "graphs such as grid:2x2..6 or connected:3..7 (see `oddwalk list graphs`), a file of one graph, " +
+			"a list in graph6, sparse6 or digraph6, or - for such a list on standard input",
+	}
+	marginsParam = catalog.Param{
+		Name: marginsFlag, Value: "all:N",
+		Usage: "all row sums and column sums with total N, which may be a range A..B",
+	}
+	epsilonParam = catalog.Param{
+		Name: epsilonFlag, Value: "ε", Number: true, Default: "1/4",
+		Usage: "the distance at which the chain has mixed; or a list such as 1/4,1e-3",
+	}
+)
+
 // Params returns the flags by which a sweep of a chain names its instances.
 func Params(kind catalog.Kind) []catalog.Param {
 	var params []catalog.Param
 	for _, p := range kind.Params() {
 		switch {
 		case p.Name == graphFlag:
-			p.Name, p.Aliases, p.Value = graphsFlag, []string{graphFlag}, "GRAPHS"
-			p.Usage = "graphs such as grid:2x2..6 or connected:3..7 (see `oddwalk list graphs`), a file of one graph, a list in graph6 or sparse6, or - for such a list on standard input"
+			p = graphsParam
 		case p.Number:
 			p.Usage += "; or a list such as 1/2,1,3..5"
 		case p.Name == paramFlag:
@@ -43,43 +59,54 @@ func Params(kind catalog.Kind) []catalog.Param {
 		case p.Value == "LIST":
 			p.Usage += "; a number may be a range A..B"
 		}
+		// A sweep has columns of its own, so a table's are only "cols".
 		p.Aliases = slices.DeleteFunc(slices.Clone(p.Aliases), func(name string) bool { return name == "columns" })
-		if params = append(params, p); p.Name == "cols" {
-			params = append(params, catalog.Param{Name: marginsFlag, Value: "all:N", Usage: "all row sums and column sums with total N, which may be a range A..B"})
+		params = append(params, p)
+		if p.Name == "cols" {
+			params = append(params, marginsParam)
 		}
 	}
-	return append(params, catalog.Param{
-		Name: epsilonFlag, Value: "ε", Number: true, Default: "1/4", Usage: "the distance at which the chain has mixed; or a list such as 1/4,1e-3",
-	})
+	return append(params, epsilonParam)
 }
 
 // A choice is one value of an axis.
 type choice struct {
-	text   string
-	graph  *graphs.Graph // if the text names one that is already read
-	family string        // the range that it comes from, if the axis has several
-	err    error         // of a line that is no graph, or with no text of the whole input
+	text     string
+	graph    *graphs.Graph     // if the text names one that is already read
+	instance *catalog.Instance // if the text names one that is already built
+	family   string            // the range that it comes from, if the axis has several
+	err      error             // why it is no value, such as a line that is no graph
 }
+
+// endsInput reports whether the choice is a failure of the whole input, and not of one value.
+func (c choice) endsInput() bool { return c.err != nil && c.text == "" }
 
 // An axis is a flag, or a script's parameter, with all its values.
 type axis struct {
 	flag    string
-	name    string // of the quantity that has its value, if it is a number
-	varies  bool
-	sources []iter.Seq[choice]
+	name    string             // of the quantity that has its value, if it is a number
+	varies  bool               // it has several values, or may have
+	sources []iter.Seq[choice] // one for each value or range that was given
 }
 
 // listers stream what all:N means to each flag. Margins are spelt ROWS/COLS.
-var listers = map[string]func(n int, yield func(string) bool){
-	"degrees": func(n int, yield func(string) bool) {
-		fixtures.DegreeSequences(n)(func(degrees []int) bool { return yield(ints.Commas(degrees)) })
+var listers = map[string]func(n int) iter.Seq[string]{
+	"degrees":   func(n int) iter.Seq[string] { return spelt(fixtures.DegreeSequences(n), ints.Commas) },
+	"intervals": func(n int) iter.Seq[string] { return spelt(fixtures.IntervalFamilies(n), fixtures.IntervalsSpec) },
+	marginsFlag: func(n int) iter.Seq[string] {
+		return func(yield func(string) bool) {
+			fixtures.Margins(n)(func(rows, cols []int) bool {
+				return yield(ints.Commas(rows) + "/" + ints.Commas(cols))
+			})
+		}
 	},
-	"intervals": func(n int, yield func(string) bool) {
-		fixtures.IntervalFamilies(n)(func(rows []fixtures.Interval) bool { return yield(fixtures.IntervalsSpec(rows)) })
-	},
-	marginsFlag: func(n int, yield func(string) bool) {
-		fixtures.Margins(n)(func(rows, cols []int) bool { return yield(ints.Commas(rows) + "/" + ints.Commas(cols)) })
-	},
+}
+
+// spelt yields the spelling of each value.
+func spelt[T any](values iter.Seq[T], spell func(T) string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		values(func(value T) bool { return yield(spell(value)) })
+	}
 }
 
 // maxListed is the largest N of all:N. No such list would end long before it.
@@ -87,8 +114,8 @@ const maxListed = 100
 
 // readAxes makes an axis of each flag. Graphs come first, since standard input can
 // be read only once, and numbers last.
-func (s *Sweep) readAxes(flags map[string][]string) error {
-	for _, p := range Params(s.kind) {
+func (s *Sweep) readAxes(params []catalog.Param, flags map[string][]string) error {
+	for _, p := range params {
 		if err := s.readFlag(p, flags); err != nil {
 			return fmt.Errorf("--%s: %w", p.Name, err)
 		}
@@ -96,13 +123,34 @@ func (s *Sweep) readAxes(flags map[string][]string) error {
 	if flags[marginsFlag] != nil && len(flags["rows"])+len(flags["cols"]) > 0 {
 		return errors.New("give --margins, or --rows and --cols, not both")
 	}
-	rank := func(a *axis) int {
-		return slices.Index([]bool{a.flag == graphsFlag, a.name == "", true}, true)
+	slices.SortStableFunc(s.axes, func(a, b *axis) int { return a.rank() - b.rank() })
+	for _, a := range s.axes {
+		if a.name == "" {
+			continue
+		}
+		s.parameters = append(s.parameters, a.name)
+		if a.varies {
+			s.varying = append(s.varying, a.name)
+		}
+		if a.flag == paramFlag {
+			s.locals = append(s.locals, a.name)
+		}
 	}
-	slices.SortStableFunc(s.axes, func(a, b *axis) int { return rank(a) - rank(b) })
 	return nil
 }
 
+// rank orders the axes: graphs, then other instances, then numbers.
+func (a *axis) rank() int {
+	switch {
+	case a.flag == graphsFlag:
+		return 0
+	case a.name == "":
+		return 1
+	}
+	return 2
+}
+
+// readFlag adds every value of one flag to its axis.
 func (s *Sweep) readFlag(p catalog.Param, flags map[string][]string) error {
 	values := flags[p.Name]
 	for _, value := range values {
@@ -119,8 +167,10 @@ func (s *Sweep) readFlag(p catalog.Param, flags map[string][]string) error {
 		case p.Value == "FILE":
 			s.axis(p.Name, "").add(slices.Values([]choice{{text: value}}), "", false)
 			err = s.inputs.Add(value)
+		case len(values) > 1:
+			err = s.axis(p.Name, "").addRange(value, value)
 		default:
-			err = s.axis(p.Name, "").addRange(value, len(values) > 1)
+			err = s.axis(p.Name, "").addRange(value, "")
 		}
 		if err != nil {
 			return err
@@ -132,10 +182,12 @@ func (s *Sweep) readFlag(p catalog.Param, flags map[string][]string) error {
 // axis returns the axis with the given flag and name, which it begins if need be.
 func (s *Sweep) axis(flag, name string) *axis {
 	i := slices.IndexFunc(s.axes, func(a *axis) bool { return a.flag == flag && a.name == name })
-	if i < 0 {
-		i, s.axes = len(s.axes), append(s.axes, &axis{flag: flag, name: name})
+	if i >= 0 {
+		return s.axes[i]
 	}
-	return s.axes[i]
+	a := &axis{flag: flag, name: name}
+	s.axes = append(s.axes, a)
+	return a
 }
 
 // add appends values, which are of the given family if there are many of them.
@@ -153,54 +205,55 @@ func (a *axis) add(values iter.Seq[choice], family string, many bool) {
 	})
 }
 
-func (a *axis) addRange(value string, several bool) error {
+// addRange reads a value that may have ranges in it, or be all:N. The family, if any,
+// labels the series of its instances.
+func (a *axis) addRange(value, family string) error {
 	texts, err := fixtures.Expand(value)
 	if err != nil {
 		return err
 	}
-	list, all := listers[a.flag], strings.HasPrefix(value, "all:")
-	size := func(text string) int {
-		n, _ := strconv.Atoi(strings.TrimPrefix(text, "all:")) // 0 is refused
-		return n
-	}
-	if all = all && list != nil; all || a.flag == marginsFlag {
-		for text := range texts {
-			if n := size(text); !all || n < 1 || n > maxListed {
-				return fmt.Errorf("%q is not all:N with N from 1 to %d", text, maxListed)
-			}
-		}
-	}
-	family := ""
-	if several && a.name == "" {
-		family = value
+	if a.flag == marginsFlag || listers[a.flag] != nil && strings.HasPrefix(value, "all:") {
+		return a.addAll(texts, family)
 	}
 	a.add(func(yield func(choice) bool) {
-		more := true
-		emit := func(text string) bool {
-			more = yield(choice{text: text})
-			return more
-		}
-		texts(func(text string) bool {
-			if !all {
-				return emit(text)
-			}
-			list(size(text), emit)
-			return more
-		})
-	}, family, all || strings.Contains(value, ".."))
+		texts(func(text string) bool { return yield(choice{text: text}) })
+	}, family, strings.Contains(value, ".."))
 	return nil
 }
 
-// addNumbers reads "1/2,1,3..5", and tries the ends of each range.
+// addAll adds every instance of each size, given as all:N.
+func (a *axis) addAll(texts iter.Seq[string], family string) error {
+	var sizes []int
+	for text := range texts {
+		digits, ok := strings.CutPrefix(text, "all:")
+		n, err := strconv.Atoi(digits)
+		if !ok || err != nil || n < 1 || n > maxListed {
+			return fmt.Errorf("%q is not all:N with N from 1 to %d", text, maxListed)
+		}
+		sizes = append(sizes, n)
+	}
+	a.add(func(yield func(choice) bool) {
+		for _, n := range sizes {
+			for text := range listers[a.flag](n) {
+				if !yield(choice{text: text}) {
+					return
+				}
+			}
+		}
+	}, family, true)
+	return nil
+}
+
+// addNumbers reads "1/2,1,3..5", and checks that the first value of each item is a number.
 func (a *axis) addNumbers(list string) error {
 	for item := range strings.SplitSeq(list, ",") {
 		item = strings.TrimSpace(item)
-		if err := a.addRange(item, false); err != nil {
+		if err := a.addRange(item, ""); err != nil {
 			return err
 		}
 		texts, _ := fixtures.Expand(item) // as addRange has done
 		for first := range texts {
-			if _, err := a.number(first); err != nil {
+			if _, err := parseNumber(a.flag, first); err != nil {
 				return err
 			}
 			break
@@ -226,65 +279,11 @@ func (s *Sweep) addScriptValues(list string) error {
 	return nil
 }
 
-func (a *axis) number(text string) (quantity.Quantity, error) {
+// parseNumber reads one value of a flag that takes numbers.
+func parseNumber(flag, text string) (*big.Rat, error) {
 	r, err := quantity.ParseRat(text)
-	if err == nil && a.flag == epsilonFlag && (r.Sign() <= 0 || r.Num().Cmp(r.Denom()) >= 0) {
-		err = fmt.Errorf("%s is not strictly between 0 and 1", text)
+	if err == nil && flag == epsilonFlag && (r.Sign() <= 0 || r.Num().Cmp(r.Denom()) >= 0) {
+		return nil, fmt.Errorf("%s is not strictly between 0 and 1", text)
 	}
-	return quantity.Rat(r), err
-}
-
-// combine calls visit with a choice from each axis, in every way, the last varying fastest.
-func combine(axes []*axis, chosen []choice, visit func([]choice) bool) bool {
-	if len(axes) == 0 {
-		return visit(chosen)
-	}
-	for _, source := range axes[0].sources {
-		for c := range source {
-			if !combine(axes[1:], append(chosen, c), visit) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// A point is an instance of the sweep, as its choices name it.
-type point struct {
-	spec    catalog.Spec
-	graph   *graphs.Graph
-	epsilon string // empty for the default
-	series  string // what sets it apart from other series, in a fit
-	err     error
-}
-
-func (s *Sweep) point(chosen []choice) point {
-	p := point{spec: catalog.Spec{Chain: s.kind.Name, Flags: make(map[string]string, len(chosen))}}
-	flags := p.spec.Flags
-	var labels []string
-	for i, c := range chosen {
-		a := s.axes[i]
-		switch p.err = cmp.Or(p.err, c.err); a.flag {
-		case graphsFlag:
-			flags[graphFlag], p.graph = c.text, c.graph
-		case marginsFlag:
-			flags["rows"], flags["cols"], _ = strings.Cut(c.text, "/")
-		case paramFlag:
-			flags[paramFlag] = strings.TrimPrefix(flags[paramFlag]+","+a.name+"="+c.text, ",")
-		case epsilonFlag:
-			p.epsilon = c.text
-		default:
-			flags[a.flag] = c.text
-		}
-		if a.varies && a.name != "" && !slices.Contains(s.byNames, a.name) {
-			labels = append(labels, a.name+"="+c.text)
-		} else if c.family != "" && len(a.sources) > 1 {
-			labels = append(labels, c.family)
-		}
-	}
-	if p.graph != nil {
-		delete(flags, formatFlag) // which spoke of the list
-	}
-	p.series = strings.Join(labels, ", ")
-	return p
+	return r, err
 }

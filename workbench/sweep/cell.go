@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"math"
-	"math/big"
 	"strconv"
 	"strings"
 
@@ -14,8 +13,10 @@ const (
 	fewestDigits = 5  // an enclosure that fixes fewer is wide
 	// An enclosure of 0 that is no wider than this is written 0.
 	zeroWidth = 1e-11
-	// A longer fraction is left to JSON.
+	// A fraction of more characters is left to JSON.
 	maxFraction = 200
+	// leastNormal is the least positive float that has all its digits.
+	leastNormal = 0x1p-1022
 )
 
 // A cell is a quantity as a table shows it.
@@ -25,7 +26,8 @@ type cell struct {
 	value float64 // of text; NaN if it is empty
 	// fraction is the exact value, unless text is that.
 	fraction string
-	// wide marks an enclosure too wide for text to be more than a guess within it.
+	// wide marks a number that is only bounded, or may not exist. It has no text,
+	// unless it is an estimate.
 	wide bool
 	// fine marks a number that a float would confuse with 0, ±1 or infinity.
 	fine bool
@@ -36,64 +38,71 @@ func newCell(q quantity.Quantity) cell {
 	if q.IsNull() {
 		return c
 	}
-	r, isFraction := q.Rat()
-	if isFraction && r.IsInt() && r.Num().BitLen() <= 53 {
-		c.text, c.value = r.RatString(), float64(r.Num().Int64())
+	if q.Doubt() != "" {
+		c.wide = true
 		return c
 	}
-	digits := -1
-	if isFraction {
-		if c.fraction = r.RatString(); len(c.fraction) > maxFraction {
-			c.fraction = ""
-		}
-	} else if q.Status() == quantity.Exact {
-		q = q.Narrow(64)
+	r, isFraction := q.Rat()
+	if isFraction && r.IsInt() && r.Num().BitLen() <= 53 {
+		c.text = r.RatString()
+		c.value = float64(r.Num().Int64())
+		return c
 	}
+	if isFraction {
+		if text := r.RatString(); len(text) <= maxFraction {
+			c.fraction = text
+		}
+	}
+	q = q.Narrow(64)
 	value := q.Float64()
-	lo, hi := q.Bounds()
-	if size := math.Abs(value); size < 0x1p-1022 && q.Value().Sign() != 0 || math.IsInf(size, 0) {
+	if size := math.Abs(value); size < leastNormal && q.Value().Sign() != 0 || math.IsInf(size, 0) {
 		return c.beyondFloats(value)
 	}
-	if !isFraction {
-		digits = int(min(mostDigits, math.Log10(math.Abs(value)/(hi-lo))))
-		switch {
-		case math.IsInf(hi-lo, 0):
-			c.wide = true
-			return c
-		case lo <= 0 && hi >= 0 && hi-lo <= zeroWidth:
-			value, digits = 0, 1
-		case digits < fewestDigits || q.Status() == quantity.Estimated:
-			c.wide, digits = true, mostDigits
-		}
+	if isFraction {
+		return c.written(value, -1)
 	}
+	lo, hi := q.Bounds()
+	digits := min(mostDigits, math.Log10(math.Abs(value)/(hi-lo)))
+	switch {
+	case lo <= 0 && hi >= 0 && hi-lo <= zeroWidth:
+		return c.written(0, 1)
+	case q.Status() == quantity.Estimated && !math.IsInf(hi-lo, 0):
+		c.wide = true
+		return c.written(value, mostDigits)
+	case digits >= fewestDigits:
+		return c.written(value, int(digits))
+	}
+	c.wide = true
+	return c
+}
+
+// written gives the cell its text: the value to so many digits, or for −1 to as many as tell it from other floats.
+func (c cell) written(value float64, digits int) cell {
 	c.text = strconv.FormatFloat(value, 'g', digits, 64)
 	c.value, _ = strconv.ParseFloat(c.text, 64) // it was just written
+	// A quantity spells a number that only rounds to ±1 as in "1 - 2e-20".
 	c.fine = !c.wide && math.Abs(c.value) == 1 && strings.Contains(c.String(), " ")
 	return c
 }
 
-func (c cell) beyondFloats(value float64) cell {
-	if text := c.Decimal(mostDigits); strings.ContainsAny(text, "[(") {
+// beyondFloats gives the cell its text if the number is too small or too large for a float.
+func (c cell) beyondFloats(nearest float64) cell {
+	text := c.Decimal(mostDigits)
+	if strings.ContainsAny(text, "[(") { // it is spelt as an interval
 		c.wide = true
-	} else {
-		c.text, c.value, c.fine = text, max(-math.MaxFloat64, min(value, math.MaxFloat64)), true
+		return c
 	}
+	c.text = text
+	c.value = max(-math.MaxFloat64, min(nearest, math.MaxFloat64))
+	c.fine = true
 	return c
 }
 
-// shown spells the cell for a reader, with its status.
+// shown spells a quantity for a reader, with its status.
 func shown(q quantity.Quantity) string {
 	text := q.String()
 	if strings.Contains(text, "/") {
 		text += " ≈ " + q.Decimal(6)
 	}
 	return text + " (" + q.Status().String() + ")"
-}
-
-// order returns the number by which a fine cell is ranked, or nil for any other.
-func (c cell) order() *big.Rat {
-	if !c.fine {
-		return nil
-	}
-	return c.Value()
 }

@@ -1,7 +1,17 @@
-// Package sweep runs one question over many instances.
+// Package sweep asks one question of many instances.
 //
-// A [Sweep] streams the instances that its flags name, computes a row for each on
-// all cores, and writes the rows in order. A row depends on its instance alone. A
-// [Summary] of the rows is kept in bounded memory, and two summaries merge into just
-// that of all their rows, so a sweep can be resumed, or run in parts.
+// The question is in [Options]: columns to compute, a condition by which to keep
+// instances, and a condition to check. Each is an expression of package expr. The
+// instances come from one of:
+//
+//   - [Parse] or [New], for a chain of the catalogue with lists and ranges in its flags;
+//   - [OverGraphs], for a chain of your own on each graph of a family or a file;
+//   - [Over], for any sequence of instances.
+//
+// [Sweep.Run] computes a [Row] for each instance on all cores, hands the rows over in
+// order, and returns their [Summary]. [Sweep.Write] writes them as CSV or JSON instead,
+// to a result that can be resumed or split into parts.
+//
+// A row depends on its instance alone. A summary is kept in bounded memory, and the
+// summaries of parts merge into just that of all their rows.
 package sweep

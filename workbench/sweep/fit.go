@@ -1,80 +1,116 @@
 package sweep
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/oddwalk/oddwalk/internal/phrase"
 )
+
+// FewestSizes is how many sizes a fit needs.
+const FewestSizes = 4
 
 const (
-	fewestSizes = 4
 	// One law is preferred if the other's error is so many times its own.
 	clearRatio = 2
-	// A column whose extremes are within this factor shows no growth to speak of.
+	// Values whose extremes are within this factor show no growth to speak of.
 	flatRatio = 1.25
+	// Both laws fit to within this error only where the values are constant.
+	noError = 1e-9
 )
 
-// A line is a least-squares fit of log y, with its root mean square error.
-type line struct{ intercept, slope, err float64 }
+// A Shape is what a [Growth] looks like.
+type Shape int
 
-func fitLine(x, logY []float64) line {
-	var l line
-	l.intercept, l.slope = stat.LinearRegression(x, logY, nil, false)
+// The shapes.
+const (
+	TooFewSizes    Shape = iota // there are not [FewestSizes] with positive values
+	Constant                    // all the values are equal
+	NearlyConstant              // the greatest is within a quarter of the least
+	Polynomial                  // the power law has under half the error of the other
+	Exponential                 // the exponential law has under half the error of the other
+	Unclear                     // neither has
+)
+
+// A Growth says how a number changes with a size. It is a guide, and proves nothing.
+type Growth struct {
+	Shape Shape
+	// Sizes counts those at which the size and the value are both positive.
+	Sizes int
+	// Least and Most are the extremes of a Constant or NearlyConstant number.
+	Least, Most float64
+	// The shapes from Polynomial on have two laws, fitted to the sizes in [From, To]:
+	// PowerLaw is Factor·x^Rate, and ExponentialLaw is Factor·Rate^x.
+	PowerLaw, ExponentialLaw Law
+	From, To                 float64
+}
+
+// A Law is a formula fitted by least squares on logarithms.
+type Law struct {
+	Factor, Rate float64
+	// Error is the root mean square error in the logarithm of the value.
+	Error float64
+}
+
+// fitLine fits log y = log Factor + Rate·x.
+func fitLine(x, logY []float64) Law {
+	intercept, slope := stat.LinearRegression(x, logY, nil, false)
+	squares := 0.0
 	for i := range x {
-		off := l.intercept + l.slope*x[i] - logY[i]
-		l.err += off * off
+		residual := intercept + slope*x[i] - logY[i]
+		squares += residual * residual
 	}
-	l.err = math.Sqrt(l.err / float64(len(x)))
-	return l
+	return Law{Factor: math.Exp(intercept), Rate: slope, Error: math.Sqrt(squares / float64(len(x)))}
+}
+
+// Fit says how the least values of the series grow, and how the greatest do.
+func (s *Series) Fit() (least, most Growth) {
+	var x, low, high []float64
+	for _, p := range s.Points {
+		x = append(x, p.X)
+		low = append(low, p.Least)
+		high = append(high, p.Most)
+	}
+	return fit(x, low), fit(x, high)
 }
 
 // fit says how y grows with x, which ascends. It sets the best y = a·x^k against the
 // best y = a·b^x. Lower-order terms bend both at small sizes, so the larger half is
 // tried first; noise, such as rounding to whole steps, leaves that unclear, and then
 // all sizes are used.
-func fit(size string, x, y []float64) string {
-	if slices.Min(y) == slices.Max(y) && len(y) >= fewestSizes {
-		return fmt.Sprintf("constant, %.6g", y[0])
-	}
-	var sizes, logX, logY []float64
+func fit(x, y []float64) Growth {
+	var sizes, values, logX, logY []float64
 	for i := range x {
 		if x[i] > 0 && y[i] > 0 {
-			sizes, logX, logY = append(sizes, x[i]), append(logX, math.Log(x[i])), append(logY, math.Log(y[i]))
+			sizes, logX = append(sizes, x[i]), append(logX, math.Log(x[i]))
+			values, logY = append(values, y[i]), append(logY, math.Log(y[i]))
 		}
 	}
 	n := len(sizes)
 	switch {
-	case n < fewestSizes:
-		return fmt.Sprintf("no fit: it is positive at %s of %s, and a fit needs %d", phrase.Count(n, "value"), size, fewestSizes)
-	case slices.Max(logY)-slices.Min(logY) < math.Log(flatRatio):
-		return fmt.Sprintf("nearly constant, from %.4g to %.4g", math.Exp(slices.Min(logY)), math.Exp(slices.Max(logY)))
+	case len(y) >= FewestSizes && slices.Min(y) == slices.Max(y):
+		return Growth{Shape: Constant, Sizes: n, Least: y[0], Most: y[0]}
+	case n < FewestSizes:
+		return Growth{Shape: TooFewSizes, Sizes: n}
+	case slices.Max(values) < flatRatio*slices.Min(values):
+		return Growth{Shape: NearlyConstant, Sizes: n, Least: slices.Min(values), Most: slices.Max(values)}
 	}
-	var text string
-	for _, from := range []int{min(n/2, n-fewestSizes), 0} {
-		power, exponential := fitLine(logX[from:], logY[from:]), fitLine(sizes[from:], logY[from:])
-		asPower := fmt.Sprintf("%.3g·%s^%.3g", math.Exp(power.intercept), size, power.slope)
-		asExponential := fmt.Sprintf("%.3g·%.4g^%s", math.Exp(exponential.intercept), math.Exp(exponential.slope), size)
-		span := fmt.Sprintf("for %s from %.6g to %.6g", size, sizes[from], sizes[n-1])
-		trend := "growth"
-		if power.slope < 0 {
-			trend = "decay"
-		}
-		const verdict = "looks like %s %s, about %s %s (off by %.2g%%; the other law by %.2g%%)"
+	g := Growth{Shape: Unclear, Sizes: n, To: sizes[n-1]}
+	for _, from := range []int{min(n/2, n-FewestSizes), 0} {
+		g.From = sizes[from]
+		g.PowerLaw = fitLine(logX[from:], logY[from:])
+		g.ExponentialLaw = fitLine(sizes[from:], logY[from:])
+		g.ExponentialLaw.Rate = math.Exp(g.ExponentialLaw.Rate)
+		powerError, exponentialError := g.PowerLaw.Error, g.ExponentialLaw.Error
 		switch {
-		case max(power.err, exponential.err) < 1e-9: // it is flat here
-			continue
-		case clearRatio*power.err < exponential.err:
-			return fmt.Sprintf(verdict, "polynomial", trend, asPower, span, percent(power.err), percent(exponential.err))
-		case clearRatio*exponential.err < power.err:
-			return fmt.Sprintf(verdict, "exponential", trend, asExponential, span, percent(exponential.err), percent(power.err))
+		case max(powerError, exponentialError) < noError:
+		case clearRatio*powerError < exponentialError:
+			g.Shape = Polynomial
+			return g
+		case clearRatio*exponentialError < powerError:
+			g.Shape = Exponential
+			return g
 		}
-		text = fmt.Sprintf("unclear %s: %s is off by %.2g%%, and %s by %.2g%%", span, asPower, percent(power.err), asExponential, percent(exponential.err))
 	}
-	return text
+	return g
 }
-
-func percent(logError float64) float64 { return math.Round(1e5*math.Expm1(logError)) / 1e3 }

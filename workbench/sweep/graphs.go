@@ -1,8 +1,10 @@
 package sweep
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -20,17 +22,32 @@ import (
 // Past so many vertices, a graph from a list is named in sparse6.
 const maxGraph6 = 62
 
-// addGraphs reads one value of --graphs.
+// The specs of a graph and of a digraph that are spelt out.
+const (
+	graphPrefix   = "g6:"
+	digraphPrefix = "d6:"
+)
+
+// isMisspeltSpec reports whether a value names no file, and has the form of a spec.
+func isMisspeltSpec(value string) bool {
+	_, err := os.Stat(value)
+	return errors.Is(err, fs.ErrNotExist) && regexp.MustCompile(`^[A-Za-z0-9]+(:[^\\]*)?$`).MatchString(value)
+}
+
+// addGraphs reads one value of --graphs, given those of --graph-format.
 func (s *Sweep) addGraphs(value string, formats []string) error {
 	a := s.axis(graphsFlag, "")
 	if fixtures.IsSpec(value) {
 		return a.addFamilies(value)
 	}
 	stream := value == "-" || output.IsStream(value)
-	if _, err := os.Stat(value); !stream && errors.Is(err, fs.ErrNotExist) && regexp.MustCompile(`^[A-Za-z0-9]+(:[^\\]*)?$`).MatchString(value) {
-		return a.addFamilies(value) // which finds it misspelt
+	if !stream && isMisspeltSpec(value) {
+		return a.addFamilies(value) // which suggests the right name
 	}
-	isList := slices.Contains(formats, "graph6") || slices.Contains(formats, "sparse6") || formats == nil && (stream || looksLikeList(value))
+	isList := slices.ContainsFunc(formats, func(f string) bool { return f == "graph6" || f == "sparse6" })
+	if formats == nil {
+		isList = stream || looksLikeList(value)
+	}
 	if isList {
 		a.add(s.list(value), value, true)
 	} else {
@@ -57,13 +74,13 @@ func (a *axis) addFamilies(list string) error {
 		if err != nil {
 			return err
 		}
-		many := strings.Contains(spec, "..") || slices.ContainsFunc(fixtures.Families(), func(f fixtures.Family) bool {
+		exhaustive := slices.ContainsFunc(fixtures.Families(), func(f fixtures.Family) bool {
 			return f.Many && strings.Contains(spec, f.Name+":")
 		})
 		a.add(func(yield func(choice) bool) {
 			for one := range named {
 				c := choice{text: one.Spec}
-				if strings.HasPrefix(one.Spec, "g6:") { // others may be large, and are left to the workers
+				if strings.HasPrefix(one.Spec, graphPrefix) { // others may be large, and are left to the workers
 					if g, err := one.Graph(); err == nil {
 						c.graph = graphs.From(g)
 					}
@@ -72,12 +89,13 @@ func (a *axis) addFamilies(list string) error {
 					return
 				}
 			}
-		}, spec, many)
+		}, spec, exhaustive || strings.Contains(spec, ".."))
 	}
 	return nil
 }
 
-// looksLikeList reports whether a file is named as graph6 or sparse6, or begins so.
+// looksLikeList reports whether a file is named as graph6 or sparse6, or begins so, or
+// has several lines of digraph6.
 func looksLikeList(name string) bool {
 	if ending := filepath.Ext(strings.TrimSuffix(name, ".gz")); ending == ".g6" || ending == ".s6" {
 		return true
@@ -87,16 +105,21 @@ func looksLikeList(name string) bool {
 		return false
 	}
 	defer func() { _ = r.Close() }() // it was only read
+	digraphs := 0
 	for _, err := range format.Graphs(r, name) {
-		return err == nil
+		if digraphs > 0 || !errors.Is(err, format.ErrDigraph) {
+			return digraphs > 0 || err == nil
+		}
+		digraphs++
 	}
-	return true
+	return digraphs == 0
 }
 
 // maxBadStart is how many lines in a row must fail, from the first, for a stream
 // to be taken for some other kind of file.
 const maxBadStart = 20
 
+// list streams a file with a graph on each line. A bad line is a choice with an error.
 func (s *Sweep) list(name string) iter.Seq[choice] {
 	return func(yield func(choice) bool) {
 		r, err := format.Open(name, s.inputs.Stdin)
@@ -105,26 +128,63 @@ func (s *Sweep) list(name string) iter.Seq[choice] {
 			return
 		}
 		defer func() { _ = r.Close() }() // it was only read
-		lines, bad := 0, 0
-		for g, err := range format.Graphs(r, name) {
-			c := choice{graph: g, err: err}
+		lines, badLines := 0, 0
+		for c := range listedGraphs(r, name) {
 			lines++
-			switch line, isLine := errors.AsType[*format.BadLine](err); {
-			case isLine:
-				if bad++; bad == maxBadStart && lines == bad {
-					c.err = fmt.Errorf("%w; for one graph in another format, give --%s", err, formatFlag)
+			if bad, ok := errors.AsType[*format.BadLine](c.err); ok {
+				badLines++
+				if lines == maxBadStart && badLines == lines {
+					c.err = fmt.Errorf("%w; for one graph in another format, give --%s", c.err, formatFlag)
 				} else {
-					c.text = fmt.Sprintf("%s:%d", name, line.Line)
+					c.text = fmt.Sprintf("%s:%d", name, bad.Line)
 				}
-			case err != nil:
-			case g.N <= maxGraph6:
-				c.text = "g6:" + format.Graph6(g)
-			default:
-				c.text = "g6:" + format.Sparse6(g)
 			}
 			if !yield(c) {
 				return
 			}
 		}
 	}
+}
+
+// listedGraphs yields each line of a list as a spec or an error. The first line says
+// whether the list is of graphs or of digraphs.
+func listedGraphs(r io.Reader, name string) iter.Seq[choice] {
+	return func(yield func(choice) bool) {
+		r, directed := startsWithDigraph(r, name)
+		if directed {
+			for g, err := range format.Digraphs(r, name) {
+				c := choice{err: err}
+				if err == nil {
+					c.text = digraphPrefix + strings.TrimPrefix(format.Digraph6(g), "&")
+				}
+				if !yield(c) {
+					return
+				}
+			}
+			return
+		}
+		for g, err := range format.Graphs(r, name) {
+			c := choice{graph: g, err: err}
+			switch {
+			case err != nil:
+			case g.N <= maxGraph6:
+				c.text = graphPrefix + format.Graph6(g)
+			default:
+				c.text = graphPrefix + format.Sparse6(g)
+			}
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// startsWithDigraph looks at the first graph of a list, and returns the list from its start.
+func startsWithDigraph(r io.Reader, name string) (whole io.Reader, directed bool) {
+	var start bytes.Buffer
+	for _, err := range format.Graphs(io.TeeReader(r, &start), name) {
+		directed = errors.Is(err, format.ErrDigraph)
+		break
+	}
+	return io.MultiReader(&start, r), directed
 }

@@ -2,9 +2,9 @@ package sweep
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/oddwalk/oddwalk/format"
@@ -13,52 +13,63 @@ import (
 
 // This file spells a row as a line of CSV or of JSON.
 
-// status is that of the least sure number in the row.
-func (r *row) status() string {
+// status returns the row's trouble; or "interval" if a number is only bounded; or else
+// the status of its least sure number.
+func (r *Row) status() string {
+	if r.Trouble != "" {
+		return string(r.Trouble)
+	}
 	weakest := quantity.Exact
 	for _, c := range r.cells {
 		if c.wide && c.Status() != quantity.Estimated {
-			return cmp.Or(r.trouble, interval)
+			return "interval"
 		}
 		weakest = max(weakest, c.Status())
 	}
-	return cmp.Or(r.trouble, weakest.String())
+	return weakest.String()
 }
 
 // cell returns a column's cell, which is null if the row did not get so far.
-func (r *row) cell(i int) cell {
+func (r *Row) cell(i int) cell {
 	if i < len(r.cells) {
 		return r.cells[i]
 	}
 	return newCell(quantity.Quantity{})
 }
 
-// A lineWriter spells lines of CSV.
-type lineWriter struct {
+// A csvSpeller spells lines of CSV, with one buffer for all of them.
+type csvSpeller struct {
 	text *bytes.Buffer
 	csv  *format.CSVWriter
 }
 
-func newLineWriter() lineWriter {
+func newCSVSpeller() csvSpeller {
 	text := new(bytes.Buffer)
-	return lineWriter{text, format.NewCSVWriter(text)}
+	return csvSpeller{text, format.NewCSVWriter(text)}
 }
 
-func (w lineWriter) line(fields []string) []byte {
+func (w csvSpeller) line(fields []string) []byte {
 	w.text.Reset()
-	_, _ = w.csv.Write(fields), w.csv.Flush() // memory cannot fail
+	_ = w.csv.Write(fields) // memory cannot fail
+	_ = w.csv.Flush()
 	return bytes.Clone(w.text.Bytes())
 }
 
-func (s *Sweep) csv(w lineWriter, r *row) []byte {
-	fields := append(make([]string, 0, len(s.columns)+5), r.instance)
+// csvFields returns the fields of a row under [Sweep.Header]. With capitals a condition
+// is TRUE or FALSE, the one spelling that both R and pandas read as logical.
+func (s *Sweep) csvFields(r *Row, capitals bool) []string {
+	fields := append(make([]string, 0, len(s.columns)+5), r.Instance)
 	var fractions, bounds []string
 	for i, e := range s.columns {
 		c := r.cell(i)
 		if e.IsCondition() && !c.IsNull() {
-			c.text = fmt.Sprint(c.value == 1)
+			c.text = strconv.FormatBool(c.value == 1)
+			if capitals {
+				c.text = strings.ToUpper(c.text)
+			}
 		}
-		switch fields = append(fields, c.text); {
+		fields = append(fields, c.text)
+		switch {
 		case s.sets(e): // the instance spells it
 		case c.fraction != "":
 			fractions = append(fractions, e.String()+"="+c.fraction)
@@ -67,34 +78,42 @@ func (s *Sweep) csv(w lineWriter, r *row) []byte {
 		}
 	}
 	if s.check != nil {
-		fields = append(fields, r.verdict)
+		fields = append(fields, string(r.Verdict))
 	}
-	return w.line(append(fields, r.status(), strings.Join(fractions, "; "), strings.Join(append(bounds, r.notes...), "; ")))
+	return append(fields, r.status(), strings.Join(fractions, "; "), strings.Join(append(bounds, r.Notes...), "; "))
 }
 
-func (s *Sweep) json(r *row) []byte {
-	line := appendKey(appendKey(nil, "chain", s.kind.Name), "instance", r.instance)
+// plainIntegers are the columns that JSON gives as bare numbers, as every command does.
+var plainIntegers = []string{"states", "transitions", "period"}
+
+// jsonLine spells a row as an object whose keys are in the order of the columns.
+func (s *Sweep) jsonLine(r *Row) []byte {
+	line := appendMember(nil, "chain", r.chain)
+	line = appendMember(line, "instance", r.Instance)
 	for i, e := range s.columns {
-		switch c, name := r.cell(i), e.String(); {
+		c := r.cell(i)
+		switch {
 		case !c.IsNull() && e.IsCondition():
-			line = appendKey(line, name, c.value == 1)
-		case !c.IsNull() && (name == "states" || name == "transitions" || name == "period"):
-			line = appendKey(line, name, json.Number(c.text))
+			line = appendMember(line, e.String(), c.value == 1)
+		case !c.IsNull() && slices.Contains(plainIntegers, e.String()):
+			line = appendMember(line, e.String(), json.Number(c.text))
 		default:
-			line = appendKey(line, name, c.Quantity)
+			line = appendMember(line, e.String(), c.Quantity)
 		}
 	}
 	if s.check != nil {
-		line = appendKey(line, "check", r.verdict)
+		line = appendMember(line, "check", r.Verdict)
 	}
-	line = appendKey(appendKey(line, "status", r.status()), "notes", append([]string{}, r.notes...))
-	line[0] = '{'
+	line = appendMember(line, "status", r.status())
+	line = appendMember(line, "notes", append([]string{}, r.Notes...))
+	line[0] = '{' // in place of the first comma
 	return append(line, "}\n"...)
 }
 
-// appendKey appends a comma and a member of an object.
-func appendKey[T any](line []byte, name string, value T) []byte {
+// appendMember appends a comma and a member of an object.
+func appendMember[T any](line []byte, name string, value T) []byte {
 	key, _ := json.Marshal(name)
 	text, _ := json.Marshal(value) // it is text, a number, a truth value or a quantity
-	return append(append(append(append(line, ','), key...), ':'), text...)
+	line = append(append(line, ','), key...)
+	return append(append(line, ':'), text...)
 }

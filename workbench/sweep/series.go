@@ -9,8 +9,8 @@ import (
 // A column keeps the series whose labels come first, and in each the sizes whose
 // hashes do. So what is kept depends on the rows, and not on their order.
 const (
-	maxSeries = 16
-	maxPoints = 256
+	MaxSeries = 16  // in a column
+	MaxPoints = 256 // in a series
 )
 
 // A Series follows a column against the size, for one setting of all else that varies.
@@ -26,31 +26,38 @@ type Point struct {
 	Most  float64 `json:"most"`
 }
 
+// follow adds a point to the series with the given label, if that is one to keep.
 func (col *Column) follow(label string, p Point) {
-	i, found := slices.BinarySearchFunc(col.Series, label, func(s *Series, label string) int { return cmp.Compare(s.Label, label) })
-	if i == maxSeries {
+	i, found := slices.BinarySearchFunc(col.Series, label, func(s *Series, label string) int {
+		return cmp.Compare(s.Label, label)
+	})
+	if i == MaxSeries {
 		return
 	}
 	if !found {
-		col.Series = slices.Insert(col.Series[:min(len(col.Series), maxSeries-1)], i, &Series{Label: label})
+		kept := col.Series[:min(len(col.Series), MaxSeries-1)]
+		col.Series = slices.Insert(kept, i, &Series{Label: label})
 	}
 	col.Series[i].add(p)
 }
 
+// add widens the point of the same size, or inserts a new one.
 func (s *Series) add(p Point) {
 	i, found := slices.BinarySearchFunc(s.Points, p.X, func(q Point, x float64) int { return cmp.Compare(q.X, x) })
 	if found {
-		s.Points[i].Least, s.Points[i].Most = min(s.Points[i].Least, p.Least), max(s.Points[i].Most, p.Most)
+		s.Points[i].Least = min(s.Points[i].Least, p.Least)
+		s.Points[i].Most = max(s.Points[i].Most, p.Most)
 		return
 	}
-	if s.Points = slices.Insert(s.Points, i, p); len(s.Points) > maxPoints {
-		last := slices.MaxFunc(s.Points, func(a, b Point) int { return cmp.Compare(scatter(a.X), scatter(b.X)) })
+	s.Points = slices.Insert(s.Points, i, p)
+	if len(s.Points) > MaxPoints {
+		last := slices.MaxFunc(s.Points, func(a, b Point) int { return cmp.Compare(hash(a.X), hash(b.X)) })
 		s.Points = slices.DeleteFunc(s.Points, func(q Point) bool { return q.X == last.X })
 	}
 }
 
-// scatter is one to one, and spreads the sizes that are kept over their whole range.
-func scatter(x float64) uint64 {
+// hash is one to one, and spreads the sizes that are kept over their whole range.
+func hash(x float64) uint64 {
 	h := math.Float64bits(x)
 	for range 2 {
 		h = (h ^ h>>32) * 0x9e3779b97f4a7c15

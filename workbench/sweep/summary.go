@@ -2,31 +2,41 @@ package sweep
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"math"
 	"math/big"
 	"slices"
 
-	"github.com/kballard/go-shellquote"
-
-	"github.com/oddwalk/oddwalk/workbench/parts"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 // A Summary holds what is said of all the rows. Its JSON is part of the format of
 // results. Ties go to the earlier instance, so the order of merging never matters.
 type Summary struct {
-	Rows    int `json:"rows"`
-	LeftOut int `json:"left_out"`
-	// Troubles and Verdicts count rows by what went amiss, and by what the check found.
-	Troubles map[string]*Tally `json:"troubles"`
-	Verdicts map[string]*Tally `json:"verdicts"`
-	Columns  []*Column         `json:"columns"`
-	Check    string            `json:"check,omitempty"`
-	By       string            `json:"by"` // what the series' X is
-	Fit      bool              `json:"fit,omitempty"`
+	// Version is that of the program which last added to the summary.
+	Version string `json:"version"`
+	Rows    int    `json:"rows"`
+	// LeftOut counts the instances that [Options].Where did not keep, and WhereMissing
+	// those of them on which it has no value.
+	LeftOut      int `json:"left_out"`
+	WhereMissing int `json:"where_missing,omitempty"`
+	// Troubles has a tally of each trouble that some row has, with the first such row.
+	Troubles map[Trouble]Tally `json:"troubles"`
+	// Verdicts has a tally of each verdict that some row has. That of Fails has the
+	// smallest counterexample, by n, then m, then states. That of Holds has the row
+	// with the least Slack in its Decision. Any other has the first row.
+	Verdicts map[Verdict]Tally `json:"verdicts"`
+	// Vacuous counts the rows that are NotApplicable as there is nothing to check: the
+	// instance has no such chain, or the chain has one state.
+	Vacuous int       `json:"vacuous,omitempty"`
+	Columns []*Column `json:"columns"`
+	Check   string    `json:"check,omitempty"`
+	By      string    `json:"by"`            // what X is in each series
+	Fit     bool      `json:"fit,omitempty"` // as in [Output]
+	// Capitals says that the CSV spells conditions TRUE and FALSE. A result that was
+	// begun without it has true and false.
+	Capitals bool `json:"capitals,omitempty"`
 
-	again []string
+	reproduce func(instance string) string // may be nil
 }
 
 // A Tally counts rows, and keeps the one that ranks first.
@@ -35,15 +45,18 @@ type Tally struct {
 	First *Case `json:"first"`
 }
 
-// A Case is a row that stands out. The least Rank comes first.
+// A Case is a row that stands out.
 type Case struct {
+	// Rank orders the cases of one kind: the least comes first.
 	Rank []float64 `json:"rank,omitempty"`
 	// Fine stands in for a Rank of one number that a float cannot tell from others.
 	Fine     *big.Rat `json:"fine,omitempty"`
-	Unit     int      `json:"unit"`
-	Instance string   `json:"instance"`
-	Text     string   `json:"text"`
-	Command  string   `json:"command,omitempty"` // that finds a counterexample again
+	Index    int      `json:"unit"`              // that of the row
+	Instance string   `json:"instance"`          // that of the row, with its ε if that is set
+	Text     string   `json:"text"`              // the value, the comparison or the cause, in words
+	Command  string   `json:"command,omitempty"` // from [Output].Reproduce
+	// Row is the row itself. It is nil in a summary that was read from a result.
+	Row *Row `json:"-"`
 }
 
 // A Column has the extremes of a number, or the count of a condition.
@@ -51,23 +64,63 @@ type Column struct {
 	Name      string `json:"name"`
 	Condition bool   `json:"condition,omitempty"`
 	Parameter bool   `json:"parameter,omitempty"` // the sweep sets it
-	Count     int    `json:"count"`               // of the rows that have a value
-	True      int    `json:"true,omitempty"`
-	Wide      int    `json:"wide,omitempty"` // rows in which it is only bounded
+	Count     int    `json:"count"`               // the rows in which it has a value
+	True      int    `json:"true,omitempty"`      // those of them in which the condition is true
+	Wide      int    `json:"wide,omitempty"`      // the rows in which it is only bounded
 	Least     *Case  `json:"least,omitempty"`
 	Most      *Case  `json:"most,omitempty"`
 	// Series follow the column against the size, in order of their labels.
 	Series []*Series `json:"series,omitempty"`
 }
 
-func (s *Sweep) newSummary() *Summary {
-	sum := &Summary{Troubles: map[string]*Tally{}, Verdicts: map[string]*Tally{}, Check: s.Check, By: s.by.String(), Fit: s.Fit, again: s.Again}
-	for _, e := range s.columns {
-		sum.Columns = append(sum.Columns, &Column{Name: e.String(), Condition: e.IsCondition(), Parameter: s.sets(e)})
+// Verdict returns what the check comes to on the whole sweep, or "" if there is no
+// check. It is Holds only if the check is proved on every row that is not vacuous, and
+// there is such a row.
+func (s *Summary) Verdict() Verdict {
+	if s.Check == "" {
+		return ""
 	}
-	return sum
+	switch {
+	case s.Verdicts[Fails].Count > 0:
+		return Fails
+	case s.Verdicts[Undecided].Count > 0:
+		return Undecided
+	case s.Verdicts[Holds].Count > 0 && s.Missing() == 0:
+		return Holds
+	}
+	return NotApplicable
 }
 
+// Missing counts the rows on which the check has no value, though they are not vacuous.
+// They leave a conjecture open: a periodic chain has no mixing time, and meets no bound on it.
+func (s *Summary) Missing() int { return s.Verdicts[NotApplicable].Count - s.Vacuous }
+
+// AllFailed reports whether there are rows, and each has Failed with nothing to show.
+func (s *Summary) AllFailed() bool {
+	answered := slices.ContainsFunc(s.Columns, func(col *Column) bool {
+		return !col.Parameter && col.Count+col.Wide > 0
+	})
+	return s.Rows > 0 && s.Troubles[Failed].Count == s.Rows && !answered
+}
+
+// hasConditionValues reports whether some row is true or false in some column.
+func (s *Summary) hasConditionValues() bool {
+	return slices.ContainsFunc(s.Columns, func(col *Column) bool { return col.Condition && col.Count > 0 })
+}
+
+func (s *Sweep) newSummary() *Summary {
+	summary := &Summary{
+		Version:  workbench.Version(),
+		Troubles: map[Trouble]Tally{}, Verdicts: map[Verdict]Tally{}, Check: s.opts.Check, By: s.by.String(),
+	}
+	for _, e := range s.columns {
+		column := &Column{Name: e.String(), Condition: e.IsCondition(), Parameter: s.sets(e)}
+		summary.Columns = append(summary.Columns, column)
+	}
+	return summary
+}
+
+// before reports whether c ranks before the other. A nil case ranks last.
 func (c *Case) before(other *Case) bool {
 	if c == nil || other == nil {
 		return c != nil
@@ -77,42 +130,41 @@ func (c *Case) before(other *Case) bool {
 		plain := new(big.Rat).SetFloat64(c.Rank[0])
 		order = cmp.Or(c.Fine, plain).Cmp(cmp.Or(other.Fine, plain))
 	}
-	return cmp.Or(order, c.Unit-other.Unit) < 0
+	return cmp.Or(order, c.Index-other.Index) < 0
 }
 
-// offer keeps a row if it ranks first, and only then spells it.
-func offer(best **Case, r *row, c Case, text func() string) bool {
-	if c.Unit = r.unit; !c.before(*best) {
-		return false
+// challenge returns the best case so far, or the case of a row if that ranks before it.
+// The candidate needs only its rank; text is called only if it wins.
+func challenge(best *Case, r *Row, candidate Case, text func() string) *Case {
+	candidate.Index = r.Index
+	if !candidate.before(best) {
+		return best
 	}
-	kept := c
-	kept.Instance, kept.Text = r.instance, text()
+	winner := candidate
+	winner.Row = r
+	winner.Text = text()
+	winner.Instance = r.Instance
 	if r.epsilon != "" {
-		kept.Instance += " --epsilon " + r.epsilon
+		winner.Instance += " --" + epsilonFlag + " " + r.epsilon
 	}
-	*best = &kept
-	return true
+	return &winner
 }
 
-func tally(tallies map[string]*Tally, kind string, count int) *Tally {
-	if tallies[kind] == nil {
-		tallies[kind] = new(Tally)
-	}
-	tallies[kind].Count += count
-	return tallies[kind]
-}
-
-// add takes in a row, or nil for an instance that was left out.
-func (s *Summary) add(r *row) {
-	if r == nil {
+// add takes in a row.
+func (s *Summary) add(r *Row) {
+	if r.leftOut {
 		s.LeftOut++
+		if r.whereMissing {
+			s.WhereMissing++
+		}
 		return
 	}
 	s.Rows++
-	if r.trouble != "" {
-		offer(&tally(s.Troubles, r.trouble, 1).First, r, Case{}, func() string { return r.cause })
+	if r.Trouble != "" {
+		t := s.Troubles[r.Trouble]
+		s.Troubles[r.Trouble] = Tally{t.Count + 1, challenge(t.First, r, Case{}, func() string { return r.cause })}
 	}
-	if r.verdict != "" {
+	if r.Verdict != "" {
 		s.addVerdict(r)
 	}
 	for i, c := range r.cells {
@@ -120,90 +172,51 @@ func (s *Summary) add(r *row) {
 	}
 }
 
-func (s *Summary) addVerdict(r *row) {
-	t := tally(s.Verdicts, r.verdict, 1)
-	var c Case
-	switch r.verdict {
-	case holds:
-		c.Rank = []float64{min(r.decision.Slack, math.MaxFloat64)}
-	case fails:
-		c.Rank = slices.Clone(r.smallest[:])
+func (s *Summary) addVerdict(r *Row) {
+	var candidate Case
+	text := func() string { return describe(r.Decision) }
+	switch r.Verdict {
+	case Holds:
+		candidate.Rank = []float64{min(r.Decision.Slack, math.MaxFloat64)}
+	case Fails:
+		candidate.Rank = r.rankAsFailure[:]
+	default:
+		text = func() string { return cmp.Or(r.Decision.Missing, r.cause, describe(r.Decision)) }
 	}
-	text := func() string {
-		if r.verdict == holds || r.verdict == fails {
-			return sides(r.decision)
-		}
-		return cmp.Or(r.decision.Missing, r.cause, sides(r.decision))
+	if r.Verdict == NotApplicable && r.vacuous {
+		s.Vacuous++
 	}
-	if offer(&t.First, r, c, text) && r.verdict == fails {
-		t.First.Command = "oddwalk sweep " + t.First.Instance + " " + shellquote.Join(slices.Concat(s.again, []string{"--check", s.Check})...)
+	t := s.Verdicts[r.Verdict]
+	first := challenge(t.First, r, candidate, text)
+	if first.Row == r && r.Verdict == Fails && s.reproduce != nil {
+		first.Command = s.reproduce(first.Instance)
 	}
+	s.Verdicts[r.Verdict] = Tally{t.Count + 1, first}
 }
 
-func (col *Column) add(r *row, c cell) {
+// add takes in the cell that a row has in the column.
+func (col *Column) add(r *Row, c cell) {
 	if c.wide {
 		col.Wide++
 	}
 	if c.text == "" {
 		return
 	}
-	if col.Count++; col.Condition {
+	col.Count++
+	if col.Condition {
 		col.True += int(c.value)
 		return
 	}
+	low, high := Case{Rank: []float64{c.value}}, Case{Rank: []float64{-c.value}}
+	if c.fine {
+		low.Fine = c.Value()
+		high.Fine = new(big.Rat).Neg(low.Fine)
+	}
 	text := func() string { return shown(c.Quantity) }
-	fine := c.order()
-	offer(&col.Least, r, Case{Rank: []float64{c.value}, Fine: fine}, text)
-	if fine != nil {
-		fine = new(big.Rat).Neg(fine)
-	}
-	offer(&col.Most, r, Case{Rank: []float64{-c.value}, Fine: fine}, text)
-	if !c.wide && !col.Parameter && math.Abs(c.value) < math.MaxFloat64 && math.Abs(r.size) < math.MaxFloat64 {
+	col.Least = challenge(col.Least, r, low, text)
+	col.Most = challenge(col.Most, r, high, text)
+	finite := math.Abs(c.value) < math.MaxFloat64 && math.Abs(r.size) < math.MaxFloat64
+	if finite && !c.wide && !col.Parameter {
 		col.follow(r.series, Point{r.size, c.value, c.value})
-	}
-}
-
-func first(a, b *Case) *Case {
-	if b.before(a) {
-		return b
-	}
-	return a
-}
-
-// Merged returns the summary of all the parts of a sweep.
-func Merged(set parts.Set) (*Summary, error) {
-	var whole *Summary
-	for _, part := range set {
-		s := new(Summary)
-		err := json.Unmarshal(part.End.State, s)
-		if err != nil || s.Troubles == nil || s.Verdicts == nil || whole != nil && len(s.Columns) != len(whole.Columns) {
-			return nil, fmt.Errorf("%s has a damaged summary", part.Name)
-		}
-		if whole == nil {
-			whole = s
-		} else {
-			whole.merge(s)
-		}
-	}
-	return whole, nil
-}
-
-func (s *Summary) merge(other *Summary) {
-	s.Rows, s.LeftOut = s.Rows+other.Rows, s.LeftOut+other.LeftOut
-	for _, pair := range [][2]map[string]*Tally{{s.Troubles, other.Troubles}, {s.Verdicts, other.Verdicts}} {
-		for kind, theirs := range pair[1] {
-			t := tally(pair[0], kind, theirs.Count)
-			t.First = first(t.First, theirs.First)
-		}
-	}
-	for i, theirs := range other.Columns {
-		col := s.Columns[i]
-		col.Count, col.True, col.Wide = col.Count+theirs.Count, col.True+theirs.True, col.Wide+theirs.Wide
-		col.Least, col.Most = first(col.Least, theirs.Least), first(col.Most, theirs.Most)
-		for _, series := range theirs.Series {
-			for _, p := range series.Points {
-				col.follow(series.Label, p)
-			}
-		}
 	}
 }

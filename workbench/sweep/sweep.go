@@ -2,10 +2,10 @@ package sweep
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -14,144 +14,171 @@ import (
 	"github.com/oddwalk/oddwalk/workbench/parts"
 )
 
-// Options say what to ask of each instance.
+// Options say what to ask of each instance. Any may be left out.
 type Options struct {
-	// Expressions. Each may be empty.
-	Columns, Where, Check string
-	By                    string // the size against which the columns are followed
+	// Columns lists what to compute, such as "states, gap*n". The default is what
+	// Check names, or else states, gap and smallest.
+	Columns string
+	// Where keeps only the instances on which this condition is proved.
+	Where string
+	// Check is a condition to prove or refute on each instance.
+	Check string
+	// By is the size against which each column is followed in a [Series]. The default
+	// is n, or the first number that varies if the instance does not.
+	By string
+	// With is the chain for comparison_congestion. It is built on each instance.
+	With catalog.Spec
 
-	With      catalog.Spec // the chain that each instance is compared with, if any
-	Fit       bool
-	JSON      bool
-	Effort    workbench.Effort // for the columns
-	Budget    chain.Budget     // for each search; 0 for no end
-	MaxStates int
-	// Again has the options that a command needs, beside the instance and the check,
-	// to find a counterexample again.
-	Again []string
+	Effort    workbench.Effort // for the columns; a check takes whatever it needs
+	Budget    chain.Budget     // for each search; 0 for no limit
+	MaxStates int              // 0 for the default
+
+	// Explain words an error for a row's notes. The default is its Error method.
+	Explain func(error) string
 }
+
+// An OptionError is a fault in one of the [Options].
+type OptionError struct {
+	Option string // the name of the field, in lower case
+	Err    error
+}
+
+func (e *OptionError) Error() string { return e.Option + ": " + e.Err.Error() }
+func (e *OptionError) Unwrap() error { return e.Err }
 
 const defaultColumns = "states,gap,smallest"
 
-// A Sweep is a question and its instances, all checked and ready to run once.
+// ownColumns are those that every written row has.
+var ownColumns = []string{"instance", "check", "status", "exact", "note", "notes"}
+
+// A Sweep is a question and its instances, checked and ready to run. It can run more
+// than once, unless its instances come from a stream.
 type Sweep struct {
-	Options
-	kind   catalog.Kind
+	opts Options
+
+	// The instances are every combination of a choice from each axis.
+	chain  string
 	axes   []*axis
 	inputs *parts.Inputs
+	// build makes an instance. If only its chain cannot be made, it returns the
+	// instance with no chain beside the error.
+	build func(context.Context, point) (*catalog.Instance, error)
+	// name spells an instance for its row.
+	name func(point) string
+
+	locals     []string // the names that expressions may use besides the quantities
+	parameters []string // the numbers that the sweep sets
+	varying    []string // those of them that take several values
 
 	columns          []*expr.Expr
-	where, check, by *expr.Expr
+	columnNames      []string
+	where, check, by *expr.Expr // where and check may be nil
 	byNames          []string
 }
 
-// New reads the values of the flags of [Params], and the expressions. It adds the
-// files that they name to inputs.
-func New(kind catalog.Kind, flags map[string][]string, inputs *parts.Inputs, opts Options) (*Sweep, error) {
-	s := &Sweep{Options: opts, kind: kind, inputs: inputs}
-	switch compares := strings.Contains(s.Columns+s.Where+s.Check+s.By, workbench.ComparisonCongestion); {
-	case compares != (s.With.Chain != ""):
-		return nil, errors.New("--with 'CHAIN' and " + workbench.ComparisonCongestion + " go together")
-	case !s.With.Bare():
-		return nil, errors.New("--with: the chain runs on each instance of the sweep, so give it only numbers and switches, such as --lazy")
-	}
-	if err := s.readAxes(flags); err != nil {
-		return nil, err
-	}
-	var locals, varying []string
-	for _, a := range s.axes {
-		if a.flag == paramFlag {
-			locals = append(locals, a.name)
-		}
-		if a.varies && a.name != "" {
-			varying = append(varying, a.name)
-		}
-	}
+// Columns returns the names of the columns: each number that varies, and then those
+// that were asked for.
+func (s *Sweep) Columns() []string { return slices.Clone(s.columnNames) }
+
+// readQuestion parses the expressions of the options, once the instances are known.
+func (s *Sweep) readQuestion(defaultSize string) error {
 	var err error
-	for _, e := range []struct {
-		flag, text string
-		parse      func(string, ...string) (*expr.Expr, error)
-		into       **expr.Expr
-	}{
-		{"where", s.Where, expr.ParseCondition, &s.where},
-		{"check", s.Check, expr.ParseCondition, &s.check},
-		{"by", cmp.Or(s.By, s.defaultSize()), expr.Parse, &s.by},
-	} {
-		if e.text == "" {
-			continue
-		}
-		if *e.into, err = e.parse(e.text, locals...); err != nil {
-			return nil, fmt.Errorf("--%s: %w", e.flag, err)
-		}
+	if s.where, err = s.readCondition(s.opts.Where); err != nil {
+		return &OptionError{"where", err}
 	}
-	if s.byNames = s.by.Names(); s.by.IsCondition() {
-		return nil, fmt.Errorf("--by: %s is true or false, not a size", s.by)
+	if s.check, err = s.readCondition(s.opts.Check); err != nil {
+		return &OptionError{"check", err}
 	}
-	if err := s.readColumns(locals, varying); err != nil {
-		return nil, fmt.Errorf("--columns: %w", err)
+	if err := s.readSize(cmp.Or(s.opts.By, defaultSize)); err != nil {
+		return &OptionError{"by", err}
 	}
-	return s, nil
+	if err := s.readColumns(); err != nil {
+		return &OptionError{"columns", err}
+	}
+	if err := s.checkWith(); err != nil {
+		return &OptionError{"with", err}
+	}
+	return nil
 }
 
-// defaultSize names what grows along the sweep: the instance, or else a number.
-func (s *Sweep) defaultSize() string {
-	i := slices.IndexFunc(s.axes, func(a *axis) bool { return a.varies })
-	switch {
-	case i < 0:
-		return "n"
-	case s.axes[i].flag == marginsFlag:
-		return "m"
+// readCondition returns nil for an empty text.
+func (s *Sweep) readCondition(text string) (*expr.Expr, error) {
+	if text == "" {
+		return nil, nil
 	}
-	return cmp.Or(s.axes[i].name, "n")
+	return expr.ParseCondition(text, s.locals...)
 }
 
-// readColumns puts each parameter that varies before the columns that were asked for.
-func (s *Sweep) readColumns(locals, varying []string) (err error) {
-	var asked []*expr.Expr
-	if s.Columns == "" && s.check != nil {
-		asked = s.check.Leaves()
-	} else if asked, err = expr.ParseList(cmp.Or(s.Columns, defaultColumns), locals...); err != nil {
+func (s *Sweep) readSize(text string) error {
+	by, err := expr.Parse(text, s.locals...)
+	if err != nil {
 		return err
 	}
-	has := func(list []*expr.Expr, name string) bool {
-		return slices.ContainsFunc(list, func(e *expr.Expr) bool { return e.String() == name })
+	if by.IsCondition() {
+		return fmt.Errorf("%s is true or false, not a size", by)
 	}
-	for _, name := range varying {
-		e, err := expr.Parse(name, locals...)
+	s.by = by
+	s.byNames = by.Names()
+	return nil
+}
+
+// readColumns puts each number that varies before the columns that were asked for.
+func (s *Sweep) readColumns() error {
+	asked, err := s.askedColumns()
+	if err != nil {
+		return err
+	}
+	for _, name := range s.varying {
+		if slices.ContainsFunc(asked, func(e *expr.Expr) bool { return e.String() == name }) {
+			continue
+		}
+		e, err := expr.Parse(name, s.locals...)
 		if err != nil {
 			return err
 		}
-		if !has(asked, name) {
-			s.columns = append(s.columns, e)
-		}
+		s.addColumn(e)
 	}
 	for _, e := range asked {
-		if slices.Contains([]string{"instance", "check", "status", "exact", "note", "notes"}, e.String()) {
+		if slices.Contains(ownColumns, e.String()) {
 			return fmt.Errorf("every row has a column %s of its own", e)
 		}
-		if !has(s.columns, e.String()) {
-			s.columns = append(s.columns, e)
-		}
+		s.addColumn(e)
+	}
+	return nil
+}
+
+func (s *Sweep) askedColumns() ([]*expr.Expr, error) {
+	if s.columnsFromCheck() {
+		return s.check.Leaves(), nil
+	}
+	return expr.ParseList(cmp.Or(s.opts.Columns, defaultColumns), s.locals...)
+}
+
+// columnsFromCheck reports whether the columns are just the names in the check.
+func (s *Sweep) columnsFromCheck() bool { return s.opts.Columns == "" && s.check != nil }
+
+// addColumn appends a column, unless it is there already.
+func (s *Sweep) addColumn(e *expr.Expr) {
+	if !slices.Contains(s.columnNames, e.String()) {
+		s.columns = append(s.columns, e)
+		s.columnNames = append(s.columnNames, e.String())
+	}
+}
+
+// checkWith refuses a chain to compare with that is missing, needless, or tied to an instance.
+func (s *Sweep) checkWith() error {
+	compares := slices.ContainsFunc(append([]*expr.Expr{s.where, s.check, s.by}, s.columns...), func(e *expr.Expr) bool {
+		return e != nil && slices.Contains(e.Names(), workbench.ComparisonCongestion)
+	})
+	switch {
+	case compares != (s.opts.With.Chain != ""):
+		return errors.New("a chain to compare with and " + workbench.ComparisonCongestion + " go together")
+	case !s.opts.With.Bare():
+		return errors.New("the chain runs on each instance of the sweep, " +
+			"so give it only numbers and switches, such as --lazy")
 	}
 	return nil
 }
 
 // sets reports whether a column is a parameter that the sweep sets.
-func (s *Sweep) sets(column *expr.Expr) bool {
-	return slices.ContainsFunc(s.axes, func(a *axis) bool { return a.name == column.String() })
-}
-
-// Preamble returns what comes before the rows.
-func (s *Sweep) Preamble() string {
-	if s.JSON {
-		return ""
-	}
-	names := []string{"instance"}
-	for _, e := range s.columns {
-		names = append(names, e.String())
-	}
-	if s.check != nil {
-		names = append(names, "check")
-	}
-	return string(newLineWriter().line(append(names, "status", "exact", "note")))
-}
+func (s *Sweep) sets(column *expr.Expr) bool { return slices.Contains(s.parameters, column.String()) }

@@ -20,23 +20,21 @@ import (
 	"github.com/oddwalk/oddwalk/workbench/parts"
 )
 
-func newSweep(t testing.TB, chain string, flags map[string][]string, opts Options) *Sweep {
+func parse(t testing.TB, instances string, opts Options) *Sweep {
 	t.Helper()
-	kind, err := catalog.Lookup(chain)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := New(kind, flags, new(parts.Inputs), opts)
+	s, err := Parse(instances, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s
 }
 
-func run(t *testing.T, s *Sweep, threads int, shard parts.Shard) (string, *Summary) {
+// write returns the lines of CSV of a shard, and their summary.
+func write(t *testing.T, s *Sweep, threads int, shard parts.Shard) (string, *Summary) {
 	t.Helper()
 	var out bytes.Buffer
-	summary, err := s.Run(work.WithThreads(t.Context(), threads), parts.Stream(&out, parts.Head{}), shard)
+	ctx := work.WithThreads(t.Context(), threads)
+	summary, err := s.Write(ctx, parts.Stream(&out, parts.Head{}), Output{Shard: shard})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,9 +43,9 @@ func run(t *testing.T, s *Sweep, threads int, shard parts.Shard) (string, *Summa
 
 // The walk on a cycle has the gap (1−h)(1 − cos 2π/n).
 func TestRowsMatchAClosedFormInOrderOnAnyThreads(t *testing.T) {
-	s := newSweep(t, "walk", map[string][]string{"graphs": {"cycle:3..40"}, "hold": {"0,1/4"}}, Options{Columns: "gap"})
-	text, _ := run(t, s, 1, parts.Shard{})
-	if other, _ := run(t, s, 7, parts.Shard{}); other != text {
+	s := parse(t, "walk --graphs cycle:3..40 --hold 0,1/4", Options{Columns: "gap"})
+	text, _ := write(t, s, 1, parts.Shard{})
+	if other, _ := write(t, s, 7, parts.Shard{}); other != text {
 		t.Error("the rows depend on the threads")
 	}
 	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
@@ -66,12 +64,12 @@ func TestRowsMatchAClosedFormInOrderOnAnyThreads(t *testing.T) {
 
 func TestSummariesMergeToThatOfTheWhole(t *testing.T) {
 	// There are more series than are kept, and rows of every verdict.
-	flags := map[string][]string{"graphs": {"all:2..4"}, "fugacity": {"1..19"}}
-	s := newSweep(t, "jerrum-sinclair", flags, Options{Columns: "gap,bipartite", Where: "m != 5", Check: "gap > 1/3", Fit: true})
-	_, whole := run(t, s, 2, parts.Shard{})
+	opts := Options{Columns: "gap,bipartite", Where: "m != 5", Check: "gap > 1/3"}
+	s := parse(t, "jerrum-sinclair --graphs all:2..4 --fugacity 1..19", opts)
+	_, whole := write(t, s, 2, parts.Shard{})
 	var set parts.Set
 	for _, index := range []int{3, 1, 5, 2, 4} {
-		_, summary := run(t, s, 2, parts.Shard{Index: index, Count: 5})
+		_, summary := write(t, s, 2, parts.Shard{Index: index, Count: 5})
 		state, _ := json.Marshal(summary)
 		set = append(set, parts.Part{End: parts.Progress{State: state}})
 	}
@@ -88,7 +86,8 @@ func TestASeriesIsBoundedAndForgetsTheOrder(t *testing.T) {
 		ascending.add(Point{float64(i / 2), float64(i), float64(i)})
 		shuffled.add(Point{float64(j / 2), float64(j), float64(j)})
 	}
-	if p := ascending.Points; len(p) != maxPoints || !slices.Equal(p, shuffled.Points) || p[0].X > 50 || p[maxPoints-1].X < 950 {
+	p := ascending.Points
+	if len(p) != MaxPoints || !slices.Equal(p, shuffled.Points) || p[0].X > 50 || p[MaxPoints-1].X < 950 {
 		t.Errorf("got %v and %v", p, shuffled.Points)
 	}
 }
@@ -96,24 +95,32 @@ func TestASeriesIsBoundedAndForgetsTheOrder(t *testing.T) {
 func TestFit(t *testing.T) {
 	for name, c := range map[string]struct {
 		f    func(x float64) float64
-		want string
+		want Shape
+		law  Law // if the function is one of the laws
 	}{
-		"cube":            {func(x float64) float64 { return 2 * x * x * x }, "polynomial growth, about 2·n^3 "},
-		"binomial":        {func(x float64) float64 { return x * (x - 1) * (x - 2) / 6 }, "polynomial growth"},
-		"rounded n log n": {func(x float64) float64 { return math.Ceil(x * math.Log(x)) }, "polynomial growth"},
-		"inverse":         {func(x float64) float64 { return 1 - math.Cos(1/x) }, "polynomial decay"},
-		"power of two":    {math.Exp2, "exponential growth, about 1·2^n "},
-		"with a factor":   {func(x float64) float64 { return x * x * math.Exp2(x) }, "exponential growth"},
-		"halving":         {func(x float64) float64 { return math.Exp2(-x) }, "exponential decay"},
-		"zigzag":          {func(x float64) float64 { return 2 + math.Mod(x, 2) }, "unclear"},
-		"negative":        {func(x float64) float64 { return -x }, "no fit"},
+		"cube":            {func(x float64) float64 { return 2 * x * x * x }, Polynomial, Law{Factor: 2, Rate: 3}},
+		"binomial":        {func(x float64) float64 { return x * (x - 1) * (x - 2) / 6 }, Polynomial, Law{}},
+		"rounded n log n": {func(x float64) float64 { return math.Ceil(x * math.Log(x)) }, Polynomial, Law{}},
+		"inverse":         {func(x float64) float64 { return 1 - math.Cos(1/x) }, Polynomial, Law{}},
+		"power of two":    {math.Exp2, Exponential, Law{Factor: 1, Rate: 2}},
+		"with a factor":   {func(x float64) float64 { return x * x * math.Exp2(x) }, Exponential, Law{}},
+		"halving":         {func(x float64) float64 { return math.Exp2(-x) }, Exponential, Law{Factor: 1, Rate: 0.5}},
+		"zigzag":          {func(x float64) float64 { return 2 + math.Mod(x, 2) }, Unclear, Law{}},
+		"levelling off":   {func(x float64) float64 { return 5 - 1/x }, NearlyConstant, Law{}},
+		"negative":        {func(x float64) float64 { return -x }, TooFewSizes, Law{}},
 	} {
 		var x, y []float64
 		for n := 3.0; n <= 14; n++ {
 			x, y = append(x, n), append(y, c.f(n))
 		}
-		if got := fit("n", x, y); !strings.Contains(got, c.want) {
-			t.Errorf("%s: %s", name, got)
+		got := fit(x, y)
+		law := got.PowerLaw
+		if c.want == Exponential {
+			law = got.ExponentialLaw
+		}
+		off := math.Abs(law.Factor-c.law.Factor) + math.Abs(law.Rate-c.law.Rate)
+		if got.Shape != c.want || c.law != (Law{}) && off > 1e-9 {
+			t.Errorf("%s: %+v", name, got)
 		}
 	}
 }
@@ -133,7 +140,10 @@ func TestCellsShowOnlyWhatIsKnown(t *testing.T) {
 		{around(math.Pi, 1e-15), "3.14159265359", false, false},
 		{around(math.Pi, 1e-7), "3.141593", false, false},
 		{around(1e-17, 1e-14), "0", false, false},
-		{around(0.5, 0.1), "0.5", true, false},
+		{around(0.5, 0.1), "", true, false},
+		{quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1)), "", true, false},
+		{quantity.Around(quantity.Estimated, 0.5, 0.4, 0.6), "0.5", true, false},
+		{quantity.Int(0).Div(around(1e-17, 1e-14)), "", true, false},
 		{quantity.Between(quantity.Certified, big.NewRat(57, 1), nil), "", true, false},
 		{around(1e-20, 1e-30).Sub(quantity.Int(1)), "-1", false, true},
 		{power(-400), "1e-400", false, true},
@@ -150,8 +160,9 @@ func FuzzValues(f *testing.F) {
 	for _, seed := range []string{"n=3..6,p=1/3,1/2", "all:2..4", "3^4..8", "1/2,1,2", "..", "="} {
 		f.Add(seed)
 	}
+	flags := [][2]string{{"script", "param"}, {"switch", "degrees"}, {"curveball", "margins"}, {"walk", "hold"}}
 	f.Fuzz(func(t *testing.T, value string) {
-		for _, c := range [][2]string{{"script", "param"}, {"switch", "degrees"}, {"curveball", "margins"}, {"walk", "hold"}} {
+		for _, c := range flags {
 			kind, _ := catalog.Lookup(c[0])
 			s, err := New(kind, map[string][]string{c[1]: {value}}, &parts.Inputs{Stdin: io.MultiReader()}, Options{})
 			if err == nil && combine(s.axes, nil, func([]choice) bool { return false }) {

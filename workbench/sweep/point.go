@@ -1,0 +1,86 @@
+package sweep
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
+)
+
+// combine calls visit with a choice from each axis, in every way, the last varying
+// fastest. It reports whether visit asked for more each time.
+func combine(axes []*axis, chosen []choice, visit func([]choice) bool) bool {
+	if len(axes) == 0 {
+		return visit(chosen)
+	}
+	for _, source := range axes[0].sources {
+		for c := range source {
+			if !combine(axes[1:], append(chosen, c), visit) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// A point is an instance of the sweep, as its choices name it.
+type point struct {
+	spec     catalog.Spec
+	graph    *graphs.Graph     // if it is already read
+	instance *catalog.Instance // if it is already built
+	epsilon  string            // empty for the default
+	series   string            // the label of its [Series]
+	err      error             // why it is no instance
+}
+
+// point puts together a choice from each axis.
+func (s *Sweep) point(chosen []choice) point {
+	if len(chosen) == 1 && chosen[0].instance != nil {
+		return s.builtPoint(chosen[0].instance)
+	}
+	flags := make(map[string]string, len(chosen))
+	p := point{spec: catalog.Spec{Chain: s.chain, Flags: flags}}
+	var labels []string
+	listed := false
+	for i, c := range chosen {
+		a := s.axes[i]
+		p.err = cmp.Or(p.err, c.err)
+		switch a.flag {
+		case graphsFlag:
+			flags[graphFlag] = c.text
+			p.graph = c.graph
+			listed = c.graph != nil || strings.HasPrefix(c.text, digraphPrefix)
+		case marginsFlag:
+			flags["rows"], flags["cols"], _ = strings.Cut(c.text, "/")
+		case paramFlag:
+			flags[paramFlag] = strings.TrimPrefix(flags[paramFlag]+","+a.name+"="+c.text, ",")
+		case epsilonFlag:
+			p.epsilon = c.text
+		default:
+			flags[a.flag] = c.text
+		}
+		if a.varies && a.name != "" && !slices.Contains(s.byNames, a.name) {
+			labels = append(labels, a.name+"="+c.text)
+		} else if c.family != "" && len(a.sources) > 1 {
+			labels = append(labels, c.family)
+		}
+	}
+	if listed {
+		delete(flags, formatFlag) // which was that of the list
+	}
+	p.series = strings.Join(labels, ", ")
+	return p
+}
+
+// builtPoint returns the point of an instance that the caller built.
+func (s *Sweep) builtPoint(in *catalog.Instance) point {
+	var labels []string
+	for _, name := range s.parameters {
+		if value := in.Numbers[name]; value != nil && !slices.Contains(s.byNames, name) {
+			labels = append(labels, name+"="+value.RatString())
+		}
+	}
+	return point{spec: in.Spec, instance: in, series: strings.Join(labels, ", ")}
+}
