@@ -5,13 +5,14 @@ import (
 	"math/big"
 )
 
-// These interfaces carry what a family knows about counting its states.
+// This file holds what a chain can tell package sample/count. A chain that implements none of
+// it is counted by listing its states.
 
 // Counter is a chain that can add up the weights of its states without listing them.
 type Counter interface {
 	// Count is refused, with an error that matches [ErrLimit], if it would pass the
-	// budget: a count of work, whose unit is about a millisecond of one core.
-	Count(ctx context.Context, budget int) (Total, error)
+	// budget.
+	Count(ctx context.Context, budget Budget) (Total, error)
 }
 
 // A Total is the exact sum of the weights of a chain's states.
@@ -41,9 +42,27 @@ type Telescope struct {
 	Stages []Stage
 }
 
-// A Stage is a chain, which is a [Starter], and what is read from its walkers.
+// A Stage is a chain and what is read from its walkers. The chain is a [Starter] whose moves
+// connect its states, and an estimate is only as sure as the least that a stage says as a [Mixer].
 type Stage struct {
 	Chain Chain
 	// Read is safe for concurrent use. Its value is not negative.
 	Read func(Walker) (index int, value float64)
+}
+
+// Rejector is a chain whose total weight is a known bound times the chance that a trial succeeds.
+// An estimate from such trials runs no chain, and so is preferred to a [Telescope].
+type Rejector interface {
+	// Rejection returns nil if this instance has no such trial.
+	Rejection(ctx context.Context) (*Rejection, error)
+}
+
+// A Rejection is a trial that succeeds with probability total/bound, as the proposal of a
+// rejection sampler does.
+type Rejection struct {
+	How      string  // completes the word "estimated"
+	LogBound float64 // ln bound
+	Cost     Budget  // of a typical trial
+	// NewTrial returns a function for one goroutine, whose result depends on the dice alone.
+	NewTrial func() func(dice *Dice) bool
 }

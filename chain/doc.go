@@ -8,4 +8,15 @@
 // weights, its symmetries, its paper's canonical paths) it offers through small
 // optional interfaces, which [As] finds. The built-in chains are in the
 // subpackages, one family to each.
+//
+// These interfaces serve sampling and counting:
+//
+//   - [Weighted] states the stationary law, and [Balanced] vouches for it without a matrix.
+//   - [Starter] gives states to start from, without a listing.
+//   - [Connector] proves that the moves connect the states.
+//   - [Mixer] says which theorem of rapid mixing covers the instance. With the three above,
+//     it lets the chain be sampled at any size.
+//   - [Drawable] gives exact draws, [Substituter] a better chain with the same law, and
+//     [Hinter] the costs and observables by which diagnostics are planned.
+//   - [Counter] gives the total weight exactly, and [Rejector] or [Telescoper] an estimate of it.
 package chain

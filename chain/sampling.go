@@ -2,50 +2,112 @@ package chain
 
 import "context"
 
-// These interfaces carry what a family knows about sampling its states.
+// This file holds what a chain can tell package sample. A chain that implements none of it
+// is enumerated, and sampled from its matrix. To be run at any size, a chain must be a
+// [Starter], [Balanced], a [Connector] and a [Mixer].
 
-// Connector is a chain that knows whether its moves connect its states, and whose
-// stated weights can be taken on trust. Any other is enumerated before it is sampled.
+// Balanced is a chain whose author has proved its moves to be in detailed balance with its
+// weights. The weights of any other chain are believed only once its matrix has confirmed them.
+type Balanced interface {
+	Weighted
+	// DetailedBalance does nothing. To have the method is to make the promise.
+	DetailedBalance()
+}
+
+// Connector is a chain that knows whether its moves connect its states.
 type Connector interface {
-	// Connected returns a reversible chain with the same states and weights, whose moves
-	// are proved to connect them. That is the chain itself, unless added names the moves
-	// that it gained. The error says why there is no such proof.
+	// Connected returns a chain with the same states and weights, whose moves are proved to
+	// connect them. That is the chain itself, unless added names the moves that it gained.
+	// The error says why there is no such proof.
 	Connected() (c Chain, added string, err error)
+}
+
+// Mixer is a chain that can say what is known of its mixing time on its own instance.
+// Nothing is known of any other.
+type Mixer interface {
+	// Mixing checks the hypotheses of the theorems that the family knows. It may assume that
+	// the moves connect the states.
+	Mixing() Mixing
+}
+
+// Mixing says why a run of a chain can be relied on to reach the stationary law. The first of
+// Rate, Theorem and NoSlowPhase that is set is the strongest reason. If none is, a slow phase
+// may hide from every run, and the chain is run only by a caller who accepts that.
+type Mixing struct {
+	// Rate, if positive, proves that after t steps from any start the distance from the
+	// stationary law is at most cells·(1−Rate)^t, as path coupling in Hamming distance does
+	// (Matthews 2008, Theorem 2.15).
+	Rate float64
+
+	// Theorem names a published theorem of rapid mixing, and the hypothesis that this instance
+	// was found to meet, as in "Jerrum and Sinclair 1989, for the matchings of any graph".
+	// Diagnostics then choose the number of steps.
+	Theorem string
+
+	// NoSlowPhase marks the families in which no slowly mixing instance is known, so that
+	// diagnostics alone suffice: graphs and tables with given sums, and knapsacks.
+	NoSlowPhase bool
+
+	// Doubt says which hypothesis fails, if there is no reason.
+	Doubt string
+}
+
+// Substituter is a chain that knows another with the same space and stationary law, which is
+// quicker or of whose mixing more is known. A caller who wants only the law runs that one.
+type Substituter interface {
+	// Substitute returns the other chain and its name, such as "the curveball chain", or nil.
+	// The other chain's own substitute is not asked for.
+	Substitute() (c Chain, name string)
 }
 
 // Drawable is a chain whose stationary law can sometimes be drawn from directly.
 type Drawable interface {
-	// Exact returns a source for this instance, or nil if there is none within the
-	// effort: a deterministic budget, of which one unit is some 20 ms of work.
-	Exact(ctx context.Context, effort int) (*Source, error)
+	// Exact returns a source for this instance, or nil if making it, or a typical draw from it,
+	// would cost more than the budget. A method whose cost is known to be modest at this
+	// size, such as one that is linear in the instance, need not heed the budget.
+	Exact(ctx context.Context, budget Budget) (*Source, error)
 }
 
 // A Source draws independent states with exactly the stationary law.
 type Source struct {
 	// How completes the words "exact and independent draws".
 	How string
-	// NewDraw returns a function for one goroutine. What that returns, in buf's
-	// storage if there is room, depends on the dice alone.
-	NewDraw func() func(dice *Dice, buf State) State
+	// NewDraw returns a function for one goroutine.
+	NewDraw func() Draw
 }
 
-// Rigid is a chain that can tell that it has one state, though that is too large to list.
-type Rigid interface {
-	OneState() bool
+// A Draw returns a state that depends on the dice alone, in buf's storage if there is room.
+// It never gives up on a slow draw, which would bias the rest: its only error is the context's.
+type Draw func(ctx context.Context, dice *Dice, buf State) (State, error)
+
+// Hinter is a chain that helps a sampler to plan its work and to aim its diagnostics.
+type Hinter interface {
+	// Hints must be quick. The work is left to the functions that it returns.
+	Hints() Hints
 }
 
-// Sized is a chain whose starts may have far fewer entries than its other states.
-type Sized interface {
-	// Entries returns a bound on the entries of a state.
-	Entries() int
+// Hints are facts about an instance. Any of them may be left out.
+type Hints struct {
+	// StepCost is roughly how many simple steps, of a few reads of memory, one step is worth.
+	StepCost int
+	// Entries bounds the entries of a state, where the starts may have far fewer than the rest.
+	Entries int
+	// OneState tells whether there is just one state, where that is too slow to list.
+	OneState func() bool
+	// Observables returns the functions of the state along which the chain may be slow.
+	Observables func() []Observable
+	// Neighbours returns the cells that act on a cell. The caller must not change them.
+	Neighbours func(cell int) []int32
 }
 
-// Contracting is a chain with a proved bound on its mixing time.
-type Contracting interface {
-	// CouplingRate returns r such that after t steps from any start the distance from the
-	// stationary law is at most cells·(1−r)^t, as path coupling in Hamming distance
-	// gives (Matthews 2008, Theorem 2.15). It is not positive if the proof fails here.
-	CouplingRate() float64
+// HintsOf returns the chain's hints, if it has any, with a StepCost of at least 1.
+func HintsOf(c Chain) Hints {
+	var hints Hints
+	if hinter, ok := As[Hinter](c); ok {
+		hints = hinter.Hints()
+	}
+	hints.StepCost = max(1, hints.StepCost)
+	return hints
 }
 
 // An Observable is a function of the state that is safe for concurrent use.
@@ -54,42 +116,14 @@ type Observable struct {
 	Of   func(State) float64
 }
 
-// Observed is a chain that knows along which functions of the state it may be slow.
-type Observed interface {
-	Observables() []Observable
-}
-
-// Neighboured is a chain whose cells act on each other through their neighbours.
-type Neighboured interface {
-	// Neighbours returns those of a cell, or nil if the family does not say. Do not change them.
-	Neighbours(cell int) []int32
-}
-
-// Costly is a chain whose step may take much more than a few reads of memory.
-type Costly interface {
-	// StepCost returns roughly how many such simple steps one of its own is worth.
-	StepCost() int
-}
-
 // Linear returns the observable that sums each cell's value times its coefficient.
 func Linear(name string, coefficient func(cell int) float64) Observable {
 	return Observable{name, func(s State) float64 {
 		sum := 0.0
 		for _, e := range s {
-			sum += float64(coefficient(e.Cell) * float64(e.Value)) // the conversion forbids fusing, which differs by machine
+			// The conversion forbids a fused multiply-add, whose rounding differs by machine.
+			sum += float64(coefficient(e.Cell) * float64(e.Value))
 		}
 		return sum
 	}}
-}
-
-// Chance returns the coin's probability, rounded.
-func (c *Coin) Chance() float64 {
-	switch {
-	case c.sides != nil:
-		p, _ := c.sides.probs[0].Float64()
-		return p
-	case c.always:
-		return 1
-	}
-	return 0
 }

@@ -2,6 +2,7 @@ package chain
 
 import (
 	"context"
+	"time"
 
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -12,11 +13,23 @@ const (
 	searchPerState  = 1 << 10
 )
 
+// visitCost is the price of visiting a partial state.
+const visitCost = 600 * time.Nanosecond
+
+type searchBudgetKey struct{}
+
+// WithSearchBudget returns a context under which a [Chain.List] that backtracks ends with
+// [ErrBudget] once it has spent the budget, however many states it has found.
+func WithSearchBudget(ctx context.Context, budget Budget) context.Context {
+	return context.WithValue(ctx, searchBudgetKey{}, budget)
+}
+
 // A Search keeps a backtracking [Chain.List] from running without end among
 // partial states that lead nowhere.
 type Search struct {
 	ctx    context.Context
 	yield  func(State) bool
+	budget Budget // 0 if there is none
 	visits int
 	found  int
 	err    error
@@ -24,7 +37,8 @@ type Search struct {
 
 // NewSearch returns a guard for one call of List.
 func NewSearch(ctx context.Context, yield func(State) bool) *Search {
-	return &Search{ctx: ctx, yield: yield}
+	budget, _ := ctx.Value(searchBudgetKey{}).(Budget)
+	return &Search{ctx: ctx, yield: yield, budget: budget}
 }
 
 // Visit counts a partial state, and reports whether to go on.
@@ -33,8 +47,14 @@ func (s *Search) Visit() bool {
 	if s.visits%1024 != 0 {
 		return true
 	}
-	if s.err = s.ctx.Err(); s.err == nil && s.visits > searchAllowance+searchPerState*s.found {
-		s.err = work.Exceeded(work.Listing, 0, "the states are too slow to list: %d steps of search found %d", s.visits, s.found)
+	switch {
+	case s.ctx.Err() != nil:
+		s.err = s.ctx.Err()
+	case s.budget > 0 && Budget(s.visits)*visitCost > s.budget:
+		s.err = ErrBudget
+	case s.visits > searchAllowance+searchPerState*s.found:
+		s.err = work.Exceeded(work.Listing, 0, "the states are too slow to list: %d steps of search found %d",
+			s.visits, s.found)
 	}
 	return s.err == nil
 }

@@ -93,6 +93,18 @@ func NewCoin(p *big.Rat) *Coin {
 	return &Coin{sides: sides}
 }
 
+// Chance returns the coin's probability, rounded.
+func (c *Coin) Chance() float64 {
+	switch {
+	case c.sides != nil:
+		p, _ := c.sides.probs[0].Float64()
+		return p
+	case c.always:
+		return 1
+	}
+	return 0
+}
+
 // Powers returns a function for base^k, k ≥ 0, that computes each power once and
 // is safe for concurrent use.
 func Powers(base *big.Rat) func(k int) *big.Rat {

@@ -40,9 +40,9 @@ func newWatch(c chain.Chain, size, runs int, typical chain.State) *watch {
 	w := &watch{buckets: cells, runs: make([]record, runs)}
 	if cells > 2*size+1<<12 {
 		w.buckets, w.shared = size+1<<12, true
-	} else if neighboured, ok := chain.As[chain.Neighboured](c); ok {
+	} else if neighbours := chain.HintsOf(c).Neighbours; neighbours != nil {
 		for cell := range cells {
-			if near := neighboured.Neighbours(cell); len(near) >= crowd {
+			if near := neighbours(cell); len(near) >= crowd {
 				w.around = append(w.around, near)
 			}
 		}

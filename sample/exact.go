@@ -6,35 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// What one unit of effort allows a try at listing: states, their entries in all, and
-// looks at the context, of which a search takes one for about a thousand partial states.
+// QuickBudget is what is spent on an exact method before the chain is considered.
+const QuickBudget = 40 * time.Millisecond
+
+// What one unit of effort allows a try at listing: states, and their entries in all.
 const (
 	listStates  = 1 << 16
 	listEntries = 1 << 21
-	listLooks   = 64
 )
-
-// metered is a context that ends when it has been looked at too often. That bounds
-// a search on one goroutine by its work, which a deadline would not.
-type metered struct {
-	context.Context
-	looks int
-}
-
-var errMeter = work.Limitf("the search for states took too long")
-
-func (m *metered) Err() error {
-	if m.looks--; m.looks < 0 {
-		return errMeter
-	}
-	return m.Context.Err()
-}
 
 // count sets the number of states, if they can be listed with the effort.
 func (p *planner) count(ctx context.Context, effort int) error {
@@ -43,8 +29,9 @@ func (p *planner) count(ctx context.Context, effort int) error {
 	if cells > 1 || top >= most {
 		most = min(most, effort*listStates, max(1, effort*listEntries/size))
 	}
-	rigid, knows := chain.As[chain.Rigid](p.chain)
-	if knows && rigid.OneState() {
+	oneState := chain.HintsOf(p.chain).OneState
+	knows := oneState != nil
+	if knows && oneState() {
 		p.states = 1
 	}
 	if p.states > 0 || knows && cells > effort*listStates {
@@ -57,7 +44,8 @@ func (p *planner) count(ctx context.Context, effort int) error {
 		}
 	}
 	n := 0
-	err := p.chain.List(&metered{ctx, effort*listLooks + size/64}, func(chain.State) bool {
+	budget := chain.Budget(effort)*QuickBudget + chain.Budget(size)*10*time.Microsecond
+	err := p.chain.List(chain.WithSearchBudget(ctx, budget), func(chain.State) bool {
 		n++
 		return n <= most
 	})
@@ -85,14 +73,16 @@ func drawing(source *chain.Source) *Sampler {
 // only returns the sampler of an instance with one state.
 func (p *planner) only() *Sampler {
 	state := p.starts[0]
-	return drawing(&chain.Source{How: "of the only state", NewDraw: func() func(*chain.Dice, chain.State) chain.State {
-		return func(_ *chain.Dice, buf chain.State) chain.State { return append(buf[:0], state...) }
+	return drawing(&chain.Source{How: "of the only state", NewDraw: func() chain.Draw {
+		return func(_ context.Context, _ *chain.Dice, buf chain.State) (chain.State, error) {
+			return append(buf[:0], state...), nil
+		}
 	}})
 }
 
 // exact returns a sampler that runs no chain, or nil if there is none within the effort.
 func (p *planner) exact(ctx context.Context, effort int) (*Sampler, error) {
-	if _, trusted := chain.As[chain.Connector](p.chain); !trusted {
+	if _, trusted := chain.As[chain.Balanced](p.chain); !trusted {
 		return p.solved(ctx)
 	}
 	if p.states > 0 {
@@ -101,7 +91,7 @@ func (p *planner) exact(ctx context.Context, effort int) (*Sampler, error) {
 		}
 	}
 	if drawable, ok := chain.As[chain.Drawable](p.chain); ok {
-		if source, err := drawable.Exact(ctx, effort); source != nil {
+		if source, err := drawable.Exact(ctx, chain.Budget(effort)*QuickBudget); source != nil {
 			return drawing(source), nil
 		} else if err != nil {
 			return nil, err
@@ -126,7 +116,7 @@ func (p *planner) exactOrRefuse(ctx context.Context) (*Sampler, error) {
 	if err := p.count(ctx, cmp.Or(p.MaxStates, enumerate.DefaultMaxStates)/listStates+1); err != nil {
 		return nil, err
 	}
-	if _, trusted := chain.As[chain.Connector](p.chain); trusted && p.states > 0 {
+	if _, trusted := chain.As[chain.Balanced](p.chain); trusted && p.states > 0 {
 		return p.listed(ctx)
 	}
 	return nil, work.Limitf("this instance has no exact sampler: its states are too many to list or to count, or its law is too large to solve for")
@@ -175,9 +165,9 @@ func byWeight(weights enumerate.Fractions, state func(x int, buf chain.State) ch
 		masses[code] = new(big.Rat).Mul(weight, big.NewRat(int64(len(members[code])), 1))
 	}
 	law := chain.NewWeights(masses)
-	draw := func(dice *chain.Dice, buf chain.State) chain.State {
+	draw := func(_ context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
 		alike := members[dice.Choose(law)]
-		return state(int(alike[dice.Pick(len(alike))]), buf)
+		return state(int(alike[dice.Pick(len(alike))]), buf), nil
 	}
-	return &chain.Source{How: how, NewDraw: func() func(*chain.Dice, chain.State) chain.State { return draw }}
+	return &chain.Source{How: how, NewDraw: func() chain.Draw { return draw }}
 }

@@ -15,8 +15,8 @@ import (
 // observables returns the family's own, and the distance from each of the starts.
 func observables(c chain.Chain, starts []chain.State) []chain.Observable {
 	var all []chain.Observable
-	if observed, ok := chain.As[chain.Observed](c); ok {
-		all = observed.Observables()
+	if own := chain.HintsOf(c).Observables; own != nil {
+		all = own()
 	}
 	if cells, _ := c.Space().Cells(); cells == 1 {
 		return append(all, chain.Linear("place in the list", func(int) float64 { return 1 }))

@@ -118,8 +118,8 @@ func (p *planner) findStarts(ctx context.Context, n int) error {
 // size returns roughly how many parts of a state can change.
 func (p *planner) size() int {
 	size := max(1, len(p.starts[0]))
-	if sized, ok := chain.As[chain.Sized](p.chain); ok {
-		return max(size, sized.Entries())
+	if entries := chain.HintsOf(p.chain).Entries; entries > 0 {
+		return max(size, entries)
 	}
 	if rows, cols := p.chain.Sites(); cols == 1 || cols == rows {
 		cells, _ := p.chain.Space().Cells()
@@ -192,9 +192,9 @@ func disconnected(m *enumerate.Matrix, doubt error) error {
 }
 
 // matrix enumerates c, which has the planner's states, or returns nil if that is too dear.
-// A chain that is not a [chain.Connector] is enumerated at any price within the limit.
+// A chain that is not [chain.Balanced] is enumerated at any price within the limit.
 func (p *planner) matrix(ctx context.Context, c chain.Chain, effort int) (*enumerate.Matrix, error) {
-	if _, trusted := chain.As[chain.Connector](c); !trusted {
+	if _, trusted := chain.As[chain.Balanced](c); !trusted {
 		return p.whole(ctx)
 	}
 	// The matrix of a chain on one cell is no larger than its instance.

@@ -23,14 +23,17 @@ import (
 type hurried struct {
 	chain.Chain
 	chain.Starter
-	chain.Observed
+	chain.Balanced
+	hints chain.Hints
 }
 
 func hurry(c chain.Chain) hurried {
-	return hurried{c, c.(chain.Starter), c.(chain.Observed)}
+	hints := chain.HintsOf(c)
+	hints.StepCost, hints.Neighbours = 64, nil
+	return hurried{c, c.(chain.Starter), c.(chain.Balanced), hints}
 }
 
-func (hurried) StepCost() int                             { return 64 }
+func (h hurried) Hints() chain.Hints                      { return h.hints }
 func (h hurried) Connected() (chain.Chain, string, error) { return h, "", nil }
 
 func TestTrapsAreRefused(t *testing.T) {

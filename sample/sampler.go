@@ -159,15 +159,12 @@ func generator(seed uint64, use purpose, k int) *rand.Rand {
 
 // stepCost is the price of a step, in simple steps. A rule that can fail is interpreted.
 func stepCost(c chain.Chain) int {
-	if costly, ok := chain.As[chain.Costly](c); ok {
-		return max(1, costly.StepCost())
-	}
-	if _, known := chain.As[chain.Connector](c); !known {
+	if _, known := chain.As[chain.Hinter](c); !known {
 		if _, fallible := c.NewWalker().(chain.Fallible); fallible {
 			return 64
 		}
 	}
-	return 1
+	return chain.HintsOf(c).StepCost
 }
 
 // A runner is a run that heeds its context and the failures of its rule.

@@ -77,12 +77,12 @@ func (p *planner) byMatrix(ctx context.Context, c chain.Chain, m *enumerate.Matr
 
 // byCoupling takes the steps from the family's proof, or returns nil if it has none that is affordable.
 func (p *planner) byCoupling(c chain.Chain) *Sampler {
-	proof, ok := chain.As[chain.Contracting](c)
+	proof, ok := chain.As[chain.Mixer](c)
 	if !ok {
 		return nil
 	}
 	cells, _ := c.Space().Cells()
-	rate := proof.CouplingRate()
+	rate := proof.Mixing().Rate
 	if rate*float64(cells) < leastRate || moving(c) < leastMoving {
 		return nil
 	}

@@ -170,7 +170,7 @@ type worker[T any] struct {
 	traced  int // the first sample that is not
 
 	run   runner
-	draw  func(*chain.Dice, chain.State) chain.State
+	draw  chain.Draw
 	dice  *chain.Dice
 	state chain.State
 }
@@ -189,12 +189,12 @@ func (w *worker[T]) begin(ctx context.Context, block int) error {
 }
 
 // next moves on by one sample, and sets the state if it is wanted.
-func (w *worker[T]) next(ctx context.Context, wanted bool) error {
+func (w *worker[T]) next(ctx context.Context, wanted bool) (err error) {
 	if w.source != nil {
-		w.state = w.draw(w.dice, w.state)
-		return nil
+		w.state, err = w.draw(ctx, w.dice, w.state)
+		return err
 	}
-	err := w.run.advance(ctx, w.Steps, w.jitter)
+	err = w.run.advance(ctx, w.Steps, w.jitter)
 	if wanted {
 		w.state = w.run.Walker().State(w.state)
 	}

@@ -17,3 +17,6 @@ func (c *Chain) Connected() (chain.Chain, string, error) {
 	wider.newWalker = func() chain.Walker { return reverser{margins.NewSwitcher(c.model)} }
 	return &wider, "reversals of directed triangles", nil
 }
+
+// DetailedBalance implements [chain.Balanced].
+func (*Chain) DetailedBalance() {}

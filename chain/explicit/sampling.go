@@ -15,9 +15,15 @@ func (w *RandomWalk) Connected() (chain.Chain, string, error) {
 	return w, "", nil
 }
 
-// Observables implements [chain.Observed], with the distances from the first vertex, from
+// DetailedBalance implements [chain.Balanced].
+func (*RandomWalk) DetailedBalance() {}
+
+// Hints implements [chain.Hinter].
+func (w *RandomWalk) Hints() chain.Hints { return chain.Hints{Observables: w.observables} }
+
+// observables returns the distances from the first vertex, from
 // the one farthest from it, and from a few others.
-func (w *RandomWalk) Observables() []chain.Observable {
+func (w *RandomWalk) observables() []chain.Observable {
 	var all []chain.Observable
 	for _, v := range []int{0, w.farthest(0), w.len() / 3, w.len() - 1} {
 		distance := graphs.Distances(w.graph, v)

@@ -10,16 +10,17 @@ import (
 )
 
 // Labellings returns an exact sampler of the terms of [Potts], or nil if the graph is too
-// wide or too long for the effort.
-func Labellings(ctx context.Context, g *graphs.Graph, q int, interaction *big.Rat, effort int) (*chain.Source, error) {
-	if g.N+len(g.Edges) > 2*effortSites*min(effort, 4) {
+// wide or too long for the budget.
+func Labellings(ctx context.Context, g *graphs.Graph, q int, interaction *big.Rat, budget chain.Budget,
+) (*chain.Source, error) {
+	if g.N+len(g.Edges) > 2*maxSites(budget) {
 		return nil, nil
 	}
 	var opens [][]int32
 	recur := func(meter *Meter) *Recurrence {
 		return labelAll(meter, g, q, interaction, func(open []int32) { opens = append(opens, slices.Clone(open)) })
 	}
-	return Retrace(ctx, effort, recur, func() func([]int, *chain.Dice, chain.State) chain.State {
+	return Retrace(ctx, budget, recur, func() func([]int, *chain.Dice, chain.State) chain.State {
 		labels, used := make([]int, g.N), []int(nil)
 		return func(choices []int, dice *chain.Dice, buf chain.State) chain.State {
 			for layer, open := range opens {

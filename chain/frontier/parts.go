@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 
@@ -49,12 +50,12 @@ func OverComponents(ctx context.Context, g *graphs.Graph, sum func(part *graphs.
 	return new(big.Rat).SetFrac(Product(tops), Product(bottoms)), nil
 }
 
-// CountWithin is [Plan.Count] for a budget whose unit is about a millisecond.
-func (p *Plan) CountWithin(ctx context.Context, fugacity *big.Rat, budget int) (*big.Rat, error) {
+// CountWithin is [Plan.Count] within a budget.
+func (p *Plan) CountWithin(ctx context.Context, fugacity *big.Rat, budget chain.Budget) (*big.Rat, error) {
 	// Half way through, a sum has at most so many words.
 	words := len(p.steps) * max(fugacity.Num().BitLen(), fugacity.Denom().BitLen()) / 128
 	p.room = MaxBytes / (8 * (words + 8))
-	return p.Count(ctx, fugacity, min(budget, 1<<40)*1e6/(120+words))
+	return p.Count(ctx, fugacity, int(budget.Nanoseconds())/(120+words))
 }
 
 // Sweeping is how a plan or a recurrence on a graph counts.

@@ -16,7 +16,7 @@ import (
 // labelled and have a neighbour that is not, share one. With k labels in use there, the
 // next vertex joins one of them or takes one of the q−k others. With an interaction
 // of a/b, an edge weighs a if its ends agree and b if not.
-func Potts(ctx context.Context, g *graphs.Graph, q int, interaction *big.Rat, budget int) (*big.Rat, error) {
+func Potts(ctx context.Context, g *graphs.Graph, q int, interaction *big.Rat, budget chain.Budget) (*big.Rat, error) {
 	meter := NewMeter(ctx, budget, "the graph's width is")
 	return OverComponents(ctx, g, func(g *graphs.Graph) (*big.Rat, error) {
 		total, err := labelAll(meter, g, q, interaction, func([]int32) {}).Total()

@@ -6,10 +6,11 @@ import (
 	"iter"
 	"math/big"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// A Meter charges work to a budget whose unit is about a millisecond. It counts work
+// A Meter charges work to a budget. It counts work
 // and never times it, so what is refused is the same on every machine.
 type Meter struct {
 	ctx        context.Context
@@ -20,8 +21,8 @@ type Meter struct {
 }
 
 // NewMeter returns a meter whose refusal says that what is too large.
-func NewMeter(ctx context.Context, budget int, what string) *Meter {
-	left := min(budget, 1<<40) * 1e6
+func NewMeter(ctx context.Context, budget chain.Budget, what string) *Meter {
+	left := int(budget.Nanoseconds())
 	return &Meter{ctx: ctx, what: what, left: left, next: left}
 }
 

@@ -29,13 +29,13 @@ func (r *Recurrence) keep(i int32) {
 }
 
 // Retrace returns an exact sampler from a recurrence, or nil if that is too large for the
-// effort. The recurrence is made on the meter that is given. A draw follows its arcs back from
+// budget. The recurrence is made on the meter that is given. A draw follows its arcs back from
 // the end, each with the share of the ways that came by it. The function that newState returns,
 // for one goroutine, is given each layer's [Recurrence.Choice] and picks among the ways of that.
-func Retrace(ctx context.Context, effort int, recur func(*Meter) *Recurrence,
+func Retrace(ctx context.Context, budget chain.Budget, recur func(*Meter) *Recurrence,
 	newState func() func(choices []int, dice *chain.Dice, buf chain.State) chain.State,
 ) (*chain.Source, error) {
-	meter := NewMeter(ctx, 40*min(effort, 32), "")
+	meter := NewMeter(ctx, min(budget, maxUnits*unit), "")
 	meter.keeps = true
 	r := recur(meter)
 	for range r.Nodes() {
@@ -47,9 +47,9 @@ func Retrace(ctx context.Context, effort int, recur func(*Meter) *Recurrence,
 		return nil, err
 	}
 	layers := r.arcs
-	return &chain.Source{How: "by counting", NewDraw: func() func(*chain.Dice, chain.State) chain.State {
+	return &chain.Source{How: "by counting", NewDraw: func() chain.Draw {
 		choices, state, way := make([]int, len(layers)), newState(), new(big.Int)
-		return func(dice *chain.Dice, buf chain.State) chain.State {
+		return func(_ context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
 			var node int32
 			for layer := len(layers) - 1; layer >= 0; layer-- {
 				arcs, i := layers[layer][node], 0
@@ -59,7 +59,7 @@ func Retrace(ctx context.Context, effort int, recur func(*Meter) *Recurrence,
 				}
 				node, choices[layer] = arcs[i].from, arcs[i].choice
 			}
-			return state(choices[:len(layers)-1], dice, buf)
+			return state(choices[:len(layers)-1], dice, buf), nil
 		}
 	}}, nil
 }

@@ -16,7 +16,7 @@ import (
 type model interface {
 	Space() chain.Space
 	List(ctx context.Context, yield func(chain.State) bool) error
-	chain.Weighted
+	chain.Balanced
 	chain.Symmetric
 	chain.Starter
 	chain.Counter

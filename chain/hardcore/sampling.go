@@ -12,45 +12,42 @@ import (
 // sampled is what a model knows about sampling, whatever the rule.
 type sampled interface {
 	chain.Drawable
-	chain.Observed
-	chain.Neighboured
+	chain.Hinter
 	// rivals bounds the sites that one site blocks.
 	rivals() int
-	// changeCost is the price of inserting or deleting a site, in simple steps.
-	changeCost() int
 }
 
-func (g *gas) source(ctx context.Context, sites int, plan func(*graphs.Graph) *frontier.Plan, effort int) (*chain.Source, error) {
-	return frontier.Source(ctx, sites, func() *frontier.Plan { return plan(g.graph) }, g.fugacity, effort,
+func (g *gas) source(ctx context.Context, sites int, plan func(*graphs.Graph) *frontier.Plan, budget chain.Budget) (*chain.Source, error) {
+	return frontier.Source(ctx, sites, func() *frontier.Plan { return plan(g.graph) }, g.fugacity, budget,
 		func(site int32) chain.Entry { return chain.Entry{Cell: int(site), Value: 1} })
 }
 
-func (m *matchings) Exact(ctx context.Context, effort int) (*chain.Source, error) {
-	return m.source(ctx, len(m.graph.Edges), frontier.Matchings, effort)
+func (m *matchings) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
+	return m.source(ctx, len(m.graph.Edges), frontier.Matchings, budget)
 }
 
-func (m *nearPerfect) Exact(ctx context.Context, effort int) (*chain.Source, error) {
-	return m.source(ctx, len(m.graph.Edges), func(g *graphs.Graph) *frontier.Plan { return frontier.NearPerfect(g, 2) }, effort)
+func (m *nearPerfect) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
+	return m.source(ctx, len(m.graph.Edges), func(g *graphs.Graph) *frontier.Plan { return frontier.NearPerfect(g, 2) }, budget)
 }
 
-func (m *independentSets) Exact(ctx context.Context, effort int) (*chain.Source, error) {
-	return m.source(ctx, m.graph.N, frontier.IndependentSets, effort)
+func (m *independentSets) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
+	return m.source(ctx, m.graph.N, frontier.IndependentSets, budget)
 }
 
 // Exact implements [chain.Drawable]. There is no source: the weights are not the model's.
-func (*HoleWeighted) Exact(context.Context, int) (*chain.Source, error) { return nil, nil }
+func (*HoleWeighted) Exact(context.Context, chain.Budget) (*chain.Source, error) { return nil, nil }
 
 var size = chain.Linear("size", func(int) float64 { return 1 })
 
-// Observables has the summed length of the edges, in the numbering of the vertices,
+// observables has the summed length of the edges, in the numbering of the vertices,
 // which tells the directions of a lattice apart.
-func (m *matchings) Observables() []chain.Observable {
+func (m *matchings) observables() []chain.Observable {
 	return []chain.Observable{size, chain.Linear("span of the edges", func(e int) float64 {
 		return float64(m.graph.Edges[e].V - m.graph.Edges[e].U)
 	})}
 }
 
-func (m *independentSets) Observables() []chain.Observable {
+func (m *independentSets) observables() []chain.Observable {
 	side, bipartite := graphs.Bipartition(m.graph)
 	if !bipartite {
 		return []chain.Observable{size}
@@ -58,19 +55,23 @@ func (m *independentSets) Observables() []chain.Observable {
 	return []chain.Observable{size, chain.Linear("excess of one side", func(v int) float64 { return float64(1 - 2*side[v]) })}
 }
 
-// Neighbours gives none, since matchings have no phases for them to show.
-func (*matchings) Neighbours(int) []int32 { return nil }
+// Hints gives no neighbours, since matchings have no phases for them to show.
+func (m *matchings) Hints() chain.Hints { return chain.Hints{StepCost: 1, Observables: m.observables} }
 
-func (m *independentSets) Neighbours(v int) []int32 { return m.graph.Neighbours(v) }
+func (m *independentSets) Hints() chain.Hints {
+	return chain.Hints{
+		StepCost: 1 + len(m.graph.Edges)/(8*max(1, m.graph.N)), Observables: m.observables, Neighbours: m.graph.Neighbours,
+	}
+}
 
 func (m *matchings) rivals() int       { return 2 * max(0, m.graph.MaxDegree()-1) }
 func (m *independentSets) rivals() int { return m.graph.MaxDegree() }
 
-func (*matchings) changeCost() int         { return 1 }
-func (m *independentSets) changeCost() int { return 1 + len(m.graph.Edges)/(8*max(1, m.graph.N)) }
+// DetailedBalance implements [chain.Balanced].
+func (*gas) DetailedBalance() {}
 
-// StepCost implements [chain.Costly].
-func (c *Local) StepCost() int { return c.changeCost() }
+// Mixing implements [chain.Mixer].
+func (c *Local) Mixing() chain.Mixing { return chain.Mixing{Rate: c.couplingRate()} }
 
 // Connected implements [chain.Connector]. Deletions lead from any state to the empty
 // one. In Broder's chain, slides unwind an alternating path or cycle.
@@ -79,13 +80,13 @@ func (c *Local) Connected() (chain.Chain, string, error) { return c, "", nil }
 // Connected implements [chain.Connector]: the moves are those of Broder's chain.
 func (c *HoleWeighted) Connected() (chain.Chain, string, error) { return c, "", nil }
 
-// CouplingRate implements [chain.Contracting].
+// couplingRate is [chain.Mixing.Rate].
 //
 // Let X be Y with one more site v, and let both choose the same site. At v, they meet if
 // just one of X's deletion and Y's insertion happens. At a rival of v, either Y may
 // insert, which adds at most 1 to the distance, or Y may slide and X not, which adds 2.
 // Elsewhere they move alike.
-func (c *Local) CouplingRate() float64 {
+func (c *Local) couplingRate() float64 {
 	if _, limited := c.model.(*nearPerfect); limited {
 		return 0
 	}
@@ -94,14 +95,15 @@ func (c *Local) CouplingRate() float64 {
 	return (min(either, 2-either) - float64(c.rivals())*max(insert, 2*c.rule.slide.Chance())) / float64(max(1, sites))
 }
 
-// StepCost implements [chain.Costly].
-func (c *Block) StepCost() int {
-	total := 0
+// Hints implements [chain.Hinter].
+func (c *Block) Hints() chain.Hints {
+	hints, total := c.model.Hints(), 0
 	for _, at := range c.places {
 		p := c.patterns[at.pattern]
-		total += len(p.offsets)*c.changeCost() + p.diagram.Nodes()/16
+		total += len(p.offsets)*hints.StepCost + p.diagram.Nodes()/16
 	}
-	return 2 + total/max(1, len(c.places))
+	hints.StepCost = 2 + total/max(1, len(c.places))
+	return hints
 }
 
 // Connected implements [chain.Connector]. A site in some block's interior can be deleted.

@@ -14,7 +14,7 @@ type load struct{ weight, sets *big.Int }
 
 // Count implements [chain.Counter], for a few dozen items or a modest capacity. It finds
 // the loads of each half of the items, and pairs those that fit together.
-func (c *Chain) Count(ctx context.Context, budget int) (chain.Total, error) {
+func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, error) {
 	meter := frontier.NewMeter(ctx, budget, "the items and the capacity are")
 	capacity := new(big.Int).SetBits(slices.Clone(c.capacity))
 	first, second := c.loads(meter, 0, c.items/2, capacity), c.loads(meter, c.items/2, c.items, capacity)

@@ -10,8 +10,17 @@ import (
 // Connected implements [chain.Connector]: any set can be emptied.
 func (c *Chain) Connected() (chain.Chain, string, error) { return c, "", nil }
 
-// Observables implements [chain.Observed]. The load is in units of the top word of an amount.
-func (c *Chain) Observables() []chain.Observable {
+// DetailedBalance implements [chain.Balanced].
+func (*Chain) DetailedBalance() {}
+
+// Mixing implements [chain.Mixer].
+func (*Chain) Mixing() chain.Mixing { return chain.Mixing{NoSlowPhase: true} }
+
+// Hints implements [chain.Hinter].
+func (c *Chain) Hints() chain.Hints { return chain.Hints{Observables: c.observables} }
+
+// observables returns the size, and the load in units of the top word of an amount.
+func (c *Chain) observables() []chain.Observable {
 	return []chain.Observable{
 		chain.Linear("size", func(int) float64 { return 1 }),
 		chain.Linear("load", func(item int) (load float64) {

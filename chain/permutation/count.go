@@ -16,7 +16,7 @@ import (
 const maxCountedOnes = 1 << 23
 
 // Count implements [chain.Counter]. The total is the permanent of the restrictions.
-func (c *Chain) Count(ctx context.Context, budget int) (chain.Total, error) {
+func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, error) {
 	r := c.allowed
 	if product := r.countNested(); product != nil {
 		return chain.Total{Weight: new(big.Rat).SetInt(product), How: "by the product formula for nested rows"}, nil
@@ -83,7 +83,7 @@ func (r *Restrictions) countNested() *big.Int {
 
 // countIntervals gives out the columns from left to right. Rows that have begun and that
 // end in the same column are alike, so a node says how many wait for each such deadline.
-func (r *Restrictions) countIntervals(ctx context.Context, budget int) (*big.Int, error) {
+func (r *Restrictions) countIntervals(ctx context.Context, budget chain.Budget) (*big.Int, error) {
 	rows := slices.SortedFunc(slices.Values(r.runs), func(a, b run) int { return int(a.lo - b.lo) })
 	ways := frontier.NewRecurrence(frontier.NewMeter(ctx, budget, "the intervals are"), nil)
 	var deadlines []int32 // ascending

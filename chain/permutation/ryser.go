@@ -13,8 +13,8 @@ import (
 // maxRyser is the most rows for which every permanent is below 2¹²⁸.
 const maxRyser = 34
 
-// ryserCost is in the units of a budget.
-func ryserCost(n int) int { return 1 << n >> 21 }
+// ryserCost is half a nanosecond for each set of columns.
+func ryserCost(n int) work.Budget { return 1 << n / 2 }
 
 // ryser returns the permanent of the 0/1 matrix whose rows are the given sets of columns.
 //

@@ -69,9 +69,23 @@ func (r *Restrictions) shortestFirst() []int32 {
 	return order
 }
 
-// Observables implements [chain.Observed]. The longest row is the one that must cross
+// DetailedBalance implements [chain.Balanced].
+func (*Chain) DetailedBalance() {}
+
+// Mixing implements [chain.Mixer].
+func (c *Chain) Mixing() chain.Mixing {
+	if !c.adjacent && c.allowed.Monotone() {
+		return chain.Mixing{Theorem: "Dyer, Jerrum and Müller 2017, for monotone rows"}
+	}
+	return chain.Mixing{Doubt: "rapid mixing is proved only for swaps of any two rows, where the rows are monotone"}
+}
+
+// Hints implements [chain.Hinter].
+func (c *Chain) Hints() chain.Hints { return chain.Hints{Observables: c.observables} }
+
+// observables includes the place of the longest row, which is the one that must cross
 // the bottleneck in Matthews' traps.
-func (c *Chain) Observables() []chain.Observable {
+func (c *Chain) observables() []chain.Observable {
 	longest := int(c.allowed.shortestFirst()[c.allowed.Len()-1])
 	return []chain.Observable{
 		chain.Linear("sum of row times column", func(row int) float64 { return float64(row) }),
@@ -80,7 +94,7 @@ func (c *Chain) Observables() []chain.Observable {
 }
 
 // Exact implements [chain.Drawable], for rows that are nested or whose graph is narrow.
-func (c *Chain) Exact(ctx context.Context, effort int) (*chain.Source, error) {
+func (c *Chain) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
 	if source := c.nested(); source != nil {
 		return source, nil
 	}
@@ -89,7 +103,7 @@ func (c *Chain) Exact(ctx context.Context, effort int) (*chain.Source, error) {
 	return frontier.Source(ctx, c.allowed.Ones(), func() *frontier.Plan {
 		g = graphs.New(2*n, c.allowed.edges())
 		return frontier.NearPerfect(g, 0)
-	}, big.NewRat(1, 1), effort, func(site int32) chain.Entry {
+	}, big.NewRat(1, 1), budget, func(site int32) chain.Entry {
 		return chain.Entry{Cell: int(g.Edges[site].U), Value: int(g.Edges[site].V) - n}
 	})
 }
@@ -116,15 +130,15 @@ func (c *Chain) nested() *chain.Source {
 			columns = append(columns, reached.hi+1)
 		}
 	}
-	return &chain.Source{How: "row by row, since the intervals are nested", NewDraw: func() func(*chain.Dice, chain.State) chain.State {
+	return &chain.Source{How: "row by row, since the intervals are nested", NewDraw: func() chain.Draw {
 		free, cols := chain.Padded[int32](len(order)), chain.Padded[int32](len(order))
-		return func(dice *chain.Dice, buf chain.State) chain.State {
+		return func(_ context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
 			copy(free, columns)
 			for taken, row := range order {
 				i := taken + dice.Pick(int(runs[row].hi-runs[row].lo)+1-taken)
 				cols[row], free[i] = free[i], free[taken]
 			}
-			return chain.FromValues(cols, buf)
+			return chain.FromValues(cols, buf), nil
 		}
 	}}
 }

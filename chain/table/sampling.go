@@ -6,5 +6,12 @@ import "github.com/oddwalk/oddwalk/chain"
 // block that allows it, and those moves connect the matrices with any margins.
 func (c *Chain) Connected() (chain.Chain, string, error) { return c, "", nil }
 
-// StepCost implements [chain.Costly].
-func (c *Chain) StepCost() int { return 1 + c.dealt/2 }
+// DetailedBalance implements [chain.Balanced].
+func (*Chain) DetailedBalance() {}
+
+// Hints implements [chain.Hinter].
+func (c *Chain) Hints() chain.Hints {
+	hints := c.model.Hints()
+	hints.StepCost = 1 + c.dealt/2
+	return hints
+}

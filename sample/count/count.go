@@ -91,7 +91,7 @@ func Exact(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	var refusal error
 	if counter, ok := chain.As[chain.Counter](c); ok {
 		var total chain.Total
-		if total, refusal = counter.Count(ctx, int(opts.Budget.Milliseconds())*opts.Effort); refusal == nil {
+		if total, refusal = counter.Count(ctx, opts.Budget*chain.Budget(opts.Effort)); refusal == nil {
 			return Result{Total: quantity.Rat(total.Weight), How: "counted " + total.How}, nil
 		}
 		if !errors.Is(refusal, work.ErrLimit) {

@@ -33,12 +33,7 @@ func sites(c chain.Chain) int {
 	return max(1, rows*cols)
 }
 
-func stepCost(c chain.Chain) float64 {
-	if costly, ok := chain.As[chain.Costly](c); ok {
-		return float64(max(1, costly.StepCost()))
-	}
-	return 1
-}
+func stepCost(c chain.Chain) float64 { return float64(chain.HintsOf(c).StepCost) }
 
 // cost is that of a look, in simple steps.
 func (s *stage) cost() float64 { return float64(s.spacing) * stepCost(s.Chain) }

@@ -80,7 +80,10 @@ func (t *tester) draw(ctx context.Context, source *chain.Source) error {
 		own := chain.NewDice(dice[b])
 		var s chain.State
 		for i := b * t.Samples / blocks; i < (b+1)*t.Samples/blocks && ctx.Err() == nil; i++ {
-			s = draw(own, s)
+			var err error
+			if s, err = draw(ctx, own, s); err != nil {
+				return err
+			}
 			scores[i] = score(s)
 		}
 		return ctx.Err()

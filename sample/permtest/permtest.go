@@ -148,7 +148,7 @@ func (t *tester) null(ctx context.Context) (Basis, *Movement, error) {
 		if err := t.list(ctx); t.Method == sample.Exact || !errors.Is(err, work.ErrLimit) {
 			return Listing, nil, err
 		}
-		source, err := t.chain.Exact(ctx, 1)
+		source, err := t.chain.Exact(ctx, sample.QuickBudget)
 		if err != nil {
 			return "", nil, err
 		}

@@ -14,7 +14,7 @@ import (
 
 // Count implements [chain.Counter]. It fills in a row at a time. Columns that lack the
 // same amount are alike, so it keeps only how many lack each amount.
-func (m *Model) Count(ctx context.Context, budget int) (chain.Total, error) {
+func (m *Model) Count(ctx context.Context, budget chain.Budget) (chain.Total, error) {
 	c := &census{meter: frontier.NewMeter(ctx, budget, "the margins or degrees are"), known: map[[2]int]*big.Int{}}
 	var r *frontier.Recurrence
 	switch rows, cols := m.spec.Rows, m.spec.Cols; m.spec.Shape {

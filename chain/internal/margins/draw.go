@@ -15,7 +15,7 @@ const maxDrawnLines = 1 << 10
 
 // Exact implements [chain.Drawable] for 0/1 matrices and graphs, from the recurrences that
 // count them. Those choose how many columns a row takes from each class, and a draw adds which.
-func (m *Model) Exact(ctx context.Context, effort int) (*chain.Source, error) {
+func (m *Model) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
 	s := m.spec
 	if s.Shape != Binary && s.Shape != Graph || len(s.Rows)+len(s.Cols) > maxDrawnLines {
 		return nil, nil
@@ -34,7 +34,7 @@ func (m *Model) Exact(ctx context.Context, effort int) (*chain.Source, error) {
 		}
 		return c.matrices(descending(s.Rows), descending(s.Cols))
 	}
-	return frontier.Retrace(ctx, effort, recur, func() func([]int, *chain.Dice, chain.State) chain.State {
+	return frontier.Retrace(ctx, budget, recur, func() func([]int, *chain.Dice, chain.State) chain.State {
 		lacking := make(byLack, classes)
 		return func(choices []int, dice *chain.Dice, buf chain.State) chain.State {
 			lacking.reset(cols)

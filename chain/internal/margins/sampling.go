@@ -7,9 +7,17 @@ import (
 	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
-// Observables implements [chain.Observed], with what the starts push to its extremes:
+// Mixing implements [chain.Mixer].
+func (*Model) Mixing() chain.Mixing { return chain.Mixing{NoSlowPhase: true} }
+
+// Hints implements [chain.Hinter].
+func (m *Model) Hints() chain.Hints {
+	return chain.Hints{Entries: m.Entries(), OneState: m.OneState, Observables: m.observables}
+}
+
+// observables returns what the starts push to its extremes:
 // whether full rows meet full columns, and early rows early columns.
-func (m *Model) Observables() []chain.Observable {
+func (m *Model) observables() []chain.Observable {
 	rows, cols := m.spec.Rows, m.spec.Cols
 	return []chain.Observable{
 		chain.Linear("assortativity", func(cell int) float64 { return float64(rows[cell/len(cols)]) * float64(cols[cell%len(cols)]) }),
@@ -17,7 +25,7 @@ func (m *Model) Observables() []chain.Observable {
 	}
 }
 
-// Entries implements [chain.Sized].
+// Entries bounds the entries of a state.
 func (m *Model) Entries() int {
 	if m.spec.Shape == Graph {
 		return m.total / 2
@@ -25,7 +33,7 @@ func (m *Model) Entries() int {
 	return Support(m)
 }
 
-// OneState implements [chain.Rigid].
+// OneState reports whether the sums allow just one state.
 //
 // Put the fullest rows first, and let each column have its ones in the first rows that it
 // may use. No matrix has more ones in its first k rows, for any k, so if this one has the
