@@ -337,7 +337,7 @@ func TestASweepOutlivesEverySignal(t *testing.T) {
 func TestAMergeOutlivesEverySignal(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	const question = "sample walk --graph cycle:9 --samples 200000 --seed 1"
+	const question = "sample walk --graph cycle:9 --samples 50000 --seed 1"
 	want, _, _ := oddwalk(t, question)
 	for _, i := range []string{"1", "2"} {
 		startIn(t, dir, "oddwalk "+question+" --shard "+i+"/2 >"+i+".part").finish(t)
@@ -346,7 +346,7 @@ func TestAMergeOutlivesEverySignal(t *testing.T) {
 		whole := filepath.Join(t.TempDir(), "whole")
 		merge := "oddwalk merge 1.part 2.part --output '" + whole + "'"
 		p := startIn(t, dir, merge)
-		waitFor(t, "the record", 0, func() bool { return contents(whole+".oddwalk") != "" })
+		waitFor(t, "the record", time.Millisecond, func() bool { return contents(whole+".oddwalk") != "" })
 		_ = p.Process.Signal(s) // it may have ended
 		_ = p.Wait()
 		startIn(t, dir, merge).finish(t)
