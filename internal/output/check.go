@@ -33,7 +33,7 @@ func locate(use Use) place {
 		return p
 	}
 	p.file, _ = os.Stat(use.Path) // any failure but absence shows when the file is opened
-	p.target = Target(strings.TrimRight(use.Path, "/"+string(filepath.Separator)))
+	p.target = Target(strings.TrimRight(filepath.FromSlash(use.Path), string(filepath.Separator)))
 	return p
 }
 
