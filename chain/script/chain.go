@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
@@ -12,7 +13,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain/space"
 )
 
-// scripted is a one-cell chain over the states that a script lists.
+// scripted is the chain of a script. Its one cell holds a place in the list of states.
 type scripted struct {
 	states []starlark.Value
 	index  map[string]int // by spelling
@@ -20,6 +21,7 @@ type scripted struct {
 	step   *starlark.Function
 }
 
+// weighted is the chain of a script that defines weight.
 type weighted struct {
 	*scripted
 	weights []*big.Rat
@@ -34,7 +36,8 @@ func (c *scripted) Check(chain.State) error { return nil }
 func (c *scripted) List(_ context.Context, yield func(chain.State) bool) error {
 	var s chain.State
 	for x := range c.states {
-		if s = c.space.State(x, s); !yield(s) {
+		s = c.space.State(x, s)
+		if !yield(s) {
 			break
 		}
 	}
@@ -49,28 +52,29 @@ func (c *scripted) Start(_ context.Context, k int, rng *rand.Rand) (chain.State,
 	return c.space.State(rng.IntN(len(c.states)), nil), nil
 }
 
-// walkerKey is where a thread keeps its walker, for the functions that roll dice.
-const walkerKey = "walker"
+func (c *scripted) NewWalker() chain.Walker { return c.newWalker() }
 
-func (c *scripted) NewWalker() chain.Walker {
-	w := &walker{scripted: c, laws: map[string]*chain.Weights{}}
-	w.thread.Print, w.thread.OnMaxSteps = func(*starlark.Thread, string) {}, endless
-	w.thread.SetLocal(walkerKey, w)
+func (c *scripted) newWalker() *walker {
+	// A step is short by its limits, so it needs no context to end it.
+	w := &walker{scripted: c, meter: newMeter(context.Background(), stepLimits), laws: map[string]*chain.Weights{}}
+	w.meter.walker = w
 	return w
 }
 
+// A walker runs the script's step on a thread of its own. After an error it stays put.
 type walker struct {
 	*scripted
-	thread starlark.Thread
-	at     int
-	err    error
-	text   []byte
-	laws   map[string]*chain.Weights
+	meter *meter
+	at    int // the place of the current state
+	err   error
+	text  []byte // scratch
+
+	laws     map[string]*chain.Weights // of choose, by their spellings
+	lawBytes int                       // their memory
 
 	// Of the step that is being taken:
-	dice  *chain.Dice
-	rolls int
-	line  int // where it returned
+	dice    *chain.Dice
+	choices int
 }
 
 func (w *walker) Load(s chain.State)                { w.at = s.At(0) }
@@ -82,22 +86,50 @@ func (w *walker) Step(_ chain.Site, dice *chain.Dice, move chain.Move) chain.Mov
 	if w.err != nil {
 		return move
 	}
-	w.dice, w.rolls, w.line = dice, 0, int(w.step.Position().Line)
-	w.thread.SetMaxExecutionSteps(w.thread.ExecutionSteps() + maxStepWork)
-	next, err := starlark.Call(&w.thread, w.step, w.states[w.at:w.at+1], nil)
-	if err != nil {
-		w.err = located(err)
+	var to int
+	to, w.err = w.next(dice)
+	if w.err != nil || to == w.at {
 		return move
 	}
-	w.text, err = spell(w.text[:0], next, 0)
-	to, listed := w.index[string(w.text)]
-	if err == nil && !listed {
+	return append(move, chain.Entry{Value: to - w.at})
+}
+
+// next calls step, and returns the place of the state that it gives.
+func (w *walker) next(dice *chain.Dice) (int, error) {
+	m := w.meter
+	m.reset()
+	m.line = 0
+	w.dice = dice
+	w.choices = 0
+	state, err := starlark.Call(&m.thread, w.step, w.states[w.at:w.at+1], nil)
+	if err != nil {
+		return 0, m.located(err)
+	}
+	w.text, err = spell(w.text[:0], state, 0)
+	if err == nil {
+		if to, listed := w.index[string(w.text)]; listed {
+			return to, nil
+		}
 		err = fmt.Errorf("%.200s is not one of states()", w.text)
 	}
-	if err != nil {
-		w.err = fmt.Errorf("%s:%d: in a step from %s: %w", w.step.Position().Filename(), w.line, chain.Spell(w.space, w.State(nil)), err)
-	} else if to != w.at {
-		move = append(move, chain.Entry{Value: to - w.at})
+	defined := w.step.Position()
+	line := cmp.Or(m.line, int(defined.Line))
+	return 0, fmt.Errorf("%s:%d: in a step from %s: %w", defined.Filename(), line, chain.Spell(w.space, w.State(nil)), err)
+}
+
+// Hints implements [chain.Hinter].
+func (c *scripted) Hints() chain.Hints { return chain.Hints{StepCost: c.stepCost()} }
+
+// stepCost counts the work of a few steps from the first state. A sampler looks at its
+// context more often if steps are dear.
+func (c *scripted) stepCost() int {
+	const trials, least, instructionsPerUnit = 4, 64, 8
+	w := c.newWalker()
+	dice := chain.NewDice(rand.New(rand.NewPCG(1, 1)))
+	cost := least
+	for range trials {
+		w.Step(chain.Site{}, dice, nil)
+		cost = max(cost, (int(w.meter.thread.Steps)+w.meter.work/4)/instructionsPerUnit)
 	}
-	return move
+	return cost
 }

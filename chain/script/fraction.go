@@ -7,15 +7,75 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// maxBits bounds the size of a fraction, which repeated squaring could make endless.
+// maxBits bounds the length of a number, so that no one operation on it takes long.
 const maxBits = 1 << 20
 
+var (
+	errLongNumber     = work.Limitf("the script would make a number of more than %d bits", maxBits)
+	errDivisionByZero = errors.New("division by zero")
+)
+
 // A fraction is an exact number that is not whole. Whole results become ints, so
-// that == and indexing work as expected.
+// that ==, hashing and indexing work as expected.
 type fraction struct{ *big.Rat }
 
+func (f fraction) String() string       { return f.RatString() }
+func (f fraction) Type() string         { return "fraction" }
+func (f fraction) Freeze()              {}
+func (f fraction) Truth() starlark.Bool { return true }
+
+func (f fraction) Hash() (uint32, error) {
+	const multiplier = 2654435761 // Knuth's, near 2³²/φ
+	return (uint32(f.Num().Bits()[0])*multiplier + uint32(f.Denom().Bits()[0])) * multiplier >> 8, nil
+}
+
+// Cmp implements starlark.TotallyOrdered.
+func (f fraction) Cmp(other starlark.Value, _ int) (int, error) {
+	return f.Rat.Cmp(other.(fraction).Rat), nil
+}
+
+// Unary implements starlark.HasUnary, for which nil means that there is no such operation.
+func (f fraction) Unary(op syntax.Token) (starlark.Value, error) {
+	switch op {
+	case syntax.PLUS:
+		return f, nil
+	case syntax.MINUS:
+		return fraction{new(big.Rat).Neg(f.Rat)}, nil
+	}
+	return nil, nil
+}
+
+// truncated returns the fraction rounded towards 0.
+func (f fraction) truncated() starlark.Int {
+	return starlark.MakeBigInt(new(big.Int).Quo(f.Num(), f.Denom()))
+}
+
+// float returns the nearest float.
+func (f fraction) float() starlark.Float {
+	nearest, _ := f.Float64()
+	return starlark.Float(nearest)
+}
+
+func isFraction(v starlark.Value) bool {
+	_, ok := v.(fraction)
+	return ok
+}
+
+// isNumber reports whether v is an int, a fraction or a float.
+func isNumber(v starlark.Value) bool {
+	switch v.(type) {
+	case starlark.Int, fraction, starlark.Float:
+		return true
+	}
+	return false
+}
+
+// number returns r as an int or a fraction.
 func number(r *big.Rat) starlark.Value {
 	if r.IsInt() {
 		return starlark.MakeBigInt(r.Num())
@@ -23,12 +83,15 @@ func number(r *big.Rat) starlark.Value {
 	return fraction{r}
 }
 
-// exact returns the value of an int or a fraction.
+// exact returns the value of an int or a fraction. It must not be modified.
 func exact(v starlark.Value) (*big.Rat, error) {
 	switch v := v.(type) {
 	case fraction:
 		return v.Rat, nil
 	case starlark.Int:
+		if n, fits := v.Int64(); fits {
+			return new(big.Rat).SetInt64(n), nil
+		}
 		return new(big.Rat).SetInt(v.BigInt()), nil
 	case starlark.Float:
 		return nil, fmt.Errorf("%v is a float, which is not exact; write a fraction such as 1/3", v)
@@ -36,118 +99,107 @@ func exact(v starlark.Value) (*big.Rat, error) {
 	return nil, fmt.Errorf("want a whole number or a fraction, not a %s", v.Type())
 }
 
-func (f fraction) String() string        { return f.RatString() }
-func (f fraction) Type() string          { return "fraction" }
-func (f fraction) Freeze()               {}
-func (f fraction) Truth() starlark.Bool  { return f.Sign() != 0 }
-func (f fraction) Hash() (uint32, error) { return starlark.String(f.String()).Hash() }
-
-// Cmp implements starlark.TotallyOrdered.
-func (f fraction) Cmp(other starlark.Value, _ int) (int, error) {
-	return f.Rat.Cmp(other.(fraction).Rat), nil
+// exactPair is exact for the two operands of an operator.
+func exactPair(x, y starlark.Value) (a, b *big.Rat, err error) {
+	if a, err = exact(x); err != nil {
+		return nil, nil, err
+	}
+	b, err = exact(y)
+	return a, b, err
 }
 
-// Unary implements starlark.HasUnary.
-func (f fraction) Unary(op syntax.Token) (starlark.Value, error) {
-	return f.Binary(op, starlark.MakeInt(0), starlark.Right)
+// A shortRatio is a number whose parts are below 2³¹ in size, so that a sum of two
+// products of them fits in an int64. Nearly all of a script's numbers are such.
+type shortRatio struct{ num, den int64 }
+
+func asShortRatio(v starlark.Value) (r shortRatio, ok bool) {
+	const most = 1<<31 - 1
+	switch v := v.(type) {
+	case starlark.Int:
+		r.num, ok = v.Int64()
+		r.den = 1
+	case fraction:
+		ok = v.Num().IsInt64() && v.Denom().IsInt64()
+		r = shortRatio{v.Num().Int64(), v.Denom().Int64()}
+	}
+	return r, ok && -most <= r.num && r.num <= most && r.den <= most
 }
 
-// Binary implements starlark.HasBinary, for which nil means that there is no such operation.
-func (f fraction) Binary(op syntax.Token, other starlark.Value, side starlark.Side) (starlark.Value, error) {
-	a, r := f.Rat, new(big.Rat)
-	b, err := exact(other)
+// reduced returns num/den as an int or a fraction. The denominator is not 0.
+func reduced(num, den int64) starlark.Value {
+	if den < 0 {
+		num, den = -num, -den
+	}
+	common := int64(ints.GCD(uint64(max(num, -num)), uint64(den)))
+	if common == den {
+		return starlark.MakeInt64(num / den)
+	}
+	r := new(big.Rat).SetInt64(num / common)
+	r.Denom().SetInt64(den / common)
+	return fraction{r}
+}
+
+// operateExactly applies +, -, *, /, // or % to two numbers, of which neither may be a float.
+func (m *meter) operateExactly(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	const shortWork = 16
+	a, shortA := asShortRatio(x)
+	b, shortB := asShortRatio(y)
+	if shortA && shortB && b.num != 0 {
+		if err := m.spend(shortWork); err != nil {
+			return nil, err
+		}
+		switch op {
+		case syntax.PLUS:
+			return m.counted(reduced(a.num*b.den+b.num*a.den, a.den*b.den), nil)
+		case syntax.MINUS:
+			return m.counted(reduced(a.num*b.den-b.num*a.den, a.den*b.den), nil)
+		case syntax.STAR:
+			return m.counted(reduced(a.num*b.num, a.den*b.den), nil)
+		case syntax.SLASH:
+			return m.counted(reduced(a.num*b.den, a.den*b.num), nil)
+		}
+	}
+	// Most of the work is the gcd that reduces the result.
+	n := words(x) + words(y)
+	if err := m.spend(2*shortWork*n + productWork(n, n)); err != nil {
+		return nil, err
+	}
+	return m.countedNumber(operateOnRats(op, x, y))
+}
+
+func operateOnRats(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	a, b, err := exactPair(x, y)
 	if err != nil {
 		return nil, err
 	}
-	if side == starlark.Right {
-		a, b = b, a
-	}
+	r := new(big.Rat)
 	switch op {
 	case syntax.PLUS:
-		r.Add(a, b)
+		return number(r.Add(a, b)), nil
 	case syntax.MINUS:
-		r.Sub(a, b)
+		return number(r.Sub(a, b)), nil
 	case syntax.STAR:
-		r.Mul(a, b)
-	case syntax.SLASH:
-		if b.Sign() == 0 {
-			return nil, errors.New("division by zero")
-		}
-		r.Quo(a, b)
-	default:
-		return nil, nil
+		return number(r.Mul(a, b)), nil
 	}
-	if bitLen(r) > maxBits {
-		return nil, errTooLong
+	if b.Sign() == 0 {
+		return nil, errDivisionByZero
 	}
-	return number(r), nil
+	r.Quo(a, b)
+	if op == syntax.SLASH {
+		return number(r), nil
+	}
+	floor := new(big.Int).Div(r.Num(), r.Denom()) // Euclidean, and the denominator is positive
+	if op == syntax.SLASHSLASH {
+		return starlark.MakeBigInt(floor), nil
+	}
+	r.Mul(r.SetInt(floor), b)
+	return number(r.Sub(a, r)), nil
 }
 
-var errTooLong = fmt.Errorf("a number has more than %d bits", maxBits)
-
-func bitLen(r *big.Rat) int { return r.Num().BitLen() + r.Denom().BitLen() }
-
-// order compares two values, of which one may be an int and the other a fraction.
-func order(a, b starlark.Value) (int, error) {
-	_, first := a.(fraction)
-	if _, second := b.(fraction); first || second {
-		x, errX := exact(a)
-		y, errY := exact(b)
-		if err := errors.Join(errX, errY); err != nil {
-			return 0, err
-		}
-		return x.Cmp(y), nil
+// countedNumber is counted for a number, which it refuses if it is too long.
+func (m *meter) countedNumber(v starlark.Value, err error) (starlark.Value, error) {
+	if err == nil && bitLength(v) > maxBits {
+		return nil, errLongNumber
 	}
-	if less, err := starlark.Compare(syntax.LT, a, b); less || err != nil {
-		return -1, err
-	}
-	if same, err := starlark.Equal(a, b); same || err != nil {
-		return 0, err
-	}
-	return 1, nil
-}
-
-// The functions that makeExact calls. No script can spell their names.
-const (
-	divisorName  = "/"
-	orderName    = "<"
-	returnedName = "return"
-	loopName     = "while"
-)
-
-// makeExact rewrites a script where Starlark would round or refuse: a/b of two
-// ints gives a fraction, and < compares ints with fractions. It also puts a call
-// in each loop and each return from step, since only a call records its line.
-func makeExact(file *syntax.File) {
-	call := func(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
-		return &syntax.CallExpr{Fn: &syntax.Ident{NamePos: at, Name: name}, Lparen: at, Args: args, Rparen: at}
-	}
-	integer := func(at syntax.Position, n int32) syntax.Expr {
-		return &syntax.Literal{Token: syntax.INT, TokenPos: at, Value: int64(n)}
-	}
-	for _, statement := range file.Stmts {
-		def, _ := statement.(*syntax.DefStmt)
-		syntax.Walk(statement, func(node syntax.Node) bool {
-			switch node := node.(type) {
-			case *syntax.AssignStmt:
-				if node.Op == syntax.SLASH_EQ {
-					node.RHS = call(divisorName, node.OpPos, node.RHS)
-				}
-			case *syntax.BinaryExpr:
-				switch node.Op {
-				case syntax.SLASH:
-					node.Y = call(divisorName, node.OpPos, node.Y)
-				case syntax.LT, syntax.LE, syntax.GT, syntax.GE:
-					node.X, node.Y = call(orderName, node.OpPos, node.X, node.Y), integer(node.OpPos, 0)
-				}
-			case *syntax.WhileStmt:
-				node.Cond = call(loopName, node.While, node.Cond)
-			case *syntax.ReturnStmt:
-				if def != nil && def.Name.Name == "step" && node.Result != nil {
-					node.Result = call(returnedName, node.Return, node.Result, integer(node.Return, node.Return.Line))
-				}
-			}
-			return true
-		})
-	}
+	return m.counted(v, err)
 }

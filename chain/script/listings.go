@@ -1,7 +1,7 @@
 package script
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -9,91 +9,125 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// maxItems bounds the total length of the tuples in one listing.
-const maxItems = 16 * maxStates
+// The limits on one listing: the total length of its tuples, and the length of one.
+const (
+	maxItems       = 16 * MaxStates
+	maxTupleLength = 1 << 10
+)
 
-var errTooMany = work.Limitf("there are too many: a script may list at most %d states, with %d items in all", maxStates, maxItems)
+var errTooMany = work.Limitf("there are too many: a script may list at most %d states, with %d items in all",
+	MaxStates, maxItems)
 
-func elements(v starlark.Value) (starlark.Tuple, error) {
-	iterable, ok := v.(starlark.Iterable)
-	if !ok {
-		return nil, fmt.Errorf("want a list, not a %s", v.Type())
-	}
-	if starlark.Len(v) > maxStates {
-		return nil, errTooMany
-	}
-	return slices.Collect(starlark.Elements(iterable)), nil
-}
-
-// A pattern says which sequences of places in a list of n items are wanted.
+// A pattern says which sequences of places in a list are wanted.
 type pattern struct {
 	shortest, longest int
 	// follows reports whether place i may follow the places chosen so far.
 	follows func(chosen []int, i int) bool
 }
 
-// sequences lists, in lexicographic order, the tuples of items that fit a pattern.
-// It counts them first, so that a refusal costs no memory.
-func sequences(list starlark.Value, shape func(n int) pattern) (starlark.Value, error) {
-	items, err := elements(list)
+// each visits, in lexicographic order, the sequences of places below n that fit the pattern.
+// It returns the number of places that it tried, and stops at the first error.
+func (p pattern) each(n int, visit func(places []int) error) (tried int, err error) {
+	var extend func(chosen []int) error
+	extend = func(chosen []int) error {
+		if len(chosen) >= p.shortest {
+			if err := visit(chosen); err != nil {
+				return err
+			}
+		}
+		if len(chosen) == p.longest {
+			return nil
+		}
+		tried += n
+		if tried > maxItems {
+			return errTooMany
+		}
+		for i := range n {
+			if !p.follows(chosen, i) {
+				continue
+			}
+			if err := extend(append(chosen, i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	err = extend(make([]int, 0, p.longest))
+	return tried, err
+}
+
+// listing returns the tuples of a collection's items that fit a pattern. It counts them
+// first, so that a refusal costs no memory.
+func (m *meter) listing(collection starlark.Value, p pattern) (starlark.Value, error) {
+	if p.longest > maxTupleLength || length(collection) > MaxStates {
+		return nil, errTooMany
+	}
+	items, err := m.elements(collection)
 	if err != nil {
 		return nil, err
 	}
-	p := shape(len(items))
-	count, size, visits := 0, 0, 0
-	var extend func(chosen []int, emit func([]int)) bool
-	extend = func(chosen []int, emit func([]int)) bool {
-		if len(chosen) >= p.shortest {
-			emit(chosen)
+	count, size := 0, 0
+	tried, err := p.each(len(items), func(places []int) error {
+		count++
+		size += len(places)
+		if count > MaxStates || size > maxItems {
+			return errTooMany
 		}
-		for i := 0; i < len(items) && len(chosen) < p.longest; i++ {
-			if visits++; count > maxStates || size > maxItems || visits > maxItems || p.follows(chosen, i) && !extend(append(chosen, i), emit) {
-				return false
-			}
-		}
-		return true
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	if p.longest > 1<<10 || !extend(make([]int, 0, p.longest), func(chosen []int) { count, size = count+1, size+len(chosen) }) {
-		return nil, errTooMany
+	if err := m.spend(2 * tried); err != nil {
+		return nil, err
 	}
 	all := make([]starlark.Value, 0, count)
-	count, size, visits = 0, 0, 0
-	extend(make([]int, 0, p.longest), func(chosen []int) {
-		tuple := make(starlark.Tuple, len(chosen))
-		for k, i := range chosen {
+	_, err = p.each(len(items), func(places []int) error {
+		tuple := make(starlark.Tuple, len(places))
+		for k, i := range places {
 			tuple[k] = items[i]
 		}
 		all = append(all, tuple)
+		return m.count(all[len(all)-1])
 	})
-	return starlark.NewList(all), nil
+	return m.counted(starlark.NewList(all), err)
 }
 
 func ascending(chosen []int, i int) bool { return len(chosen) == 0 || chosen[len(chosen)-1] < i }
 
-func permutations(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-	return sequences(args[0], func(n int) pattern {
-		return pattern{n, n, func(chosen []int, i int) bool { return !slices.Contains(chosen, i) }}
-	})
+func permutations(m *meter, args starlark.Tuple) (starlark.Value, error) {
+	n := length(args[0])
+	unused := func(chosen []int, i int) bool { return !slices.Contains(chosen, i) }
+	return m.listing(args[0], pattern{shortest: n, longest: n, follows: unused})
 }
 
-func subsets(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-	return sequences(args[0], func(n int) pattern { return pattern{0, n, ascending} })
+func subsets(m *meter, args starlark.Tuple) (starlark.Value, error) {
+	return m.listing(args[0], pattern{longest: length(args[0]), follows: ascending})
 }
 
-func combinations(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-	return ofLength(args, func(n, k int, chosen []int, i int) bool { return ascending(chosen, i) && n-i >= k-len(chosen) })
-}
-
-func tuples(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-	return ofLength(args, func(int, int, []int, int) bool { return true })
-}
-
-func ofLength(args starlark.Tuple, follows func(n, k int, chosen []int, i int) bool) (starlark.Value, error) {
-	k, err := starlark.AsInt32(args[1])
-	if err != nil || k < 0 {
-		return nil, fmt.Errorf("%v is not a length", args[1])
+func combinations(m *meter, args starlark.Tuple) (starlark.Value, error) {
+	k, err := tupleLength(args[1])
+	if err != nil {
+		return nil, err
 	}
-	return sequences(args[0], func(n int) pattern {
-		return pattern{k, k, func(chosen []int, i int) bool { return follows(n, k, chosen, i) }}
-	})
+	n := length(args[0])
+	leavesEnough := func(chosen []int, i int) bool { return ascending(chosen, i) && n-i >= k-len(chosen) }
+	return m.listing(args[0], pattern{shortest: k, longest: k, follows: leavesEnough})
+}
+
+func tuples(m *meter, args starlark.Tuple) (starlark.Value, error) {
+	k, err := tupleLength(args[1])
+	if err != nil {
+		return nil, err
+	}
+	always := func([]int, int) bool { return true }
+	return m.listing(args[0], pattern{shortest: k, longest: k, follows: always})
+}
+
+func tupleLength(v starlark.Value) (int, error) {
+	k, ok := v.(starlark.Int)
+	if !ok || k.Sign() < 0 {
+		return 0, errors.New("the length must be a whole number, at least 0")
+	}
+	return int(min(k.Float(), maxTupleLength+1)), nil
 }

@@ -1,113 +1,142 @@
-// Package script makes a chain of a user's Starlark program, which lists its
-// states and takes one step with exact random choices.
+// Package script makes a chain of a program in Starlark, a small dialect of Python.
+//
+// The program defines states(), which lists the states, and step(state), which returns the
+// next one by the exact random choices pick, flip and choose. It may define weight(state),
+// the stationary law up to a factor. Division is exact: 1/3 is a fraction. The file
+// docs/scripts.md describes the language.
+//
+// A script cannot reach files or the network. Its instructions, work and memory are counted,
+// and past a limit it fails with an error that matches [chain.ErrLimit].
 package script
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/big"
 	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+	"gonum.org/v1/gonum/graph"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/space"
-	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// MaxSource is the length in bytes of the longest script.
-const MaxSource = 1 << 17
-
-// The limits that end a script which would not end by itself.
 const (
-	maxStates    = 2_000_000
-	maxSetUpWork = 100_000_000 // Starlark instructions, to list and weigh the states
-	maxStepWork  = 5_000_000   // the same, for one step
-	maxRolls     = 1000        // random choices in one step
+	// MaxSource is the length in bytes of the longest script.
+	MaxSource = 1 << 17
+	// MaxStates is the most states that a script may list.
+	MaxStates = 2_000_000
 )
 
-// Inputs are what the command line passes to a script.
+// Inputs are what a script can read and where it can write. Each may be nil.
 type Inputs struct {
+	// Params replace the defaults in the script's calls of param. It must read them all.
 	Params map[string]*big.Rat
-	Graph  *graphs.Graph // may be nil
-	Print  func(string)  // takes what the script prints while it lists its states
+	// Graph is the script's graph, with its vertices numbered from 0.
+	Graph graph.Undirected
+	// Print takes each line that the script prints outside step.
+	Print func(string)
 }
 
-// New runs a script's top level and its states and weight functions, and returns
-// the chain and the value of each parameter that it read. Errors give the line.
+// New runs a script's top level and its states and weight functions, and returns the chain
+// and the value of each parameter that it read. Errors begin with the name and the line.
+//
+// A step can fail later, so the chain's walkers are [chain.Fallible].
 func New(ctx context.Context, name string, source []byte, in Inputs) (chain.Chain, map[string]*big.Rat, error) {
 	if len(source) > MaxSource {
 		return nil, nil, work.Limitf("%s is longer than the limit of %d bytes", name, MaxSource)
 	}
-	thread := &starlark.Thread{Load: refuseLoad, Print: func(_ *starlark.Thread, text string) {
-		if in.Print != nil {
-			in.Print(text)
-		}
-	}}
-	thread.SetMaxExecutionSteps(maxSetUpWork)
-	thread.OnMaxSteps = endless
-	defer context.AfterFunc(ctx, func() { thread.Cancel("stopped") })()
+	m := newMeter(ctx, loadLimits)
+	m.thread.Load = refuseLoad
+	if in.Print != nil {
+		m.thread.Print = func(_ *starlark.Thread, line string) { in.Print(line) }
+	}
+	stop := context.AfterFunc(ctx, func() { m.thread.Cancel("stopped") })
+	defer stop()
+
 	params := &parameters{given: in.Params, read: map[string]*big.Rat{}}
-	c, err := load(ctx, thread, name, source, predeclared(params, in.Graph))
+	c, err := load(m, name, source, predeclared(params, graphValue(in.Graph)))
 	if ctx.Err() != nil {
 		return nil, nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, nil, located(err)
+		return nil, nil, m.located(err)
 	}
-	for _, given := range slices.Sorted(maps.Keys(in.Params)) {
-		if params.read[given] == nil && len(params.read) == 0 {
-			return nil, nil, fmt.Errorf("%s has no parameters, but was given %s", name, given)
-		} else if params.read[given] == nil {
-			return nil, nil, suggest.Unknown("parameter of "+name, given, slices.Sorted(maps.Keys(params.read)))
-		}
+	if err := params.checkAllRead(name); err != nil {
+		return nil, nil, err
 	}
 	return c, params.read, nil
 }
 
-func endless(thread *starlark.Thread) { thread.Cancel("it ran too long; is there an endless loop?") }
+func refuseLoad(*starlark.Thread, string) (starlark.StringDict, error) {
+	return nil, errors.New("a script cannot reach other files")
+}
 
-func load(ctx context.Context, thread *starlark.Thread, name string, source []byte, builtins starlark.StringDict) (chain.Chain, error) {
-	options := syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
-	file, err := options.Parse(name, source, 0)
+// dialect allows all of Starlark's optional features.
+var dialect = syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
+
+// run runs the top level of a script, and returns its globals. They are frozen, so that a
+// step has no memory and walkers can share them.
+func run(m *meter, name string, source []byte, builtins starlark.StringDict) (starlark.StringDict, error) {
+	file, err := dialect.Parse(name, source, 0)
 	if err != nil {
 		return nil, err
 	}
-	makeExact(file)
+	rewrite(file)
 	program, err := starlark.FileProgram(file, builtins.Has)
 	if err != nil {
 		return nil, err
 	}
-	globals, err := program.Init(thread, builtins)
+	globals, err := program.Init(&m.thread, builtins)
 	if err != nil {
 		return nil, err
 	}
-	globals.Freeze() // so that a step has no memory, and walkers can share them
+	seen := map[starlark.Value]bool{}
+	for _, global := range globals.Keys() {
+		if err := m.spendOnFreezing(globals[global], seen, 0); err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", name, global, err)
+		}
+		globals[global].Freeze()
+	}
+	return globals, nil
+}
+
+func load(m *meter, name string, source []byte, builtins starlark.StringDict) (chain.Chain, error) {
+	globals, err := run(m, name, source, builtins)
+	if err != nil {
+		return nil, err
+	}
 	states, _ := globals["states"].(*starlark.Function)
 	step, _ := globals["step"].(*starlark.Function)
 	if states == nil || step == nil {
 		return nil, fmt.Errorf("%s must define states() and step(state)", name)
 	}
-	c := &scripted{step: step, index: map[string]int{}}
-	if err := c.list(ctx, thread, states); err != nil {
+	listed, err := starlark.Call(&m.thread, states, nil, nil)
+	if err != nil {
 		return nil, err
 	}
+	c := &scripted{step: step}
+	if err := c.setStates(m, listed); err != nil {
+		return nil, inResult(states, err)
+	}
 	if weight, ok := globals["weight"].(*starlark.Function); ok {
-		return c.weigh(thread, weight)
+		return c.weigh(m, weight)
 	}
 	return c, nil
 }
 
 // located puts the script's line before the message of a failed call.
-func located(err error) error {
+func (m *meter) located(err error) error {
 	failed, ok := errors.AsType[*starlark.EvalError](err)
 	if !ok {
 		return err
+	}
+	if m.overran {
+		err = m.errInstructions()
 	}
 	for _, frame := range slices.Backward(failed.CallStack) {
 		if frame.Pos.Line > 0 {
@@ -117,60 +146,69 @@ func located(err error) error {
 	return err
 }
 
-// in puts the line of a function before an error in what it returned.
-func in(f *starlark.Function, err error) error {
+// inResult puts the line of a function before an error in what it returned.
+func inResult(f *starlark.Function, err error) error {
 	return fmt.Errorf("%s:%d: %s: %w", f.Position().Filename(), f.Position().Line, f.Name(), err)
 }
 
-func (c *scripted) list(ctx context.Context, thread *starlark.Thread, states *starlark.Function) error {
-	listed, err := starlark.Call(thread, states, nil, nil)
-	if err != nil {
-		return err
-	}
+// setStates takes in what states() returned.
+func (c *scripted) setStates(m *meter, listed starlark.Value) error {
 	iterable, ok := listed.(starlark.Iterable)
-	if !ok {
-		return in(states, fmt.Errorf("it must return a list, not a %s", listed.Type()))
+	n := length(listed)
+	switch {
+	case !ok:
+		return fmt.Errorf("it must return a list, not a %s", listed.Type())
+	case n == 0:
+		return errors.New("it lists none")
+	case n > MaxStates:
+		return work.Limitf("a script may list at most %d states", MaxStates)
 	}
-	if starlark.Len(listed) > maxStates {
-		return in(states, work.Limitf("a script may list at most %d states", maxStates))
-	}
-	var names []string
-	for state := range starlark.Elements(iterable) {
-		text, err := spell(nil, state, 0)
-		if err != nil || ctx.Err() != nil {
-			return in(states, errors.Join(err, ctx.Err()))
+	c.states = collect(iterable)
+	c.index = make(map[string]int, n)
+	names := make([]string, n)
+	var text []byte
+	for x, state := range c.states {
+		var err error
+		if text, err = spell(text[:0], state, 0); err != nil {
+			return err
 		}
-		name := string(text)
-		if _, twice := c.index[name]; twice {
-			return in(states, fmt.Errorf("the state %s is listed twice", name))
+		if err := m.spend(2 * len(text)); err != nil {
+			return err
 		}
+		if err := m.allocate(nil, len(text)); err != nil {
+			return err
+		}
+		names[x] = string(text)
+		if _, twice := c.index[names[x]]; twice {
+			return fmt.Errorf("the state %.200s is listed twice", text)
+		}
+		c.index[names[x]] = x
 		state.Freeze()
-		c.index[name], c.states, names = len(names), append(c.states, state), append(names, name)
 	}
-	if len(names) == 0 {
-		return in(states, errors.New("it lists none"))
-	}
-	c.space = space.NewNamed(len(names), names)
+	c.space = space.NewNamed(n, names)
 	return nil
 }
 
-func (c *scripted) weigh(thread *starlark.Thread, weight *starlark.Function) (chain.Chain, error) {
+func (c *scripted) weigh(m *meter, weight *starlark.Function) (chain.Chain, error) {
 	weights := make([]*big.Rat, len(c.states))
 	for x, state := range c.states {
-		value, err := starlark.Call(thread, weight, starlark.Tuple{state}, nil)
+		before := m.fixedBytes
+		value, err := starlark.Call(&m.thread, weight, c.states[x:x+1], nil)
 		if err != nil {
 			return nil, err
 		}
-		if weights[x], err = exact(value); err == nil && weights[x].Sign() <= 0 {
-			err = fmt.Errorf("the state %v weighs %v, which is not positive", state, value)
+		m.fixedBytes = before // all else is frozen, so only its result outlives the call
+		if weights[x], err = exact(value); err != nil {
+			return nil, inResult(weight, err)
 		}
-		if err != nil {
-			return nil, in(weight, err)
+		if weights[x].Sign() <= 0 {
+			return nil, inResult(weight, fmt.Errorf("the state %.200v weighs %.40v, which is not positive", state, value))
+		}
+		if !isFraction(value) { // then the weight is a copy
+			if err := m.count(fraction{weights[x]}); err != nil {
+				return nil, inResult(weight, err)
+			}
 		}
 	}
 	return weighted{c, weights}, nil
-}
-
-func refuseLoad(*starlark.Thread, string) (starlark.StringDict, error) {
-	return nil, errors.New("a script cannot reach other files")
 }

@@ -81,6 +81,9 @@ func TestExpressions(t *testing.T) {
 		`[fraction("0.35"), sum([1/2, 2])]`: "[7/20 5/2]",
 		"combinations(range(3), 2)":         "[[0 1] [0 2] [1 2]]",
 		`tuples(["a", "b c"], 1)`:           `[[a] ["b c"]]`,
+		"sorted([1, 1/2])":                  "[1/2 1]",
+		"[abs(-1/2), int(7/2), int(-7/2)]":  "[1/2 3 -3]",
+		"max([1/2, -2/3], key=abs)":         "-2/3",
 		"set([10, 9, 2])":                   "{2 9 10}",
 	} {
 		m, err := build(t.Context(), fmt.Sprintf("def states(): return [%s]\ndef step(x): return x", expression))
@@ -94,38 +97,71 @@ func TestExpressions(t *testing.T) {
 	}
 }
 
-func TestErrorsGiveTheLine(t *testing.T) {
-	const states = "def states():\n    return range(3)\n"
-	for source, want := range map[string]string{
-		states + "def step(x):\n    while True: pass":                         "s.star:4: Starlark computation cancelled: it ran too long",
-		states + "def step(x):\n    while flip(1/2): pass\n    return x":      "s.star:4: flip: one step made more than",
-		states + "def step(x):\n    while not flip(1/2): pass\n    return x":  "s.star:4: flip: one step made more than",
-		states + "def step(x):\n    return 0 if flip(0.5) else 1":             "s.star:4: flip: 0.5 is a float",
-		states + "def step(x):\n    return 0 if flip(3/2) else 1":             "s.star:4: flip: the probability 3/2",
-		states + "def step(x):\n    if x < 2: return x\n    return x + 1":     "s.star:5: in a step from 2: 3 is not one of states()",
-		states + "def step(x):\n    pass":                                     "s.star:3: in a step from 0: a state is made of",
-		states + "def step(x):\n    return open('f')":                         "s.star:4:12: undefined: open",
-		states + "def step(x):\n    return graph.n":                           "s.star:4: this script needs --graph",
-		states + "seen = []\ndef step(x):\n    seen.append(x)":                "s.star:5: append: cannot append to frozen list",
-		states + "def step(x): return x\ndef weight(x): return 0.5":           "s.star:4: weight: 0.5 is a float",
-		"load('other.star', 'x')":                                             "s.star:1: cannot load other.star: a script cannot reach other files",
-		"x = pick(2)":                                                         "s.star:1: pick: only a step",
-		states:                                                                "must define",
-		"def states(): return [1, 1]\ndef step(x): return x":                  "s.star:1: states: the state 1 is listed twice",
-		"def states():\n  x = []\n  x.append(x)\n  return x\ndef step(x): 1":  "nested too deeply",
-		"def states(): return range(1000000000000)\ndef step(x): return x":    "at most",
-		"def states(): return permutations(range(12))\ndef step(x): return x": "s.star:1: permutations: there are too many",
-	} {
-		_, err := build(t.Context(), source)
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s\nerror %v, want %s", source, err, want)
-		} else if strings.Contains(err.Error(), "at most") != errors.Is(err, chain.ErrLimit) {
-			t.Errorf("%v is of the wrong kind", err)
+const states = "def states():\n    return range(3)\n"
+
+// checkErrors checks the message of each script, and whether it is that of a limit.
+func checkErrors(t *testing.T, limit bool, cases [][2]string) {
+	t.Helper()
+	for _, c := range cases {
+		_, err := build(t.Context(), c[0])
+		if err == nil || !strings.Contains(err.Error(), c[1]) {
+			t.Errorf("%s\nerror %v, want %s", c[0], err, c[1])
+		} else if errors.Is(err, chain.ErrLimit) != limit || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%v is of the wrong kind, or not one line", err)
 		}
 	}
+}
+
+func TestLimits(t *testing.T) {
+	const step = states + "def step(x):\n    "
+	checkErrors(t, true, [][2]string{
+		{step + "while True: pass", "s.star:4: the script ran more than 5000000 instructions in one step"},
+		{step + "while flip(1/2): pass\n    return x", "s.star:4: flip: one step made more than"},
+		{step + "while not flip(1/2): pass\n    return x", "s.star:4: flip: one step made more than"},
+		{step + "return step(x)", "nested more than"},
+		{step + "s = [0]\n    while True: s = s + s", "s.star:5: the script would make a value of more than"},
+		{step + "s = [0]\n    while True: s.extend(s)", "s.star:5: the script would make a value of more than"},
+		{step + "s = 'a'\n    while True: s += s", "s.star:5: the script would make a value of more than"},
+		{step + "s = [[0] * 100000 for i in range(1000)]", "s.star:4: the script would hold more than"},
+		{step + "s = 3\n    while True: s *= s", "s.star:5: the script would make a number of more than"},
+		{step + "s = 2/3\n    return pow(s, 1 << 30)", "s.star:5: pow: the script would make a number of more than"},
+		{step + "return all(range(1, 1 << 50))", "s.star:4: the script would work through more than"},
+		{"x = [0] * (1 << 40)", "s.star:1: the script would make a value of more than"},
+		{"x = set(range(1 << 40))", "s.star:1: the script would make a value of more than"},
+		{"x = sorted(range(1 << 40))", "s.star:1: the script would make a value of more than"},
+		{"def states():\n  x = []\n  x.append(x)\n  return x\ndef step(x): 1", "nested too deeply"},
+		{"def states(): return range(1000000000000)\ndef step(x): return x", "at most"},
+		{"x = permutations(range(12))", "s.star:1: permutations: there are too many"},
+	})
+}
+
+func TestErrorsGiveTheLine(t *testing.T) {
+	const step = states + "def step(x):\n    "
+	checkErrors(t, false, [][2]string{
+		{step + "return 0 if flip(0.5) else 1", "s.star:4: flip: 0.5 is a float"},
+		{step + "return 0 if flip(3/2) else 1", "s.star:4: flip: the probability 3/2"},
+		{step + "if x < 2: return x\n    return x + 1", "s.star:5: in a step from 2: 3 is not one of states()"},
+		{step + "pass", "s.star:3: in a step from 0: a state is made of"},
+		{step + "return open('f')", "s.star:4:12: undefined: open"},
+		{step + "return graph.n", "s.star:4: this script needs a graph"},
+		{states + "seen = []\ndef step(x):\n    seen.append(x)", "s.star:5: append: cannot append to frozen list"},
+		{states + "def step(x): return x\ndef weight(x): return 0.5", "s.star:4: weight: 0.5 is a float"},
+		{"load('other.star', 'x')", "s.star:1: cannot load other.star: a script cannot reach other files"},
+		{"x = pick(2)", "s.star:1: pick: only a step"},
+		{states, "must define"},
+		{"def states(): return [1, 1]\ndef step(x): return x", "s.star:1: states: the state 1 is listed twice"},
+	})
 	_, _, err := script.New(t.Context(), "s.star", []byte(states+"size = param('size', 1)\ndef step(x): return x"),
 		script.Inputs{Params: map[string]*big.Rat{"sise": new(big.Rat)}})
 	if err == nil || !strings.Contains(err.Error(), "did you mean size") {
+		t.Errorf("error %v", err)
+	}
+}
+
+func TestLoadingHeedsTheContext(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	if _, err := build(ctx, "while True: pass"); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("error %v", err)
 	}
 }

@@ -3,26 +3,30 @@ package script
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.starlark.net/starlark"
+
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 // The deepest nesting of a state, and its longest spelling.
 const (
-	maxDepth    = 16
-	maxSpelling = 1 << 16
+	maxStateDepth = 16
+	maxSpelling   = 1 << 16
 )
+
+var errLargeState = work.Limitf("a state is nested too deeply or is too long: it may have at most %d levels and %d bytes",
+	maxStateDepth, maxSpelling)
 
 // spell appends the spelling of a state, which is also what identifies it: a list
 // and a tuple of the same items are one state, and so are equal sets.
 func spell(text []byte, v starlark.Value, depth int) ([]byte, error) {
-	if depth > maxDepth || len(text) > maxSpelling {
-		return nil, errors.New("a state is nested too deeply or is too long")
+	if depth > maxStateDepth || len(text) > maxSpelling {
+		return nil, errLargeState
 	}
 	switch v := v.(type) {
 	case starlark.Int:
@@ -45,12 +49,13 @@ func spell(text []byte, v starlark.Value, depth int) ([]byte, error) {
 	return nil, fmt.Errorf("a state is made of whole numbers, fractions, strings, lists and sets, not of a %s", v.Type())
 }
 
-func spellList(text []byte, list starlark.Indexable, depth int) (_ []byte, err error) {
+func spellList(text []byte, list starlark.Indexable, depth int) ([]byte, error) {
 	text = append(text, '[')
 	for i := range list.Len() {
 		if i > 0 {
 			text = append(text, ' ')
 		}
+		var err error
 		if text, err = spell(text, list.Index(i), depth+1); err != nil {
 			return nil, err
 		}
@@ -58,16 +63,29 @@ func spellList(text []byte, list starlark.Indexable, depth int) (_ []byte, err e
 	return append(text, ']'), nil
 }
 
+// spellSet spells the members after the text, then the set after those, and then moves the
+// set down over the members.
 func spellSet(text []byte, set *starlark.Set, depth int) ([]byte, error) {
-	members := make([][]byte, 0, set.Len())
+	begin := len(text)
+	members := make([][]byte, 0, 16)
 	for v := range set.Elements() {
-		member, err := spell(nil, v, depth+1)
+		longer, err := spell(text, v, depth+1)
 		if err != nil {
 			return nil, err
 		}
-		members = append(members, member)
+		members = append(members, longer[len(text):])
+		text = longer
 	}
 	// Shorter first, which puts whole numbers in their order.
 	slices.SortFunc(members, func(a, b []byte) int { return cmp.Or(len(a)-len(b), bytes.Compare(a, b)) })
-	return append(append(append(text, '{'), bytes.Join(members, []byte{' '})...), '}'), nil
+	end := len(text)
+	text = append(text, '{')
+	for i, member := range members {
+		if i > 0 {
+			text = append(text, ' ')
+		}
+		text = append(text, member...)
+	}
+	text = append(text, '}')
+	return append(text[:begin], text[end:]...), nil
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math/big"
@@ -48,7 +49,7 @@ func buildScript(b *builder) (chain.Chain, error) {
 	}
 	in := script.Inputs{Print: func(line string) {
 		if len(b.Notes) < maxPrinted {
-			b.Notes = append(b.Notes, name+" printed: "+line)
+			b.Notes = append(b.Notes, fmt.Sprintf("%s printed: %.1000s", name, line))
 		}
 	}}
 	if in.Params, err = scriptValues(b.Spec.Flags[scriptParamParam.Name]); err != nil {
@@ -69,6 +70,9 @@ func buildScript(b *builder) (chain.Chain, error) {
 		return nil, err
 	}
 	c, params, err := script.New(b.ctx, name, source, in)
+	if errors.Is(err, script.ErrNoGraph) {
+		return nil, fmt.Errorf("%w; give --graph", err)
+	}
 	for param, value := range params {
 		if _, taken := b.Numbers[param]; !taken {
 			b.Numbers[param] = value

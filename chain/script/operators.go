@@ -1,0 +1,160 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/oddwalk/oddwalk/internal/work"
+)
+
+// maxShift is the longest shift to the left that Starlark makes.
+const maxShift = 511
+
+// operate returns x op y. It is Starlark's result, except that / is exact and that
+// fractions are numbers.
+func (m *meter) operate(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	a, intA := x.(starlark.Int)
+	b, intB := y.(starlark.Int)
+	switch {
+	case intA && intB && op != syntax.SLASH:
+		return m.operateOnInts(op, a, b)
+	case op <= syntax.PERCENT && isNumber(x) && isNumber(y) && (op == syntax.SLASH || isFraction(x) || isFraction(y)):
+		return m.operateExactly(op, x, y)
+	}
+	var err error
+	switch format, isString := x.(starlark.String); {
+	case op == syntax.PERCENT && isString:
+		err = m.reserveText(strings.Count(string(format), "%"), x, y)
+		y = convertFractions(string(format), y)
+	case op == syntax.STAR && intA:
+		err = m.reserveRepeated(y, a)
+	case op == syntax.STAR && intB:
+		err = m.reserveRepeated(x, b)
+	default:
+		err = m.reserveCombined(x, y)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.counted(starlark.Binary(op, x, y))
+}
+
+func (m *meter) operateOnInts(op syntax.Token, x, y starlark.Int) (starlark.Value, error) {
+	_, shortX := x.Int64()
+	shift, shortY := y.Int64()
+	if shortX && shortY {
+		switch op {
+		case syntax.PLUS:
+			return x.Add(y), nil
+		case syntax.MINUS:
+			return x.Sub(y), nil
+		case syntax.STAR:
+			return x.Mul(y), nil
+		}
+		if op != syntax.LTLT || shift < 64 {
+			return starlark.Binary(op, x, y)
+		}
+	}
+	if op == syntax.LTLT && y.Sign() > 0 && (!shortY || shift > maxShift) {
+		return nil, work.Limitf("a number can be shifted left by at most %d bits; pow(2, k) goes further", maxShift)
+	}
+	a, b := words(x), words(y)
+	units := a + b
+	if op == syntax.STAR || op == syntax.SLASHSLASH || op == syntax.PERCENT {
+		units = productWork(a, b)
+	}
+	if err := m.spend(units); err != nil {
+		return nil, err
+	}
+	return m.countedNumber(starlark.Binary(op, x, y))
+}
+
+// operateInPlace returns the new value of x in x op= y. As in Starlark, += changes a list
+// and |= a dict.
+func (m *meter) operateInPlace(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	var name string
+	switch x.(type) {
+	case *starlark.List:
+		if _, ok := y.(starlark.Iterable); ok && op == syntax.PLUS {
+			name = "extend"
+		}
+	case *starlark.Dict:
+		if _, ok := y.(*starlark.Dict); ok && op == syntax.PIPE {
+			name = "update"
+		}
+	}
+	if name == "" {
+		return m.operate(op, x, y)
+	}
+	method, err := x.(starlark.HasAttrs).Attr(name)
+	if err != nil {
+		return nil, err
+	}
+	_, err = m.call(method.(*starlark.Builtin), starlark.Tuple{y}, nil)
+	return x, err
+}
+
+// reserveRepeated checks that there is room for a sequence times a count.
+func (m *meter) reserveRepeated(sequence starlark.Value, count starlark.Int) error {
+	times := int(min(max(0, count.Float()), 1<<62))
+	switch sequence.(type) {
+	case starlark.String, starlark.Bytes:
+		return m.reserve(times, starlark.Len(sequence))
+	case *starlark.List, starlark.Tuple:
+		return m.reserve(times, starlark.Len(sequence)*itemBytes)
+	}
+	return nil
+}
+
+// reserveCombined checks that there is room for a value as large as two others together.
+// If they are sets or dicts, it counts the work of hashing their keys.
+func (m *meter) reserveCombined(x, y starlark.Value) error {
+	for _, operand := range [2]starlark.Value{x, y} {
+		switch operand.(type) {
+		case *starlark.Set, *starlark.Dict:
+			if err := m.spendOnKeys(operand); err != nil {
+				return err
+			}
+		}
+	}
+	return m.reserve(1, sizeOf(x)+sizeOf(y))
+}
+
+// reserveText checks that there is room for a format with so many fields, each of which
+// may show all the values.
+func (m *meter) reserveText(fields int, format, values starlark.Value) error {
+	n, err := m.textLength(values, 0)
+	if err != nil {
+		return err
+	}
+	return m.reserve(1, fields*n+sizeOf(format))
+}
+
+// convertFractions returns the values of format % values, with an int or a float in place
+// of each fraction whose conversion wants one.
+func convertFractions(format string, values starlark.Value) starlark.Value {
+	tuple, ok := values.(starlark.Tuple)
+	if !ok {
+		tuple = starlark.Tuple{values}
+	}
+	if !slices.ContainsFunc(tuple, isFraction) {
+		return values
+	}
+	tuple = slices.Clone(tuple)
+	format = strings.ReplaceAll(format, "%%", "")
+	for i, value := range tuple {
+		_, format, _ = strings.Cut(format, "%")
+		f, ok := value.(fraction)
+		switch {
+		case !ok || format == "":
+		case strings.Contains("dioxX", format[:1]):
+			tuple[i] = f.truncated()
+		case strings.Contains("efgEFG", format[:1]):
+			tuple[i] = f.float()
+		}
+	}
+	return tuple
+}
