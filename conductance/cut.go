@@ -68,7 +68,7 @@ func score(m *enumerate.Matrix, pi *enumerate.Fractions, inside []bool) Cut {
 	var terms []*big.Rat
 	for k, count := range crossings {
 		term := big.NewRat(count, 1)
-		terms = append(terms, term.Mul(term, pi.Values[k.mass]).Mul(term, m.Moves.Values[k.rate]))
+		terms = append(terms, term.Mul(term, pi.Values[k.mass]).Mul(term, m.Moves.Dictionary()[k.rate]))
 	}
 	cut := Cut{Flow: sum(terms)}
 	terms = nil

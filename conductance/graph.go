@@ -28,8 +28,8 @@ func newGraph(m *enumerate.Matrix, pi enumerate.Fractions) *graph {
 	if !m.Reversible {
 		g = symmetrised(m, &pi)
 	}
-	greatest := slices.MaxFunc(g.rates.Values, (*big.Rat).Cmp)
-	for _, rate := range g.rates.Values {
+	greatest := slices.MaxFunc(g.rates.Dictionary(), (*big.Rat).Cmp)
+	for _, rate := range g.rates.Dictionary() {
 		g.relative = append(g.relative, quotient(
 			new(big.Int).Mul(rate.Num(), greatest.Denom()), new(big.Int).Mul(rate.Denom(), greatest.Num())))
 	}

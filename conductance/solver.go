@@ -217,7 +217,7 @@ func (s *solver) offer(sides []flow.Side) {
 	for v, side := range sides {
 		inside[s.graph.state(v)] = side == flow.Inside
 	}
-	s.work += int64(len(s.graph.targets) + 512*(len(s.pi.Values)+len(s.matrix.Moves.Values)))
+	s.work += int64(len(s.graph.targets) + 512*(len(s.pi.Values)+len(s.matrix.Moves.Floats)))
 	cut := score(s.matrix, &s.pi, inside)
 	if cut.Mass.Sign() == 0 {
 		return

@@ -13,12 +13,17 @@ import (
 // the stated weights if they are in detailed balance, and otherwise the only
 // candidate that there is.
 func (m *Matrix) findBalance(ctx context.Context, stated Fractions) {
+	if m.Moves.lazy != nil { // and so known not to be reversible
+		m.stated = stated
+		return
+	}
 	m.Balanced = stated.Len() > 0 && m.inBalance(ctx, &stated)
 	if !m.Balanced {
 		m.stated = stated
 	}
 	weights := stated
-	if m.Reversible = m.Balanced; !m.Reversible {
+	m.Reversible = m.Balanced
+	if !m.Reversible {
 		weights = m.treeWeights(ctx)
 		m.Reversible = weights.Len() > 0 && m.inBalance(ctx, &weights)
 	}
@@ -86,7 +91,7 @@ func (m *Matrix) EachReversal(ctx context.Context, visit func(x, there, back int
 // a transition of the forest has no way back.
 func (m *Matrix) treeWeights(ctx context.Context) Fractions {
 	pool := fraction.NewPool()
-	p := pool.InternAll(m.Moves.Values)
+	p := pool.InternAll(m.Moves.Dictionary())
 	w := make([]fraction.Code, m.Len())
 	var tree []int32
 	var tally fraction.Tally

@@ -11,7 +11,8 @@ import (
 )
 
 // Build returns the exact transition matrix of a chain, computed on all cores.
-// It costs one replay of the rule for every state, site and fall of the dice.
+// It costs one replay of the rule for every state, site and fall of the dice,
+// unless the chain is [chain.Tabulated].
 // It is an error for a step to leave the states that the chain lists.
 func Build(ctx context.Context, c chain.Chain, opts Options) (*Matrix, error) {
 	plain, hold := chain.Plain(c)
@@ -23,7 +24,13 @@ func Build(ctx context.Context, c chain.Chain, opts Options) (*Matrix, error) {
 	if twin := m.states.index(); twin >= 0 {
 		return nil, fmt.Errorf("the state %s is listed twice", m.Spell(twin))
 	}
-	if err := m.fillRows(ctx, transitionsPerState*opts.room()); err != nil {
+	maxTransitions := transitionsPerState * opts.room()
+	if table := tableOf(plain); table != nil {
+		err = m.copyRows(ctx, table, maxTransitions)
+	} else {
+		err = m.fillRows(ctx, maxTransitions)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if listing.Weights.Len() > 0 {

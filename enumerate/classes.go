@@ -22,7 +22,7 @@ func (m *Matrix) findClasses() {
 		component[x] = number[c] - 1
 		class := &m.Classes[component[x]]
 		class.Size++
-		if m.Holds.At(x).Sign() > 0 {
+		if m.Holds.Positive(x) {
 			class.Period = 1
 		}
 	}

@@ -5,15 +5,20 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/extended"
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // Fractions is a long vector of fractions with few distinct values, stored as
 // codes into a dictionary. Exact work is done once for each value, not each entry.
+//
+// A vector with very many values may be lazy: it makes a fraction only when that is asked
+// for, and two of its codes may have equal values. Those of a reversible chain never are.
 type Fractions struct {
-	Values []*big.Rat // distinct, by code
+	Values []*big.Rat // by code, or nil if the vector is lazy: see [Fractions.Dictionary]
 	Floats []float64  // the nearest float64 to each value, which may be 0 by underflow
+	lazy   *lazyValues
 
 	// The codes are in Narrow while there are at most 256 values, and in Wide after.
 	Narrow []uint8
@@ -23,7 +28,7 @@ type Fractions struct {
 // Len returns the number of entries.
 func (f *Fractions) Len() int { return len(f.Narrow) + len(f.Wide) }
 
-// Code returns the place in Values of entry i.
+// Code returns the place in the dictionary of entry i.
 func (f *Fractions) Code(i int) int {
 	if f.Wide != nil {
 		return int(f.Wide[i])
@@ -32,17 +37,62 @@ func (f *Fractions) Code(i int) int {
 }
 
 // At returns entry i.
-func (f *Fractions) At(i int) *big.Rat { return f.Values[f.Code(i)] }
+func (f *Fractions) At(i int) *big.Rat { return f.value(f.Code(i)) }
+
+func (f *Fractions) value(code int) *big.Rat {
+	if f.lazy != nil {
+		return f.lazy.at(code)
+	}
+	return f.Values[code]
+}
+
+// Dictionary returns the values, by code. A lazy vector makes them all.
+func (f *Fractions) Dictionary() []*big.Rat {
+	if f.lazy != nil {
+		return f.lazy.all()
+	}
+	return f.Values
+}
+
+// Positive reports whether entry i is above 0.
+func (f *Fractions) Positive(i int) bool { return f.Float(i) > 0 || f.At(i).Sign() > 0 }
+
+// Extended returns the value with the given code, rounded once and without underflow.
+func (f *Fractions) Extended(code int) extended.Float {
+	if x := f.Floats[code]; x >= 0x1p-1000 {
+		return extended.From(x)
+	}
+	return extended.FromRat(f.value(code))
+}
+
+// ExtendedValues returns [Fractions.Extended] for every code.
+func (f *Fractions) ExtendedValues() []extended.Float {
+	values := make([]extended.Float, len(f.Floats))
+	for code := range values {
+		values[code] = f.Extended(code)
+	}
+	return values
+}
 
 // Float returns the nearest float64 to entry i.
 func (f *Fractions) Float(i int) float64 { return f.Floats[f.Code(i)] }
 
 // Min returns the least entry.
-func (f *Fractions) Min() *big.Rat { return slices.MinFunc(f.Values, (*big.Rat).Cmp) }
+func (f *Fractions) Min() *big.Rat {
+	// Rounding keeps the order, so the least value has the least float.
+	leastFloat := slices.Min(f.Floats)
+	var least *big.Rat
+	for code, x := range f.Floats {
+		if x == leastFloat && (least == nil || f.value(code).Cmp(least) < 0) {
+			least = f.value(code)
+		}
+	}
+	return least
+}
 
 // Counts returns how many entries have each value.
 func (f *Fractions) Counts() []int {
-	counts := make([]int, len(f.Values))
+	counts := make([]int, len(f.Floats))
 	if len(counts) == 1 {
 		return []int{f.Len()}
 	}
@@ -56,7 +106,7 @@ func (f *Fractions) Counts() []int {
 func (f *Fractions) Sum() *big.Rat {
 	var sum fraction.Sum
 	for code, count := range f.Counts() {
-		value := f.Values[code]
+		value := f.value(code)
 		if count != 1 {
 			value = fraction.Mul(value, big.NewRat(int64(count), 1))
 		}
@@ -78,14 +128,15 @@ func (f *Fractions) Conditioned(entries []int) []*big.Rat {
 // mapped returns the vector with a one-to-one function applied to each entry.
 func (f Fractions) mapped(apply func(*big.Rat) *big.Rat) Fractions {
 	out := Fractions{Narrow: f.Narrow, Wide: f.Wide}
-	for _, value := range f.Values {
+	for _, value := range f.Dictionary() {
 		out.addValue(apply(value))
 	}
 	return out
 }
 
 func (f *Fractions) addValue(value *big.Rat) {
-	f.Values, f.Floats = append(pages.Grow(f.Values, 1), value), append(pages.Grow(f.Floats, 1), fraction.Float(value))
+	f.Values = append(pages.Grow(f.Values, 1), value)
+	f.Floats = append(pages.Grow(f.Floats, 1), fraction.Float(value))
 }
 
 // NewFractions returns the vector with the given entries.
@@ -105,6 +156,7 @@ type coder struct {
 	foreign  map[*fraction.Pool][]uint32 // the same, by code in another pool
 }
 
+// append adds the entries with the given codes in a pool.
 func (c *coder) append(from *fraction.Pool, codes ...fraction.Code) {
 	known := c.foreign[from]
 	for len(codes) > 0 {
@@ -114,7 +166,8 @@ func (c *coder) append(from *fraction.Pool, codes ...fraction.Code) {
 		} else {
 			c.Wide, done = appendKnown(c.Wide, known, codes)
 		}
-		if codes = codes[done:]; len(codes) > 0 {
+		codes = codes[done:]
+		if len(codes) > 0 {
 			known = c.learn(from, codes[0])
 		}
 	}
@@ -133,13 +186,15 @@ func appendKnown[T uint8 | uint32](to []T, known []uint32, codes []fraction.Code
 	return to[:len(to)+len(codes)], len(codes)
 }
 
+// learn gives a code here to a value of a pool, and returns the translation of that pool's codes.
 func (c *coder) learn(from *fraction.Pool, code fraction.Code) []uint32 {
 	if c.distinct == nil {
 		c.distinct, c.foreign = fraction.NewPool(), map[*fraction.Pool][]uint32{}
 	}
 	value := from.Value(code)
 	id := c.distinct.Intern(value)
-	if c.own = reach(c.own, id); c.own[id] == 0 {
+	c.own = reach(c.own, id)
+	if c.own[id] == 0 {
 		c.addValue(value)
 		c.own[id] = uint32(len(c.Values))
 	}

@@ -39,6 +39,7 @@ type Matrix struct {
 // later holds what is computed on demand. Holding changes none of it.
 type later struct {
 	stationary once[Fractions]
+	law        once[*Law]
 	group      once[*Group]
 }
 

@@ -27,7 +27,7 @@ type Powers struct {
 func (m *Matrix) NewPowers() (*Powers, error) {
 	p := &Powers{m: m}
 	p.scale.SetInt64(1)
-	for _, value := range slices.Concat(m.Moves.Values, m.Holds.Values) {
+	for _, value := range slices.Concat(m.Moves.Dictionary(), m.Holds.Dictionary()) {
 		if fraction.LCM(&p.scale, value.Denom()).BitLen() > maxStepBits {
 			return nil, work.Limitf("exact powers need a common denominator of at most %d bits", maxStepBits)
 		}
@@ -48,7 +48,7 @@ func (p *Powers) Cost(t float64) float64 {
 func (p *Powers) Start(x int) {
 	if p.law == nil {
 		p.law, p.next = make([]big.Int, p.m.Len()), make([]big.Int, p.m.Len())
-		p.moves, p.holds = p.scaled(p.m.Moves.Values), p.scaled(p.m.Holds.Values)
+		p.moves, p.holds = p.scaled(p.m.Moves.Dictionary()), p.scaled(p.m.Holds.Dictionary())
 	}
 	for y := range p.law {
 		p.law[y].SetInt64(0)

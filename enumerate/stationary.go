@@ -36,7 +36,7 @@ func (m *Matrix) Stationary(ctx context.Context) (Fractions, error) {
 				recurrent++
 			}
 		}
-		rates := modular.NewRates(m.Offsets, m.Targets, m.Moves.Values, m.Moves.Code)
+		rates := modular.NewRates(m.Offsets, m.Targets, m.Moves.Dictionary(), m.Moves.Code)
 		for c, states := range m.Members() {
 			if !m.Classes[c].Closed {
 				continue
@@ -135,14 +135,14 @@ func (m *Matrix) doublyStochastic(states []int) bool {
 	eachArc(func(_, _, e int) {
 		if code := m.Moves.Code(e); scaled[code] == nil && common.BitLen() <= maxCommonBits {
 			scaled[code] = new(big.Int)
-			fraction.LCM(common, m.Moves.Values[code].Denom())
+			fraction.LCM(common, m.Moves.Dictionary()[code].Denom())
 		}
 	})
 	if common.BitLen() > maxCommonBits {
 		return false
 	}
 	for code, n := range scaled {
-		n.Quo(common, m.Moves.Values[code].Denom()).Mul(n, m.Moves.Values[code].Num())
+		n.Quo(common, m.Moves.Dictionary()[code].Denom()).Mul(n, m.Moves.Dictionary()[code].Num())
 	}
 	net := make([]big.Int, len(states))
 	eachArc(func(from, to, e int) {

@@ -183,7 +183,7 @@ func Comparison(ctx context.Context, m, other *enumerate.Matrix, odd bool) (*Pro
 		return p, nil
 	}
 	// The rows of P′ may have unrelated denominators, which cancel in π(x)P′(x,y).
-	probs := slices.Concat(other.Moves.Values, other.Holds.Values)
+	probs := slices.Concat(other.Moves.Dictionary(), other.Holds.Dictionary())
 	floats := slices.Concat(other.Moves.Floats, other.Holds.Floats)
 	var flows []*big.Rat
 	codes := map[[2]int]int32{}
@@ -205,7 +205,7 @@ func Comparison(ctx context.Context, m, other *enumerate.Matrix, odd bool) (*Pro
 		}
 		buf = buf[:0]
 		if other.Holds.At(z).Sign() > 0 {
-			add(x, len(other.Moves.Values)+other.Holds.Code(z))
+			add(x, len(other.Moves.Floats)+other.Holds.Code(z))
 		}
 		first, targets := other.Row(z)
 		for i, y := range targets {

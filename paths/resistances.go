@@ -27,9 +27,9 @@ func newResistances(p *Problem) *resistances {
 		}
 		return scale(values, maxResistanceBits)
 	}
-	loopless := len(p.m.Holds.Values) == 1 && !p.hasLoop(0)
-	equal := loopless && len(p.pi.Values) == 1 && len(p.m.Moves.Values) == 1
-	return &resistances{p, equal, inverses(p.pi.Values), inverses(p.m.Moves.Values, p.m.Holds.Values)}
+	loopless := len(p.m.Holds.Floats) == 1 && !p.hasLoop(0)
+	equal := loopless && len(p.pi.Values) == 1 && len(p.m.Moves.Floats) == 1
+	return &resistances{p, equal, inverses(p.pi.Values), inverses(p.m.Moves.Dictionary(), p.m.Holds.Dictionary())}
 }
 
 func (r *resistances) size() int { return r.states.size + r.arcs.size }
@@ -55,7 +55,7 @@ func (r *resistances) along(x int32, arcs []int32, sum nat) nat {
 		if int(arc) < len(m.Targets) {
 			next[1], x = m.Moves.Code(int(arc)), m.Targets[arc]
 		} else {
-			next[1] = len(m.Moves.Values) + m.Holds.Code(int(x))
+			next[1] = len(m.Moves.Floats) + m.Holds.Code(int(x))
 		}
 		if next != codes {
 			endRun()

@@ -167,7 +167,7 @@ func (f *oddWalkSearch) search(x int32, toLoop []int32) bool {
 	floor := f.floor
 	found := 1
 	level[x], queue[0] = floor+1, visit{state: x}
-	loopless := len(m.Holds.Values) == 1 // x has none
+	loopless := len(m.Holds.Floats) == 1 // x has none
 	for i := 0; i < found; i++ {
 		u := queue[i].state
 		first := offsets[u]

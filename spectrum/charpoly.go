@@ -31,7 +31,7 @@ type laplacian struct {
 
 // newLaplacian returns I − P in integers.
 func newLaplacian(m *enumerate.Matrix) laplacian {
-	rates := modular.NewRates(m.Offsets, m.Targets, m.Moves.Values, m.Moves.Code)
+	rates := modular.NewRates(m.Offsets, m.Targets, m.Moves.Dictionary(), m.Moves.Code)
 	l := laplacian{unit: rates.Unit}
 	l.rows, l.scales = rates.Laplacian(nil)
 	return l

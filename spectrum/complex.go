@@ -40,7 +40,7 @@ func eigenvalueDiscs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones
 				"%d states in a class, and this one has %d", MaxComplexStates, class.Size)
 		}
 	}
-	singletons := make([]int, len(m.Holds.Values)) // transient classes of one state, by holding probability
+	singletons := make([]int, len(m.Holds.Floats)) // transient classes of one state, by holding probability
 	for c, states := range m.Members() {
 		closed := m.Classes[c].Closed
 		if closed {
@@ -65,7 +65,7 @@ func eigenvalueDiscs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones
 	all = joinDiscs(all)
 	for code, count := range singletons {
 		if count > 0 {
-			all = append(all, disc{centre: complex(m.Holds.Floats[code], 0), count: count, exact: m.Holds.Values[code]})
+			all = append(all, disc{centre: complex(m.Holds.Floats[code], 0), count: count, exact: m.Holds.Dictionary()[code]})
 		}
 	}
 	return all, ones, nil

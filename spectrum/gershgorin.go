@@ -28,8 +28,8 @@ func compareByColumnDiscs(m *enumerate.Matrix, r *big.Rat) (sign int, ok bool) {
 	}
 
 	pool := fraction.NewPool()
-	moves := pool.InternAll(m.Moves.Values)
-	holds := pool.InternAll(m.Holds.Values)
+	moves := pool.InternAll(m.Moves.Dictionary())
+	holds := pool.InternAll(m.Holds.Dictionary())
 	leftEnds := make([]fraction.Code, m.Len()) // at first the radii
 	for e, y := range m.Targets {
 		leftEnds[y] = pool.Add(leftEnds[y], moves[m.Moves.Code(e)])

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/extended"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -32,10 +33,10 @@ import (
 // orthogonally to √π for I − P.
 type factoredInverse struct {
 	*envelope
-	multipliers []extended // −Lᵀ above the diagonal, by the envelope's offsets
-	pivots      []extended // D
-	sqrtPi      []extended // in the envelope's order
-	scale       extended   // a bound on the norm of the inverse
+	multipliers []extended.Float // −Lᵀ above the diagonal, by the envelope's offsets
+	pivots      []extended.Float // D
+	sqrtPi      []extended.Float // in the envelope's order
+	scale       extended.Float   // a bound on the norm of the inverse
 	shift       *big.Rat
 }
 
@@ -44,35 +45,35 @@ func newFactoredInverse(ctx context.Context, m *enumerate.Matrix, s side, e *env
 	n := len(e.order)
 	f := &factoredInverse{
 		envelope:    e,
-		multipliers: make([]extended, e.entries()),
-		pivots:      make([]extended, n),
-		sqrtPi:      make([]extended, n),
+		multipliers: make([]extended.Float, e.entries()),
+		pivots:      make([]extended.Float, n),
+		sqrtPi:      make([]extended.Float, n),
 		shift:       new(big.Rat),
 	}
-	excessPerWeight := make([]extended, len(m.Holds.Values)) // by the code of the holding probability
+	excessPerWeight := make([]extended.Float, len(m.Holds.Floats)) // by the code of the holding probability
 	if s == bottom {
 		f.shift = gershgorinGap(m)
-		for code, hold := range m.Holds.Values {
+		for code, hold := range m.Holds.Dictionary() {
 			twice := new(big.Rat).Add(hold, hold)
-			excessPerWeight[code] = extendRat(twice.Sub(twice, f.shift))
+			excessPerWeight[code] = extended.FromRat(twice.Sub(twice, f.shift))
 		}
 	}
-	pi := extendValues(&m.Pi)
-	moves := extendValues(&m.Moves)
-	weights := make([]extended, n)
-	excess := make([]extended, n)
+	pi := m.Pi.ExtendedValues()
+	moves := m.Moves.ExtendedValues()
+	weights := make([]extended.Float, n)
+	excess := make([]extended.Float, n)
 	for k, x := range e.order {
 		weights[k] = pi[m.Pi.Code(int(x))]
-		f.sqrtPi[k] = weights[k].sqrt()
-		excess[k] = weights[k].mul(excessPerWeight[m.Holds.Code(int(x))])
+		f.sqrtPi[k] = weights[k].Sqrt()
+		excess[k] = weights[k].Mul(excessPerWeight[m.Holds.Code(int(x))])
 		first, targets := m.Row(int(x))
 		for i, y := range targets {
-			c := weights[k].mul(moves[m.Moves.Code(first+i)])
+			c := weights[k].Mul(moves[m.Moves.Code(first+i)])
 			switch j := int(e.position[y]); {
 			case j == groundPosition:
-				excess[k] = excess[k].add(c)
+				excess[k] = excess[k].Add(c)
 			case j > k:
-				f.row(k)[j-k-1] = extended{c.mant * s.sign(), c.exp}
+				f.row(k)[j-k-1] = extended.Float{Mant: c.Mant * s.sign(), Exp: c.Exp}
 			}
 		}
 	}
@@ -83,19 +84,21 @@ func newFactoredInverse(ctx context.Context, m *enumerate.Matrix, s side, e *env
 	// norm. For I − P that is the longest mean time to reach the ground.
 	f.solve(weights, true)
 	for _, rowSum := range weights {
-		f.scale = f.scale.max(rowSum)
+		f.scale = f.scale.Max(rowSum)
 	}
 	return f, nil
 }
 
 // row returns the entries of row k from column k+1 on: its edges until it is eliminated, and then its multipliers.
-func (f *factoredInverse) row(k int) []extended { return f.multipliers[f.offsets[k]:f.offsets[k+1]] }
+func (f *factoredInverse) row(k int) []extended.Float {
+	return f.multipliers[f.offsets[k]:f.offsets[k+1]]
+}
 
 // eliminate turns each row of edges into multipliers and a pivot, after it has added the
 // edges that eliminating the rows before it leaves there. It overwrites excess.
-func (f *factoredInverse) eliminate(ctx context.Context, excess []extended) error {
-	sums := make([][2]extended, f.width) // of positive edges, and of negative ones
-	first := 0                           // the first row that reaches column k
+func (f *factoredInverse) eliminate(ctx context.Context, excess []extended.Float) error {
+	sums := make([][2]extended.Float, f.width) // of positive edges, and of negative ones
+	first := 0                                 // the first row that reaches column k
 	for k := range f.order {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -105,74 +108,74 @@ func (f *factoredInverse) eliminate(ctx context.Context, excess []extended) erro
 		}
 		row := f.row(k)
 		clear(sums[:len(row)])
-		addBySign(sums, extended{mant: 1}, row)
+		addBySign(sums, extended.Float{Mant: 1}, row)
 		for first < k && first+len(f.row(first)) < k {
 			first++
 		}
 		for i := first; i < k; i++ {
-			if earlier := f.row(i)[k-i-1:]; earlier[0].mant != 0 {
-				addBySign(sums, earlier[0].mul(f.pivots[i]), earlier[1:])
+			if earlier := f.row(i)[k-i-1:]; earlier[0].Mant != 0 {
+				addBySign(sums, earlier[0].Mul(f.pivots[i]), earlier[1:])
 			}
 		}
-		var pivot extended
+		var pivot extended.Float
 		for j := range row {
-			plus := sums[j][0].normalised()
-			minus := sums[j][1].normalised()
-			row[j] = plus.add(minus)
-			if plus.mant != 0 && minus.mant != 0 {
-				cancelled := plus.neg().max(minus).mul(extended{mant: -2}) // twice the lesser modulus
-				excess[k] = excess[k].add(cancelled)
-				excess[k+1+j] = excess[k+1+j].add(cancelled)
+			plus := sums[j][0].Normalised()
+			minus := sums[j][1].Normalised()
+			row[j] = plus.Add(minus)
+			if plus.Mant != 0 && minus.Mant != 0 {
+				cancelled := plus.Neg().Max(minus).Mul(extended.Float{Mant: -2}) // twice the lesser modulus
+				excess[k] = excess[k].Add(cancelled)
+				excess[k+1+j] = excess[k+1+j].Add(cancelled)
 			}
-			pivot = pivot.add(row[j].abs())
+			pivot = pivot.Add(row[j].Abs())
 		}
-		f.pivots[k] = pivot.add(excess[k])
+		f.pivots[k] = pivot.Add(excess[k])
 		for j := range row {
-			row[j] = row[j].div(f.pivots[k])
-			excess[k+1+j] = excess[k+1+j].add(row[j].abs().mul(excess[k]))
+			row[j] = row[j].Div(f.pivots[k])
+			excess[k+1+j] = excess[k+1+j].Add(row[j].Abs().Mul(excess[k]))
 		}
 	}
 	return nil
 }
 
 // addBySign adds factor·row[j] to sums[j][0] if it is positive, and to sums[j][1] if it is negative.
-func addBySign(sums [][2]extended, factor extended, row []extended) {
+func addBySign(sums [][2]extended.Float, factor extended.Float, row []extended.Float) {
 	sums = sums[:len(row)]
 	for j, entry := range row {
-		product := factor.mant * entry.mant
+		product := factor.Mant * entry.Mant
 		sum := &sums[j][math.Float64bits(product)>>63]
-		if sum.exp == factor.exp+entry.exp {
-			sum.mant += product
+		if sum.Exp == factor.Exp+entry.Exp {
+			sum.Mant += product
 		} else if product != 0 {
-			sum.addScaledProduct(factor, entry)
+			sum.AddScaledProduct(factor, entry)
 		}
 	}
 }
 
 // solve overwrites b with its product by the inverse, by forward and back substitution. If unsigned is
 // set it takes the moduli of the multipliers, which gives a matrix that bounds the inverse entry by entry.
-func (f *factoredInverse) solve(b []extended, unsigned bool) {
+func (f *factoredInverse) solve(b []extended.Float, unsigned bool) {
 	for k := range b {
-		b[k] = b[k].normalised()
-		if b[k].mant == 0 {
+		b[k] = b[k].Normalised()
+		if b[k].Mant == 0 {
 			continue
 		}
 		for j, u := range f.row(k) {
 			if unsigned {
-				u = u.abs()
+				u = u.Abs()
 			}
-			b[k+1+j].addProduct(u, b[k])
+			b[k+1+j].AddProduct(u, b[k])
 		}
 	}
 	for k := len(b) - 1; k >= 0; k-- {
-		sum := b[k].div(f.pivots[k])
+		sum := b[k].Div(f.pivots[k])
 		for j, u := range f.row(k) {
 			if unsigned {
-				u = u.abs()
+				u = u.Abs()
 			}
-			sum.addProduct(u, b[k+1+j])
+			sum.AddProduct(u, b[k+1+j])
 		}
-		b[k] = sum.normalised()
+		b[k] = sum.Normalised()
 	}
 }
 
@@ -194,21 +197,21 @@ func (f *factoredInverse) errorBound() float64 {
 
 // apply implements [operator].
 func (f *factoredInverse) apply(w, v []float64, _, _ int, a, b float64) {
-	y := make([]extended, len(f.order))
+	y := make([]extended.Float, len(f.order))
 	for k, x := range f.order {
-		y[k] = extend(v[x]).mul(f.sqrtPi[k])
+		y[k] = extended.From(v[x]).Mul(f.sqrtPi[k])
 	}
 	f.solve(y, false)
 	for x, k := range f.position {
 		w[x] *= b
 		if k != groundPosition {
-			w[x] += a * y[k].mul(f.sqrtPi[k]).div(f.scale).float()
+			w[x] += a * y[k].Mul(f.sqrtPi[k]).Div(f.scale).Float64()
 		}
 	}
 }
 
 // gap returns the gap that corresponds to the operator's largest eigenvalue, given with bounds 0 < lo ≤ hi.
 func (f *factoredInverse) gap(status quantity.Status, value, lo, hi float64) quantity.Quantity {
-	inverse := quantity.Around(status, value, lo, hi).Mul(quantity.Rat(f.scale.rat()))
+	inverse := quantity.Around(status, value, lo, hi).Mul(quantity.Rat(f.scale.Rat()))
 	return inverse.Inv().Add(quantity.Rat(f.shift))
 }

@@ -43,7 +43,7 @@ func triangularEnds(m *enumerate.Matrix) (second, smallest quantity.Quantity) {
 			absorbing++
 		}
 	}
-	holds := slices.SortedFunc(slices.Values(m.Holds.Values), (*big.Rat).Cmp)
+	holds := slices.SortedFunc(slices.Values(m.Holds.Dictionary()), (*big.Rat).Cmp)
 	smallest = quantity.Rat(holds[0])
 	if absorbing > 1 {
 		return quantity.Int(1), smallest

@@ -189,7 +189,7 @@ func directGap(m *enumerate.Matrix, status quantity.Status, value, lo, hi float6
 	// The gap is below the resolution, so its value would be noise. A path, or an odd
 	// closed walk, through at most n states shows that it is at least min π(x)P(x,y)/n.
 	least := big.NewRat(1, 1)
-	for _, p := range slices.Concat(m.Moves.Values, m.Holds.Values) {
+	for _, p := range slices.Concat(m.Moves.Dictionary(), m.Holds.Dictionary()) {
 		if p.Sign() > 0 && p.Cmp(least) < 0 {
 			least = p
 		}

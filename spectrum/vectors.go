@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/extended"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -29,7 +30,7 @@ func (e *Ends) Vectors(ctx context.Context) (second, smallest []float64, err err
 	lambdas := [2]quantity.Quantity{top: e.SecondLargest(), bottom: e.Smallest()}
 	var out [2][]float64
 	for s, v := range units {
-		var f []extended
+		var f []extended.Float
 		switch {
 		case v != nil:
 			f, err = rightVector(ctx, e.m, v, lambdas[s].Value())
@@ -40,7 +41,7 @@ func (e *Ends) Vectors(ctx context.Context) (second, smallest []float64, err err
 			f = classContrast(e.m)
 		default:
 			for _, sign := range alternatingVector(e.m) {
-				f = append(f, extend(float64(sign)))
+				f = append(f, extended.From(float64(sign)))
 			}
 		}
 		out[s] = scaledToOne(f)
@@ -68,22 +69,22 @@ func (e *Ends) unitVectors(ctx context.Context) (out [2][]float64, err error) {
 
 // classContrast returns an eigenvector for λ₂ = 1 of a reducible chain. It has mean 0, and is
 // constant on the first class and on the rest.
-func classContrast(m *enumerate.Matrix) []extended {
-	pi := extendValues(&m.Pi)
-	var firstMass, restMass extended
+func classContrast(m *enumerate.Matrix) []extended.Float {
+	pi := m.Pi.ExtendedValues()
+	var firstMass, restMass extended.Float
 	for x, class := range m.ClassOf {
 		if class == 0 {
-			firstMass = firstMass.add(pi[m.Pi.Code(x)])
+			firstMass = firstMass.Add(pi[m.Pi.Code(x)])
 		} else {
-			restMass = restMass.add(pi[m.Pi.Code(x)])
+			restMass = restMass.Add(pi[m.Pi.Code(x)])
 		}
 	}
-	f := make([]extended, m.Len())
+	f := make([]extended.Float, m.Len())
 	for x, class := range m.ClassOf {
 		if class == 0 {
 			f[x] = restMass
 		} else {
-			f[x] = firstMass.neg()
+			f[x] = firstMass.Neg()
 		}
 	}
 	return f
@@ -91,19 +92,19 @@ func classContrast(m *enumerate.Matrix) []extended {
 
 // rightVector turns a unit eigenvector v of S into the eigenvector f = v/√π of P. Where both are tiny the
 // quotient is noise, so there it solves Pf = λf for f, given the rest.
-func rightVector(ctx context.Context, m *enumerate.Matrix, v []float64, lambda *big.Rat) ([]extended, error) {
+func rightVector(ctx context.Context, m *enumerate.Matrix, v []float64, lambda *big.Rat) ([]extended.Float, error) {
 	const tiny = 1e-5
-	pi := extendValues(&m.Pi)
-	f := make([]extended, len(v))
+	pi := m.Pi.ExtendedValues()
+	f := make([]extended.Float, len(v))
 	var unknown []int
-	scale := extend(1) // the greatest modulus of an entry, at least 1 since f has norm 1 in L²(π)
+	scale := extended.From(1) // the greatest modulus of an entry, at least 1 since f has norm 1 in L²(π)
 	for x := range v {
 		if math.Abs(v[x]) < tiny && m.Pi.Float(x) < tiny*tiny {
 			unknown = append(unknown, x)
 			continue
 		}
-		f[x] = extend(v[x]).div(pi[m.Pi.Code(x)].sqrt())
-		scale = scale.max(f[x].abs())
+		f[x] = extended.From(v[x]).Div(pi[m.Pi.Code(x)].Sqrt())
+		scale = scale.Max(f[x].Abs())
 	}
 	if unknown == nil {
 		return f, nil
@@ -114,24 +115,24 @@ func rightVector(ctx context.Context, m *enumerate.Matrix, v []float64, lambda *
 // gaussSeidel solves Pf = λf for the unknown entries of f. It iterates from two starts, 0 and scale,
 // and sets to NaN an entry on which these do not come to agree.
 func gaussSeidel(
-	ctx context.Context, m *enumerate.Matrix, lambda *big.Rat, f []extended, unknown []int, scale extended,
+	ctx context.Context, m *enumerate.Matrix, lambda *big.Rat, f []extended.Float, unknown []int, scale extended.Float,
 ) error {
 	const (
 		tolerance = 1e-10
 		maxSweeps = 500
 	)
-	moves := extendValues(&m.Moves)
-	divisors := make([]extended, len(m.Holds.Values)) // λ − P(x,x), by code
-	for code, hold := range m.Holds.Values {
-		divisors[code] = extendRat(new(big.Rat).Sub(lambda, hold))
+	moves := m.Moves.ExtendedValues()
+	divisors := make([]extended.Float, len(m.Holds.Floats)) // λ − P(x,x), by code
+	for code, hold := range m.Holds.Dictionary() {
+		divisors[code] = extended.FromRat(new(big.Rat).Sub(lambda, hold))
 	}
 	other := slices.Clone(f)
 	for _, x := range unknown {
 		other[x] = scale
 	}
 	agree := func(x int) bool {
-		difference := f[x].add(other[x].neg())
-		return math.Abs(difference.div(scale.max(f[x].abs())).float()) < tolerance
+		difference := f[x].Add(other[x].Neg())
+		return math.Abs(difference.Div(scale.Max(f[x].Abs())).Float64()) < tolerance
 	}
 	converged := false
 	for sweep := 0; sweep < maxSweeps && !converged; sweep++ {
@@ -146,13 +147,13 @@ func gaussSeidel(
 				x = unknown[len(unknown)-1-i]
 			}
 			first, targets := m.Row(x)
-			for _, g := range [2][]extended{f, other} {
-				var sum extended
+			for _, g := range [2][]extended.Float{f, other} {
+				var sum extended.Float
 				for j, y := range targets {
-					sum.addProduct(moves[m.Moves.Code(first+j)], g[y])
+					sum.AddProduct(moves[m.Moves.Code(first+j)], g[y])
 				}
-				if divisor := divisors[m.Holds.Code(x)]; divisor.mant != 0 {
-					g[x] = sum.normalised().div(divisor)
+				if divisor := divisors[m.Holds.Code(x)]; divisor.Mant != 0 {
+					g[x] = sum.Normalised().Div(divisor)
 				}
 			}
 			converged = converged && agree(x)
@@ -160,23 +161,23 @@ func gaussSeidel(
 	}
 	for _, x := range unknown {
 		if !agree(x) {
-			f[x].mant = math.NaN()
+			f[x].Mant = math.NaN()
 		}
 	}
 	return nil
 }
 
 // scaledToOne returns f divided by its first entry whose modulus is, but for rounding, the greatest.
-func scaledToOne(f []extended) []float64 {
-	var peak extended
+func scaledToOne(f []extended.Float) []float64 {
+	var peak extended.Float
 	for _, entry := range f {
-		if math.Abs(entry.div(peak).float()) > 1+1e-9 || peak.mant == 0 && !math.IsNaN(entry.mant) {
+		if math.Abs(entry.Div(peak).Float64()) > 1+1e-9 || peak.Mant == 0 && !math.IsNaN(entry.Mant) {
 			peak = entry
 		}
 	}
 	out := make([]float64, len(f))
 	for x, entry := range f {
-		out[x] = entry.div(peak).float()
+		out[x] = entry.Div(peak).Float64()
 	}
 	return out
 }

@@ -132,7 +132,7 @@ func (c *call) writeVectors(a *workbench.Analysis, r *workbench.SpectrumReport) 
 		return strconv.FormatFloat(x, 'g', 10, 64)
 	}
 	decimals := func(f enumerate.Fractions) (byCode []string) {
-		for _, value := range f.Values {
+		for _, value := range f.Dictionary() {
 			byCode = append(byCode, quantity.Rat(value).Decimal(17))
 		}
 		return byCode

@@ -57,7 +57,7 @@ func (p *problem) transpose(ctx context.Context) error {
 		return nil
 	}
 	m := p.m
-	p.exactValues = slices.Concat(m.Moves.Values, m.Holds.Values)
+	p.exactValues = slices.Concat(m.Moves.Dictionary(), m.Holds.Dictionary())
 	p.floatValues = slices.Concat(m.Moves.Floats, m.Holds.Floats)
 	next := make([]int, p.n+1) // next[y+1] is where row y goes on, and so in the end where it stops
 	for e, y := range m.Targets {
@@ -82,7 +82,7 @@ func (p *problem) transpose(ctx context.Context) error {
 		if x%chunkStates == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		add(x, x, len(m.Moves.Values)+m.Holds.Code(x))
+		add(x, x, len(m.Moves.Floats)+m.Holds.Code(x))
 		first, targets := m.Row(x)
 		for i, y := range targets {
 			add(x, int(y), m.Moves.Code(first+i))
