@@ -1,5 +1,5 @@
 // Package explicit has the chains whose states are given one by one: the random
-// walk on a graph, and the chain of any stochastic matrix.
+// walk on a graph or a digraph, and the chain of any stochastic matrix.
 //
 // A state is one cell that holds a vertex's or a row's number, and states are
 // listed in that order. A graph's vertices are taken in order of ID.

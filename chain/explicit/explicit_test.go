@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/graph"
+	"gonum.org/v1/gonum/graph/multi"
 	"gonum.org/v1/gonum/graph/simple"
 
 	"github.com/oddwalk/oddwalk/chain"
@@ -50,6 +52,40 @@ func TestWeightedWalk(t *testing.T) {
 	g.SetWeightedEdge(simple.WeightedEdge{F: simple.Node(0), T: simple.Node(20), W: -1})
 	if _, err := explicit.Walk(g); err == nil || !strings.Contains(err.Error(), "between 0 and 20") {
 		t.Errorf("error %v", err)
+	}
+}
+
+func TestParallelEdgesAddUp(t *testing.T) {
+	plain, weighted := multi.NewUndirectedGraph(), multi.NewWeightedUndirectedGraph()
+	for _, ends := range [][2]multi.Node{{0, 1}, {1, 0}, {1, 2}, {2, 0}} {
+		plain.SetLine(plain.NewLine(ends[0], ends[1]))
+		weighted.SetWeightedLine(weighted.NewWeightedLine(ends[0], ends[1], 1))
+	}
+	for _, g := range []graph.Undirected{plain, weighted} {
+		c, err := explicit.Walk(g)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if m := chaintest.Conform(t, c); m.Prob(0, 1).RatString() != "2/3" || m.Pi.At(2).RatString() != "1/4" {
+			t.Errorf("%T: P(0,1) = %v and π(2) = %v", g, m.Prob(0, 1), m.Pi.At(2))
+		}
+	}
+}
+
+func TestDirectedWalk(t *testing.T) {
+	one, three := big.NewRat(1, 1), big.NewRat(3, 1)
+	arcs := [][]explicit.Arc{{{To: 0, Weight: three}, {To: 1, Weight: one}}, {{To: 0, Weight: three}}}
+	c, err := explicit.DirectedWalk(arcs, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m := chaintest.Conform(t, c); m.Prob(0, 0).RatString() != "3/4" || m.Pi.At(1).RatString() != "1/5" {
+		t.Errorf("P(0,0) = %v and π(1) = %v", m.Prob(0, 0), m.Pi.At(1))
+	}
+	for _, stuck := range [][]explicit.Arc{nil, {{To: 0, Weight: new(big.Rat)}}} {
+		if _, err := explicit.DirectedWalk([][]explicit.Arc{{{To: 1, Weight: one}}, stuck}, nil); err == nil {
+			t.Errorf("a vertex may have the arcs %v", stuck)
+		}
 	}
 }
 

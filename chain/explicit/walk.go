@@ -26,7 +26,8 @@ type RandomWalk struct {
 
 // Walk returns the random walk on g, which must have no isolated vertex. It takes
 // an edge in proportion to its weight, if g has weights: those of a
-// [graph.Weighted] are the exact values of its floats. Loops are ignored.
+// [graph.Weighted] are the exact values of its floats. The parallel edges of a
+// [graph.Multigraph] add up. Loops are ignored.
 func Walk(g graph.Undirected) (*RandomWalk, error) {
 	own := graphs.From(g)
 	if own.N == 0 {
@@ -81,8 +82,9 @@ func (w *RandomWalk) addUp() []*big.Rat {
 
 // edgeWeights returns the weights of g by the edge numbers of own, or nil.
 func edgeWeights(g graph.Undirected, own *graphs.Graph) ([]*big.Rat, error) {
-	weighted, ok := g.(graph.Weighted)
-	if !ok {
+	weighted, isWeighted := g.(graph.Weighted)
+	multi, isMulti := g.(graph.Multigraph)
+	if !isWeighted && !isMulti {
 		return own.Weights, nil
 	}
 	var ids []int64
@@ -92,7 +94,12 @@ func edgeWeights(g graph.Undirected, own *graphs.Graph) ([]*big.Rat, error) {
 	slices.Sort(ids)
 	weights := make([]*big.Rat, len(own.Edges))
 	for i, e := range own.Edges {
-		weight, _ := weighted.Weight(ids[e.U], ids[e.V])
+		var weight float64
+		if isWeighted {
+			weight, _ = weighted.Weight(ids[e.U], ids[e.V])
+		} else {
+			weight = float64(len(graph.LinesOf(multi.Lines(ids[e.U], ids[e.V]))))
+		}
 		if weights[i] = new(big.Rat).SetFloat64(weight); weights[i] == nil || weight <= 0 {
 			return nil, fmt.Errorf("the edge between %s and %s has the weight %v, not a positive number",
 				own.Labels.At(int(e.U)), own.Labels.At(int(e.V)), weight)
