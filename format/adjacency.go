@@ -4,59 +4,71 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 )
 
 func (b *builder) tableOptions(square bool) TableOptions {
 	return TableOptions{Header: b.opts.Header, RowNames: b.opts.RowNames, Decimal: b.opts.Decimal, Square: square}
 }
 
-// readListOrMatrix reads rows and columns as an adjacency matrix if they are
-// square and make sense as one, and otherwise as an edge list.
+// readListOrMatrix reads rows and columns as an edge list or as an adjacency matrix, whichever alone fits.
 func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
-	head, err := d.head(maxTitles)
-	if err != nil {
-		return "", err
-	}
-	width := typicalWidth(head)
-	if slices.ContainsFunc(head, func(r record) bool { return namedEnds(r.fields) != nil }) {
+	head, err := d.head(sampledRows)
+	if err != nil || b.opts.Columns != nil {
 		return "edgelist", b.readEdgeList(d)
 	}
-	rows, err := d.head(width + maxTitles)
-	if err != nil || width < 2 || len(rows) == width+maxTitles {
+	width := len(head[len(head)/2].fields)
+	rows, err := d.head(width + sampledRows)
+	if err != nil || len(rows) == width+sampledRows {
 		return "edgelist", b.readEdgeList(d)
 	}
-	wide := width > maxEdgeFields && 2*count(rows, func(r record) bool { return len(r.fields) == width && isNumber(r.fields[1]) }) >= len(rows)
 	t, err := readDelimited(d, b.tableOptions(true))
 	twoSided := err == nil && t.namesTwoSides()
+	sameNames := err == nil && t.RowNames != nil && slices.Equal(t.RowNames, t.ColNames) && mostlyText(t.RowNames)
 	if err == nil {
 		err = t.alignColumns()
 	}
-	if err != nil && wide {
-		return "", fmt.Errorf("as an adjacency matrix: %w; --graph-format edgelist or biadjacency reads it otherwise", err)
-	}
-	if err != nil || t.lines == nil { // long form is a list of edges too
+	named := !sameNames && slices.ContainsFunc(head, namesEnds) && !slices.ContainsFunc(head, namesSeries)
+	wide := width > maxEdgeFields+1 && isNumber(head[len(head)/2].fields[1])
+	switch _, asks := errors.AsType[*Question](err); {
+	case named, err != nil && !wide, err == nil && t.lines == nil: // long form is a list of edges too
 		return "edgelist", b.readEdgeList(d)
+	case asks:
+		return "", err
+	case err != nil:
+		return "", askFormat("as an adjacency matrix: "+err.Error(), "biadjacency", "adjlist", "edgelist")
 	}
-	switch matrix, list := t.readings(); {
-	case !wide && !matrix:
+	matrix, list := t.readings()
+	// A header of bare numbers, such as "0 1 2", is also an edge.
+	headerIsEdge := t.ColNames != nil && head[0].quoted == 0 && all(head[0].fields, isNatural) &&
+		len(head[0].fields) == width && width <= maxEdgeFields && b.opts.Header == Auto
+	switch {
+	case !matrix:
 		return "edgelist", b.readEdgeList(d)
-	case !wide && list:
-		return "", errorAt(t.lines[0], "these rows may be an edge list or an adjacency matrix: give --graph-format edgelist or --graph-format adjacency")
+	case list || headerIsEdge:
+		cause := "these rows may be an edge list or an adjacency matrix"
+		return "", errorAt(t.lines[0], "%w", askFormat(cause, "edgelist", "adjacency"))
 	case twoSided:
-		return "", errorAt(t.lines[0], "the rows and the columns have different names: give --graph-format adjacency if they are the same vertices, or biadjacency")
+		cause := "the rows and the columns have different names, and may be the same vertices or two sides"
+		return "", errorAt(t.lines[0], "%w", askFormat(cause, "adjacency", "biadjacency"))
 	}
 	return "adjacency", b.addSquare(t)
 }
 
-// namesTwoSides says whether rows and columns have names of their own that all differ.
-func (t *Table) namesTwoSides() bool {
-	return mostlyText(t.RowNames) && mostlyText(t.ColNames) && t.ColNames[0] != "V1" && repeated(slices.Concat(t.RowNames, t.ColNames)) < 0 &&
-		plainName(t.RowNames[0]) != plainName(t.ColNames[0]) // R turns "a b" into "a.b"
+// namesSeries says whether a row names its ends by two of a longer series: R's V1, V2, V3, or single letters.
+func namesSeries(row record) bool {
+	u, _, named := namedEnds(row.fields)
+	names := slices.DeleteFunc(slices.Clone(row.fields), func(name string) bool { return name == "" })
+	return named && all(names, func(name string) bool {
+		return stemOf(name) == stemOf(row.fields[u]) || len(name) == 1 && len(row.fields[u]) == 1
+	})
 }
 
-// maxEdgeFields counts two ends, a weight and a time.
-const maxEdgeFields = 4
+// namesTwoSides says whether rows and columns have names of their own that all differ.
+func (t *Table) namesTwoSides() bool {
+	return mostlyText(t.RowNames) && mostlyText(t.ColNames) && t.ColNames[0] != "V1" &&
+		repeated(slices.Concat(t.RowNames, t.ColNames)) < 0 &&
+		plainName(t.RowNames[0]) != plainName(t.ColNames[0]) // R turns "a b" into "a.b"
+}
 
 // readings says which ways a square table makes sense. An edge list has whole
 // numbers for ends, and seldom loops or repeats; an adjacency matrix has a zero
@@ -69,7 +81,7 @@ func (t *Table) readings() (matrix, list bool) {
 	if n < 2 {
 		return false, true
 	}
-	hollow, binary, symmetric, whole := true, true, true, true
+	hollow, binary, whole, symmetric := true, true, true, t.isSymmetric()
 	list = t.RowNames == nil
 	pairs := map[[2]string]bool{}
 	for i := range n {
@@ -79,66 +91,46 @@ func (t *Table) readings() (matrix, list bool) {
 		pairs[pair] = true
 		hollow = hollow && t.At(i, i).Sign() == 0
 		whole = whole && t.At(i, 0).IsInt() && (t.RowNames != nil || t.At(i, 1).IsInt())
-		for _, c := range t.Rows[i] {
-			binary = binary && isOne(c.Value)
-			symmetric = symmetric && c.Value.Cmp(t.At(int(c.Col), i)) == 0
-		}
+		binary = binary && all(t.Rows[i], func(c Cell) bool { return isOne(c.Value) })
 	}
 	return !whole || binary || hollow && (n > 2 || symmetric) || symmetric && n > 2 && !list, list && whole
 }
 
-func (b *builder) readAdjacency(d delimited, bipartite bool) error {
-	t, err := readDelimited(d, b.tableOptions(!bipartite))
-	if err != nil {
-		return err
+// readMatrix reads a table or Matrix Market as an adjacency matrix, or as one whose rows and columns are two sides.
+func (b *builder) readMatrix(text, format string) (string, error) {
+	var t *Table
+	var err error
+	if isMatrixMarket(text) || format == "mtx" {
+		t, err = readMatrixMarket(text)
+	} else {
+		t, err = readDelimited(newDelimited(text), b.tableOptions(format == "adjacency"))
 	}
-	if bipartite {
-		return b.addBipartite(t)
-	}
-	if err := t.alignColumns(); err != nil {
-		return err
-	}
-	return b.addSquare(t)
-}
-
-func (b *builder) readMarketGraph(text string) (format string, err error) {
-	if !isMatrixMarket(text) {
-		return "", errorAt(1, "expected a banner that starts with %%%%MatrixMarket")
-	}
-	t, err := readMatrixMarket(text)
-	if errors.Is(err, errNoSizes) && len(firstLines(text, 2)) == 2 {
+	switch {
+	case errors.Is(err, errNoSizes) && len(firstLines(text, 2)) == 2:
 		b.notef("there is a Matrix Market banner but no line of sizes, so the file was read as an edge list")
 		return "edgelist", b.readEdgeList(newDelimited(text))
-	} else if err != nil {
+	case err != nil:
 		return "", err
-	}
-	if len(t.Rows) != t.Cols {
-		b.notef("the matrix is not square, so its rows and columns are the two sides of a bipartite graph")
-		return "mtx", b.addBipartite(t)
-	}
-	if t.RowNames == nil {
+	case format == "biadjacency", format == "mtx" && len(t.Rows) != t.Cols:
+		return format, b.addBipartite(t)
+	case t.Format == "mtx" && t.RowNames == nil && len(t.Rows) == t.Cols:
 		b.countFromOne(t.Cols)
 		t.RowNames = b.labels
 	}
 	if err := t.alignColumns(); err != nil {
 		return "", err
 	}
-	return "mtx", b.addSquare(t)
+	return format, b.addSquare(t)
 }
 
 // addSquare adds an edge for each entry that is not 0. A symmetric matrix, or one
 // triangle, stands for an undirected graph.
 func (b *builder) addSquare(t *Table) error {
 	b.n, b.labels, b.notes = t.Cols, t.RowNames, append(b.notes, t.Notes...)
-	symmetric, above, below := true, false, false
+	symmetric, above, below := t.isSymmetric(), false, false
 	for i, row := range t.Rows {
-		for _, c := range row {
-			above, below = above || int(c.Col) > i, below || int(c.Col) < i
-			if symmetric {
-				mirror := t.At(int(c.Col), i)
-				symmetric = mirror == c.Value || mirror.Cmp(c.Value) == 0
-			}
-		}
+		above = above || len(row) > 0 && int(row[len(row)-1].Col) > i
+		below = below || len(row) > 0 && int(row[0].Col) < i
 	}
 	if !symmetric && above && below {
 		b.direction = directed
@@ -158,35 +150,15 @@ func (b *builder) addSquare(t *Table) error {
 
 // addBipartite makes a vertex of each row, and then of each column.
 func (b *builder) addBipartite(t *Table) error {
-	b.n, b.notes = len(t.Rows)+t.Cols, append(b.notes, t.Notes...)
-	if b.labels = slices.Concat(t.RowNames, t.ColNames); len(b.labels) < b.n || repeated(b.labels) >= 0 || all(b.labels, isNatural) {
-		b.labels = make([]string, b.n)
-		for v := range b.labels {
-			if b.labels[v] = "r" + strconv.Itoa(v+1); v >= len(t.Rows) {
-				b.labels[v] = "c" + strconv.Itoa(v+1-len(t.Rows))
-			}
-		}
+	b.notes, b.reading = append(b.notes, t.Notes...), "matrix whose rows and columns are two sides"
+	b.numberSides(len(t.Rows), t.Cols)
+	if names := slices.Concat(t.RowNames, t.ColNames); len(names) == b.n && repeated(names) < 0 && !all(names, isNatural) {
+		b.labels = names
 	}
 	for i, row := range t.Rows {
 		for _, c := range row {
 			if err := b.addWeighted(int32(i), int32(len(t.Rows))+c.Col, c.Value); err != nil {
 				return fmt.Errorf("%s: %w", t.place(i, int(c.Col)), err)
-			}
-		}
-	}
-	return nil
-}
-
-// readAdjacencyLists reads a vertex and its neighbours from each line, as networkx writes them.
-func (b *builder) readAdjacencyLists(d delimited) error {
-	for row, err := range d.records() {
-		if err != nil {
-			return err
-		}
-		u := b.vertex(row.fields[0])
-		for _, label := range trimEnd(row.fields)[1:] {
-			if err := b.add(u, b.vertex(label), ""); err != nil {
-				return errorAt(row.line, "%w", err)
 			}
 		}
 	}

@@ -10,9 +10,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
 // direction is what a file says of its edges.
@@ -24,20 +21,30 @@ const (
 	undirected
 )
 
-// builder collects the vertices and edges of any format, and makes the graph.
+func directionOf(isDirected bool) direction {
+	if isDirected {
+		return directed
+	}
+	return undirected
+}
+
+// builder collects the vertices and edges of any format. Its method finish makes the graph.
 type builder struct {
 	opts      GraphOptions
 	direction direction // of the edges that are added next
 	numbers   numbers
+	reading   string // the layout in a few words, where the name of the format does not say it all
 	notes     []string
 
 	n      int
 	labels []string         // nil for vertices that are just numbered from 0
 	small  []int32          // 1 + the vertex whose label is this integer; a map is 5x slower
 	named  map[string]int32 // the vertices with other labels
+	sides  []int8           // 1 + the side that the file puts each vertex on; nil or short where it says none
 
-	edges   []graphs.Edge
+	edges   []Edge
 	weights []*big.Rat // by edge, if they are kept; nil or short where one has none
+	oneWay  []bool     // by edge, if arcs are to be followed
 
 	sawWeights, sawArcs, sawEdges bool
 }
@@ -96,6 +103,38 @@ func (b *builder) countFromOne(n int) {
 	}
 }
 
+// setSide puts a vertex on the side 0 or 1.
+func (b *builder) setSide(v int32, side int8) {
+	b.sides = append(b.sides, make([]int8, max(0, int(v)+1-len(b.sides)))...)
+	b.sides[v] = 1 + side
+}
+
+// markSide reads the attribute by which networkx ("bipartite") or igraph ("type") gives a vertex's side.
+func (b *builder) markSide(v int32, value string) {
+	switch strings.ToLower(value) {
+	case "0", "false":
+		b.setSide(v, 0)
+	case "1", "true":
+		b.setSide(v, 1)
+	}
+}
+
+// onSide is [builder.vertex] where each side has its own labels: 7 becomes r7 on side 0, and c7 on side 1.
+func (b *builder) onSide(side int8, label string) int32 {
+	v := b.vertex("rc"[side:side+1] + label)
+	b.setSide(v, side)
+	return v
+}
+
+// numberSides makes two sides that are each numbered from 1.
+func (b *builder) numberSides(rows, columns int) {
+	for side, size := range [2]int{rows, columns} {
+		for i := range size {
+			b.onSide(int8(side), strconv.Itoa(i+1))
+		}
+	}
+}
+
 // rename labels the vertices by their names, if each has one of its own.
 func (b *builder) rename(names map[int32]string) {
 	labels := make([]string, b.n)
@@ -135,9 +174,11 @@ func (b *builder) addWeighted(u, v int32, weight *big.Rat) error {
 		}
 		b.weights = append(append(b.weights, make([]*big.Rat, len(b.edges)-len(b.weights))...), weight)
 	}
-	b.edges = append(b.edges, graphs.Edge{U: u, V: v})
-	if b.opts.Directed && b.direction == undirected && u != v {
-		b.edges = append(b.edges, graphs.Edge{U: v, V: u})
+	b.edges = append(b.edges, Edge{U: u, V: v})
+	if b.opts.FollowArcs {
+		b.oneWay = append(b.oneWay, b.direction == directed || b.direction == unstated && b.opts.Directed)
+	} else if b.opts.Directed && b.direction == undirected && u != v {
+		b.edges = append(b.edges, Edge{U: v, V: u})
 	}
 	return nil
 }
@@ -174,106 +215,40 @@ func (b *builder) sortVertices() {
 		place[k.v], labels[i] = int32(i), b.labels[k.v]
 	}
 	for i, e := range b.edges {
-		b.edges[i] = graphs.Edge{U: place[e.U], V: place[e.V]}
+		b.edges[i] = Edge{U: place[e.U], V: place[e.V]}
 	}
 	b.labels = labels
+	if b.sides != nil {
+		sides := make([]int8, b.n)
+		for v, side := range b.sides {
+			sides[place[v]] = side
+		}
+		b.sides = sides
+	}
 }
 
-// finish makes the graph, and one note of all that it leaves out.
-func (b *builder) finish(format string) (*GraphFile, error) {
-	if b.n == 0 {
-		return nil, errors.New("the graph has no vertices")
+// noteLookalikes points out two labels that may be one, typed in two ways.
+func (b *builder) noteLookalikes() {
+	if len(b.named) == 0 {
+		return
 	}
-	if b.n > MaxVertices {
-		return nil, errTooManyVertices
-	}
-	if err := ownNames(b.labels); err != nil {
-		return nil, err
-	}
-	b.sortVertices()
-	weighted := b.opts.Weights && b.sawWeights && !b.opts.Directed
-	var dropped []string
-	drop := func(n int, thing string) {
-		if n > 0 {
-			dropped = append(dropped, phrase.Count(n, thing))
+	folded := map[string]string{} // only of the labels that folding changes
+	for _, label := range b.labels {
+		plain := norm.NFKC.String(label)
+		if len(plain) > 2 {
+			plain = strings.ToLower(strings.TrimSuffix(plain, "."))
 		}
-	}
-	if b.sawWeights && !weighted {
-		dropped = append(dropped, "the weights")
-	}
-	if b.sawArcs && !b.opts.Directed {
-		dropped = append(dropped, "the directions")
-	}
-	loops, zeros := 0, 0
-	edges := make([]graphs.Edge, 0, len(b.edges))
-	for i, e := range b.edges {
-		switch {
-		case e.U == e.V:
-			loops++
-		case weighted && i < len(b.weights) && b.weights[i] != nil && b.weights[i].Sign() == 0:
-			zeros++
-		default:
-			edges = append(edges, e)
-		}
-	}
-	f, listed := &GraphFile{Format: format}, len(edges)
-	if b.opts.Directed {
-		f.Digraph = graphs.NewDigraph(b.n, edges)
-		f.Digraph.Labels, edges = b.labels, f.Digraph.Arcs
-	} else {
-		f.Graph = graphs.New(b.n, edges)
-		f.Graph.Labels, edges = b.labels, f.Graph.Edges
-	}
-	drop(loops, "loop")
-	drop(zeros, "weightless edge")
-	drop(listed-len(edges), "repeated edge")
-	if len(dropped) > 0 {
-		b.notef("dropped %s", strings.Join(dropped, ", "))
-	}
-	if b.opts.Directed && b.sawEdges {
-		b.notef("each undirected edge became two arcs")
-	}
-	if weighted {
-		b.weigh(f.Graph)
-	}
-	f.Notes = b.notes
-	return f, nil
-}
-
-// weigh gives the graph its weights. If all repeats agree, the file lists edges
-// from both ends and each counts once; otherwise they are parallel, and add up.
-func (b *builder) weigh(g *graphs.Graph) {
-	one, missing, agree := big.NewRat(1, 1), 0, true
-	g.Weights = make([]*big.Rat, len(g.Edges))
-	type repeat struct {
-		edge   int
-		weight *big.Rat
-	}
-	var repeats []repeat
-	for i, e := range b.edges {
-		weight := one
-		if i < len(b.weights) && b.weights[i] != nil {
-			weight = b.weights[i]
-		} else {
-			missing++
-		}
-		if e.U == e.V || weight.Sign() == 0 {
+		if plain == label {
 			continue
 		}
-		if k := g.EdgeNumber(int(e.U), int(e.V)); g.Weights[k] == nil {
-			g.Weights[k] = weight
-		} else {
-			repeats = append(repeats, repeat{k, weight})
-			agree = agree && (weight == g.Weights[k] || weight.Cmp(g.Weights[k]) == 0)
+		other, seen := folded[plain]
+		if v := b.find(plain); v >= 0 && b.labels[v] != label {
+			other, seen = plain, true
 		}
-	}
-	if !agree {
-		for _, r := range repeats {
-			g.Weights[r.edge] = new(big.Rat).Add(g.Weights[r.edge], r.weight)
+		if seen {
+			b.notef("%s and %s look alike, but are two vertices", show(other), show(label))
+			return
 		}
-		b.notef("the weights of repeated edges differ, and were added up")
-	}
-	if missing > 0 {
-		b.notef("%s with no weight got the weight 1", phrase.Count(missing, "edge"))
+		folded[plain] = label
 	}
 }

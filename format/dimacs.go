@@ -7,22 +7,21 @@ import (
 	"strings"
 )
 
-// isDIMACS looks past the comments for a problem line. Edges that have lost theirs
-// count too, and so do comments with nothing after them.
+// isDIMACS looks past the comments for a problem line, or for what is left of a file that has lost it:
+// edges, or comments that are no edges.
 func isDIMACS(text string) bool {
 	edges, prose := 0, false
 	for _, line := range lines(text) {
-		if isComment(line) || line[0] == 'c' || line[0] == 'C' {
-			if words := strings.Fields(line[:min(len(line), 200)]); words[0] == "c" && len(words) > 2 {
-				prose = prose || isText(words[2]) && words[2][0] != '{'
-			}
+		if isComment(line) || line[0]|0x20 == 'c' {
+			words := strings.Fields(line[:min(len(line), 200)])
+			prose = prose || words[0] == "c" && isWord(fieldAt(words, 2))
 			continue
 		}
 		fields := strings.Fields(strings.ToLower(line[:min(len(line), 200)]))
-		if fields[0] == "p" && len(fields) >= 4 && isText(fields[1]) && isNatural(fields[2]) && isNatural(fields[3]) {
+		if len(fields) >= 4 && fields[0] == "p" && isText(fields[1]) && all(fields[2:4], isNatural) {
 			return true
 		}
-		if fields[0] != "e" || len(fields) != 3 || !all(fields[1:], isNatural) {
+		if len(fields) != 3 || fields[0] != "e" || !all(fields[1:], isNatural) {
 			return false
 		}
 		edges++
@@ -36,7 +35,8 @@ func (b *builder) readDIMACS(text string) error {
 	var row record
 	promised, listed := int64(-1), int64(0)
 	for number, line := range lines(text) {
-		if row.fields, row.line = row.fields[:0], number; isComment(line) || line[0]|0x20 == 'c' {
+		row = record{line: number, fields: row.fields[:0]}
+		if isComment(line) || line[0]|0x20 == 'c' {
 			continue
 		}
 		var err error
@@ -49,12 +49,11 @@ func (b *builder) readDIMACS(text string) error {
 			err = errors.New("expected the problem line, \"p edge VERTICES EDGES\"")
 		case kind == 'n' || kind == 'v' || kind == 'd' || kind == 'x': // about vertices, and geometry
 		case kind == 'e' || kind == 'a':
-			if b.direction = undirected; kind == 'a' {
-				b.direction = directed
-			}
+			b.direction = directionOf(kind == 'a')
 			listed++
 			err = b.addNumbered(fields[1:])
 		default:
+			b.direction = unstated
 			listed++
 			err = b.addNumbered(fields)
 		}
@@ -65,7 +64,7 @@ func (b *builder) readDIMACS(text string) error {
 	if promised < 0 {
 		return errorAt(row.line, "the file ends before its problem line, \"p edge VERTICES EDGES\"")
 	}
-	return b.checkCount(promised, listed, max(8, promised/10), text, row.line)
+	return b.checkCount(promised, listed, text, row.line)
 }
 
 func (b *builder) problemLine(fields []string) (edges int64, err error) {
@@ -88,60 +87,38 @@ func (b *builder) addNumbered(fields []string) error {
 	if len(fields) < 2 {
 		return errors.New("an edge needs two ends: the file may be cut short")
 	}
-	var ends [2]int32
-	for i := range ends {
-		v, ok := natural(fields[i])
-		if !ok || v < 1 || v > int64(b.n) {
-			return fmt.Errorf("%s is not one of the vertices 1 to %d", show(fields[i]), b.n)
-		}
-		ends[i] = int32(v - 1)
+	u, err := b.numbered(fields[0])
+	if err != nil {
+		return err
 	}
-	return b.add(ends[0], ends[1], fieldAt(fields, 2))
+	v, err := b.numbered(fields[1])
+	if err != nil {
+		return err
+	}
+	return b.add(u, v, fieldAt(fields, 2))
 }
 
-// checkCount compares a header's number of edges with the lines that follow. Real
-// headers count each edge twice, or half of them, or are just off; but a file
-// that falls short by more than the slack, or stops in mid-line, has lost its end.
-func (b *builder) checkCount(promised, listed, slack int64, text string, lastLine int) error {
+// numbered returns a vertex by its number, which counts from 1.
+func (b *builder) numbered(text string) (int32, error) {
+	v, ok := natural(text)
+	if !ok || v < 1 || v > int64(b.n) {
+		return 0, fmt.Errorf("%s is not one of the vertices 1 to %d", show(text), b.n)
+	}
+	return int32(v - 1), nil
+}
+
+// checkCount compares a header's number of edges with the lines that follow. It accounts for them if it
+// counts each once or twice. More lines are all read; with fewer, the file may have lost its end.
+func (b *builder) checkCount(promised, listed int64, text string, lastLine int) error {
 	if promised < 0 || promised == listed {
 		return nil
 	}
-	if listed < promised && (2*listed != promised && promised-listed > slack || !strings.HasSuffix(text, "\n")) && b.opts.Header != No {
-		return errorAt(lastLine, "the file ends after %d of the %d edges that its header promises: it is cut short; if the header is at fault, give --header no", listed, promised)
+	countsTwice := promised == 2*listed && strings.HasSuffix(text, "\n")
+	if listed < promised && !countsTwice && b.opts.Header != No {
+		cause := fmt.Sprintf("the file ends after %d of the %d edges that its header promises, "+
+			"so it is cut short or the header is wrong", listed, promised)
+		return errorAt(lastLine, "%w", ask(cause, Setting{"header", "no"}))
 	}
 	b.notef("the header promises %d edges, but the file lists %d", promised, listed)
 	return nil
-}
-
-// isMETIS recognises "N M" followed by the neighbours of each of N vertices.
-func isMETIS(text string) bool {
-	var n, m, vertex, entries int64 = -1, 0, 0, 0
-	for line := range strings.Lines(text) {
-		if isComment(line) {
-			continue
-		}
-		fields := strings.Fields(line)
-		if !all(fields, isNatural) {
-			return false
-		}
-		if n < 0 {
-			if len(fields) < 2 {
-				return false
-			}
-			n, _ = natural(fields[0])
-			m, _ = natural(fields[1])
-			if n > int64(strings.Count(text, "\n"))+1 {
-				return false
-			}
-			continue
-		}
-		vertex++
-		for _, field := range fields {
-			if v, _ := natural(field); v < 1 || v > n || v == vertex || vertex > n {
-				return false
-			}
-		}
-		entries += int64(len(fields))
-	}
-	return m > 0 && entries == 2*m && vertex >= n
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"html"
@@ -34,7 +35,21 @@ func isDOT(text string) bool {
 // dotReader walks the syntax tree of a DOT graph.
 type dotReader struct {
 	*builder
-	names map[int32]string
+	names  map[int32]string
+	listed []dotEdge
+	places map[Edge]int // in listed, if the graph is strict: an edge that is given again is then the same edge
+}
+
+type dotEdge struct {
+	Edge
+	weight string
+}
+
+// A dotScope is the graph or a subgraph. One with a name may be opened again, and keeps what it had.
+type dotScope struct {
+	weight    string // the default that it sets for its edges
+	vertices  []int32
+	subgraphs map[string]*dotScope
 }
 
 func (b *builder) readDOT(text string) error {
@@ -51,12 +66,19 @@ func (b *builder) readDOT(text string) error {
 	if len(file.Graphs) != 1 {
 		return errSeveralGraphs
 	}
-	if b.direction = undirected; file.Graphs[0].Directed {
-		b.direction = directed
+	graph := file.Graphs[0]
+	b.direction = directionOf(graph.Directed)
+	r := dotReader{builder: b, names: map[int32]string{}}
+	if graph.Strict {
+		r.places = map[Edge]int{}
 	}
-	r := dotReader{b, map[int32]string{}}
-	if _, err := r.statements(file.Graphs[0].Stmts, ""); err != nil {
+	if err := r.statements(graph.Stmts, &dotScope{}, ""); err != nil {
 		return err
+	}
+	for _, e := range r.listed {
+		if err := b.add(e.U, e.V, e.weight); err != nil {
+			return fmt.Errorf("the edge from %s to %s: %w", show(b.labels[e.U]), show(b.labels[e.V]), err)
+		}
 	}
 	b.rename(r.names)
 	return nil
@@ -117,70 +139,106 @@ func dotError(err error) error {
 	return fmt.Errorf("this is not valid DOT: %.200s", message)
 }
 
-// statements adds what a graph or subgraph holds, and returns its vertices.
-func (r *dotReader) statements(list []ast.Stmt, weight string) (vertices []int32, err error) {
+// statements adds what a graph or subgraph holds. The weight is the default of the scope around it.
+func (r *dotReader) statements(list []ast.Stmt, scope *dotScope, weight string) error {
 	for _, statement := range list {
-		var inner []int32
+		weight := cmp.Or(scope.weight, weight)
+		var err error
 		switch s := statement.(type) {
 		case *ast.NodeStmt:
-			inner, err = r.ends(s.Node, weight)
+			v := r.node(s.Node, scope)
 			if label := dotAttribute(s.Attrs, "label", dotAttribute(s.Attrs, "name", "")); label != "" {
-				r.names[inner[0]] = label
+				r.names[v] = label
 			}
+			r.markSide(v, dotAttribute(s.Attrs, "bipartite", dotAttribute(s.Attrs, "type", "")))
 		case *ast.Subgraph:
-			inner, err = r.statements(s.Stmts, weight)
+			_, err = r.ends(s, scope, weight)
 		case *ast.AttrStmt:
 			if s.Kind == ast.EdgeKind {
-				weight = dotAttribute(s.Attrs, "weight", weight)
+				scope.weight = dotAttribute(s.Attrs, "weight", scope.weight)
 			}
 		case *ast.EdgeStmt:
-			inner, err = r.chain(s, weight)
+			err = r.chain(s, scope, weight)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		vertices = append(vertices, inner...)
 	}
-	return vertices, nil
+	return nil
 }
 
 // chain adds "a -- b -- {c d}", in which each link joins all of one end to all of the next.
-func (r *dotReader) chain(s *ast.EdgeStmt, weight string) ([]int32, error) {
-	from, err := r.ends(s.From, weight)
+func (r *dotReader) chain(s *ast.EdgeStmt, scope *dotScope, weight string) error {
+	from, err := r.ends(s.From, scope, weight)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	vertices := from
 	for link := s.To; link != nil; link = link.To {
-		to, err := r.ends(link.Vertex, weight)
+		to, err := r.ends(link.Vertex, scope, weight)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if int64(len(from))*int64(len(to)) > MaxEdges {
-			return nil, errTooManyEdges
+		if int64(len(r.listed))+int64(len(from))*int64(len(to)) > MaxEdges {
+			return errTooManyEdges
 		}
 		for _, u := range from {
 			for _, v := range to {
-				if err := r.add(u, v, dotAttribute(s.Attrs, "weight", weight)); err != nil {
-					return nil, fmt.Errorf("the edge from %s to %s: %w", show(r.labels[u]), show(r.labels[v]), err)
-				}
+				r.join(Edge{U: u, V: v}, s.Attrs, weight)
 			}
 		}
-		from, vertices = to, append(vertices, to...)
+		from = to
 	}
-	return vertices, nil
+	return nil
 }
 
-func (r *dotReader) ends(end ast.Vertex, weight string) ([]int32, error) {
+// join lists an edge or, in a strict graph that has it already, gives it the new attributes.
+func (r *dotReader) join(e Edge, attributes []*ast.Attr, weight string) {
+	if r.direction == undirected {
+		e = Edge{U: min(e.U, e.V), V: max(e.U, e.V)} // so that "a -- b; b -- a" are parallel edges, as in Graphviz
+	}
+	if i, ok := r.places[e]; ok {
+		r.listed[i].weight = dotAttribute(attributes, "weight", r.listed[i].weight)
+		return
+	}
+	if r.places != nil {
+		r.places[e] = len(r.listed)
+	}
+	r.listed = append(r.listed, dotEdge{e, dotAttribute(attributes, "weight", weight)})
+}
+
+func (r *dotReader) node(node *ast.Node, scope *dotScope) int32 {
+	v := r.vertex(unquoteDOT(node.ID))
+	scope.vertices = append(scope.vertices, v)
+	return v
+}
+
+// ends adds a node or a subgraph to a scope, and returns its vertices.
+func (r *dotReader) ends(end ast.Vertex, scope *dotScope, weight string) ([]int32, error) {
 	switch end := end.(type) {
 	case *ast.Node:
-		return []int32{r.vertex(unquoteDOT(end.ID))}, nil
+		return []int32{r.node(end, scope)}, nil
 	case *ast.Subgraph:
-		vertices, err := r.statements(end.Stmts, weight)
-		slices.Sort(vertices)
-		return slices.Compact(vertices), err
+		inner := scope.subgraph(unquoteDOT(end.ID))
+		before := len(inner.vertices)
+		err := r.statements(end.Stmts, inner, weight)
+		scope.vertices = append(scope.vertices, inner.vertices[before:]...)
+		if len(inner.vertices) > before {
+			inner.vertices = slices.Compact(slices.Sorted(slices.Values(inner.vertices)))
+		}
+		return inner.vertices, err
 	}
 	return nil, errors.New("an edge has no end")
+}
+
+// subgraph returns the subgraph with a name, which is new if need be. One with no name is always new.
+func (s *dotScope) subgraph(name string) *dotScope {
+	if s.subgraphs == nil {
+		s.subgraphs = map[string]*dotScope{}
+	}
+	if name == "" || s.subgraphs[name] == nil {
+		s.subgraphs[name] = &dotScope{}
+	}
+	return s.subgraphs[name]
 }
 
 func dotAttribute(attributes []*ast.Attr, key, otherwise string) string {

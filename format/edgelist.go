@@ -1,150 +1,220 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/phrase"
+)
+
+const (
+	maxEdgeFields = 4  // of a row with no header: two ends, a weight and a time
+	sampledRows   = 40 // from which the layout is told
 )
 
 // edgeReader holds an edge list as it is read.
 type edgeReader struct {
 	*builder
-	declared  declaration
-	columns   edgeColumns
-	separator byte
-	forced    bool // the user says that it is an edge list
-	weighted  bool // weights are kept, and their column holds some
+	edgeLayout
+	declared declaration
+	text     delimited
+	margin   int  // the number of empty columns on the left
+	forced   bool // the user says that it is an edge list
+	weighted bool // weights are kept, and their column holds some
 
 	first   record   // of the rows of data
-	listed  int64    // edges
-	lone    []record // rows that hold one label
-	widths  [2]int   // the first line with two whole numbers, and the first with more
+	listed  int64    // the number of edges
+	lone    []record // the rows that hold one label
 	beyond1 bool     // some end is neither 0 nor 1
 }
 
 func (b *builder) readEdgeList(d delimited) error {
-	r := edgeReader{builder: b, declared: readDeclaration(d.text), separator: d.separator, forced: b.opts.Format == "edgelist"}
+	r := edgeReader{builder: b, declared: readDeclaration(d.text), forced: b.opts.Format != "" || b.opts.Columns != nil}
+	r.declared.twoMode = r.declared.twoMode || b.opts.Format == "two-mode"
 	b.direction = r.declared.direction
 	if err := checkVertices(r.declared.vertices); err != nil {
 		return errorAt(r.declared.line, "%w", err)
 	}
-	if r.declared.vertices > 0 && len(firstLines(d.text, 1)) == 0 {
-		return r.finishList(d.text, r.declared.line)
+	if r.declared.twoMode {
+		b.numberSides(int(r.declared.sides[0]), int(r.declared.sides[1]))
 	}
-	start, last := 0, 0
-	var err error
-	if r.columns, start, err = b.edgeHeader(d, r.declared); err != nil {
+	d, marked := d.setMarkedAside(b.opts.Comments == No)
+	r.text = d
+	if len(firstLines(d.text, 1)) == 0 {
+		return cmp.Or(r.checkMarked(marked), r.finishList(r.declared.line))
+	}
+	if err := r.findLayout(); err != nil {
 		return err
 	}
-	b.edges = make([]graphs.Edge, 0, min(strings.Count(d.text, "\n")+1, len(d.text)/4+1, 1<<22))
-	if b.opts.Weights {
-		for row, err := range d.records() {
-			if err == nil && row.line >= start {
-				weight := fieldAt(row.fields, r.columns.weight)
-				b.numbers.observe(weight, row.line, d.separator)
-				r.weighted = r.weighted || isNumber(weight) || strings.HasPrefix(weight, "{")
-			}
-		}
-		if err := b.numbers.settle(); err != nil {
-			return err
-		}
+	if err := r.surveyWeights(); err != nil {
+		return err
 	}
+	b.edges = make([]Edge, 0, min(strings.Count(d.text, "\n")+1, len(d.text)/4+1, 1<<22))
+	last := 0
 	for row, err := range d.records() {
 		if err != nil {
 			return err
 		}
-		if last = row.line; row.line < start {
-			if b.opts.Header == Yes {
-				r.declareSizes(row)
+		if last = row.line; row.line >= r.start {
+			if err := r.row(trimEnd(row.fields), row.line); err != nil {
+				return errorAt(row.line, "%w", err)
 			}
-			continue
-		}
-		if r.first.line == 0 {
-			r.first = row.clone()
-		}
-		if err := r.row(row); err != nil {
-			return errorAt(row.line, "%w", err)
 		}
 	}
-	return r.finishList(d.text, last)
+	return cmp.Or(r.checkMarked(marked), r.finishList(last))
 }
 
-// declareSizes takes a header such as "34 78" or "34 34 78" for the numbers of vertices and edges.
-func (r *edgeReader) declareSizes(row record) {
-	if fields := trimEnd(row.fields); all(fields, isNatural) && runFrom(fields) != 0 && len(fields) <= 3 {
-		r.declared.vertices, _ = natural(fields[0])
-		if r.declared.line = row.line; len(fields) > 1 {
-			r.declared.edges, _ = natural(fields[len(fields)-1])
+// findLayout reads the top of the file.
+func (r *edgeReader) findLayout() error {
+	rows, err := r.text.head(sampledRows)
+	if err != nil {
+		return err
+	}
+	margin := len(rows[0].fields) // of empty columns on the left
+	for _, row := range rows {
+		margin = min(margin, slices.IndexFunc(row.fields, func(field string) bool { return field != "" }))
+	}
+	for i, row := range rows {
+		rows[i].fields, rows[i].quoted = trimEnd(row.fields[margin:]), row.quoted>>margin
+	}
+	header, body := record{}, rowSample(rows)
+	// Comments that count the edges leave no row for a header.
+	if r.declared.edges < 0 || namesEnds(rows[0]) && r.declared.edges != r.text.countEdges() {
+		if header, body, err = r.splitHeadings(r.text, rows); err != nil {
+			return err
 		}
+	}
+	if len(body) == 0 {
+		return errorAt(header.line, "there is a header but no edges")
+	}
+	if sizes := header.fields; header.line > 0 && len(sizes) <= 3 && all(sizes, isNatural) && sizes[0] != "0" {
+		r.declared.line, header = header.line, record{}
+		r.declared.vertices, _ = natural(sizes[0])
+		if len(sizes) > 1 {
+			r.declared.edges, _ = natural(sizes[len(sizes)-1])
+		}
+	} else if header.line == 0 && len(r.declared.header.fields) == body.width() && r.opts.Header != No {
+		header = r.declared.header
+	}
+	r.first, r.margin = body[0], margin
+	r.edgeLayout, err = r.chooseLayout(header, body)
+	r.reading = r.describe(r.opts.Weights)
+	r.noteUnread(body)
+	return err
+}
+
+// noteUnread points out the first column that is left out, where neither a header nor the user says what it is.
+func (r *edgeReader) noteUnread(body rowSample) {
+	unread := r.weight + 1
+	if body.has(r.weight, isWord) {
+		unread = r.weight
+	}
+	inDictionary := body.has(r.weight, func(field string) bool { return field[0] == '{' })
+	if r.names == nil && r.opts.Columns == nil && unread < body.width() && !inDictionary {
+		r.notef("dropped column %d, which holds neither an end nor the weight", unread+1)
 	}
 }
 
-func (r *edgeReader) row(row record) error {
-	fields := trimEnd(row.fields)
-	if r.separator == '\t' && r.columns.u == 0 { // KONECT mixes tabs and spaces
+func (d delimited) countEdges() (n int64) {
+	for row := range d.records() {
+		if row.filled() > 1 {
+			n++
+		}
+	}
+	return n
+}
+
+// surveyWeights finds whether the column of weights holds any, and its decimal mark.
+func (r *edgeReader) surveyWeights() error {
+	if !r.opts.Weights || r.weight < 0 {
+		return nil
+	}
+	r.weighted = r.names != nil
+	for row := range r.text.records() {
+		if row.line >= r.start {
+			weight := fieldAt(row.fields, r.margin+r.weight)
+			r.numbers.observe(weight, row.line, r.text.separator)
+			r.weighted = r.weighted || isNumber(weight) || strings.HasPrefix(weight, "{")
+		}
+	}
+	return r.numbers.settle()
+}
+
+func (r *edgeReader) row(fields []string, line int) error {
+	if r.margin > 0 {
+		if len(fields) <= r.margin || strings.Join(fields[:r.margin], "") != "" {
+			return errors.New("the row starts further left than the rows at the top")
+		}
+		fields = fields[r.margin:]
+	}
+	if r.text.separator == '\t' && r.u == 0 { // KONECT mixes tabs and spaces
 		if u, v, ok := strings.Cut(fields[0], " "); ok && isNatural(u) && isNatural(v) {
 			fields = append([]string{u, v}, fields[1:]...)
 		}
 	}
-	for r.columns.u == 0 && !r.columns.named && len(fields) > 2 && fields[0] == "" {
-		fields = fields[1:]
-	}
-	u, v := fieldAt(fields, r.columns.u), fieldAt(fields, r.columns.v)
-	if u == "" {
-		return errors.New("the edge has no first end")
-	}
-	if v == "" {
-		if len(fields) > r.columns.v {
-			return errors.New("the edge has no second end")
-		}
-		if len(r.lone) >= MaxVertices {
-			return errTooManyVertices
-		}
-		r.vertex(u)
-		r.lone = append(r.lone, record{line: row.line, fields: []string{u}})
-		return nil
-	}
-	if r.columns.named && len(row.fields) != len(r.first.fields) && len(fields) > max(r.columns.u, r.columns.v, r.columns.weight)+1 {
-		return fmt.Errorf("the row has %d fields where the first has %d: put a label that holds the separator in quotes", len(row.fields), len(r.first.fields))
-	}
-	weight := fieldAt(fields, r.columns.weight)
+	u, v, weight := fieldAt(fields, r.u), fieldAt(fields, r.v), fieldAt(fields, r.weight)
+	var err error
 	switch {
+	case u == "" || v == "" && (len(fields) > r.v || r.declared.twoMode):
+		return errors.New("the edge lacks an end")
+	case v == "" && len(r.lone) >= MaxVertices:
+		return errTooManyVertices
+	case v == "":
+		r.vertex(wholeLabel(u))
+		r.lone = append(r.lone, record{line: line, fields: []string{wholeLabel(u)}})
+		return nil
 	case strings.HasPrefix(weight, "{"):
-		var err error
-		if weight, err = dictionaryWeight(strings.Join(fields[r.columns.weight:], ",")); err != nil {
-			return err
-		}
-	case r.columns.named || r.forced:
-	case len(fields) > maxEdgeFields:
-		return fmt.Errorf("%d fields are too many for an edge: give --graph-format adjlist, adjacency or biadjacency, or edgelist to read the first two (METIS is not read)", len(fields))
-	case r.separator == blank && weight != "" && isText(weight):
-		return fmt.Errorf("%s is not a weight: put labels that hold spaces in quotes, or give --graph-format edgelist to read the first two fields, or adjlist", show(weight))
-	case len(fields) == 2 || isNatural(weight):
-		if wide := min(len(fields)-2, 1); r.widths[wide] == 0 {
-			r.widths[wide] = row.line
-		}
+		weight, err = dictionaryWeight(strings.Join(fields[r.weight:], ","))
+	default:
+		err = r.checkWidth(fields, weight)
+	}
+	if err != nil {
+		return err
 	}
 	if weight != "" && !r.weighted && !isNumber(weight) {
 		weight = "" // a column of something else
 	}
-	if r.declared.bipartite {
-		u, v = "r"+u, "c"+v
+	if r.kind >= 0 {
+		r.direction = map[string]direction{"directed": directed, "undirected": undirected}[plainName(fieldAt(fields, r.kind))]
 	}
 	r.listed++
 	r.beyond1 = r.beyond1 || v != "0" && v != "1" || u != "0" && u != "1" && isNumber(u)
+	if r.declared.twoMode {
+		return r.add(r.onSide(0, wholeLabel(u)), r.onSide(1, wholeLabel(v)), weight)
+	}
 	return r.add(r.vertex(wholeLabel(u)), r.vertex(wholeLabel(v)), weight)
+}
+
+// checkWidth refuses a row that has a field which the layout does not account for.
+func (r *edgeReader) checkWidth(fields []string, weight string) error {
+	switch unheaded := r.names == nil || r.weight == len(r.names); {
+	case r.names != nil && len(fields) > max(len(r.names), r.weight+1):
+		return fmt.Errorf("the row has %d fields under %d names: put a label that holds the separator in quotes",
+			len(fields), len(r.names))
+	case len(r.names) > 0 && fields[r.u] == fieldAt(r.names, r.u) && slices.Equal(fields, r.names):
+		return errors.New("the header is repeated")
+	case !unheaded || r.forced:
+	case len(fields) > r.u+maxEdgeFields:
+		return askFormat(fmt.Sprintf("%d fields are too many for an edge", len(fields)),
+			"adjlist", "adjacency", "biadjacency", "metis", "edgelist")
+	case r.text.separator == blank && weight != "" && isText(weight):
+		return askFormat(show(weight)+" is not a weight, and a label that holds a blank needs quotes", "adjlist", "edgelist")
+	case len(fields) != len(r.first.fields) && min(len(fields), len(r.first.fields)) == 2 &&
+		isNatural(weight+fieldAt(r.first.fields, 2)):
+		return askFormat("some rows have two fields and some more, which may be weights or neighbours",
+			"edgelist", "adjlist", "metis")
+	}
+	return nil
 }
 
 // wholeLabel undoes the floats that NumPy and pandas make of vertex numbers.
 func wholeLabel(label string) string {
-	if len(label) > 2 && isDigit(label[0]) && (strings.HasSuffix(label, ".0") || strings.Contains(label, "e+") || strings.Contains(label, "E+")) {
+	if len(label) > 2 && isDigit(label[0]) &&
+		(strings.HasSuffix(label, ".0") || strings.Contains(label, "e+") || strings.Contains(label, "E+")) {
 		if x, err := strconv.ParseFloat(label, 64); err == nil && x < 1<<53 && x == float64(int64(x)) {
 			return strconv.FormatInt(int64(x), 10)
 		}
@@ -159,8 +229,8 @@ func dictionaryWeight(text string) (string, error) {
 	}
 	for _, key := range []string{"'weight':", `"weight":`} {
 		if _, rest, ok := strings.Cut(text, key); ok {
-			if call, inner, ok := strings.Cut(rest, "("); ok && !strings.Contains(call, ",") { // np.float64(0.5), Fraction(1, 3)
-				inner, _, _ = strings.Cut(inner, ")")
+			if call, inner, ok := strings.Cut(rest, "("); ok && !strings.Contains(call, ",") {
+				inner, _, _ = strings.Cut(inner, ")") // of np.float64(0.5) or Fraction(1, 3)
 				return strings.ReplaceAll(strings.ReplaceAll(inner, " ", ""), ",", "/"), nil
 			}
 			return strings.Trim(rest[:strings.IndexAny(rest, ",}")], ` '"`), nil
@@ -170,27 +240,17 @@ func dictionaryWeight(text string) (string, error) {
 }
 
 // finishList checks the list as a whole, and adds the vertices that only a header tells of.
-func (r *edgeReader) finishList(text string, lastLine int) error {
-	if err := r.checkLone(text, lastLine); err != nil {
-		return err
-	}
-	if !r.forced {
-		if err := r.checkShape(); err != nil {
-			return err
-		}
-	}
-	r.noteLookalikes()
+func (r *edgeReader) finishList(lastLine int) error {
 	if r.opts.Header == Auto && r.declared.vertices < 0 && r.startsWithSizes() {
-		return errorAt(r.first.line, "%s may be the numbers of vertices and edges, or an edge: give --header yes or --header no", show(strings.Join(r.first.fields, " ")))
-	}
-	if err := r.checkCount(r.declared.edges, r.listed, 0, text, lastLine); err != nil {
-		return err
+		return askHeader(r.first, "the size of the graph or a part of it")
 	}
 	n := r.declared.vertices
-	if err := checkVertices(n); err != nil {
-		return errorAt(r.declared.line, "%w", err)
+	err := cmp.Or(r.checkLone(lastLine), r.checkLabels(), r.checkCount(r.declared.edges, r.listed, r.text.text, lastLine))
+	if err := cmp.Or(err, checkVertices(n)); err != nil {
+		return err
 	}
-	if missing := int(n) - r.n; missing > 0 {
+	r.noteLookalikes()
+	if missing := int(n) - r.n; missing > 0 && !r.declared.twoMode {
 		next := 1
 		if r.find("0") >= 0 || r.n == 0 {
 			next = 0
@@ -203,108 +263,76 @@ func (r *edgeReader) finishList(text string, lastLine int) error {
 	return nil
 }
 
-// checkLone accepts a row with one label as a vertex, unless it looks like half an edge.
-func (r *edgeReader) checkLone(text string, lastLine int) error {
+// checkLone accepts a row with one label as a vertex, unless it may be half an edge or a remark.
+func (r *edgeReader) checkLone(lastLine int) error {
 	if len(r.lone) == 0 {
 		return nil
-	}
-	expected := r.columns.named || r.declared.vertices >= 0
-	if r.listed == 0 && !r.forced && !expected {
-		return errorAt(r.lone[0].line, "no line holds an edge, which is two labels; for a graph with no edges give --graph-format edgelist")
 	}
 	touched := make([]bool, r.n)
 	for _, e := range r.edges {
 		touched[e.U], touched[e.V] = true, true
 	}
-	listedFirst := len(r.lone) > 1 && r.lone[0].line == r.first.line
-	numbered := count(r.labels, isNumber)
+	listsVertices := len(r.lone) > 1 && r.lone[0].line == r.start // before the edges
+	expected := r.names != nil || r.declared.vertices >= 0
+	numbered := count(r.labels, isNumber) >= r.n-len(r.lone)
 	isolated := 0
 	for _, row := range r.lone {
-		label := row.fields[0]
-		used := touched[r.find(label)]
-		switch {
-		case r.forced:
-		case row.line == r.first.line && !listedFirst && r.opts.Header == Auto && r.declared.vertices < 0 && r.couldCountVertices(label, 0):
-			return errorAt(row.line, "%s may be the number of vertices or a vertex: give --header yes or --header no", show(label))
-		case used && !listedFirst && row.line != r.first.line, row.line == lastLine && !strings.HasSuffix(text, "\n") && !listedFirst,
-			!expected && !isNumber(label) && numbered >= r.n-len(r.lone):
-			return errorAt(row.line, "an edge needs two ends, but there is only %s: the file may be cut short; if that is a vertex, give --graph-format edgelist", show(label))
+		used := touched[r.find(row.fields[0])]
+		cut := used && row.line != r.start || row.line == lastLine && !strings.HasSuffix(r.text.text, "\n")
+		if !r.forced && (cut && !listsVertices || !expected && (r.listed == 0 || numbered && !isNumber(row.fields[0]))) {
+			cause := "an edge needs two ends, so " + show(row.fields[0]) + " is a vertex, or the file is cut short"
+			return errorAt(row.line, "%w", askFormat(cause, "edgelist"))
 		}
 		if !used {
 			isolated++
 		}
 	}
 	if isolated > 0 && r.declared.vertices < 0 {
-		r.notef("lines with one label, the first being line %d, gave %s with no edges", r.lone[0].line, phrase.Count(isolated, "vertex"))
+		r.notef("lines with one label, the first being line %d, gave %s with no edges",
+			r.lone[0].line, phrase.Count(isolated, "vertex"))
 	}
 	return nil
 }
 
-// checkShape refuses rows that are more likely something else than edges.
-func (r *edgeReader) checkShape() error {
-	if r.widths[0] > 0 && r.widths[1] > 0 {
-		return errorAt(max(r.widths[0], r.widths[1]), "some rows have two fields and some more: give --graph-format edgelist if the third is a weight, or adjlist if they list neighbours (METIS is not read)")
-	}
-	if r.widths[1] > 0 && r.listed > 1 && !r.beyond1 {
-		return errorAt(r.first.line, "rows of 0 and 1 look like a matrix, but it is not square: it may be cut short; otherwise give --graph-format biadjacency or edgelist")
-	}
-	if i := slices.IndexFunc(r.labels, func(l string) bool { return !isNumber(l) }); i >= 0 && r.n > 2 && r.declared.vertices < 0 && !slices.ContainsFunc(r.labels, isText) {
-		return fmt.Errorf("%s stands among numbered vertices, and looks like a missing value; if it is a label, give --graph-format edgelist", show(r.labels[i]))
-	}
-	if i := slices.IndexFunc(r.labels, func(l string) bool { return strings.ContainsAny(l, ".,/") }); i >= 0 && all(r.labels, func(l string) bool { return isNumber(l) && strings.Count(l, ".") < 2 }) {
-		return fmt.Errorf("the vertex %s looks like an entry of a matrix: give --graph-format adjacency, or edgelist if it is a label", show(r.labels[i]))
+// checkLabels asks about labels that can be the entries of a matrix, or missing values.
+func (r *edgeReader) checkLabels() error {
+	odd := slices.IndexFunc(r.labels, func(l string) bool { return !isNumber(l) || strings.ContainsAny(l, ".,/") })
+	switch {
+	case r.forced || r.declared.vertices >= 0:
+	case r.names == nil && r.listed > 1 && !r.beyond1 && isNatural(fieldAt(r.first.fields, 2)):
+		return askFormat("rows of 0 and 1 look like a matrix, but it is not square", "biadjacency", "edgelist")
+	case odd < 0 || slices.ContainsFunc(r.labels, func(l string) bool { return isText(l) || strings.Count(l, ".") > 1 }):
+	case isNumber(r.labels[odd]):
+		return askFormat("the vertex "+show(r.labels[odd])+" looks like an entry of a matrix", "adjacency", "edgelist")
+	case r.n > 2:
+		return askFormat("among numbers, the vertex "+show(r.labels[odd])+" looks like a missing value", "edgelist")
 	}
 	return nil
 }
 
-// noteLookalikes points out two labels that may be one, typed in two ways.
-func (r *edgeReader) noteLookalikes() {
-	if len(r.named) == 0 {
-		return
-	}
-	folded := map[string]string{} // only of the labels that folding changes
-	for _, label := range r.labels {
-		plain := norm.NFKC.String(label)
-		if len(plain) > 2 {
-			plain = strings.ToLower(strings.TrimSuffix(plain, "."))
-		}
-		if plain == label {
-			continue
-		}
-		other, seen := folded[plain]
-		if v := r.find(plain); v >= 0 && r.labels[v] != label {
-			other, seen = plain, true
-		}
-		if folded[plain] = label; seen {
-			r.notef("%s and %s look alike, but are two vertices", show(other), show(label))
-			return
-		}
-	}
-}
-
-// startsWithSizes says whether the first row, which was read as an edge, counts
-// the vertices and edges below it.
+// startsWithSizes says whether the first row can be "N", "N M" or "N N M", with M edges on N vertices below it.
 func (r *edgeReader) startsWithSizes() bool {
-	fields := trimEnd(r.first.fields)
-	if r.columns.named || len(fields) < 2 || len(fields) > 3 || len(fields) == 3 && fields[0] != fields[1] {
+	sizes, edges := r.first.fields, r.edges
+	if r.names != nil || len(sizes) == 0 || len(sizes) > 3 || !all(sizes, isNatural) || len(sizes) == 1 && r.forced {
 		return false
 	}
-	m, ok := natural(fields[len(fields)-1])
-	if n, _ := natural(fields[0]); ok && n > MaxVertices && m >= r.listed-1 && r.listed > 1 {
-		return all(r.edges[1:], func(e graphs.Edge) bool { return len(r.labels[e.U]) < 5 && len(r.labels[e.V]) < 5 })
+	n, _ := natural(sizes[0])
+	if m, _ := natural(sizes[len(sizes)-1]); len(sizes) > 1 {
+		if edges = edges[1:]; m != r.listed-1 && n <= MaxVertices || m < r.listed-1 || m == 0 || sizes[0] != sizes[len(sizes)-2] {
+			return false
+		}
+	} else if len(r.lone) > 1 {
+		return false
 	}
-	return ok && m > 0 && m == r.listed-1 && r.couldCountVertices(fields[0], 1)
-}
-
-// couldCountVertices says whether the edges from one on run over 0..n-1 or 1..n.
-func (r *edgeReader) couldCountVertices(label string, from int) bool {
-	n, ok := natural(label)
 	least, most := n, int64(0)
-	for _, e := range r.edges[from:] {
+	for _, e := range edges {
 		for _, v := range [2]int32{e.U, e.V} {
-			x, whole := natural(r.labels[v])
-			ok, least, most = ok && whole, min(least, x), max(most, x)
+			x, ok := natural(r.labels[v])
+			if !ok {
+				return false
+			}
+			least, most = min(least, x), max(most, x)
 		}
 	}
-	return ok && (most < n || most == n && least > 0)
+	return (most < n || most == n && least > 0) && (n <= MaxVertices || len(edges) > 0 && most < 10_000)
 }

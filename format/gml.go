@@ -103,14 +103,17 @@ func (b *builder) readGML(text string) error {
 		}
 		switch id := values["id"]; {
 		case kind == "edge":
-			edges = append(edges, gmlEdge{values["source"], values["target"], cmp.Or(values["weight"], values["value"]), s.line + 1})
+			weight := cmp.Or(values["weight"], values["value"])
+			edges = append(edges, gmlEdge{values["source"], values["target"], weight, s.line + 1})
 		case kind != "node":
 		case id == "":
 			return errors.New("a node has no id")
 		case b.find(id) >= 0:
 			return fmt.Errorf("two nodes have the id %s", show(id))
 		default:
-			names[b.vertex(id)] = cmp.Or(values["label"], values["name"])
+			v := b.vertex(id)
+			names[v] = cmp.Or(values["label"], values["name"])
+			b.markSide(v, cmp.Or(values["bipartite"], values["type"]))
 		}
 		return nil
 	}
@@ -135,7 +138,7 @@ func (b *builder) readGML(text string) error {
 	for _, e := range edges {
 		u, v := b.find(e.source), b.find(e.target)
 		if u < 0 || v < 0 {
-			return errorAt(e.line, "the edge from %s to %s has an end that is no node's id", show(e.source), show(e.target))
+			return errorAt(e.line, "%w", noSuchEnd(e.source, e.target))
 		}
 		if err := b.add(u, v, e.weight); err != nil {
 			return errorAt(e.line, "%w", err)
@@ -143,4 +146,8 @@ func (b *builder) readGML(text string) error {
 	}
 	b.rename(names)
 	return nil
+}
+
+func noSuchEnd(source, target string) error {
+	return fmt.Errorf("the edge from %s to %s has an end that is no node's id", show(source), show(target))
 }

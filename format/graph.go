@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,38 +26,60 @@ type Edge = graphs.Edge
 type Labels = graphs.Labels
 
 // GraphOptions say what is wanted of a graph file, and settle what it may leave open.
+// The zero value asks for an undirected graph with no weights.
 type GraphOptions struct {
-	Format   string // one of [GraphFormats], or "" to tell from the file
-	Directed bool   // keep directions: the result is a Digraph
-	Weights  bool   // keep weights, if the file has any
-	Header   Choice // whether the first row of an edge list or a matrix is a header
-	RowNames Choice // whether the first column of a matrix holds names
-	Sheet    string // the sheet of a workbook, if several hold data
-	Decimal  byte   // '.' or ',', or 0 to tell from the file
+	Weights bool // keep the weights, if the file has any
+	// Directed asks for a Digraph. An edge of which the file says nothing leads from its first end to its second.
+	Directed bool
+	// FollowArcs asks for Arcs if the file declares directions, or if Directed is set. It implies Weights.
+	FollowArcs bool
+	// TwoSided takes the two columns of an edge list for two sides, if they have no label in common.
+	TwoSided bool
+
+	Format   string   // one of [GraphFormats], or "" to tell from the file
+	Header   Choice   // whether the first row of an edge list or a matrix is a header
+	RowNames Choice   // whether the first column holds the names of the rows
+	Totals   Choice   // whether a matrix ends in a row or column of totals
+	Comments Choice   // whether a line of an edge list such as "#jazz kim" is a comment
+	Columns  []string // an edge list's columns for the two ends and perhaps the weight, by name or number from 1
+	Sheet    string   // the sheet of a workbook, if several hold data
+	Decimal  byte     // '.' or ',', or 0 to tell from the file
 }
 
-// GraphFile is a graph as it was read. Its vertices are in numeric order if all
-// labels are integers, and otherwise in order of appearance.
+// GraphFile is a graph as it was read. One of Graph, Digraph and Arcs is set. The vertices
+// are in numeric order if all labels are integers, and otherwise in order of appearance.
 type GraphFile struct {
-	Graph   *graphs.Graph   // nil if directions were kept
-	Digraph *graphs.Digraph // nil unless they were
-	Format  string
-	// Reading says in a few words how the file was read, such as "edge list with a header, 5 edges".
+	Graph   *Graph
+	Digraph *Digraph
+	// Arcs holds the weight from each vertex to each, loops included, with the labels as its RowNames.
+	// Where there is no loop and every arc has a reverse of the same weight, Graph is set in its place.
+	Arcs *Table
+	// Sides has 0 or 1 for each vertex if the file declares two sides that every edge joins, and is otherwise nil.
+	Sides []int8
+	Loops int // the number of loops that Graph or Digraph leaves out
+
+	Format string
+	// Reading says in a few words how the file was read, such as "edge list, 4 vertices, 5 edges".
 	Reading string
 	Notes   []string
 }
 
 // GraphFormats lists the formats that [ReadGraph] reads.
 func GraphFormats() []string {
-	return []string{"edgelist", "adjlist", "adjacency", "biadjacency", "graph6", "sparse6", "dimacs", "mtx", "graphml", "gml", "dot"}
+	return []string{
+		"edgelist", "adjlist", "adjacency", "biadjacency", "graph6", "sparse6", "dimacs", "mtx", "graphml", "gml", "dot",
+		"two-mode", "json", "pajek", "metis", "lgl",
+	}
 }
 
-// ReadGraph reads one graph. The name is for messages, and its ending is a hint
-// where the content does not show the format.
+// ReadGraph reads one graph. The name is for messages, and its ending is a hint where the content
+// does not show the format. If the file can be read in several ways, the error is a [*Question].
 func ReadGraph(r io.Reader, name string, opts GraphOptions) (*GraphFile, error) {
 	if opts.Format != "" && !slices.Contains(GraphFormats(), opts.Format) {
-		return nil, fmt.Errorf("there is no graph format %s; the formats are %s", show(opts.Format), strings.Join(GraphFormats(), ", "))
+		known := strings.Join(GraphFormats(), ", ")
+		return nil, fmt.Errorf("there is no graph format %s; the formats are %s", show(opts.Format), known)
 	}
+	opts.Weights = opts.Weights || opts.FollowArcs
 	text, err := readText(r, opts.Sheet)
 	if err != nil {
 		return nil, inFile(name, err)
@@ -84,13 +107,19 @@ func readGraph(text, name string, opts GraphOptions) (f *GraphFile, err error) {
 		err = b.readGML(text)
 	case "dot":
 		err = b.readDOT(text)
-	case "mtx":
-		format, err = b.readMarketGraph(text)
+	case "json":
+		err = b.readNodeLink(text)
+	case "pajek":
+		err = b.readPajek(text)
+	case "metis":
+		err = b.readMETIS(text)
+	case "lgl":
+		err = b.readLGL(text)
 	case "adjlist":
 		err = b.readAdjacencyLists(newDelimited(text))
-	case "adjacency", "biadjacency":
-		err = b.readAdjacency(newDelimited(text), format == "biadjacency")
-	case "edgelist":
+	case "adjacency", "biadjacency", "mtx":
+		format, err = b.readMatrix(text, format)
+	case "edgelist", "two-mode":
 		err = b.readEdgeList(newDelimited(text))
 	default:
 		format, err = b.readListOrMatrix(newDelimited(text))
@@ -98,7 +127,31 @@ func readGraph(text, name string, opts GraphOptions) (f *GraphFile, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if format != "edgelist" && format != "two-mode" && (opts.Columns != nil || opts.Comments != Auto) {
+		return nil, fmt.Errorf("only an edge list has columns or comments to choose, and this is %s", format)
+	}
 	return b.finish(format)
+}
+
+// askFormat returns a [Question] that any of some formats would settle.
+func askFormat(cause string, formats ...string) error {
+	var answers []Setting
+	for _, format := range formats {
+		answers = append(answers, Setting{"graph-format", format})
+	}
+	return ask(cause, answers...)
+}
+
+func askYesOrNo(cause, option string) error {
+	return ask(cause, yesOrNo(option)...)
+}
+
+// fieldAt returns a field, or "" if there is none in that place.
+func fieldAt(fields []string, i int) string {
+	if i >= 0 && i < len(fields) {
+		return fields[i]
+	}
+	return ""
 }
 
 // foreign names a kind of text that no reader takes for rows and columns.
@@ -118,51 +171,75 @@ func foreign(text string) string {
 		return "GEXF"
 	case strings.Contains(start, "<html") || strings.Contains(start, "<!doctype html"):
 		return "a web page"
-	case strings.Contains(start, "<graphml") || strings.Contains(start, ":graphml") || strings.HasPrefix(start, "<?xml") || strings.HasPrefix(start, "<!--"):
+	case strings.Contains(start, "<graphml"), strings.Contains(start, ":graphml"),
+		strings.HasPrefix(start, "<?xml"), strings.HasPrefix(start, "<!--"):
 		return "XML"
 	}
 	return ""
 }
 
-// graphFormat tells a format by its content. It returns "" for rows and columns,
-// which may be an edge list or a matrix.
+// formatsByEnding has the endings of file names that stand for one format alone.
+var formatsByEnding = map[string]string{
+	".g6": "graph6", ".s6": "graph6", ".d6": "graph6", ".col": "dimacs", ".clq": "dimacs", ".dimacs": "dimacs",
+	".gv": "dot", ".dot": "dot", ".gml": "gml", ".adjlist": "adjlist", ".metis": "metis", ".lgl": "lgl",
+}
+
+// graphFormat tells a format by its content, and failing that by the ending of its name.
+// It returns "" for rows and columns, which may be an edge list or a matrix.
 func graphFormat(text, name string) (string, error) {
-	ending := strings.ToLower(filepath.Ext(strings.TrimSuffix(name, ".gz")))
-	sample := firstLines(text, 40)
+	ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	sample := firstLines(text, sampledRows)
 	switch {
 	case isMatrixMarket(text):
 		return "mtx", nil
-	case len(sample) == 0 || readDeclaration(text).vertices > 0:
-		return "", nil
-	case isSix(sample) || ending == ".g6" || ending == ".s6" || ending == ".d6":
-		return "graph6", nil
+	case readDeclaration(text).vertices > 0:
+		return "edgelist", nil
+	case len(sample) == 0:
+		return cmp.Or(formatsByEnding[ending], "edgelist"), nil
 	}
-	what := foreign(text)
-	if first := strings.ToLower(sample[0]); strings.HasPrefix(first, "*vertices") || strings.HasPrefix(first, "*network") {
-		what = "a Pajek file"
-	} else if strings.HasPrefix(first, "leda.graph") || strings.HasPrefix(first, "nodedef>") || strings.HasPrefix(first, "dl n=") {
+	first, what := strings.ToLower(sample[0]), foreign(text)
+	if strings.HasPrefix(first, "leda.graph") || strings.HasPrefix(first, "nodedef>") || strings.HasPrefix(first, "dl n=") {
 		what = "a LEDA, GDF or UCINET file"
 	}
 	switch {
+	case ending == ".lgl":
+		return "lgl", nil
+	case isNetworkxLists(text, sample):
+		return "adjlist", nil
+	case isSix(sample) && !isLGL(text):
+		return "graph6", nil
+	case strings.HasPrefix(first, "*vertices") || strings.HasPrefix(first, "*network"):
+		return "pajek", nil
 	case what == "XML":
 		return "graphml", nil
+	case what != "" && first[0] == '{':
+		return "json", nil
 	case what != "":
 		return "", fmt.Errorf("this is %s, which is not read; write the graph as GraphML, GML or an edge list", what)
-	case isDIMACS(text) || ending == ".col" || ending == ".clq" || ending == ".dimacs":
+	case isDIMACS(text):
 		return "dimacs", nil
-	case isDOT(text) || ending == ".gv" || ending == ".dot":
+	case isDOT(text):
 		return "dot", nil
-	case isGML(text) || ending == ".gml":
+	case isGML(text):
 		return "gml", nil
-	case ending == ".adjlist":
-		return "adjlist", nil
-	case isMETIS(text):
-		return "", errors.New("this is a METIS file, which is not read; if it is an edge list after all, give --graph-format edgelist")
+	case formatsByEnding[ending] != "":
+		return formatsByEnding[ending], nil
+	case isLGL(text):
+		return "", askFormat("this may be LGL, or an edge list with comments", "lgl", "edgelist")
+	case !isMETIS(text):
+		return "", nil
+	case ending != ".graph" && all(sample, func(line string) bool { return len(strings.Fields(line)) == 2 }):
+		return "", askFormat("this may be METIS or an edge list", "metis", "edgelist")
 	}
-	return "", nil
+	return "metis", nil
 }
 
+// isSix recognises graph6 and its kin by their letters. The bar is one of those, but also separates columns.
 func isSix(sample []string) bool {
+	if all(sample, func(line string) bool { return strings.Contains(line, "|") }) {
+		_, _, _, err := decodeSix(trimSix(sample[0]))
+		return err == nil
+	}
 	return trimSix(sample[0]) != sample[0] || all(sample, func(line string) bool {
 		return !strings.ContainsFunc(strings.TrimLeft(line[:1], ":&;")+line[1:], notSix)
 	})
@@ -176,13 +253,11 @@ func (b *builder) readSix(text string) (kind string, err error) {
 		if kind != "" {
 			return "", errorAt(number, "%w", ErrGraphList)
 		}
-		var edges []graphs.Edge
+		var edges []Edge
 		if b.n, edges, kind, err = decodeSix(line); err != nil {
 			return "", errorAt(number, "%w", err)
 		}
-		if b.direction = undirected; kind == "digraph6" {
-			b.direction = directed
-		}
+		b.direction = directionOf(kind == "digraph6")
 		for _, e := range edges {
 			if err := b.add(e.U, e.V, ""); err != nil {
 				return "", errorAt(number, "%w", err)
@@ -192,5 +267,5 @@ func (b *builder) readSix(text string) (kind string, err error) {
 	return kind, nil
 }
 
-// ErrGraphList is the error of [ReadGraph] for a file that is one for [Graphs].
-var ErrGraphList = errors.New("the file holds more than one graph: run them all with `oddwalk sweep CHAIN --graphs FILE`, or pick one as g6:STRING")
+// ErrGraphList is the error of [ReadGraph] for a file that is one for [Graphs] or [Digraphs].
+var ErrGraphList = errors.New("the file holds more than one graph")

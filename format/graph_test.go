@@ -90,7 +90,17 @@ var goodGraphs = []graphCase{
 	{name: "sparse6 of the specification", text: ":Fa@x^\n", want: "0|1|2|3|4|5|6 / 0-1 0-2 1-2 5-6"},
 	{name: "digraph6 of the specification", text: "&DI?AO?\n", opts: arcs, want: "0|1|2|3|4 / 0>2 0>4 3>1 3>4"},
 	{name: "DIMACS", text: "c x\np edge 4 2\ne 1 2\ne 2 3\n", want: "1|2|3|4 / 1-2 2-3"},
-	{name: "DIMACS count is off", text: "p edge 3 7\ne 1 2\ne 2 3\n", want: path123},
+	{name: "DIMACS count is off", text: "p edge 3 7\ne 1 2\ne 2 3\n", opts: GraphOptions{Header: No}, want: path123},
+	{name: "DIMACS counts too few", text: "p edge 3 1\ne 1 2\ne 2 3\n", want: path123},
+	{name: "Pajek", text: "*Vertices 3\n1 \"a\"\n2 \"b\" 0.1 0.2\n3 c\n*Edges\n1 2\n2 3\n", want: pathABC},
+	{name: "Pajek's lists", text: "*vertices 3\n*arcslist\n2 1 3\n", opts: arcs, want: "1|2|3 / 2>1 2>3"},
+	{name: "Pajek's two-mode matrix", text: "*Vertices 3 1\n*Matrix\n2 3\n", opts: weights, want: "1|2|3 / 1-2:2 1-3:3"},
+	{name: "METIS", text: "% x\n4 2\n2\n1 3\n2\n\n", want: "1|2|3|4 / 1-2 2-3"},
+	{name: "METIS with weights", text: "3 2 11\n9 2 5\n9 1 5 3 7\n9 2 7\n", opts: weights, want: "1|2|3 / 1-2:5 2-3:7"},
+	{name: "LGL", text: "# a\nb\n# b\nc\n", opts: GraphOptions{Format: "lgl"}, want: pathABC},
+	{name: "multiline lists", text: "a 1\nb {}\nb 1\nc {}\nc 0\n", want: pathABC},
+	{name: "D3", text: `{"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 0, "target": 1, "value": 2}]}`,
+		opts: weights, want: "a|b / a-b:2"},
 	{name: "DIMACS counts twice", text: "p col 3 4\ne 1 2\ne 2 3\n", want: path123},
 	{name: "one triangle", text: "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n", opts: arcs, want: "1|2|3 / 1>2 2>1 2>3 3>2"},
 	{name: "banner alone", text: "%%MatrixMarket matrix coordinate pattern symmetric\n%3 3 2\n2 1\n3 2\n", want: path123},
@@ -105,25 +115,34 @@ var badGraphs = []graphCase{
 	{name: "empty", text: " \n", want: "f: the file is empty"},
 	{name: "half an edge", text: "0 1\n1 2\n2\n", want: "line 3: an edge needs two ends"},
 	{name: "cut in a line", text: "10 11\n11 12\n1", want: "line 3: an edge needs two ends"},
-	{name: "header or edge", text: "person,friend\nann,bob\nbob,cy\n", want: "line 1: \"person friend\" may be a header or an edge: give --header"},
+	{name: "header or edge", text: "person,friend\nann,bob\nbob,cy\n", want: "line 1: \"person friend\" may be a header or an edge: --header yes"},
 	{name: "sizes or edge", text: "4 2\n1 2\n2 3\n", want: "--header"},
 	{name: "count or vertex", text: "3\n0 1\n1 2\n", want: "--header"},
-	{name: "list or matrix", text: "0 1 2\n2 0 1\n1 2 0\n", want: "--graph-format edgelist or --graph-format adjacency"},
-	{name: "comment or row", text: "a,b\n#c,a\n", want: "line 2: \"#c,a\" may be a comment or a row"},
+	{name: "list or matrix", text: "0 1 2\n2 0 1\n1 2 0\n", want: "--graph-format edgelist --graph-format adjacency"},
+	{name: "comment or row", text: "a,b\n#c,a\n", want: "line 2: \"#c a\" may be a comment or an edge: --comments yes"},
 	{name: "short matrix", text: "0 1 0 1\n1 0 1 0\n0 1 0 1\n", want: "not square"},
 	{name: "adjacency lists", text: "0 1 2\n1 2\n", want: "adjlist"},
-	{name: "names with spaces", text: "a b\nNew York a\n", want: "line 2: \"a\" is not a weight"},
+	{name: "names with spaces", text: "a b\nb c\nNew York a\n", want: "line 3: \"a\" is not a weight"},
 	{name: "missing end", text: "#N/A,2\n2,3\n3,4\n", want: "looks like a missing value"},
 	{name: "word for a weight", text: "a,b,low\nb,c,2\nc,a,1\nd,a,1\n", opts: GraphOptions{Weights: true, Header: No}, want: "line 1: the weight"},
 	{name: "two sides", text: ",x,y\na,0,1\nb,1,1\n", want: "biadjacency"},
 	{name: "METIS", text: "4 4\n2 4\n1 3\n2 4\n1 3\n", want: "METIS"},
-	{name: "Pajek", text: "*Vertices 2\n*Edges\n1 2\n", want: "Pajek"},
+	{name: "LGL or comments", text: "# a\nb\n# b\nc\n", want: "--graph-format lgl"},
+	{name: "letters that may be a header", text: "u v\na b\nb c\n", want: "--header"},
+	{name: "path or matrix", text: "0 1 2\n1 2 3\n2 3 4\n3 4 5\n", want: "an edge list or an adjacency matrix"},
+	{name: "short METIS", text: "3 2\n2\n1 3\n", opts: GraphOptions{Format: "metis"}, want: "cut short"},
+	{name: "one-sided METIS", text: "3 1\n2\n\n1\n", opts: GraphOptions{Format: "metis"}, want: "does not list it back"},
+	{name: "Pajek past its vertices", text: "*Vertices 2\n*Edges\n1 3\n", want: "line 3: \"3\" is not one of"},
+	{name: "Pajek within a side", text: "*Vertices 3 2\n*Edges\n1 2\n", want: "two vertices of one side"},
+	{name: "short multiline lists", text: "a 2\nb {}\n", want: "cut short"},
+	{name: "link to no node", text: `{"nodes": [{"id": 1}], "links": [{"source": 1, "target": 2}]}`, want: `"2"`},
+	{name: "DIMACS a little short", text: "p edge 3 3\ne 1 2\ne 2 3\n", want: "--header no"},
 	{name: "JSON", text: "{\n \"nodes\": []}", want: "JSON"},
 	{name: "GEXF", text: "<?xml version=\"1.0\"?><gexf/>", want: "GEXF"},
 	{name: "Latin-1", text: "a Jos\xe9\n", want: "UTF-8"},
 	{name: "negative weight", text: "a b 1\nb c -1\n", opts: weights, want: "line 2: the weight -1 is negative"},
 	{name: "missing weight", text: "a,b,1\nb,c,NA\n", opts: weights, want: "line 2: the weight"},
-	{name: "several graphs", text: "Bg\nBw\n", want: "sweep"},
+	{name: "several graphs", text: "Bg\nBw\n", want: "more than one graph"},
 	{name: "short graph6", text: "IheA@GU\n", want: "line 1: graph6 on 10 vertices needs 8"},
 	{name: "billion in sparse6", text: ":~~?zekg?\n", want: "the limit is"},
 	{name: "billion in DIMACS", text: "p edge 1000000000 1\ne 1 2\n", want: "line 1: the header claims 1000000000"},
@@ -157,6 +176,12 @@ func TestReadGraph(t *testing.T) {
 func TestReadGraphRefuses(t *testing.T) {
 	for _, c := range badGraphs {
 		_, err := ReadGraph(strings.NewReader(c.text), "f", c.opts)
+		if question, ok := errors.AsType[*Question](err); ok {
+			err = fmt.Errorf("%w:", err)
+			for _, answer := range question.Answers {
+				err = fmt.Errorf("%w --%s %s", err, answer.Option, answer.Value)
+			}
+		}
 		wantError(t, c.name, err, c.want)
 	}
 }

@@ -15,7 +15,7 @@ import (
 type graphMLReader struct {
 	*builder
 	open    []graphMLElement
-	keys    map[string]string // the id of a key → "weight" or "name"
+	keys    map[string]string // the id of a key → "weight", "name" or "side"
 	names   map[int32]string
 	weight  string    // the default
 	usual   direction // the graph's edgedefault
@@ -36,8 +36,8 @@ func (b *builder) readGraphML(text string) error {
 	in := xml.NewDecoder(strings.NewReader(text))
 	in.CharsetReader = func(charset string, input io.Reader) (io.Reader, error) {
 		encoding, err := htmlindex.Get(charset)
-		if err != nil || strings.HasPrefix(strings.ToLower(charset), "utf") { // decoded already, by its byte order mark
-			return input, err
+		if err != nil || strings.HasPrefix(strings.ToLower(charset), "utf") {
+			return input, err // UTF-16 was decoded already, by its byte order mark
 		}
 		return encoding.NewDecoder().Reader(input), nil
 	}
@@ -65,7 +65,7 @@ func (b *builder) readGraphML(text string) error {
 	return nil
 }
 
-var errSeveralGraphs = errors.New("the file holds more than one graph: split it, or write them as graph6 for `oddwalk sweep CHAIN --graphs FILE`")
+var errSeveralGraphs = errors.New("the file holds more than one graph: split it, or write them as a list in graph6")
 
 func (r *graphMLReader) start(token xml.StartElement) error {
 	attribute := func(name string) string {
@@ -91,6 +91,8 @@ func (r *graphMLReader) start(token xml.StartElement) error {
 			e.role = "weight"
 		} else if name == "name" || name == "label" {
 			e.role = "name"
+		} else if name == "bipartite" || name == "type" {
+			e.role = "side"
 		}
 		r.keys[attribute("id")] = e.role
 	case e.name == "data":
@@ -99,9 +101,7 @@ func (r *graphMLReader) start(token xml.StartElement) error {
 		if r.graphs++; r.graphs > 1 {
 			return errSeveralGraphs
 		}
-		if r.usual = undirected; attribute("edgedefault") == "directed" {
-			r.usual = directed
-		}
+		r.usual = directionOf(attribute("edgedefault") == "directed")
 	case parent != "graph": // an extension's elements may have GraphML's names
 		if e.name == "node" || e.name == "edge" {
 			e.name = "other"
@@ -145,6 +145,8 @@ func (r *graphMLReader) end() error {
 		parent.weight = content
 	case e.name == "data" && e.role == "name" && parent.name == "node":
 		r.names[parent.u] = content
+	case e.name == "data" && e.role == "side" && parent.name == "node":
+		r.markSide(parent.u, content)
 	case e.name == "edge":
 		r.direction = e.direction
 		return r.add(e.u, e.v, cmp.Or(e.weight, r.weight))

@@ -5,9 +5,10 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -19,7 +20,7 @@ func GraphWriterFormats() []string {
 // WriteGraph writes a graph, less its weights, so that it reads back with all its
 // vertices. Only graph6 and sparse6 lose the labels; they also take one line, so
 // that a file can hold many graphs.
-func WriteGraph(w io.Writer, g *graphs.Graph, format string) error {
+func WriteGraph(w io.Writer, g *Graph, format string) error {
 	const maxGraph6 = 30_000 // its line is then 75 MB
 	switch {
 	case format == "graph6" && g.N > maxGraph6:
@@ -35,7 +36,7 @@ func WriteGraph(w io.Writer, g *graphs.Graph, format string) error {
 }
 
 // WriteDigraph is [WriteGraph] for arcs, which graph6 and sparse6 cannot hold.
-func WriteDigraph(w io.Writer, g *graphs.Digraph, format string) error {
+func WriteDigraph(w io.Writer, g *Digraph, format string) error {
 	if format == "graph6" || format == "sparse6" {
 		return fmt.Errorf("%s cannot hold directions; give edgelist, csv, graphml, gml, dot or mtx", format)
 	}
@@ -44,8 +45,8 @@ func WriteDigraph(w io.Writer, g *graphs.Digraph, format string) error {
 
 type graphWriter struct {
 	n        int
-	edges    []graphs.Edge
-	labels   graphs.Labels
+	edges    []Edge
+	labels   Labels
 	directed bool
 }
 
@@ -91,19 +92,24 @@ func (g graphWriter) isolated() []int {
 	return list
 }
 
-// edgeList writes SNAP's comments, and an isolated vertex alone on a line, which networkx passes over.
+// edgeList writes the edges alone, since igraph reads nothing else. Where that would not read back, because a
+// vertex is isolated or a label is not plain, it adds SNAP's comments and a line for each isolated vertex.
 func (g graphWriter) edgeList(w *bufio.Writer) {
 	labels := g.spelt(func(label string) string {
-		if label == "" || isComment(label) || opensGroup(label[0]) || strings.ContainsAny(label, ",;|\"") || strings.Join(strings.Fields(label), "") != label {
+		if label == "" || isComment(label) || opensGroup(label[0]) || strings.ContainsAny(label, ",;|\"") ||
+			strings.ContainsFunc(label, unicode.IsSpace) {
 			return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ", "\r", " ").Replace(label) + `"`
 		}
 		return label
 	})
-	fmt.Fprintf(w, "# %s graph\n# Nodes: %d Edges: %d\n", g.either("Undirected", "Directed"), g.n, len(g.edges))
+	isolated := g.isolated()
+	if len(isolated) > 0 || slices.ContainsFunc(labels, func(l string) bool { return l[0] == '"' || isMissing(l) }) {
+		fmt.Fprintf(w, "# %s graph\n# Nodes: %d Edges: %d\n", g.either("Undirected", "Directed"), g.n, len(g.edges))
+	}
 	for _, e := range g.edges {
 		w.WriteString(labels[e.U] + " " + labels[e.V] + "\n")
 	}
-	for _, v := range g.isolated() {
+	for _, v := range isolated {
 		w.WriteString(labels[v] + "\n")
 	}
 }
@@ -126,7 +132,8 @@ func (g graphWriter) graphML(w *bufio.Writer) {
 		_ = xml.EscapeText(&out, []byte(label)) // a Builder never fails
 		return out.String()
 	})
-	fmt.Fprintf(w, "%s<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n  <graph edgedefault=\"%s\">\n", xml.Header, g.either("undirected", "directed"))
+	w.WriteString(xml.Header + "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n")
+	fmt.Fprintf(w, "  <graph edgedefault=\"%s\">\n", g.either("undirected", "directed"))
 	for _, label := range labels {
 		fmt.Fprintf(w, "    <node id=\"%s\"/>\n", label)
 	}

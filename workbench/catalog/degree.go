@@ -1,16 +1,19 @@
 package catalog
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/degree"
+	"github.com/oddwalk/oddwalk/format"
 )
 
 var (
 	degreesParam    = Param{Name: "degrees", Value: "LIST", Usage: "the degrees, such as 3,3,2,2 or 3^6"}
 	outDegreesParam = Param{Name: "out-degrees", Value: "LIST", Usage: "the out-degrees, such as 2,1,1,1 or 2,1^3"}
 	inDegreesParam  = Param{Name: "in-degrees", Value: "LIST", Usage: "the in-degrees, of the same vertices in the same order"}
+	oneModeParam    = Param{Name: "one-mode", Usage: "forget the two sides that the graph's file declares"}
 	trianglesParam  = Param{Name: "triangles", Usage: "also reverse directed triangles, which connects the states"}
 )
 
@@ -20,10 +23,11 @@ var switchChain = Kind{
 	Rule: `The states are the simple labelled graphs with the given degrees, all alike. Choose an
 unordered pair of edges with no common end, and then one of the 3 pairings of their
 ends. Take it unless that would repeat an edge. Give --degrees, or a --graph, which has
-the degrees and is the sampler's start. A degree may be 0.`,
+the degrees and is the sampler's start. A degree may be 0. Switches do not keep the two
+sides of a bipartite graph, so a file that declares them needs --one-mode.`,
 	Source:  "Greenhill 2013, §2.1",
 	Example: "--degrees 3,3,2,2,1,1",
-	params:  slices.Concat([]Param{degreesParam}, graphParams),
+	params:  slices.Concat([]Param{degreesParam, oneModeParam}, graphParams),
 	build: func(b *builder) (chain.Chain, error) {
 		s, err := b.sequence()
 		if err != nil {
@@ -39,15 +43,23 @@ func (b *builder) sequence() (s degree.Sequence, err error) {
 	if err != nil {
 		return s, err
 	}
+	if !observed && b.has(oneModeParam) {
+		return s, flagErrorf("--%s goes with --%s", oneModeParam.Name, graphParam.Name)
+	}
 	if !observed {
 		s.Degrees, err = b.counts(degreesParam)
 		return s, err
 	}
-	g, err := b.graph()
+	f, err := b.graphFile(format.GraphOptions{})
 	if err != nil {
 		return s, err
 	}
-	return degree.Of(g), nil
+	if f.Sides != nil && !b.has(oneModeParam) {
+		return s, fmt.Errorf("the file declares two sides, which switch would mix: to keep them, run curveball, "+
+			"bipartite-switch or edge-switch on it; to forget them, give --%s", oneModeParam.Name)
+	}
+	b.Graph = f.Graph
+	return degree.Of(b.Graph), nil
 }
 
 var directedSwitch = Kind{

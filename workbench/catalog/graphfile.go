@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/internal/suggest"
 )
 
 // The flags of a chain that takes a graph.
@@ -19,20 +21,26 @@ var (
 		Name: "graph", Value: "GRAPH",
 		Usage: "a named graph such as grid:2x3 (see `oddwalk list graphs`), a file, or - for standard input",
 	}
-	graphFormatParam = Param{Name: "graph-format", Value: "FORMAT", Usage: "read the graph's file as " + strings.Join(format.GraphFormats(), ", ")}
-	graphParams      = []Param{graphParam, graphFormatParam, headerParam, rowNamesParam, decimalParam, sheetParam}
+	graphFormatParam = Param{
+		Name: "graph-format", Value: "FORMAT",
+		Usage: "read the graph's file as " + strings.Join(format.GraphFormats(), ", "),
+	}
+	edgeColumnsParam = Param{
+		Name: "edge-columns", Value: "FROM,TO[,WEIGHT]",
+		Usage: "the columns of an edge list, by name or number, if they are in doubt",
+	}
+	commentsParam = Param{
+		Name: "comments", Value: "yes|no",
+		Usage: "whether a line of an edge list such as '#jazz kim' is a comment, if that is in doubt",
+	}
+	graphParams = []Param{
+		graphParam, graphFormatParam, edgeColumnsParam, commentsParam, headerParam, rowNamesParam, decimalParam, sheetParam,
+	}
 )
 
-// graph reads --graph.
-func (b *builder) graph() (*graphs.Graph, error) { return b.undirected(format.GraphOptions{}) }
-
-// weightedGraph reads --graph and keeps its weights.
-func (b *builder) weightedGraph() (*graphs.Graph, error) {
-	return b.undirected(format.GraphOptions{Weights: true})
-}
-
-func (b *builder) undirected(opts format.GraphOptions) (*graphs.Graph, error) {
-	f, err := b.graphFile(opts)
+// graph reads --graph as an undirected graph with no weights.
+func (b *builder) graph() (*graphs.Graph, error) {
+	f, err := b.graphFile(format.GraphOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +66,10 @@ func (b *builder) digraph() (*graphs.Digraph, error) {
 	return f.Digraph, nil
 }
 
+// familyName matches a word that does not look like the name of a file.
+var familyName = regexp.MustCompile(`^[A-Za-z0-9]+(:[^\\]*)?$`)
+
+// graphFile reads --graph. The options apply to a file and to a digraph; any other named graph is just a Graph.
 func (b *builder) graphFile(opts format.GraphOptions) (*format.GraphFile, error) {
 	name, err := b.text(graphParam)
 	if err != nil {
@@ -78,17 +90,9 @@ func (b *builder) graphFile(opts format.GraphOptions) (*format.GraphFile, error)
 		return f, err
 	}
 	if !fixtures.IsSpec(name) {
-		var f *format.GraphFile
-		err := b.read(name, func(r io.Reader, layout format.TableOptions) (err error) {
-			opts.Format, opts.Header, opts.RowNames, opts.Decimal = b.Spec.Flags[graphFormatParam.Name], layout.Header, layout.RowNames, layout.Decimal
-			opts.Sheet = layout.Sheet
-			if f, err = format.ReadGraph(r, name, opts); err == nil {
-				b.recordFile(f.Format, f.Reading, f.Notes)
-			}
-			return err
-		})
+		f, err := b.readGraph(name, opts)
 		// A word that names no file, and does not look like one, is a misspelt family.
-		if !errors.Is(err, fs.ErrNotExist) || !regexp.MustCompile(`^[A-Za-z0-9]+(:[^\\]*)?$`).MatchString(name) {
+		if !errors.Is(err, fs.ErrNotExist) || !familyName.MatchString(name) {
 			return f, err
 		}
 	}
@@ -97,4 +101,32 @@ func (b *builder) graphFile(opts format.GraphOptions) (*format.GraphFile, error)
 		return nil, err
 	}
 	return &format.GraphFile{Graph: graphs.From(g)}, nil
+}
+
+// readGraph reads a file, with the flags that settle its layout.
+func (b *builder) readGraph(name string, opts format.GraphOptions) (f *format.GraphFile, err error) {
+	opts.Format = b.Spec.Flags[graphFormatParam.Name]
+	if b.has(edgeColumnsParam) {
+		opts.Columns = strings.Split(b.Spec.Flags[edgeColumnsParam.Name], ",")
+	}
+	if text := b.Spec.Flags[commentsParam.Name]; b.has(commentsParam) {
+		opts.Comments = map[string]format.Choice{"yes": format.Yes, "no": format.No}[text]
+		if opts.Comments == format.Auto {
+			return nil, fmt.Errorf("--%s: %w", commentsParam.Name, suggest.Unknown("choice", text, []string{"yes", "no"}))
+		}
+	}
+	err = b.read(name, func(r io.Reader, layout format.TableOptions) (err error) {
+		opts.Header, opts.RowNames, opts.Totals = layout.Header, layout.RowNames, layout.Totals
+		opts.Decimal, opts.Sheet = layout.Decimal, layout.Sheet
+		f, err = format.ReadGraph(r, name, opts)
+		return err
+	})
+	if errors.Is(err, format.ErrGraphList) {
+		err = fmt.Errorf("%w: run them all with `oddwalk sweep CHAIN --graphs FILE`, or pick one as g6:STRING or d6:STRING", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.recordFile(f.Format, f.Reading, f.Notes)
+	return f, nil
 }

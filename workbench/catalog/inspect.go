@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +41,7 @@ type GraphList struct{ Graphs, Connected, MostVertices, Edges int }
 
 var (
 	directedParam = Param{Name: "directed", Usage: "keep the graph's directions, as directed-switch does"}
-	weightedParam = Param{Name: "weighted", Usage: "keep the graph's weights, as walk does"}
+	weightedParam = Param{Name: "weighted", Usage: "keep the graph's weights, as walk --undirected does"}
 	dataParam     = Param{Name: "data", Value: "FILE", Usage: "a data frame, as permtest reads it"}
 	valuesParam   = Param{Name: "values", Value: "A,B", Usage: "show the numbers in these columns of --data"}
 )
@@ -104,14 +106,16 @@ func inspectGraph(b *builder, r *Reading) (err error) {
 		r.Digraph, err = b.digraph()
 		return err
 	}
-	r.Graph, err = b.undirected(format.GraphOptions{Weights: b.has(weightedParam)})
-	if name := b.Spec.Flags[graphParam.Name]; errors.Is(err, format.ErrGraphList) && name != "-" && !output.IsStream(name) {
+	f, err := b.graphFile(format.GraphOptions{Weights: b.has(weightedParam)})
+	name := b.Spec.Flags[graphParam.Name]
+	if errors.Is(err, format.ErrGraphList) && name != "-" && !output.IsStream(name) {
 		r.GraphList = new(GraphList)
 		return b.read(name, func(text io.Reader, _ format.TableOptions) error { return r.GraphList.add(text, name) })
 	}
 	if err != nil {
 		return err
 	}
+	r.Graph = f.Graph
 	if restrictions, err := permutation.FromGraph(r.Graph); err == nil {
 		r.Restrictions = restrictions
 	}
@@ -155,13 +159,31 @@ func inspectData(b *builder, r *Reading) error {
 	})
 }
 
+// add counts the graphs of a file. A digraph is connected if it is so without its directions.
 func (l *GraphList) add(text io.Reader, name string) error {
-	for g, err := range format.Graphs(text, name) {
+	in := bufio.NewReader(text)
+	start, _ := in.Peek(len(">>digraph6<<")) // the next read meets any error again
+	if bytes.HasPrefix(start, []byte("&")) || string(start) == ">>digraph6<<" {
+		for g, err := range format.Digraphs(in, name) {
+			if err != nil {
+				return err
+			}
+			l.count(graphs.New(g.N, g.Arcs), len(g.Arcs))
+		}
+		return nil
+	}
+	for g, err := range format.Graphs(in, name) {
 		if err != nil {
 			return err
 		}
-		l.Graphs, l.Connected = l.Graphs+1, l.Connected+ints.Indicator(graphs.Connected(g))
-		l.MostVertices, l.Edges = max(l.MostVertices, g.N), l.Edges+len(g.Edges)
+		l.count(g, len(g.Edges))
 	}
 	return nil
+}
+
+func (l *GraphList) count(g *graphs.Graph, edges int) {
+	l.Graphs++
+	l.Connected += ints.Indicator(graphs.Connected(g))
+	l.MostVertices = max(l.MostVertices, g.N)
+	l.Edges += edges
 }

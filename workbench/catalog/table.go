@@ -12,6 +12,7 @@ var (
 	colsParam = Param{Name: "cols", Aliases: []string{"columns"}, Value: "LIST", Usage: "the column sums"}
 
 	marginParams = slices.Concat([]Param{rowsParam, colsParam}, tableParams)
+	binaryParams = slices.Concat(marginParams, graphParams)
 )
 
 // marginRule ends the rule of each chain on tables.
@@ -19,10 +20,21 @@ const marginRule = `
 Give --rows and --cols, or a --table, which has the margins and is the sampler's start.
 A row or column whose sum is 0 still counts.`
 
-// onMargins builds a chain from --rows and --cols, or from a --table of counts or of 0 and 1.
+// binaryRule ends the rule of each chain on 0/1 matrices.
+const binaryRule = marginRule + ` A bipartite --graph can stand for
+the table, with one side as its rows and the other as its columns.`
+
+// onMargins builds a chain from --rows and --cols, from a --table of counts or of 0 and 1, or from a --graph.
 func onMargins(construct func(table.Margins) (*table.Chain, error), binary bool) func(*builder) (chain.Chain, error) {
 	return func(b *builder) (chain.Chain, error) {
-		observed, err := b.fromFile(tableParam, rowsParam, colsParam)
+		file, read := tableParam, b.table
+		if b.has(graphParam) {
+			if b.has(tableParam) {
+				return nil, flagErrorf("give --%s or --%s, not both", tableParam.Name, graphParam.Name)
+			}
+			file, read = graphParam, b.biadjacency
+		}
+		observed, err := b.fromFile(file, rowsParam, colsParam)
 		if err != nil {
 			return nil, err
 		}
@@ -32,17 +44,20 @@ func onMargins(construct func(table.Margins) (*table.Chain, error), binary bool)
 			}
 			return construct(table.Margins{Rows: b.Rows, Cols: b.Cols})
 		}
-		t, err := b.table()
+		t, err := read()
 		if err != nil {
 			return nil, err
 		}
 		var cells chain.State
-		err = t.EachCount(binary, func(i, j, count int) { cells = append(cells, chain.Entry{Cell: i*t.Cols + j, Value: count}) })
+		err = t.EachCount(binary, func(i, j, count int) {
+			cells = append(cells, chain.Entry{Cell: i*t.Cols + j, Value: count})
+		})
 		if err != nil {
 			return nil, err
 		}
 		m := table.Observed(len(t.Rows), t.Cols, cells)
-		m.RowNames, m.ColNames, b.Rows, b.Cols = t.RowNames, t.ColNames, m.Rows, m.Cols
+		m.RowNames, m.ColNames = t.RowNames, t.ColNames
+		b.Rows, b.Cols = m.Rows, m.Cols
 		return construct(m)
 	}
 }
@@ -51,10 +66,10 @@ var bipartiteSwitch = Kind{
 	Name:    "bipartite-switch",
 	Summary: "0/1 matrices with given margins, by flipping checkerboards",
 	Rule: `The states are the 0/1 matrices with the given margins, all alike. Choose two rows and
-two columns. If that block is (1 0; 0 1) or (0 1; 1 0), turn it into the other.` + marginRule,
+two columns. If that block is (1 0; 0 1) or (0 1; 1 0), turn it into the other.` + binaryRule,
 	Source:  "Kannan, Tetali and Vempala",
 	Example: "--rows 2,2,1 --cols 2,1,1,1",
-	params:  marginParams,
+	params:  binaryParams,
 	build:   onMargins(table.BipartiteSwitch, true),
 }
 
@@ -62,9 +77,9 @@ var edgeSwitch = Kind{
 	Name:    "edge-switch",
 	Summary: "0/1 matrices with given margins, by switching two ones",
 	Rule: `The states are the 0/1 matrices with the given margins, all alike. Choose an unordered
-pair of ones. Swap their columns if both new cells hold 0.` + marginRule,
+pair of ones. Swap their columns if both new cells hold 0.` + binaryRule,
 	Example: "--rows 2,2,1 --cols 2,1,1,1",
-	params:  marginParams,
+	params:  binaryParams,
 	build:   onMargins(table.EdgeSwitch, true),
 }
 
@@ -72,10 +87,10 @@ var curveball = Kind{
 	Name:    "curveball",
 	Summary: "0/1 matrices with given margins, by trades between two rows",
 	Rule: `The states are the 0/1 matrices with the given margins, all alike. Choose two rows.
-Deal out again, uniformly, the columns in which they differ, so that each keeps its sum.` + marginRule,
+Deal out again, uniformly, the columns in which they differ, so that each keeps its sum.` + binaryRule,
 	Source:  "Strona, Nappo, Boccacci, Fattorini and San-Miguel-Ayanz 2014",
 	Example: "--rows 2,2,1 --cols 2,1,1,1",
-	params:  marginParams,
+	params:  binaryParams,
 	build:   onMargins(table.Curveball, true),
 }
 
