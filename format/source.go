@@ -122,6 +122,9 @@ var errExpands = fmt.Errorf("the archive expands past the limit of %d MiB plus %
 // chooseMember returns the name of the sheet or array to read: that which is wanted, or the only one.
 func chooseMember(kind, wanted string, names []string) (string, error) {
 	const most = 8
+	if len(names) == 0 {
+		return "", fmt.Errorf("no %s holds data", kind)
+	}
 	var shown []string
 	for _, name := range names[:min(most, len(names))] {
 		shown = append(shown, show(name))
@@ -131,8 +134,6 @@ func chooseMember(kind, wanted string, names []string) (string, error) {
 	}
 	list := phrase.List(shown, "and")
 	switch {
-	case len(names) == 0:
-		return "", fmt.Errorf("no %s holds data", kind)
 	case wanted == "" && len(names) == 1:
 		return names[0], nil
 	case wanted == "":

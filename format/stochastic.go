@@ -50,7 +50,7 @@ func (t *Table) makeStochastic(opts TransitionOptions) error {
 	if opts.Transpose == Yes {
 		laws, side = t.columns(), "column"
 	}
-	if len(laws) > 0 && all(laws, func(law []Cell) bool { return sumsTo(law, 100, printingError) }) {
+	if len(laws) > 0 && t.allSumTo(laws, 100) {
 		t.Rows, laws = fromPercent(t.Rows), fromPercent(laws)
 		t.Notes = append(t.Notes, fmt.Sprintf("each %s sums to 100, so the entries were read as percentages", side))
 	}
@@ -68,8 +68,7 @@ func (t *Table) makeStochastic(opts TransitionOptions) error {
 	var off []int
 	m.off = make([]bool, len(t.Rows))
 	for i, row := range t.Rows {
-		miss := missOf(row)
-		m.off[i] = miss > printingError && miss >= m.rounding.ofSum(row)
+		m.off[i] = t.isOff(row, m.rounding)
 		if m.off[i] {
 			off = append(off, i)
 		}
@@ -87,8 +86,35 @@ func (t *Table) makeStochastic(opts TransitionOptions) error {
 	return nil
 }
 
+// isOff says whether a row misses 1 by more than its rounding explains.
+func (t *Table) isOff(row []Cell, r rounding) bool {
+	switch {
+	case len(row) == 0:
+		return true
+	case t.fractions:
+		return !isOne(sum(row))
+	}
+	miss := missOf(row)
+	return miss > printingError && miss >= r.ofSum(row)
+}
+
+// allSumTo says whether each row has the given sum: exactly, or as nearly as printed floats do.
+func (t *Table) allSumTo(rows [][]Cell, total float64) bool {
+	return all(rows, func(row []Cell) bool {
+		if t.fractions {
+			return fraction.Same(sum(row), new(big.Rat).SetFloat64(total))
+		}
+		return sumsTo(row, total, printingError)
+	})
+}
+
 // missOf returns the distance of a row's sum from 1.
-func missOf(row []Cell) float64 { return math.Abs(fraction.Float(excessOverOne(row))) }
+func missOf(row []Cell) float64 {
+	if len(row) == 0 { // as are most in a file that only claims to be large
+		return 1
+	}
+	return math.Abs(fraction.Float(excessOverOne(row)))
+}
 
 // sumsTo says whether the sum of a row is within a share of the total.
 func sumsTo(row []Cell, total, share float64) bool {
@@ -185,11 +211,9 @@ func (t *Table) columnTotal(off []int) float64 {
 	const twoDigits = 0.03 // how far a sum of short decimals may stray
 	columns := t.columns()
 	for _, total := range []float64{1, 100} {
-		columnsWithin := func(share float64) bool {
-			return all(columns, func(column []Cell) bool { return sumsTo(column, total, share) })
-		}
+		columnsAreNear := all(columns, func(column []Cell) bool { return sumsTo(column, total, twoDigits) })
 		rowsStray := !all(off, func(i int) bool { return sumsTo(t.Rows[i], total, 2*twoDigits) })
-		if columnsWithin(printingError) || rowsStray && columnsWithin(twoDigits) {
+		if t.allSumTo(columns, total) || rowsStray && columnsAreNear {
 			return total
 		}
 	}
