@@ -134,6 +134,8 @@ func (b *builder) addSquare(t *Table) error {
 	}
 	if !symmetric && above && below {
 		b.direction = directed
+	} else if !symmetric && !b.opts.Directed {
+		b.notef("the matrix is triangular, and was taken for one half of a symmetric one")
 	}
 	for i, row := range t.Rows {
 		for _, c := range row {
@@ -152,7 +154,8 @@ func (b *builder) addSquare(t *Table) error {
 func (b *builder) addBipartite(t *Table) error {
 	b.notes, b.reading = append(b.notes, t.Notes...), "matrix whose rows and columns are two sides"
 	b.numberSides(len(t.Rows), t.Cols)
-	if names := slices.Concat(t.RowNames, t.ColNames); len(names) == b.n && repeated(names) < 0 && !all(names, isNatural) {
+	names := slices.Concat(t.RowNames, t.ColNames)
+	if len(names) == b.n && repeated(names) < 0 && !all(names, isNatural) {
 		b.labels = names
 	}
 	for i, row := range t.Rows {

@@ -18,11 +18,12 @@ type declaration struct {
 func readDeclaration(text string) declaration {
 	d := declaration{vertices: -1, edges: -1}
 	konect := false
+	separates := func(c rune) bool { return strings.ContainsRune(" \t,;|", c) }
 	for number, line := range lines(text) {
 		if !isComment(line) || number > 100 {
 			break
 		}
-		words := strings.FieldsFunc(strings.ToLower(line[1:]), func(c rune) bool { return strings.ContainsRune(" \t,;|", c) })
+		words := strings.FieldsFunc(strings.ToLower(line[1:]), separates)
 		size := func(i int) int64 { n, _ := natural(words[i]); return n }
 		isUsual := func(name string) bool { return isWeightName(name) || isOtherName(name) || name == "id" }
 		switch first := fieldAt(words, 0); {
@@ -77,16 +78,17 @@ func (d delimited) setMarkedAside(asRows bool) (rest delimited, marked []record)
 // checkMarked asks about a marked line that is as wide as an edge and shares a label with another line.
 // Among numbered vertices such a line is an edge that was commented out.
 func (r *edgeReader) checkMarked(marked []record) error {
-	if r.opts.Comments != Auto || r.n > 0 && !slices.ContainsFunc(r.labels, isWord) {
+	if r.opts.Comments != Auto || len(marked) == 0 {
 		return nil
 	}
+	numbered := r.n > 0 && !slices.ContainsFunc(r.labels, isWord)
 	marked = slices.DeleteFunc(marked, func(row record) bool {
 		return r.n > 0 && len(row.fields) != len(r.first.fields) || row.line == r.declared.header.line
 	})
 	seen := map[string]bool{}
 	for _, row := range marked {
 		for _, label := range row.fields[:min(2, len(row.fields))] {
-			if seen[label] || r.find(label) >= 0 || r.n == 0 {
+			if !numbered && (seen[label] || r.find(label) >= 0 || r.n == 0) {
 				cause := show(strings.Join(row.fields, " ")) + " may be a comment or an edge"
 				return errorAt(row.line, "%w", askYesOrNo(cause, "comments"))
 			}

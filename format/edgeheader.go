@@ -127,7 +127,9 @@ func (d delimited) isHeading(row record, below rowSample) Choice {
 		case j == 0 && field == "" && len(fields) > 2: // above the row numbers of R or pandas
 			return Yes
 		case j >= 2 && misfit:
-			isVertex := func(f string) bool { return isWord(f) && (j >= data.width() && data.resembles(f) || recurs(f)) }
+			isVertex := func(f string) bool {
+				return isWord(f) && (j >= data.width() && data.resembles(f) || recurs(f))
+			}
 			return choiceOf(2*count(fields[:min(len(fields), 8)], isVertex) <= min(len(fields), 8))
 		case j < 2 && (misfit || isNumber(field) && !data.has(j, isNumber)):
 			misfits = append(misfits, field)
@@ -151,7 +153,7 @@ func (d delimited) isHeading(row record, below rowSample) Choice {
 		return choiceOf(!alike && !listed)
 	case len(words) == 2 && misfits != nil, named && !alike, !alike && slices.ContainsFunc(below, namesEnds):
 		return Yes
-	case misfits == nil && (len(words) == 1 || alike && !(named && len(words[0]) == 1)):
+	case misfits == nil && (len(words) == 1 || alike && (!named || len(words[0]) > 1)):
 		return No
 	}
 	return Auto
@@ -181,8 +183,12 @@ func (b *builder) splitHeadings(d delimited, rows rowSample) (header record, bod
 			return header, rows[1:], nil
 		}
 	}
-	if header.line == 0 && len(rows) == 1 && b.opts.Header == Yes {
-		return rows[0], nil, nil
+	if header.line == 0 && len(rows) == 1 && b.opts.Header != No {
+		u, v, named := namedEnds(rows[0].fields)
+		if b.opts.Header == Yes || named && stemOf(rows[0].fields[u]) != stemOf(rows[0].fields[v]) &&
+			len(rows[0].fields[u]) > 1 { // "v1 v2" or "x y" alone is an edge
+			return rows[0], nil, nil
+		}
 	}
 	return header, rows, nil
 }
@@ -208,7 +214,7 @@ func (s rowSample) hasRowNames(header record) Choice {
 	case s.width() < 3 || repeated(first) >= 0 || len(s.column(2)) < len(s), namesEnds(header) && !unheaded:
 		return No
 	case header.line > 0 && heading == "", s[0].quoted&3 == 1 && counted,
-		unheaded && (s[0].isQuoted(0) || s.has(2, isWord) && !s.has(0, isWord) || counted && namesEnds(header)):
+		unheaded && (s[0].isQuoted(0) || s.has(2, isWord) && !s.has(0, isWord) || counted && !path && namesEnds(header)):
 		return Yes
 	case unheaded && (s.has(2, isWord) || namesEnds(header) && !s.has(1, isWord)), heading == "id", heading == "index":
 		return Auto
@@ -261,14 +267,14 @@ func (b *builder) chooseLayout(header record, body rowSample) (edgeLayout, error
 func (l *edgeLayout) useNames(body rowSample, wantsWeights bool) error {
 	var unknown []int
 	for j := l.u; j < max(len(l.names), body.width()); j++ {
-		if j >= len(l.names) || !isWeightName(l.names[j]) && !isOtherName(l.names[j]) {
+		if name := fieldAt(l.names, j); name == "" && j > 0 || !isWeightName(name) && !isOtherName(name) {
 			unknown = append(unknown, j)
 		}
 	}
 	u, v, named := namedEnds(l.names)
 	switch {
 	case named:
-	case len(l.names) == l.v+1:
+	case len(l.names) == l.v+1 && plainName(l.names[l.v]) != "weight":
 		u, v = l.u, l.v
 	case len(unknown) == 2 || len(unknown) > 2 && unknown[1] == l.v:
 		u, v = unknown[0], unknown[1]
@@ -290,7 +296,7 @@ func (l *edgeLayout) useNames(body rowSample, wantsWeights bool) error {
 		} else if name := plainName(fieldAt(l.names, j)); j != u && j != v && wantsWeights && body.has(j, isNumber) &&
 			name != "id" && name != "index" {
 			ends := strconv.Itoa(u+1) + "," + strconv.Itoa(v+1)
-			return ask("the column "+show(fieldAt(l.names, j))+" may or may not hold the weights",
+			return ask(fmt.Sprintf("column %d (%s) may or may not hold the weights", j+1, show(fieldAt(l.names, j))),
 				Setting{"edge-columns", ends + "," + strconv.Itoa(j+1)}, Setting{"edge-columns", ends})
 		}
 	}

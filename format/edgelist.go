@@ -16,6 +16,8 @@ const (
 	sampledRows   = 40 // from which the layout is told
 )
 
+var gephiKinds = map[string]direction{"directed": directed, "undirected": undirected}
+
 // edgeReader holds an edge list as it is read.
 type edgeReader struct {
 	*builder
@@ -78,7 +80,9 @@ func (r *edgeReader) findLayout() error {
 	for _, row := range rows {
 		margin = min(margin, slices.IndexFunc(row.fields, func(field string) bool { return field != "" }))
 	}
+	cells := map[int]int{} // by line, with the empty ones at its end
 	for i, row := range rows {
+		cells[row.line] = len(row.fields) - margin
 		rows[i].fields, rows[i].quoted = trimEnd(row.fields[margin:]), row.quoted>>margin
 	}
 	header, body := record{}, rowSample(rows)
@@ -100,23 +104,36 @@ func (r *edgeReader) findLayout() error {
 	} else if header.line == 0 && len(r.declared.header.fields) == body.width() && r.opts.Header != No {
 		header = r.declared.header
 	}
+	if namesEnds(header) && cells[header.line] == body.width() { // its last columns may have empty names
+		header.fields = slices.Concat(header.fields, make([]string, body.width()-len(header.fields)))
+	}
 	r.first, r.margin = body[0], margin
 	r.edgeLayout, err = r.chooseLayout(header, body)
 	r.reading = r.describe(r.opts.Weights)
-	r.noteUnread(body)
-	return err
+	if err != nil {
+		return err
+	}
+	return r.checkUnread(body)
 }
 
-// noteUnread points out the first column that is left out, where neither a header nor the user says what it is.
-func (r *edgeReader) noteUnread(body rowSample) {
+// checkUnread points out the first column that is left out, where neither a header nor the user says what it is.
+// It asks if that column holds vertices.
+func (r *edgeReader) checkUnread(body rowSample) error {
 	unread := r.weight + 1
 	if body.has(r.weight, isWord) {
 		unread = r.weight
 	}
 	inDictionary := body.has(r.weight, func(field string) bool { return field[0] == '{' })
-	if r.names == nil && r.opts.Columns == nil && unread < body.width() && !inDictionary {
-		r.notef("dropped column %d, which holds neither an end nor the weight", unread+1)
+	if r.names != nil || r.opts.Columns != nil || unread >= body.width() || inDictionary {
+		return nil
 	}
+	ends := slices.Concat(body.column(r.u), body.column(r.v))
+	isVertex := func(field string) bool { return isWord(field) && slices.Contains(ends, field) }
+	if !r.forced && r.text.separator != blank && body.has(unread, isVertex) { // with blanks, checkWidth asks
+		return askFormat(fmt.Sprintf("column %d also holds vertices", unread+1), "adjlist", "edgelist")
+	}
+	r.notef("dropped column %d, which holds neither an end nor the weight", unread+1)
+	return nil
 }
 
 func (d delimited) countEdges() (n int64) {
@@ -160,7 +177,7 @@ func (r *edgeReader) row(fields []string, line int) error {
 	var err error
 	switch {
 	case u == "" || v == "" && (len(fields) > r.v || r.declared.twoMode):
-		return errors.New("the edge lacks an end")
+		return errors.New("the edge lacks an end; if the row holds totals or units, delete it")
 	case v == "" && len(r.lone) >= MaxVertices:
 		return errTooManyVertices
 	case v == "":
@@ -179,7 +196,7 @@ func (r *edgeReader) row(fields []string, line int) error {
 		weight = "" // a column of something else
 	}
 	if r.kind >= 0 {
-		r.direction = map[string]direction{"directed": directed, "undirected": undirected}[plainName(fieldAt(fields, r.kind))]
+		r.direction = gephiKinds[plainName(fieldAt(fields, r.kind))]
 	}
 	r.listed++
 	r.beyond1 = r.beyond1 || v != "0" && v != "1" || u != "0" && u != "1" && isNumber(u)
@@ -202,7 +219,8 @@ func (r *edgeReader) checkWidth(fields []string, weight string) error {
 		return askFormat(fmt.Sprintf("%d fields are too many for an edge", len(fields)),
 			"adjlist", "adjacency", "biadjacency", "metis", "edgelist")
 	case r.text.separator == blank && weight != "" && isText(weight):
-		return askFormat(show(weight)+" is not a weight, and a label that holds a blank needs quotes", "adjlist", "edgelist")
+		return askFormat(show(weight)+" is not a weight, and a label that holds a blank needs quotes",
+			"adjlist", "edgelist")
 	case len(fields) != len(r.first.fields) && min(len(fields), len(r.first.fields)) == 2 &&
 		isNatural(weight+fieldAt(r.first.fields, 2)):
 		return askFormat("some rows have two fields and some more, which may be weights or neighbours",
@@ -245,8 +263,9 @@ func (r *edgeReader) finishList(lastLine int) error {
 		return askHeader(r.first, "the size of the graph or a part of it")
 	}
 	n := r.declared.vertices
-	err := cmp.Or(r.checkLone(lastLine), r.checkLabels(), r.checkCount(r.declared.edges, r.listed, r.text.text, lastLine))
-	if err := cmp.Or(err, checkVertices(n)); err != nil {
+	err := cmp.Or(r.checkLone(lastLine), r.checkLabels(),
+		r.checkCount(r.declared.edges, r.listed, r.text.text, lastLine), checkVertices(n))
+	if err != nil {
 		return err
 	}
 	r.noteLookalikes()
@@ -279,7 +298,8 @@ func (r *edgeReader) checkLone(lastLine int) error {
 	for _, row := range r.lone {
 		used := touched[r.find(row.fields[0])]
 		cut := used && row.line != r.start || row.line == lastLine && !strings.HasSuffix(r.text.text, "\n")
-		if !r.forced && (cut && !listsVertices || !expected && (r.listed == 0 || numbered && !isNumber(row.fields[0]))) {
+		stray := !expected && (r.listed == 0 || numbered && !isNumber(row.fields[0]))
+		if !r.forced && (cut && !listsVertices || stray) {
 			cause := "an edge needs two ends, so " + show(row.fields[0]) + " is a vertex, or the file is cut short"
 			return errorAt(row.line, "%w", askFormat(cause, "edgelist"))
 		}
@@ -296,12 +316,13 @@ func (r *edgeReader) checkLone(lastLine int) error {
 
 // checkLabels asks about labels that can be the entries of a matrix, or missing values.
 func (r *edgeReader) checkLabels() error {
+	isName := func(l string) bool { return isText(l) || strings.Count(l, ".") > 1 } // or an IP address
 	odd := slices.IndexFunc(r.labels, func(l string) bool { return !isNumber(l) || strings.ContainsAny(l, ".,/") })
 	switch {
 	case r.forced || r.declared.vertices >= 0:
 	case r.names == nil && r.listed > 1 && !r.beyond1 && isNatural(fieldAt(r.first.fields, 2)):
 		return askFormat("rows of 0 and 1 look like a matrix, but it is not square", "biadjacency", "edgelist")
-	case odd < 0 || slices.ContainsFunc(r.labels, func(l string) bool { return isText(l) || strings.Count(l, ".") > 1 }):
+	case odd < 0 || slices.ContainsFunc(r.labels, isName):
 	case isNumber(r.labels[odd]):
 		return askFormat("the vertex "+show(r.labels[odd])+" looks like an entry of a matrix", "adjacency", "edgelist")
 	case r.n > 2:
@@ -318,7 +339,8 @@ func (r *edgeReader) startsWithSizes() bool {
 	}
 	n, _ := natural(sizes[0])
 	if m, _ := natural(sizes[len(sizes)-1]); len(sizes) > 1 {
-		if edges = edges[1:]; m != r.listed-1 && n <= MaxVertices || m < r.listed-1 || m == 0 || sizes[0] != sizes[len(sizes)-2] {
+		edges = edges[1:]
+		if m != r.listed-1 && n <= MaxVertices || m < r.listed-1 || m == 0 || sizes[0] != sizes[len(sizes)-2] {
 			return false
 		}
 	} else if len(r.lone) > 1 {

@@ -68,7 +68,8 @@ func (b *builder) finish(format string) (*GraphFile, error) {
 
 // twoSides returns the side of each vertex, or nil unless each has one and every edge joins the two.
 func (b *builder) twoSides() []int8 {
-	if len(b.sides) < b.n || slices.Contains(b.sides, 0) || !slices.Contains(b.sides, 1) || !slices.Contains(b.sides, 2) ||
+	if len(b.sides) < b.n || slices.Contains(b.sides, 0) ||
+		!slices.Contains(b.sides, 1) || !slices.Contains(b.sides, 2) ||
 		slices.ContainsFunc(b.edges, func(e Edge) bool { return b.sides[e.U] == b.sides[e.V] }) {
 		return nil
 	}
@@ -132,7 +133,8 @@ func (b *builder) noteDropped(loops, kept int, weighted bool) {
 	}
 	drop(loops, "loop")
 	if weighted {
-		drop(count(b.weights, func(weight *big.Rat) bool { return weight != nil && weight.Sign() == 0 }), "weightless edge")
+		isZero := func(weight *big.Rat) bool { return weight != nil && weight.Sign() == 0 }
+		drop(count(b.weights, isZero), "weightless edge")
 	} else {
 		drop(len(b.edges)-loops-kept, "repeated edge")
 	}
@@ -172,6 +174,8 @@ func (b *builder) weigh(g *Graph) {
 	}
 	if differ {
 		b.notef("some edge has another weight in each direction, so the two directions were added up")
+	} else if n := count(ways, func(w [2]*big.Rat) bool { return w[0] != nil && w[1] != nil }); n > 0 && !b.sawArcs {
+		b.notef("%s listed from both ends counted once", phrase.Count(n, "edge"))
 	}
 	b.noteWeights(repeats)
 }

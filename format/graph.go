@@ -67,8 +67,8 @@ type GraphFile struct {
 // GraphFormats lists the formats that [ReadGraph] reads.
 func GraphFormats() []string {
 	return []string{
-		"edgelist", "adjlist", "adjacency", "biadjacency", "graph6", "sparse6", "dimacs", "mtx", "graphml", "gml", "dot",
-		"two-mode", "json", "pajek", "metis", "lgl",
+		"edgelist", "adjlist", "adjacency", "biadjacency", "graph6", "sparse6", "dimacs", "mtx", "graphml", "gml",
+		"dot", "two-mode", "json", "pajek", "metis", "lgl",
 	}
 }
 
@@ -198,7 +198,8 @@ func graphFormat(text, name string) (string, error) {
 		return cmp.Or(formatsByEnding[ending], "edgelist"), nil
 	}
 	first, what := strings.ToLower(sample[0]), foreign(text)
-	if strings.HasPrefix(first, "leda.graph") || strings.HasPrefix(first, "nodedef>") || strings.HasPrefix(first, "dl n=") {
+	if strings.HasPrefix(first, "leda.graph") || strings.HasPrefix(first, "nodedef>") ||
+		strings.HasPrefix(first, "dl n=") {
 		what = "a LEDA, GDF or UCINET file"
 	}
 	switch {

@@ -66,6 +66,7 @@ var goodGraphs = []graphCase{
 	{name: "unusual header", text: "left,right\n1,2\n2,3\n", want: path123},
 	{name: "header by its weight", text: "left;right;strength\na;b;0,5\nb;c;2\n", opts: weights, want: "a|b|c / a-b:1/2 b-c:2"},
 	{name: "index from pandas", text: ",source,target\n0,a,b\n1,b,c\n", opts: weights, want: pathABC},
+	{name: "index at the end", text: "w,from,to,\n2,a,b,0\n3,b,c,1\n", opts: weights, want: "a|b|c / a-b:2 b-c:3"},
 	{name: "gephi", text: "Id,Target,Source,Type,Weight\n0,b,a,Directed,1\n1,c,b,Directed,1\n", opts: arcs, want: "a|b|c / a>b b>c"},
 	{name: "write.csv", text: "\"\",\"V1\",\"V2\"\n\"1\",1,2\n\"2\",2,3\n\"3\",1,2\n", want: path123},
 	{name: "write.table", text: "\"from\" \"to\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n", want: pathABC},
@@ -115,11 +116,11 @@ var badGraphs = []graphCase{
 	{name: "empty", text: " \n", want: "f: the file is empty"},
 	{name: "half an edge", text: "0 1\n1 2\n2\n", want: "line 3: an edge needs two ends"},
 	{name: "cut in a line", text: "10 11\n11 12\n1", want: "line 3: an edge needs two ends"},
-	{name: "header or edge", text: "person,friend\nann,bob\nbob,cy\n", want: "line 1: \"person friend\" may be a header or an edge: --header yes"},
+	{name: "header or edge", text: "person,friend\nann,bob\nbob,cy\n", want: "line 1: \"person friend\" may be a header or an edge --header yes"},
 	{name: "sizes or edge", text: "4 2\n1 2\n2 3\n", want: "--header"},
 	{name: "count or vertex", text: "3\n0 1\n1 2\n", want: "--header"},
 	{name: "list or matrix", text: "0 1 2\n2 0 1\n1 2 0\n", want: "--graph-format edgelist --graph-format adjacency"},
-	{name: "comment or row", text: "a,b\n#c,a\n", want: "line 2: \"#c a\" may be a comment or an edge: --comments yes"},
+	{name: "comment or row", text: "a,b\n#c,a\n", want: "line 2: \"#c a\" may be a comment or an edge --comments yes"},
 	{name: "short matrix", text: "0 1 0 1\n1 0 1 0\n0 1 0 1\n", want: "not square"},
 	{name: "adjacency lists", text: "0 1 2\n1 2\n", want: "adjlist"},
 	{name: "names with spaces", text: "a b\nb c\nNew York a\n", want: "line 3: \"a\" is not a weight"},
@@ -130,6 +131,11 @@ var badGraphs = []graphCase{
 	{name: "LGL or comments", text: "# a\nb\n# b\nc\n", want: "--graph-format lgl"},
 	{name: "letters that may be a header", text: "u v\na b\nb c\n", want: "--header"},
 	{name: "path or matrix", text: "0 1 2\n1 2 3\n2 3 4\n3 4 5\n", want: "an edge list or an adjacency matrix"},
+	{name: "header alone", text: "source,target,weight\n", want: "a header but no edges"},
+	{name: "an end is missing", text: "target,weight\na,1\nb,2\nc,2\n", want: "--edge-columns"},
+	{name: "column with no name", text: "from,to,\na,b,0\nb,c,1\n", opts: weights, want: "column 3 (\"\") may or may not"},
+	{name: "cycle or row numbers", text: "from to\n1 2 5\n2 3 7\n3 1 2\n", want: "--row-names"},
+	{name: "lists with commas", text: "a,b,c\nb,c,d\nc,d\n", want: "column 3 also holds vertices"},
 	{name: "short METIS", text: "3 2\n2\n1 3\n", opts: GraphOptions{Format: "metis"}, want: "cut short"},
 	{name: "one-sided METIS", text: "3 1\n2\n\n1\n", opts: GraphOptions{Format: "metis"}, want: "does not list it back"},
 	{name: "Pajek past its vertices", text: "*Vertices 2\n*Edges\n1 3\n", want: "line 3: \"3\" is not one of"},
@@ -177,7 +183,6 @@ func TestReadGraphRefuses(t *testing.T) {
 	for _, c := range badGraphs {
 		_, err := ReadGraph(strings.NewReader(c.text), "f", c.opts)
 		if question, ok := errors.AsType[*Question](err); ok {
-			err = fmt.Errorf("%w:", err)
 			for _, answer := range question.Answers {
 				err = fmt.Errorf("%w --%s %s", err, answer.Option, answer.Value)
 			}

@@ -296,10 +296,16 @@ func TestGraphLayoutsReadBackOrAsk(t *testing.T) {
 	}
 }
 
-func TestAColumnThatIsLeftOutIsNoted(t *testing.T) {
-	for text, column := range map[string]string{"a,b,red\nb,c,blue\nc,a,red\n": "3", "5 6 1 1999\n5 7 1 2001\n": "4"} {
+func TestNothingIsLeftOutSilently(t *testing.T) {
+	for text, note := range map[string]string{
+		"a,b,red\nb,c,blue\nc,a,red\n": "dropped column 3",
+		"5 6 1 1999\n5 7 1 2001\n":     "dropped column 4",
+		"#1 2\n2 3\n3 4\n":             "line 1 was skipped as a comment",
+		"a b\nb a\nb c\n":              "1 edge listed from both ends",
+		"0 1 1\n0 0 1\n0 0 0\n":        "the matrix is triangular",
+	} {
 		f, err := ReadGraph(strings.NewReader(text), "f", GraphOptions{Weights: true})
-		if err != nil || len(f.Notes) != 1 || !strings.HasPrefix(f.Notes[0], "dropped column "+column) {
+		if err != nil || len(f.Notes) != 1 || !strings.HasPrefix(f.Notes[0], note) {
 			t.Errorf("%q: got %v, %v", text, f, err)
 		}
 	}

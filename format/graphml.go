@@ -87,11 +87,12 @@ func (r *graphMLReader) start(token xml.StartElement) error {
 		return fmt.Errorf("this is XML but not GraphML: it starts with %s", show(e.name))
 	case e.name == "key":
 		name, of := strings.ToLower(attribute("attr.name")), attribute("for")
-		if name == "weight" && of != "node" && of != "graph" {
+		switch {
+		case name == "weight" && of != "node" && of != "graph":
 			e.role = "weight"
-		} else if name == "name" || name == "label" {
+		case name == "name" || name == "label":
 			e.role = "name"
-		} else if name == "bipartite" || name == "type" {
+		case name == "bipartite" || name == "type":
 			e.role = "side"
 		}
 		r.keys[attribute("id")] = e.role

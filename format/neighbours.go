@@ -95,7 +95,8 @@ func isLGL(text string) bool {
 		switch {
 		case len(fields) == 2 && fields[0] == "#":
 			heads = append(heads, fields[1])
-		case len(heads) == 0 || len(fields) > 2 || len(fields) == 2 && !isNumber(fields[1]) || strings.ContainsAny(line, ",;"):
+		case len(heads) == 0 || len(fields) > 2 || len(fields) == 2 && !isNumber(fields[1]),
+			strings.ContainsAny(line, ",;"):
 			return false
 		case len(heads) == 1 && len(neighbours) > sampledRows && !lone && strings.Count(text, "#") == 1:
 			return false // a long list under one comment
@@ -103,7 +104,8 @@ func isLGL(text string) bool {
 			neighbours[fields[0]], lone = true, lone || len(fields) == 1
 		}
 	}
-	return lone && len(heads) > 1 || len(heads) > 2 && len(neighbours) > 0 && repeated(heads) < 0 && !all(heads, isWord) ||
+	return lone && len(heads) > 1 ||
+		len(heads) > 2 && len(neighbours) > 0 && repeated(heads) < 0 && !all(heads, isWord) ||
 		slices.ContainsFunc(heads, func(head string) bool { return neighbours[head] })
 }
 
@@ -115,7 +117,7 @@ func (b *builder) readLGL(text string) error {
 		case len(fields) == 2 && fields[0] == "#":
 			u = b.vertex(fields[1])
 		case u < 0 || len(fields) > 2 || line[0] == '#' || len(fields) == 2 && !isNumber(fields[1]):
-			return errorAt(number, "LGL needs \"# VERTEX\", and under it lines of \"NEIGHBOUR\" or \"NEIGHBOUR WEIGHT\"")
+			return errorAt(number, `LGL needs "# VERTEX", and under it lines of "NEIGHBOUR" or "NEIGHBOUR WEIGHT"`)
 		default:
 			b.direction = undirected
 			if err := b.add(u, b.vertex(fields[0]), fieldAt(fields, 1)); err != nil {
@@ -151,7 +153,8 @@ func (b *builder) readMETISHeader(fields []string) (h metisHeader, err error) {
 		numbers[i], _ = natural(fields[i])
 	}
 	digits := fmt.Sprintf("%03d", numbers[2])
-	if len(fields) < 2 || len(fields) > 4 || !all(fields, isNatural) || len(digits) > 3 || strings.Trim(digits, "01") != "" {
+	if len(fields) < 2 || len(fields) > 4 || !all(fields, isNatural) ||
+		len(digits) > 3 || strings.Trim(digits, "01") != "" {
 		return h, errors.New("METIS starts with \"VERTICES EDGES\", and perhaps a format such as 011")
 	}
 	if err := checkVertices(max(numbers[0], numbers[3])); err != nil {

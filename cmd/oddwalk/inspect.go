@@ -103,7 +103,8 @@ func (s *sheet) numberList(name string, list []*big.Rat) {
 		numbers[i] = plainNumber(r)
 	}
 	s.key(name, numbers)
-	s.line(strings.ReplaceAll(name, "_", " "), excerpt(spelt(len(list), func(i int) string { return list[i].RatString() }), false))
+	words := spelt(len(list), func(i int) string { return list[i].RatString() })
+	s.line(strings.ReplaceAll(name, "_", " "), excerpt(words, false))
 }
 
 // plainNumber is a number in JSON if it is whole, and otherwise a fraction in a string.
@@ -119,7 +120,8 @@ func excerpt(list []string, names bool) string {
 	const width = 80
 	var words []string
 	for i, word := range list {
-		if quoted := strconv.Quote(word); names && (word == "" || strings.Contains(word, " ") || quoted[1:len(quoted)-1] != word) {
+		quoted := strconv.Quote(word)
+		if names && (word == "" || strings.Contains(word, " ") || quoted[1:len(quoted)-1] != word) {
 			word = quoted
 		}
 		if i > 0 && len(strings.Join(words, " "))+len(word) > width {
@@ -145,7 +147,8 @@ func (s *sheet) graphFacts(g *graphs.Graph) {
 	if len(g.Edges) > 0 { // enough to see what a string of graph6 stands for
 		const most = 28
 		ends := func(i int) string {
-			return excerpt([]string{g.Labels.At(int(g.Edges[i].U))}, true) + "-" + excerpt([]string{g.Labels.At(int(g.Edges[i].V))}, true)
+			u, v := g.Labels.At(int(g.Edges[i].U)), g.Labels.At(int(g.Edges[i].V))
+			return excerpt([]string{u}, true) + "-" + excerpt([]string{v}, true)
 		}
 		list := strings.Join(spelt(min(most, len(g.Edges)), ends), " ")
 		if len(g.Edges) > most {
@@ -172,7 +175,8 @@ func (s *sheet) graphFacts(g *graphs.Graph) {
 	s.fact("bipartite", bipartite)
 	if claw, found := graphs.Claw(g); found {
 		labels := spelt(len(claw), func(i int) string { return g.Labels.At(claw[i]) })
-		s.fact("claw_free", false, fmt.Sprintf("a claw has the centre %s and the leaves %s", excerpt(labels[:1], true), excerpt(labels[1:], true)))
+		centre, leaves := excerpt(labels[:1], true), excerpt(labels[1:], true)
+		s.fact("claw_free", false, fmt.Sprintf("a claw has the centre %s and the leaves %s", centre, leaves))
 		s.key("claw", labels)
 	} else {
 		s.fact("claw_free", true)
@@ -188,7 +192,8 @@ func (s *sheet) tableFacts(t *format.Table, transitions bool) {
 	facts := t.Summary()
 	s.fact("nonzeros", facts.Nonzeros)
 	if transitions {
-		s.fact("doubly_stochastic", !slices.ContainsFunc(facts.ColSums, func(r *big.Rat) bool { return r.RatString() != "1" }))
+		notOne := func(r *big.Rat) bool { return r.RatString() != "1" }
+		s.fact("doubly_stochastic", !slices.ContainsFunc(facts.ColSums, notOne))
 		return
 	}
 	s.numberList("row_sums", facts.RowSums)
@@ -218,7 +223,8 @@ func (s *sheet) frameFacts(f *format.Frame) {
 func (s *sheet) listFacts(r *catalog.Reading) {
 	numbers := func(name string, list []int) (sum int) {
 		s.key(name, list)
-		s.line(strings.ReplaceAll(name, "_", " "), excerpt(spelt(len(list), func(i int) string { return strconv.Itoa(list[i]) }), false))
+		words := spelt(len(list), func(i int) string { return strconv.Itoa(list[i]) })
+		s.line(strings.ReplaceAll(name, "_", " "), excerpt(words, false))
 		return ints.Sum(list)
 	}
 	switch in := r.Lists; r.Flag {

@@ -62,7 +62,8 @@ func (b *builder) findSides(f *format.GraphFile) ([]int8, error) {
 	case !graphs.Connected(f.Graph) || !slices.Contains(sides, 1):
 		return nil, chain.Undefinedf("the graph is not connected, so its two sides are in doubt%s", advice)
 	case f.Format != "":
-		b.Notes = append(b.Notes, "the file declares no sides, so the rows are the side of vertex "+f.Graph.Labels.At(0)+advice)
+		first := f.Graph.Labels.At(0)
+		b.Notes = append(b.Notes, "the file declares no sides, so the rows are the side of vertex "+first+advice)
 	}
 	return sides, nil
 }

@@ -12,9 +12,11 @@ import (
 var (
 	degreesParam    = Param{Name: "degrees", Value: "LIST", Usage: "the degrees, such as 3,3,2,2 or 3^6"}
 	outDegreesParam = Param{Name: "out-degrees", Value: "LIST", Usage: "the out-degrees, such as 2,1,1,1 or 2,1^3"}
-	inDegreesParam  = Param{Name: "in-degrees", Value: "LIST", Usage: "the in-degrees, of the same vertices in the same order"}
-	oneModeParam    = Param{Name: "one-mode", Usage: "forget the two sides that the graph's file declares"}
-	trianglesParam  = Param{Name: "triangles", Usage: "also reverse directed triangles, which connects the states"}
+	inDegreesParam  = Param{
+		Name: "in-degrees", Value: "LIST", Usage: "the in-degrees, of the same vertices in the same order",
+	}
+	oneModeParam   = Param{Name: "one-mode", Usage: "forget the two sides that the graph's file declares"}
+	trianglesParam = Param{Name: "triangles", Usage: "also reverse directed triangles, which connects the states"}
 )
 
 var switchChain = Kind{

@@ -34,7 +34,8 @@ var (
 		Usage: "whether a line of an edge list such as '#jazz kim' is a comment, if that is in doubt",
 	}
 	graphParams = []Param{
-		graphParam, graphFormatParam, edgeColumnsParam, commentsParam, headerParam, rowNamesParam, decimalParam, sheetParam,
+		graphParam, graphFormatParam, edgeColumnsParam, commentsParam,
+		headerParam, rowNamesParam, decimalParam, sheetParam,
 	}
 )
 
@@ -112,7 +113,8 @@ func (b *builder) readGraph(name string, opts format.GraphOptions) (f *format.Gr
 	if text := b.Spec.Flags[commentsParam.Name]; b.has(commentsParam) {
 		opts.Comments = map[string]format.Choice{"yes": format.Yes, "no": format.No}[text]
 		if opts.Comments == format.Auto {
-			return nil, fmt.Errorf("--%s: %w", commentsParam.Name, suggest.Unknown("choice", text, []string{"yes", "no"}))
+			unknown := suggest.Unknown("choice", text, []string{"yes", "no"})
+			return nil, fmt.Errorf("--%s: %w", commentsParam.Name, unknown)
 		}
 	}
 	err = b.read(name, func(r io.Reader, layout format.TableOptions) (err error) {
@@ -122,7 +124,8 @@ func (b *builder) readGraph(name string, opts format.GraphOptions) (f *format.Gr
 		return err
 	})
 	if errors.Is(err, format.ErrGraphList) {
-		err = fmt.Errorf("%w: run them all with `oddwalk sweep CHAIN --graphs FILE`, or pick one as g6:STRING or d6:STRING", err)
+		err = fmt.Errorf("%w: run them all with `oddwalk sweep CHAIN --graphs FILE`, "+
+			"or pick one as g6:STRING or d6:STRING", err)
 	}
 	if err != nil {
 		return nil, err

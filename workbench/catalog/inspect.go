@@ -57,7 +57,10 @@ func subjects() []subject {
 		{slices.Concat(graphParams, []Param{directedParam, weightedParam}), inspectGraph},
 		{tableParams, inspectTable},
 		{matrixParams, func(b *builder, r *Reading) (err error) { r.Table, err = b.stochastic(); return err }},
-		{[]Param{intervalsParam}, func(b *builder, r *Reading) (err error) { r.Restrictions, err = b.restrictions(); return err }},
+		{[]Param{intervalsParam}, func(b *builder, r *Reading) (err error) {
+			r.Restrictions, err = b.restrictions()
+			return err
+		}},
 		{[]Param{degreesParam}, inspectLists("switch")},
 		{[]Param{outDegreesParam, inDegreesParam}, inspectLists("directed-switch")},
 		{[]Param{rowsParam, colsParam}, inspectMargins},

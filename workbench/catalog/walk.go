@@ -42,7 +42,8 @@ func buildWalk(b *builder) (chain.Chain, error) {
 	b.Rows, b.Cols = make([]int, len(arcs)), make([]int, len(arcs))
 	for u, row := range f.Arcs.Rows {
 		if len(row) == 0 {
-			return nil, chain.Undefinedf("no arc leaves vertex %s, so a walk cannot go on: give it a loop, or give --%s",
+			return nil, chain.Undefinedf("no arc leaves vertex %s, so a walk cannot go on: "+
+				"give it a loop, or give --%s",
 				f.Arcs.RowNames.At(u), undirectedParam.Name)
 		}
 		b.Rows[u] = len(row)
