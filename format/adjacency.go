@@ -7,7 +7,8 @@ import (
 )
 
 func (b *builder) tableOptions(square bool) TableOptions {
-	return TableOptions{Header: b.opts.Header, RowNames: b.opts.RowNames, Decimal: b.opts.Decimal, Square: square}
+	o := b.opts
+	return TableOptions{Header: o.Header, RowNames: o.RowNames, Totals: o.Totals, Decimal: o.Decimal, Square: square}
 }
 
 // readListOrMatrix reads rows and columns as an edge list or as an adjacency matrix, whichever alone fits.

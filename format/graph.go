@@ -130,6 +130,9 @@ func readGraph(text, name string, opts GraphOptions) (f *GraphFile, err error) {
 	if format != "edgelist" && format != "two-mode" && (opts.Columns != nil || opts.Comments != Auto) {
 		return nil, fmt.Errorf("only an edge list has columns or comments to choose, and this is %s", format)
 	}
+	if format != "adjacency" && format != "biadjacency" && opts.Totals != Auto {
+		return nil, fmt.Errorf("only a table has totals, and this is %s", format)
+	}
 	return b.finish(format)
 }
 

@@ -101,11 +101,13 @@ func layout(flags map[string]string) (opts format.TableOptions, err error) {
 // checkFileFlags refuses a flag about a file that was not read.
 func (b *builder) checkFileFlags() error {
 	read := b.fileFormat != ""
+	graph := read && !b.fromTable
 	for _, flag := range []struct {
 		Param
 		applies bool
 	}{
-		{graphFormatParam, read && !b.fromTable}, {factorsParam, b.fromTable}, {totalsParam, b.fromTable},
+		{graphFormatParam, graph}, {edgeColumnsParam, graph}, {commentsParam, graph},
+		{factorsParam, b.fromTable}, {totalsParam, b.fromTable || graph},
 		{headerParam, read}, {rowNamesParam, read}, {decimalParam, read}, {sheetParam, read},
 	} {
 		if b.has(flag.Param) && !flag.applies {

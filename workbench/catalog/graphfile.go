@@ -35,7 +35,7 @@ var (
 	}
 	graphParams = []Param{
 		graphParam, graphFormatParam, edgeColumnsParam, commentsParam,
-		headerParam, rowNamesParam, decimalParam, sheetParam,
+		headerParam, rowNamesParam, totalsParam, decimalParam, sheetParam,
 	}
 )
 
