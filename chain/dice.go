@@ -25,6 +25,10 @@ func NewDice(rng *rand.Rand) *Dice { return &Dice{rng: *rand.NewPCG(rng.Uint64()
 // Fated returns dice that fall as f decides. Choices with one outcome are not put to it.
 func Fated(f Fate) *Dice { return &Dice{fate: f} }
 
+// Fork returns dice of their own, seeded from d, which must not be fated. Copies of the result
+// fall alike, and compare the same uniform number with whatever coins they are asked to flip.
+func (d *Dice) Fork() Dice { return Dice{rng: *rand.NewPCG(d.rng.Uint64(), d.rng.Uint64())} }
+
 // Pick returns one of 0..n-1, uniformly.
 func (d *Dice) Pick(n int) int {
 	switch {

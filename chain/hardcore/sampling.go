@@ -13,29 +13,37 @@ import (
 type sampled interface {
 	chain.Drawable
 	chain.Hinter
+	// theorem is what is known of the mixing of every rule on this model.
+	theorem() chain.Mixing
 	// rivals bounds the sites that one site blocks.
 	rivals() int
 }
 
-func (g *gas) source(ctx context.Context, sites int, plan func(*graphs.Graph) *frontier.Plan, budget chain.Budget) (*chain.Source, error) {
+// source returns an exact sampler for a narrow graph, or nil.
+func (g *gas) source(ctx context.Context, sites int, plan func(*graphs.Graph) *frontier.Plan, budget chain.Budget,
+) (*chain.Source, error) {
 	return frontier.Source(ctx, sites, func() *frontier.Plan { return plan(g.graph) }, g.fugacity, budget,
 		func(site int32) chain.Entry { return chain.Entry{Cell: int(site), Value: 1} })
 }
 
+// Exact implements [chain.Drawable], for a forest or a narrow graph.
 func (m *matchings) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
+	if f := m.asForest(true); f != nil && f.inRange() {
+		return f.source(), nil
+	}
 	return m.source(ctx, len(m.graph.Edges), frontier.Matchings, budget)
 }
 
-func (m *nearPerfect) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
-	return m.source(ctx, len(m.graph.Edges), func(g *graphs.Graph) *frontier.Plan { return frontier.NearPerfect(g, 2) }, budget)
-}
-
+// Exact implements [chain.Drawable], for a forest, a narrow graph, or one on which the bounds meet.
 func (m *independentSets) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
-	return m.source(ctx, m.graph.N, frontier.IndependentSets, budget)
+	if f := m.asForest(false); f != nil && f.inRange() {
+		return f.source(), nil
+	}
+	if source, err := m.source(ctx, m.graph.N, frontier.IndependentSets, budget); source != nil || err != nil {
+		return source, err
+	}
+	return m.fromThePast(ctx, budget)
 }
-
-// Exact implements [chain.Drawable]. There is no source: the weights are not the model's.
-func (*HoleWeighted) Exact(context.Context, chain.Budget) (*chain.Source, error) { return nil, nil }
 
 var size = chain.Linear("size", func(int) float64 { return 1 })
 
@@ -70,30 +78,9 @@ func (m *independentSets) rivals() int { return m.graph.MaxDegree() }
 // DetailedBalance implements [chain.Balanced].
 func (*gas) DetailedBalance() {}
 
-// Mixing implements [chain.Mixer].
-func (c *Local) Mixing() chain.Mixing { return chain.Mixing{Rate: c.couplingRate()} }
-
 // Connected implements [chain.Connector]. Deletions lead from any state to the empty
 // one. In Broder's chain, slides unwind an alternating path or cycle.
 func (c *Local) Connected() (chain.Chain, string, error) { return c, "", nil }
-
-// Connected implements [chain.Connector]: the moves are those of Broder's chain.
-func (c *HoleWeighted) Connected() (chain.Chain, string, error) { return c, "", nil }
-
-// couplingRate is [chain.Mixing.Rate].
-//
-// Let X be Y with one more site v, and let both choose the same site. At v, they meet if
-// just one of X's deletion and Y's insertion happens. At a rival of v, either Y may
-// insert, which adds at most 1 to the distance, or Y may slide and X not, which adds 2.
-// Elsewhere they move alike.
-func (c *Local) couplingRate() float64 {
-	if _, limited := c.model.(*nearPerfect); limited {
-		return 0
-	}
-	sites, _ := c.Sites()
-	insert, either := c.rule.insert.Chance(), c.rule.insert.Chance()+c.rule.delete.Chance()
-	return (min(either, 2-either) - float64(c.rivals())*max(insert, 2*c.rule.slide.Chance())) / float64(max(1, sites))
-}
 
 // Hints implements [chain.Hinter].
 func (c *Block) Hints() chain.Hints {
