@@ -54,7 +54,8 @@ type Analysis struct {
 type results struct {
 	matrix      memo[*enumerate.Matrix]
 	lazy        memo[*Analysis]
-	plain       *Analysis // if this is the lazy form of a chain, the analysis of that chain
+	other       memo[*Analysis] // of the chain of Options.With
+	plain       *Analysis       // if this is the lazy form of a chain, the analysis of that chain
 	quantities  memos[quantityKey, quantity.Quantity]
 	spectrum    spectrumResults
 	mixing      mixingResults
@@ -112,6 +113,26 @@ func (a *Analysis) Within(ctx context.Context, budget chain.Budget) (context.Con
 	limited.MixingBudget = 0
 	ctx, cancel := work.Within(ctx, max(a.TimeLimit, 0))
 	return ctx, limited, cancel
+}
+
+// Other returns the analysis of the chain of [Options].With, with the same options.
+func (a *Analysis) Other(ctx context.Context) (*Analysis, error) {
+	if a.With == nil {
+		return nil, errors.New("there is no chain to compare with")
+	}
+	known, err := a.known.other.get(func() (*Analysis, error) {
+		in, err := a.With(ctx, a.Instance)
+		if err != nil {
+			return nil, err
+		}
+		return For(in, a.Options), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	other := *known
+	other.Options = a.Options
+	return &other, nil
 }
 
 // Matrix returns the exact transition matrix.

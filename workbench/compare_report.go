@@ -48,6 +48,8 @@ func (a *Analysis) CompareReport(ctx context.Context, other *Analysis, request R
 		return nil, &RequestError{"with", err}
 	}
 	r := &CompareReport{MatrixReport: head, With: other.Spec.String(), Odd: odd}
+	r.Rounded = r.Rounded || other.Rounded
+	defer AllowForRounding(r)
 	r.Notes.Add(other.Notes...)
 	request.Scheme = cmp.Or(request.Scheme, PathSchemes[0])
 	pose := func(ctx context.Context) (*paths.Problem, error) { return a.comparisonProblem(ctx, other, odd) }

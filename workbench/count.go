@@ -65,6 +65,7 @@ func (a *Analysis) CountReport(ctx context.Context, method CountMethod, opts cou
 		return nil, err
 	}
 	r := &CountReport{Header: NewHeader(a.Instance), States: result.States, How: result.How, Method: CountExactly}
+	defer AllowForRounding(r)
 	r.PartitionFunction = r.Notes.Explain(result.Total)
 	if !result.Total.IsNull() && result.Total.Status() == quantity.Estimated {
 		r.Method = CountByEstimate

@@ -75,6 +75,7 @@ func (a *Analysis) CouplingReport(ctx context.Context, name, metric string) (*Co
 		return nil, err
 	}
 	r := &CouplingReport{MatrixReport: head, Coupling: coupled.key.coupling, Metric: problem.Metric()}
+	defer AllowForRounding(r)
 	r.Contraction = r.Notes.Explain(contraction.Beta)
 	r.ContractionPair = pairOf(m, contraction.X, contraction.Y)
 	if work.Stopped(contraction.Ended) {
@@ -188,6 +189,7 @@ func (a *Analysis) InfluenceReport(ctx context.Context) (*InfluenceReport, error
 		return nil, err
 	}
 	r := &InfluenceReport{head, make([]Influence, len(effects))}
+	defer AllowForRounding(r)
 	for i, effect := range effects {
 		r.Influence[i] = Influence{Distance: effect.Distance, Site: effect.Site, Changed: effect.Changed}
 		if effect.Variation != nil {
@@ -230,6 +232,7 @@ func (a *Analysis) SimulationReport(ctx context.Context, opts coupling.SimulateO
 		Header: NewHeader(a.Instance), Coupling: result.Coupling, Seed: opts.Seed,
 		Runs: len(result.Times), Steps: result.Steps, GaveUp: result.GaveUp, Simulation: result,
 	}
+	defer AllowForRounding(r)
 	for i, start := range result.Starts {
 		r.Starts[i] = chain.Spell(a.Chain.Space(), start)
 	}

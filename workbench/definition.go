@@ -36,9 +36,13 @@ type Definition struct {
 	Schemes []string
 	// Condition marks a quantity that is true or false. Its value is 1 or 0.
 	Condition bool
+	// Indexed marks a quantity that takes a number in place of a scheme, as eigenvalue(3) does.
+	Indexed bool
 	// UsesEpsilon marks a quantity that depends on [Options].Epsilon.
 	UsesEpsilon bool
 
+	// ignoresRounding marks a quantity that stays exact if a parameter was rounded.
+	ignoresRounding bool
 	// compute returns a null quantity, with the reason, if the chain has no such thing.
 	compute computer
 	// versus, if set, returns the sign of the quantity less r, proved without computing it.
@@ -84,7 +88,7 @@ func (d Definition) Scheme(name string) (string, error) {
 	switch {
 	case name == "" && len(d.Schemes) > 0:
 		return d.Schemes[0], nil
-	case name == "" || slices.Contains(d.Schemes, name):
+	case name == "" || d.Indexed || slices.Contains(d.Schemes, name):
 		return name, nil
 	case len(d.Schemes) == 0:
 		return "", fmt.Errorf("%s takes no scheme", d.Name)
@@ -113,14 +117,21 @@ func (a *Analysis) Compute(ctx context.Context, name, scheme string, effort Effo
 	if err != nil {
 		return quantity.Quantity{}, err
 	}
-	return d.compute(ctx, a, scheme, effort)
+	if a.Rounded {
+		effort = Quick // no proof would be about the chain that was meant
+	}
+	q, err := d.compute(ctx, a, scheme, effort)
+	if a.dependsOnRounding(d) {
+		q = q.Approximate()
+	}
+	return q, err
 }
 
 // Versus returns the sign of a quantity less r, if the quantity has a way to prove
 // it. This decides equalities, which no enclosure can.
 func (a *Analysis) Versus(ctx context.Context, name string, r *big.Rat) (sign int, ok bool, err error) {
 	d, err := Lookup(name)
-	if err != nil || d.versus == nil {
+	if err != nil || d.versus == nil || a.Rounded {
 		return 0, false, err
 	}
 	sign, err = d.versus(ctx, a, r)

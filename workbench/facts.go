@@ -10,28 +10,21 @@ import (
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
-// Parameter returns a numeric parameter of the instance, or null.
-func (a *Analysis) Parameter(name string) quantity.Quantity {
-	if r := a.Numbers[name]; r != nil {
-		return quantity.Rat(r)
-	}
-	return quantity.Null("the instance has no " + name)
-}
-
 // facts are the quantities of the instance itself, which need no matrix.
 func facts() []Definition {
-	list := []Definition{
-		fact("n", "the number of vertices, rows or items", size),
-		fact("m", "the number of edges or arcs, of allowed positions, or a table's total", edges),
-		fact("max_degree", "Δ, the largest degree", ofDegrees(slices.Max)),
-		fact("min_degree", "the smallest degree", ofDegrees(slices.Min)),
-		fact("rows", "the number of a table's rows", rowCount),
-		fact("cols", "the number of a table's columns", columnCount),
+	var list []Definition
+	for _, size := range catalog.Sizes() {
+		list = append(list, fact(size.Name, size.Meaning, size.Of))
+	}
+	list = append(list,
+		girthQuantity,
+		ofGraph("forest", "whether the graph has no cycle", func(g *graphs.Graph) bool { return graphs.Girth(g) == 0 }),
 		ofGraph("connected", "whether the graph is connected", graphs.Connected),
 		ofGraph("bipartite", "whether the graph is bipartite", isBipartite),
 		ofGraph("claw_free", "whether the graph has no claw", isClawFree),
 		ofGraph("has_four_cycle", "whether the graph has a cycle of length 4", graphs.HasFourCycle),
-	}
+		chordalBipartiteQuantity,
+	)
 	for _, shape := range catalog.Shapes() {
 		list = append(list, ofShape(shape))
 	}
@@ -43,8 +36,34 @@ func facts() []Definition {
 			}
 		}
 	}
+	for i := range list {
+		list[i].ignoresRounding = true // a rounded parameter marks itself
+	}
 	return list
 }
+
+var girthQuantity = Definition{
+	Name: "girth", Meaning: "the length of the graph's shortest cycle",
+	compute: remembered("girth", func(_ context.Context, a *Analysis) (quantity.Quantity, error) {
+		if a.Graph == nil {
+			return a.Parameter("girth"), nil
+		}
+		if girth := graphs.Girth(a.Graph); girth > 0 {
+			return quantity.Int(girth), nil
+		}
+		return quantity.Null("a forest has no girth; a condition can allow for that, as in forest or girth >= 5"), nil
+	}),
+}
+
+var chordalBipartiteQuantity = condition(fact("chordal_bipartite",
+	"whether the graph, or that of the allowed positions, is bipartite with no induced cycle longer than 4",
+	func(in *catalog.Instance) (int, bool) {
+		g := in.Graph
+		if in.Restrictions != nil {
+			g = in.PositionGraph()
+		}
+		return ints.Indicator(g != nil && graphs.ChordalBipartite(g)), g != nil
+	}))
 
 var epsilonQuantity = Definition{
 	Name: "epsilon", Meaning: "ε, at which mixing times are taken", UsesEpsilon: true,
@@ -62,9 +81,6 @@ func ofParameter(name string) Definition {
 		},
 	}
 }
-
-func rowCount(in *catalog.Instance) (int, bool)    { return len(in.Rows), in.Rows != nil }
-func columnCount(in *catalog.Instance) (int, bool) { return len(in.Cols), in.Cols != nil }
 
 func isBipartite(g *graphs.Graph) bool {
 	_, ok := graphs.Bipartition(g)
@@ -104,42 +120,4 @@ func ofShape(shape catalog.Shape) Definition {
 	return condition(fact(shape.Name, shape.Meaning, func(in *catalog.Instance) (int, bool) {
 		return ints.Indicator(in.Restrictions != nil && shape.Holds(in.Restrictions)), in.Restrictions != nil
 	}))
-}
-
-func size(in *catalog.Instance) (int, bool) {
-	switch {
-	case in.Restrictions != nil:
-		return in.Restrictions.Len(), true
-	case in.Graph != nil:
-		return in.Graph.N, true
-	}
-	n := max(len(in.Degrees), len(in.Rows), len(in.Weights))
-	return n, n > 0
-}
-
-func edges(in *catalog.Instance) (int, bool) {
-	switch {
-	case in.Restrictions != nil:
-		return in.Restrictions.Ones(), true
-	case in.Graph != nil:
-		return len(in.Graph.Edges), true
-	case in.Degrees != nil:
-		return ints.Sum(in.Degrees) / 2, true
-	}
-	return ints.Sum(in.Rows), in.Rows != nil
-}
-
-func ofDegrees(pick func([]int) int) func(*catalog.Instance) (int, bool) {
-	return func(in *catalog.Instance) (int, bool) {
-		degrees := in.Degrees
-		if degrees == nil && in.Graph != nil {
-			for v := range in.Graph.N {
-				degrees = append(degrees, in.Graph.Degree(v))
-			}
-		}
-		if len(degrees) == 0 {
-			return 0, false
-		}
-		return pick(degrees), true
-	}
 }

@@ -16,15 +16,15 @@ var definitions struct {
 
 func ofChains() []Definition {
 	return []Definition{
-		statesQuantity,
-		transitionsQuantity,
-		irreducibleQuantity,
-		ergodicQuantity,
+		ofSupport(statesQuantity),
+		ofSupport(transitionsQuantity),
+		ofSupport(irreducibleQuantity),
+		ofSupport(ergodicQuantity),
 		reversibleQuantity,
-		periodQuantity,
+		ofSupport(periodQuantity),
 		piMinQuantity,
 		minHoldingQuantity,
-		diameterQuantity,
+		ofSupport(diameterQuantity),
 		partitionFunctionQuantity,
 		secondLargestQuantity,
 		smallestQuantity,
@@ -32,6 +32,7 @@ func ofChains() []Definition {
 		smallestGapQuantity,
 		absoluteGapQuantity,
 		relaxationTimeQuantity,
+		eigenvalueQuantity,
 		mixingTimeQuantity,
 		lazyMixingTimeQuantity,
 		continuousMixingTimeQuantity,
@@ -43,5 +44,6 @@ func ofChains() []Definition {
 		contractionQuantity,
 		meetingTimeQuantity,
 		couplingTimeQuantity,
+		spectralIndependenceQuantity,
 	}
 }

@@ -49,6 +49,7 @@ func (a *Analysis) OddWalksReport(ctx context.Context, request RouteRequest) (*O
 		return nil, err
 	}
 	r := &OddWalksReport{MatrixReport: head}
+	defer AllowForRounding(r)
 	request.Scheme = cmp.Or(request.Scheme, WalkSchemes[0])
 	r.Routing, err = a.route(ctx, a.WalkProblem, request, &r.Notes)
 	if err != nil {

@@ -159,11 +159,11 @@ func (a *Analysis) compareWith(ctx context.Context, scheme string) (*paths.Resul
 		return &paths.Result{Congestion: quantity.Null("there is no chain to compare with")}, nil
 	}
 	p, err := a.known.routes.comparison.get(func() (*paths.Problem, error) {
-		with, err := a.With(ctx, a.Instance)
+		other, err := a.Other(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return a.comparisonProblem(ctx, For(with, a.Options), false)
+		return a.comparisonProblem(ctx, other, false)
 	})
 	if err != nil {
 		return nil, err

@@ -53,6 +53,7 @@ func (a *Analysis) PathsReport(ctx context.Context, request PathsRequest) (*Path
 		return nil, err
 	}
 	r := &PathsReport{MatrixReport: head}
+	defer AllowForRounding(r)
 	if request.Encoding { // first, so that a refusal is quick; the result is remembered
 		ctx, _, cancel := a.Within(ctx, 0)
 		defer cancel()

@@ -20,6 +20,7 @@ type Header struct {
 	Chain    string   `json:"chain,omitempty"`
 	Instance string   `json:"instance,omitempty"` // as the command spells it
 	ReadAs   []string `json:"read_as,omitempty"`  // how each file was read
+	Rounded  bool     `json:"rounded,omitempty"`  // as in [catalog.Instance]
 	Notes    Notes    `json:"notes"`
 }
 
@@ -29,6 +30,7 @@ func NewHeader(in *catalog.Instance) Header {
 	if in != nil {
 		h.Chain = in.Spec.Chain
 		h.Instance = in.Spec.String()
+		h.Rounded = in.Rounded
 		h.ReadAs = in.Readings
 		h.Notes.Add(in.Notes...)
 	}

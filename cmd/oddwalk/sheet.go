@@ -30,6 +30,7 @@ type key struct {
 
 // sheetOf begins the text of a report with its instance, and how any file was read.
 func sheetOf(report workbench.Report) *sheet {
+	workbench.AllowForRounding(report)
 	s := &sheet{report: report}
 	head := report.Head()
 	if head.Instance != "" {

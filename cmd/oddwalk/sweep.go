@@ -34,7 +34,8 @@ var (
 	sweepCertifyOption = newSwitch("certify", "give eigenvalues as proved enclosures")
 	sweepExactOption   = newSwitch("exact", "give eigenvalues exactly, where the budget allows")
 	sweepWithOption    = newOption(withOption.Name, "'CHAIN'",
-		"the chain for comparison_congestion, which runs on each instance", withOption.parse)
+		"a second chain on each instance, for comparison_congestion and names such as with.gap",
+		withOption.parse)
 	sweepJSONOption = newSwitch("json", "write JSON Lines")
 	// Every core may hold a matrix, so the limit is lower than elsewhere.
 	sweepStatesOption = maxStatesOption.or("1000000")

@@ -162,8 +162,8 @@ func writeFits(text *strings.Builder, s *sweep.Summary) {
 func growthText(g sweep.Growth, size string) string {
 	power := fmt.Sprintf("%.3g·%s^%.3g", g.PowerLaw.Factor, size, g.PowerLaw.Rate)
 	exponential := fmt.Sprintf("%.3g·%.4g^%s", g.ExponentialLaw.Factor, g.ExponentialLaw.Rate, size)
-	percent := func(law sweep.Law) float64 { return math.Round(1e5*math.Expm1(law.Error)) / 1e3 }
-	powerOff, exponentialOff := percent(g.PowerLaw), percent(g.ExponentialLaw)
+	percent := func(logError float64) float64 { return math.Round(1e5*math.Expm1(logError)) / 1e3 }
+	powerOff, exponentialOff := percent(g.PowerLaw.Error), percent(g.ExponentialLaw.Error)
 	span := fmt.Sprintf("for %s from %.6g to %.6g", size, g.From, g.To)
 	trend := "growth"
 	if g.PowerLaw.Rate < 0 {
@@ -179,13 +179,43 @@ func growthText(g sweep.Growth, size string) string {
 	case sweep.NearlyConstant:
 		return fmt.Sprintf("nearly constant, from %.4g to %.4g", g.Least, g.Most)
 	case sweep.Polynomial:
-		return fmt.Sprintf(looksLike, "polynomial", trend, power, span, powerOff, exponentialOff)
+		text := fmt.Sprintf(looksLike, "polynomial", trend, power, span, powerOff, exponentialOff)
+		if g.LogLaw != nil {
+			order, _ := logLawText(g.LogLaw, size)
+			text += "; " + order + " fits about as well"
+		}
+		return text
+	case sweep.Logarithmic:
+		order, law := logLawText(g.LogLaw, size)
+		return fmt.Sprintf("looks like %s, about %s %s (off by %.2g%%; the best power by %.2g%%)",
+			order, law, span, percent(g.LogLaw.Error), powerOff)
 	case sweep.Exponential:
 		return fmt.Sprintf(looksLike, "exponential", trend, exponential, span, exponentialOff, powerOff)
 	default:
 		return fmt.Sprintf("unclear %s: %s is off by %.2g%%, and %s by %.2g%%",
 			span, power, powerOff, exponential, exponentialOff)
 	}
+}
+
+// logLawText spells the order of a law, such as n·log n, and the law itself.
+func logLawText(law *sweep.LogLaw, size string) (order, whole string) {
+	power := ""
+	switch {
+	case law.Power == 1:
+		power = size + "·"
+	case law.Power > 1:
+		power = fmt.Sprintf("%s^%d·", size, law.Power)
+	}
+	sign := "+"
+	if law.Offset < 0 {
+		sign = "−"
+	}
+	order = power + "log " + size
+	whole = fmt.Sprintf("%s(%.3g·log %s %s %.3f)", power, law.Factor, size, sign, math.Abs(law.Offset))
+	if law.Reciprocal {
+		return "1/(" + order + ")", "1/(" + whole + ")"
+	}
+	return order, whole
 }
 
 func writeCheck(text *strings.Builder, s *sweep.Summary) {

@@ -2,6 +2,7 @@
 package suggest
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,10 +18,19 @@ func Nearest(word string, known []string) (string, bool) {
 	word = strings.ToLower(word)
 	distance := func(name string) int { return levenshtein.ComputeDistance(word, strings.ToLower(name)) }
 	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= (len(word)+2)/3 {
+	// A word of three letters is one slip from too many others for that to mean anything.
+	if distance(nearest) <= (len(word)-1)/3 {
 		return nearest, true
 	}
-	i := slices.IndexFunc(known, func(name string) bool { return len(word) >= 4 && strings.HasPrefix(name, word) })
+	for i := 1; i < len(word); i++ {
+		swapped := word[:i-1] + word[i:i+1] + word[i-1:i] + word[i+1:]
+		if slices.Contains(known, swapped) {
+			return swapped, true
+		}
+	}
+	i := slices.IndexFunc(known, func(name string) bool {
+		return strings.HasPrefix(name, word) && (len(word) >= 4 || len(word) == 3 && len(name) == 4)
+	})
 	return known[max(i, 0)], i >= 0
 }
 
@@ -28,7 +38,15 @@ func Nearest(word string, known []string) (string, bool) {
 // suggests the nearest name, or lists them all.
 func Unknown(kind, word string, known []string) error {
 	if nearest, ok := Nearest(word, known); ok {
-		return fmt.Errorf("unknown %s %.60q; did you mean %s?", kind, word, nearest)
+		return nearMiss(fmt.Sprintf("unknown %s %.60q; did you mean %s?", kind, word, nearest))
 	}
 	return fmt.Errorf("unknown %s %.60q; choose from %s", kind, word, strings.Join(known, ", "))
 }
+
+// A nearMiss is an error of [Unknown] that suggests a name.
+type nearMiss string
+
+func (e nearMiss) Error() string { return string(e) }
+
+// IsNear reports whether an error of [Unknown] suggests a name.
+func IsNear(err error) bool { return errors.As(err, new(nearMiss)) }

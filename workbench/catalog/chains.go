@@ -1,5 +1,7 @@
 package catalog
 
+import "strings"
+
 // Kinds returns the list of chains.
 func Kinds() []Kind { return kinds }
 
@@ -32,4 +34,17 @@ var kinds = []Kind{
 	walk,
 	matrixChain,
 	scriptChain,
+}
+
+// commonName returns the chains that go by the name of a model or of a method, the most usual first.
+func commonName(name string) []Kind {
+	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name)) {
+	case "glauber", "glauberdynamics", "gibbs", "heatbath":
+		return []Kind{insertDelete, ising, colouring}
+	case "hardcore", "independentset", "independentsets":
+		return []Kind{insertDelete, dyerGreenhill, clawFree, independentBlock}
+	case "monomerdimer", "matching", "matchings":
+		return []Kind{jerrumSinclair, insertDeleteSlide, broder, jsv, matchingBlock}
+	}
+	return nil
 }

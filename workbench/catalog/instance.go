@@ -7,11 +7,11 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/permutation"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/quantity"
 )
 
 // An Instance is a chain, with what it was made from.
@@ -22,6 +22,12 @@ type Instance struct {
 	Notes    []string            // what reading the files assumed or dropped
 	Graph    *graphs.Graph       // nil if the chain has none
 	Numbers  map[string]*big.Rat // the numeric parameters by name, with their defaults
+
+	// Rounded says that an irrational number in the rule was replaced by a fraction of
+	// [quantity.RoundedDigits] digits. Chain is then next to the chain that was meant, so
+	// whatever depends on its probabilities is at best numerical, and proves no check.
+	Rounded        bool
+	roundedNumbers []string // the names in Numbers that were rounded
 
 	// The margins of a table, or a digraph's out-degrees and in-degrees; a graph's
 	// degrees; and a knapsack's weights. Each is nil unless the chain is made from it.
@@ -69,13 +75,7 @@ func Attempt(ctx context.Context, spec Spec, inputs Inputs) (*Instance, error) {
 	b := &builder{ctx: ctx, inputs: inputs, Instance: &Instance{Spec: spec, Numbers: map[string]*big.Rat{}}}
 	b.Spec.Chain = kind.Name
 	if err := b.readNumbers(kind); err != nil {
-		return nil, err
-	}
-	if b.has(lazy) {
-		if b.has(hold) {
-			return nil, FlagError("give --lazy or --hold, not both")
-		}
-		b.Numbers[hold.Name] = big.NewRat(1, 2)
+		return b.Instance, err
 	}
 	plain, err := kind.build(b)
 	if err != nil {
@@ -83,6 +83,9 @@ func Attempt(ctx context.Context, spec Spec, inputs Inputs) (*Instance, error) {
 	}
 	if err := b.checkFileFlags(); err != nil {
 		return nil, err
+	}
+	if err := b.readHold(); err != nil {
+		return b.Instance, err
 	}
 	if b.Chain, err = chain.Hold(plain, b.number(hold)); err != nil {
 		return nil, err
@@ -116,27 +119,6 @@ type builder struct {
 	fromTable  bool   // that file was a table
 }
 
-func (b *builder) readNumbers(kind Kind) error {
-	for name := range b.Spec.Flags {
-		if _, err := kind.Param(name); err != nil {
-			return err
-		}
-	}
-	for _, p := range kind.Params() {
-		if !p.Number || !b.has(p) && p.Default == "" {
-			continue
-		}
-		text, err := b.text(p)
-		if err != nil {
-			return err
-		}
-		if b.Numbers[p.Name], err = quantity.ParseRat(text); err != nil {
-			return fmt.Errorf("--%s: %w", p.Name, err)
-		}
-	}
-	return nil
-}
-
 func (b *builder) has(p Param) bool {
 	_, ok := b.Spec.Flags[p.Name]
 	return ok
@@ -161,7 +143,7 @@ func (b *builder) integer(p Param) (int, error) {
 		return 0, err
 	}
 	n := b.number(p)
-	if !n.IsInt() || n.Sign() < 0 || n.Num().Cmp(big.NewInt(math.MaxInt32)) > 0 {
+	if !n.IsInt() || slices.Contains(b.roundedNumbers, p.Name) || n.Sign() < 0 || n.Num().Cmp(big.NewInt(math.MaxInt32)) > 0 {
 		return 0, fmt.Errorf("--%s must be a whole number from 0 to %d, not %s", p.Name, math.MaxInt32, text)
 	}
 	return int(n.Num().Int64()), nil

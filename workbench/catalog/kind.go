@@ -3,7 +3,9 @@
 package catalog
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/suggest"
@@ -67,6 +69,13 @@ func Lookup(name string) (Kind, error) {
 			return k, nil
 		}
 		known = append(known, k.Name)
+	}
+	if meant := commonName(name); meant != nil {
+		var choices []string
+		for _, k := range meant {
+			choices = append(choices, k.Name+" ("+k.Summary+")")
+		}
+		return Kind{}, fmt.Errorf("%q may mean several chains; choose from %s", name, strings.Join(choices, ", "))
 	}
 	return Kind{}, suggest.Unknown("chain", name, known)
 }

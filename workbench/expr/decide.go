@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/formula"
 )
 
 // A Verdict says whether a condition holds. True and False are proved.
@@ -54,14 +55,14 @@ func (v *Verdict) noteAbsence(q quantity.Quantity) {
 // side of "or" makes it true, and either side of "and" makes it false, even if the
 // other has no value. The right side is not computed if the left settles the matter.
 func (e *Expr) Decide(ctx context.Context, env Env) (Verdict, error) {
-	switch e.op {
-	case opQuantity:
+	switch e.tree.Op {
+	case formula.OpName:
 		q, err := e.Value(ctx, env, workbench.Exact)
-		v := Verdict{Truth: quantity.Equal(q, quantity.Int(1)), Part: e.text, Slack: math.Inf(1)}
+		v := Verdict{Truth: quantity.Equal(q, quantity.Int(1)), Part: e.String(), Slack: math.Inf(1)}
 		v.noteAbsence(q)
 		return v, err
 	case "not":
-		v, err := e.args[0].Decide(ctx, env)
+		v, err := e.Arg(0).Decide(ctx, env)
 		v.Truth = v.Truth.Not()
 		return v, err
 	case "and":
@@ -74,11 +75,11 @@ func (e *Expr) Decide(ctx context.Context, env Env) (Verdict, error) {
 
 // connect joins two conditions, either of which settles the whole if it has the given truth.
 func (e *Expr) connect(ctx context.Context, env Env, settles quantity.Truth) (Verdict, error) {
-	first, err := e.args[0].Decide(ctx, env)
+	first, err := e.Arg(0).Decide(ctx, env)
 	if err != nil || first.Truth == settles {
 		return first, err
 	}
-	second, err := e.args[1].Decide(ctx, env)
+	second, err := e.Arg(1).Decide(ctx, env)
 	if err != nil || second.Truth == settles {
 		return second, err
 	}
@@ -109,7 +110,13 @@ func (e *Expr) compare(ctx context.Context, env Env) (Verdict, error) {
 		return v, err
 	}
 	if !ok {
-		return e.compareAt(ctx, env, workbench.Exact)
+		v, err = e.compareAt(ctx, env, workbench.Exact)
+		if err != nil || !v.open() {
+			return v, err
+		}
+		if sign, ok, err = e.signBesideFraction(ctx, env, v); !ok {
+			return v, err
+		}
 	}
 	if sign == 0 { // both sides are the one that is a fraction
 		if _, isFraction := v.Left.Rat(); isFraction {
@@ -118,23 +125,23 @@ func (e *Expr) compare(ctx context.Context, env Env) (Verdict, error) {
 		v.Left = v.Right
 		v.Slack = 0
 	}
-	v.Truth = comparisons[e.op](quantity.Int(sign), quantity.Int(0))
+	v.Truth = comparisons[e.tree.Op](quantity.Int(sign), quantity.Int(0))
 	v.Doubt = ""
 	return v, nil
 }
 
 // compareAt compares the values that the two sides have at one effort.
 func (e *Expr) compareAt(ctx context.Context, env Env, effort workbench.Effort) (Verdict, error) {
-	v := Verdict{Truth: quantity.Undecided, Part: e.text, Op: e.op, Slack: math.Inf(1)}
+	v := Verdict{Truth: quantity.Undecided, Part: e.String(), Op: e.tree.Op, Slack: math.Inf(1)}
 	for i, side := range []*quantity.Quantity{&v.Left, &v.Right} {
-		q, err := e.args[i].Value(ctx, env, effort)
+		q, err := e.Arg(i).Value(ctx, env, effort)
 		*side = q
 		v.noteAbsence(q)
 		if err != nil || v.Missing != "" {
 			return v, err
 		}
 	}
-	v.Truth = comparisons[e.op](v.Left, v.Right)
+	v.Truth = comparisons[e.tree.Op](v.Left, v.Right)
 	v.Slack = slack(v.Left, v.Right)
 	return v, nil
 }

@@ -133,7 +133,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		list, _ := ParseList(text)
 		for _, e := range list {
-			if again, err := Parse(e.String()); err != nil || again.condition != e.condition {
+			if again, err := Parse(e.String()); err != nil || again.IsCondition() != e.IsCondition() {
 				t.Errorf("%q has the part %q, which does not read back: %v", text, e, err)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/formula"
 )
 
 // This file proves the sign of an expression less a fraction without evaluating the
@@ -22,13 +23,13 @@ type operands struct {
 
 // split returns the operands of a binary operator, or nil if neither is a fraction.
 func (e *Expr) split(ctx context.Context, env Env) (*operands, error) {
-	for i, arg := range e.args {
-		q, err := arg.Value(ctx, env, workbench.Certified)
+	for i := range e.tree.Args {
+		q, err := e.Arg(i).Value(ctx, env, workbench.Certified)
 		if err != nil {
 			return nil, err
 		}
 		if r, ok := q.Rat(); ok {
-			return &operands{unknown: e.args[1-i], constant: r, unknownFirst: i == 1}, nil
+			return &operands{unknown: e.Arg(1 - i), constant: r, unknownFirst: i == 1}, nil
 		}
 	}
 	return nil, nil
@@ -48,12 +49,30 @@ func (e *Expr) signOfDifference(ctx context.Context, env Env) (sign int, ok bool
 	return sign, ok, err
 }
 
+// signBesideFraction is signOfDifference for a verdict one side of which has turned out to be a fraction.
+func (e *Expr) signBesideFraction(ctx context.Context, env Env, v Verdict) (sign int, ok bool, err error) {
+	if r, isFraction := v.Right.Rat(); isFraction {
+		return e.Arg(0).versus(ctx, env, r)
+	}
+	if r, isFraction := v.Left.Rat(); isFraction {
+		sign, ok, err = e.Arg(1).versus(ctx, env, r)
+	}
+	return -sign, ok, err
+}
+
 // versus returns the sign of e − r, if e is arithmetic with fractions on one
 // quantity that can prove such signs. It undoes the arithmetic step by step.
 func (e *Expr) versus(ctx context.Context, env Env, r *big.Rat) (sign int, ok bool, err error) {
-	switch e.op {
-	case opQuantity:
-		sign, ok, err = env.Analysis.Versus(ctx, e.name, r)
+	switch e.tree.Op {
+	case formula.OpName:
+		if e.tree.Local {
+			return 0, false, nil
+		}
+		a, name, err := env.owner(ctx, e.tree.Name)
+		if err != nil {
+			return 0, false, err
+		}
+		sign, ok, err = a.Versus(ctx, name, r)
 		return sign, ok, unlessLimit(err)
 	case "+", "-", "*", "/":
 	default:
@@ -68,16 +87,16 @@ func (e *Expr) versus(ctx context.Context, env Env, r *big.Rat) (sign int, ok bo
 	target := new(big.Rat)
 	direction := 1
 	switch {
-	case e.op == "+":
+	case e.tree.Op == "+":
 		target.Sub(r, c)
-	case e.op == "-" && sides.unknownFirst:
+	case e.tree.Op == "-" && sides.unknownFirst:
 		target.Add(r, c)
-	case e.op == "-":
+	case e.tree.Op == "-":
 		target.Sub(c, r)
 		direction = -1
 	case c.Sign() == 0:
 		return 0, false, nil
-	case e.op == "*":
+	case e.tree.Op == "*":
 		target.Quo(r, c)
 		direction = c.Sign()
 	case sides.unknownFirst:

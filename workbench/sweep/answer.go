@@ -51,7 +51,7 @@ func (s *Sweep) fill(ctx context.Context, r *Row, p point) {
 		}
 	}()
 	a, err := s.analysis(ctx, p)
-	if a != nil && s.where != nil && !s.admits(ctx, r, a, err == nil) {
+	if a != nil && !errors.As(err, new(catalog.FlagError)) && s.where != nil && !s.admits(ctx, r, a, err == nil) {
 		return
 	}
 	if err != nil {
@@ -125,7 +125,7 @@ func (s *Sweep) analysis(ctx context.Context, p point) (*workbench.Analysis, err
 		}
 	}
 	if p.epsilon != "" {
-		epsilon, err := parseNumber(epsilonFlag, p.epsilon)
+		epsilon, err := parseEpsilon(p.epsilon)
 		if err != nil {
 			return nil, err
 		}

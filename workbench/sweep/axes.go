@@ -22,6 +22,7 @@ const (
 	graphsFlag  = "graphs"
 	formatFlag  = "graph-format"
 	marginsFlag = "margins"
+	scriptFlag  = "script"
 	paramFlag   = "param"
 	epsilonFlag = "epsilon"
 )
@@ -244,16 +245,34 @@ func (a *axis) addAll(texts iter.Seq[string], family string) error {
 	return nil
 }
 
-// addNumbers reads "1/2,1,3..5", and checks that the first value of each item is a number.
+// splitList splits a list at the commas that are outside brackets.
+func splitList(list string) []string {
+	var items []string
+	depth, start := 0, 0
+	for i, c := range list {
+		switch {
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case c == ',' && depth <= 0:
+			items = append(items, list[start:i])
+			start = i + 1
+		}
+	}
+	return append(items, list[start:])
+}
+
+// addNumbers reads "1/2,1,3..5,exp(1/n)", and checks the first value of each item.
 func (a *axis) addNumbers(list string) error {
-	for item := range strings.SplitSeq(list, ",") {
+	for _, item := range splitList(list) {
 		item = strings.TrimSpace(item)
 		if err := a.addRange(item, ""); err != nil {
 			return err
 		}
 		texts, _ := fixtures.Expand(item) // as addRange has done
 		for first := range texts {
-			if _, err := parseNumber(a.flag, first); err != nil {
+			if err := checkNumber(a.flag, first); err != nil {
 				return err
 			}
 			break
@@ -265,7 +284,7 @@ func (a *axis) addNumbers(list string) error {
 // addScriptValues reads "n=3..6,p=1/3,1/2".
 func (s *Sweep) addScriptValues(list string) error {
 	name := ""
-	for item := range strings.SplitSeq(list, ",") {
+	for _, item := range splitList(list) {
 		if before, after, ok := strings.Cut(item, "="); ok {
 			name, item = strings.TrimSpace(before), after
 		}
@@ -279,10 +298,18 @@ func (s *Sweep) addScriptValues(list string) error {
 	return nil
 }
 
-// parseNumber reads one value of a flag that takes numbers.
-func parseNumber(flag, text string) (*big.Rat, error) {
+// checkNumber refuses a value of a flag that no instance could take.
+func checkNumber(flag, text string) error {
+	if flag == epsilonFlag {
+		_, err := parseEpsilon(text)
+		return err
+	}
+	return catalog.CheckNumber(text)
+}
+
+func parseEpsilon(text string) (*big.Rat, error) {
 	r, err := quantity.ParseRat(text)
-	if err == nil && flag == epsilonFlag && (r.Sign() <= 0 || r.Num().Cmp(r.Denom()) >= 0) {
+	if err == nil && (r.Sign() <= 0 || r.Num().Cmp(r.Denom()) >= 0) {
 		return nil, fmt.Errorf("%s is not strictly between 0 and 1", text)
 	}
 	return r, err

@@ -30,6 +30,7 @@ const (
 	Polynomial                  // the power law has under half the error of the other
 	Exponential                 // the exponential law has under half the error of the other
 	Unclear                     // neither has
+	Logarithmic                 // a power times a logarithm, such as n·log n, has under half the error of any rival
 )
 
 // A Growth says how a number changes with a size. It is a guide, and proves nothing.
@@ -43,6 +44,8 @@ type Growth struct {
 	// PowerLaw is Factor·x^Rate, and ExponentialLaw is Factor·Rate^x.
 	PowerLaw, ExponentialLaw Law
 	From, To                 float64
+	// LogLaw is set if the shape is Logarithmic, or if it is Polynomial and this fits about as well.
+	LogLaw *LogLaw
 }
 
 // A Law is a formula fitted by least squares on logarithms.
@@ -50,6 +53,67 @@ type Law struct {
 	Factor, Rate float64
 	// Error is the root mean square error in the logarithm of the value.
 	Error float64
+}
+
+// A LogLaw is x^Power·(Factor·log x + Offset), or the reciprocal of that.
+type LogLaw struct {
+	Power          int
+	Factor, Offset float64
+	Reciprocal     bool
+	Error          float64 // as in a [Law]
+}
+
+// fitLogLaw fits the [LogLaw] whose power is the whole part of the rate of the power law. It also
+// returns the error of its rival, a polynomial with a lower-order term, which bends in the same way.
+func fitLogLaw(x, y []float64, rate float64) (law *LogLaw, rivalError float64) {
+	law = &LogLaw{Power: int(math.Abs(rate)), Reciprocal: rate < 0}
+	if law.Reciprocal {
+		y = slices.Clone(y)
+		for i := range y {
+			y[i] = 1 / y[i]
+		}
+	}
+	law.Factor, law.Offset, law.Error = fitTwoTerms(x, y, law.Power, math.Log)
+	inverse := func(x float64) float64 { return 1 / x }
+	_, _, samePower := fitTwoTerms(x, y, law.Power, inverse)
+	_, _, nextPower := fitTwoTerms(x, y, law.Power+1, inverse)
+	return law, min(samePower, nextPower)
+}
+
+// fitTwoTerms fits y = x^power·(factor·term(x) + offset), by least squares on relative errors.
+func fitTwoTerms(x, y []float64, power int, term func(float64) float64) (factor, offset, rmsError float64) {
+	var terms, ratios, weights []float64
+	for i := range x {
+		ratio := y[i] / math.Pow(x[i], float64(power))
+		terms = append(terms, term(x[i]))
+		ratios = append(ratios, ratio)
+	}
+	for _, ratio := range ratios { // gonum takes weights for counts, so none is below 1
+		weights = append(weights, math.Pow(slices.Max(ratios)/ratio, 2))
+	}
+	offset, factor = stat.LinearRegression(terms, ratios, weights, false)
+	squares := 0.0
+	for i, ratio := range ratios {
+		residual := (factor*terms[i]+offset)/ratio - 1
+		squares += residual * residual
+	}
+	return factor, offset, math.Sqrt(squares / float64(len(x)))
+}
+
+// considerLogarithm sets a [LogLaw] against the power law of a Polynomial growth. A logarithm
+// changes so slowly that it needs all the sizes.
+func (g Growth) considerLogarithm(x, y []float64, powerLaw Law) Growth {
+	law, rivalError := fitLogLaw(x, y, g.PowerLaw.Rate)
+	rivalError = min(rivalError, powerLaw.Error)
+	plausible := law.Factor > 0 && law.Error <= clearRatio*rivalError && rivalError > noError
+	if !plausible {
+		return g
+	}
+	g.LogLaw = law
+	if clearRatio*law.Error < rivalError {
+		g.Shape, g.From, g.PowerLaw = Logarithmic, x[0], powerLaw
+	}
+	return g
 }
 
 // fitLine fits log y = log Factor + Rate·x.
@@ -106,7 +170,7 @@ func fit(x, y []float64) Growth {
 		case max(powerError, exponentialError) < noError:
 		case clearRatio*powerError < exponentialError:
 			g.Shape = Polynomial
-			return g
+			return g.considerLogarithm(sizes, values, fitLine(logX, logY))
 		case clearRatio*exponentialError < powerError:
 			g.Shape = Exponential
 			return g

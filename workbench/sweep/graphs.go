@@ -28,10 +28,10 @@ const (
 	digraphPrefix = "d6:"
 )
 
-// isMisspeltSpec reports whether a value names no file, and has the form of a spec.
-func isMisspeltSpec(value string) bool {
+// resemblesSpecs reports whether a value names no file, and begins in the form of a spec.
+func resemblesSpecs(value string) bool {
 	_, err := os.Stat(value)
-	return errors.Is(err, fs.ErrNotExist) && regexp.MustCompile(`^[A-Za-z0-9]+(:[^\\]*)?$`).MatchString(value)
+	return errors.Is(err, fs.ErrNotExist) && regexp.MustCompile(`^[A-Za-z0-9]+([:,][^\\]*)?$`).MatchString(value)
 }
 
 // addGraphs reads one value of --graphs, given those of --graph-format.
@@ -41,8 +41,8 @@ func (s *Sweep) addGraphs(value string, formats []string) error {
 		return a.addFamilies(value)
 	}
 	stream := value == "-" || output.IsStream(value)
-	if !stream && isMisspeltSpec(value) {
-		return a.addFamilies(value) // which suggests the right name
+	if !stream && resemblesSpecs(value) {
+		return a.addFamilies(value) // which suggests the right name for a misspelt one
 	}
 	isList := slices.ContainsFunc(formats, func(f string) bool { return f == "graph6" || f == "sparse6" })
 	if formats == nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -26,7 +27,8 @@ type Options struct {
 	// By is the size against which each column is followed in a [Series]. The default
 	// is n, or the first number that varies if the instance does not.
 	By string
-	// With is the chain for comparison_congestion. It is built on each instance.
+	// With is the chain for comparison_congestion and names such as with.gap.
+	// It is built on each instance.
 	With catalog.Spec
 
 	Effort    workbench.Effort // for the columns; a check takes whatever it needs
@@ -167,15 +169,28 @@ func (s *Sweep) addColumn(e *expr.Expr) {
 
 // checkWith refuses a chain to compare with that is missing, needless, or tied to an instance.
 func (s *Sweep) checkWith() error {
-	compares := slices.ContainsFunc(append([]*expr.Expr{s.where, s.check, s.by}, s.columns...), func(e *expr.Expr) bool {
-		return e != nil && slices.Contains(e.Names(), workbench.ComparisonCongestion)
+	var names []string
+	for _, e := range append([]*expr.Expr{s.where, s.check, s.by}, s.columns...) {
+		if e != nil {
+			names = append(names, e.Names()...)
+		}
+	}
+	i := slices.IndexFunc(names, func(name string) bool {
+		return name == workbench.ComparisonCongestion || strings.HasPrefix(name, expr.WithPrefix)
 	})
+	given := s.opts.With.Chain != ""
 	switch {
-	case compares != (s.opts.With.Chain != ""):
-		return errors.New("a chain to compare with and " + workbench.ComparisonCongestion + " go together")
+	case i >= 0 && !given:
+		return fmt.Errorf("%s needs a chain to compare with", names[i])
+	case i < 0 && given:
+		return fmt.Errorf("nothing uses the chain: ask for %s, or for a quantity of it such as %sgap",
+			workbench.ComparisonCongestion, expr.WithPrefix)
 	case !s.opts.With.Bare():
 		return errors.New("the chain runs on each instance of the sweep, " +
-			"so give it only numbers and switches, such as --lazy")
+			"so give it only numbers, switches such as --lazy, and a script")
+	}
+	if script := s.opts.With.Flags[scriptFlag]; script != "" {
+		return s.inputs.Add(script) // a result depends on it too
 	}
 	return nil
 }

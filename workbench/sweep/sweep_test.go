@@ -101,6 +101,12 @@ func TestFit(t *testing.T) {
 		"cube":            {func(x float64) float64 { return 2 * x * x * x }, Polynomial, Law{Factor: 2, Rate: 3}},
 		"binomial":        {func(x float64) float64 { return x * (x - 1) * (x - 2) / 6 }, Polynomial, Law{}},
 		"rounded n log n": {func(x float64) float64 { return math.Ceil(x * math.Log(x)) }, Polynomial, Law{}},
+		"n log n":         {func(x float64) float64 { return 3 * x * math.Log(x) }, Logarithmic, Law{}},
+		"n² log n + n²":   {func(x float64) float64 { return x * x * (math.Log(x) + 1) }, Logarithmic, Law{}},
+		"1/(n log n)":     {func(x float64) float64 { return 1 / (x * math.Log(x)) }, Logarithmic, Law{}},
+		"n^1.5":           {func(x float64) float64 { return x * math.Sqrt(x) }, Polynomial, Law{}},
+		"n² + 3n":         {func(x float64) float64 { return x * (x + 3) }, Polynomial, Law{}},
+		"2n − 3":          {func(x float64) float64 { return 2*x - 3 }, Polynomial, Law{}},
 		"inverse":         {func(x float64) float64 { return 1 - math.Cos(1/x) }, Polynomial, Law{}},
 		"power of two":    {math.Exp2, Exponential, Law{Factor: 1, Rate: 2}},
 		"with a factor":   {func(x float64) float64 { return x * x * math.Exp2(x) }, Exponential, Law{}},
@@ -117,6 +123,9 @@ func TestFit(t *testing.T) {
 		law := got.PowerLaw
 		if c.want == Exponential {
 			law = got.ExponentialLaw
+		}
+		if logarithm := strings.Contains(name, "log"); logarithm != (got.LogLaw != nil) {
+			t.Errorf("%s: the law with a logarithm is %+v", name, got.LogLaw)
 		}
 		off := math.Abs(law.Factor-c.law.Factor) + math.Abs(law.Rate-c.law.Rate)
 		if got.Shape != c.want || c.law != (Law{}) && off > 1e-9 {
