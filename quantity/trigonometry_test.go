@@ -35,7 +35,8 @@ func TestTrigonometryEncloses(t *testing.T) {
 		hi := lo + 3*math.Pow(rng.Float64(), 4)
 		x := lo + (hi-lo)*rng.Float64()
 		q := Around(Certified, lo, lo, hi)
-		for want, got := range map[float64]Quantity{math.Cos(x): q.Cos(), math.Sin(x): q.Sin(), math.Tanh(x): q.Tanh()} {
+		values := map[float64]Quantity{math.Cos(x): q.Cos(), math.Sin(x): q.Sin(), math.Tanh(x): q.Tanh()}
+		for want, got := range values {
 			if least, most := got.Bounds(); want < least-1e-13 || want > most+1e-13 || !got.Status().Proved() {
 				t.Errorf("on [%v, %v], %v does not hold %v", lo, hi, got, want)
 			}

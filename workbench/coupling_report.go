@@ -165,6 +165,8 @@ func pairOf(m *enumerate.Matrix, x, y int) *States {
 type InfluenceReport struct {
 	MatrixReport
 	Influence []Influence `json:"influence"`
+	// SpectralIndependence is null, with a note, if the chain has none or is past its limit.
+	SpectralIndependence quantity.Quantity `json:"spectral_independence"`
 }
 
 // An Influence is the most that one change of a boundary does to the law of a site at some distance.
@@ -188,7 +190,7 @@ func (a *Analysis) InfluenceReport(ctx context.Context) (*InfluenceReport, error
 	if err != nil {
 		return nil, err
 	}
-	r := &InfluenceReport{head, make([]Influence, len(effects))}
+	r := &InfluenceReport{MatrixReport: head, Influence: make([]Influence, len(effects))}
 	defer AllowForRounding(r)
 	for i, effect := range effects {
 		r.Influence[i] = Influence{Distance: effect.Distance, Site: effect.Site, Changed: effect.Changed}
@@ -198,6 +200,10 @@ func (a *Analysis) InfluenceReport(ctx context.Context) (*InfluenceReport, error
 	}
 	if len(effects) == 0 {
 		r.Notes.Add("no two sites are joined, so none has a boundary")
+	}
+	r.SpectralIndependence, err = a.truth(ctx, spectralIndependenceQuantity, &r.Notes)
+	if err != nil {
+		return nil, err
 	}
 	return r, nil
 }

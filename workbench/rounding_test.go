@@ -38,7 +38,8 @@ func TestAReportOnARoundedChainIsNumerical(t *testing.T) {
 	}
 	data, _ := json.Marshal(r)
 	text := string(data)
-	if strings.Contains(text, `"exact"`) || strings.Contains(text, "certified") || !strings.Contains(text, "numerical") {
+	proved := strings.Contains(text, `"exact"`) || strings.Contains(text, "certified")
+	if proved || !strings.Contains(text, "numerical") {
 		t.Errorf("got %s", text)
 	}
 }

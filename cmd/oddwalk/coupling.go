@@ -139,6 +139,8 @@ func showInfluence(c *call, a *workbench.Analysis) error {
 		}
 		s.row(strconv.Itoa(influence.Distance), influence.Variation, remark)
 	}
+	s.line()
+	s.row("spectral independence", r.SpectralIndependence)
 	return c.print(s)
 }
 

@@ -64,7 +64,9 @@ func byDefinition(m *enumerate.Matrix) float64 {
 			if u == v {
 				return 1
 			}
-			return mass(pinned|u|v, values|u|v)/mass(pinned|u, values|u) - mass(pinned|u|v, values|v)/mass(pinned|u, values)
+			withU := mass(pinned|u|v, values|u|v) / mass(pinned|u, values|u)
+			withoutU := mass(pinned|u|v, values|v) / mass(pinned|u, values)
+			return withU - withoutU
 		}, influence)
 		var eigen mat.Eigen
 		eigen.Factorize(influence, mat.EigenNone)

@@ -83,7 +83,7 @@ func randomTerm(r *rand.Rand, leaves []term, depth int) term {
 	case 2:
 		return onDomain(of("(%s / %s)"), both && y.Sign() != 0, func(z *big.Rat) *big.Rat { return z.Quo(x, y) })
 	case 3:
-		return onDomain(of("max(%s, %s)"), both, func(z *big.Rat) *big.Rat {
+		return onDomain(of("max(%s, %s)"), both, func(*big.Rat) *big.Rat {
 			if x.Cmp(y) > 0 {
 				return x
 			}

@@ -15,6 +15,8 @@ const (
 	clearRatio = 2
 	// Values whose extremes are within this factor show no growth to speak of.
 	flatRatio = 1.25
+	// A term is minor if it is under this share of another.
+	minorShare = 0.15
 	// Both laws fit to within this error only where the values are constant.
 	noError = 1e-9
 )
@@ -30,7 +32,7 @@ const (
 	Polynomial                  // the power law has under half the error of the other
 	Exponential                 // the exponential law has under half the error of the other
 	Unclear                     // neither has
-	Logarithmic                 // a power times a logarithm, such as n·log n, has under half the error of any rival
+	Logarithmic                 // a power times a logarithm, such as n·log n, beats its rivals
 )
 
 // A Growth says how a number changes with a size. It is a guide, and proves nothing.
@@ -101,19 +103,34 @@ func fitTwoTerms(x, y []float64, power int, term func(float64) float64) (factor,
 }
 
 // considerLogarithm sets a [LogLaw] against the power law of a Polynomial growth. A logarithm
-// changes so slowly that it needs all the sizes.
-func (g Growth) considerLogarithm(x, y []float64, powerLaw Law) Growth {
-	law, rivalError := fitLogLaw(x, y, g.PowerLaw.Rate)
-	rivalError = min(rivalError, powerLaw.Error)
-	plausible := law.Factor > 0 && law.Error <= clearRatio*rivalError && rivalError > noError
-	if !plausible {
-		return g
-	}
-	g.LogLaw = law
-	if clearRatio*law.Error < rivalError {
-		g.Shape, g.From, g.PowerLaw = Logarithmic, x[0], powerLaw
+// changes slowly, so all the sizes are tried before those to which that law was fitted.
+func (g Growth) considerLogarithm(x, y []float64) Growth {
+	for _, from := range []int{0, slices.Index(x, g.From)} {
+		powerLaw := fitLine(logarithms(x[from:]), logarithms(y[from:]))
+		law, rivalError := fitLogLaw(x[from:], y[from:], g.PowerLaw.Rate)
+		rivalError = min(rivalError, powerLaw.Error)
+		logTerm := law.Factor * math.Log(g.To)
+		// With next to no offset the law has one free number, so it need only beat its rivals' two.
+		bare := math.Abs(law.Offset) < minorShare*logTerm
+		switch {
+		case logTerm <= minorShare*math.Abs(law.Offset) || rivalError < noError:
+		case clearRatio*law.Error < rivalError || bare && law.Error < rivalError:
+			g.Shape, g.LogLaw = Logarithmic, law
+			g.From, g.PowerLaw = x[from], powerLaw
+			return g
+		case law.Error <= clearRatio*rivalError && x[from] == g.From && law.Offset > -logTerm/2:
+			g.LogLaw = law
+		}
 	}
 	return g
+}
+
+func logarithms(x []float64) []float64 {
+	logs := make([]float64, len(x))
+	for i := range x {
+		logs[i] = math.Log(x[i])
+	}
+	return logs
 }
 
 // fitLine fits log y = log Factor + Rate·x.
@@ -143,11 +160,11 @@ func (s *Series) Fit() (least, most Growth) {
 // tried first; noise, such as rounding to whole steps, leaves that unclear, and then
 // all sizes are used.
 func fit(x, y []float64) Growth {
-	var sizes, values, logX, logY []float64
+	var sizes, values []float64
 	for i := range x {
 		if x[i] > 0 && y[i] > 0 {
-			sizes, logX = append(sizes, x[i]), append(logX, math.Log(x[i]))
-			values, logY = append(values, y[i]), append(logY, math.Log(y[i]))
+			sizes = append(sizes, x[i])
+			values = append(values, y[i])
 		}
 	}
 	n := len(sizes)
@@ -159,6 +176,7 @@ func fit(x, y []float64) Growth {
 	case slices.Max(values) < flatRatio*slices.Min(values):
 		return Growth{Shape: NearlyConstant, Sizes: n, Least: slices.Min(values), Most: slices.Max(values)}
 	}
+	logX, logY := logarithms(sizes), logarithms(values)
 	g := Growth{Shape: Unclear, Sizes: n, To: sizes[n-1]}
 	for _, from := range []int{min(n/2, n-FewestSizes), 0} {
 		g.From = sizes[from]
@@ -170,7 +188,7 @@ func fit(x, y []float64) Growth {
 		case max(powerError, exponentialError) < noError:
 		case clearRatio*powerError < exponentialError:
 			g.Shape = Polynomial
-			return g.considerLogarithm(sizes, values, fitLine(logX, logY))
+			return g.considerLogarithm(sizes, values)
 		case clearRatio*exponentialError < powerError:
 			g.Shape = Exponential
 			return g

@@ -104,6 +104,7 @@ func TestFit(t *testing.T) {
 		"n log n":         {func(x float64) float64 { return 3 * x * math.Log(x) }, Logarithmic, Law{}},
 		"n² log n + n²":   {func(x float64) float64 { return x * x * (math.Log(x) + 1) }, Logarithmic, Law{}},
 		"1/(n log n)":     {func(x float64) float64 { return 1 / (x * math.Log(x)) }, Logarithmic, Law{}},
+		"rounded n²/4":    {func(x float64) float64 { return math.Floor(x * x / 4) }, Polynomial, Law{}},
 		"n^1.5":           {func(x float64) float64 { return x * math.Sqrt(x) }, Polynomial, Law{}},
 		"n² + 3n":         {func(x float64) float64 { return x * (x + 3) }, Polynomial, Law{}},
 		"2n − 3":          {func(x float64) float64 { return 2*x - 3 }, Polynomial, Law{}},
@@ -131,6 +132,17 @@ func TestFit(t *testing.T) {
 		if got.Shape != c.want || c.law != (Law{}) && off > 1e-9 {
 			t.Errorf("%s: %+v", name, got)
 		}
+	}
+}
+
+// Rounding to whole steps hides a logarithm in a short series, but not in a long one.
+func TestFitFindsALogarithmInWholeNumbers(t *testing.T) {
+	var x, y []float64
+	for n := 3.0; n <= 30; n++ {
+		x, y = append(x, n), append(y, math.Ceil(n*math.Log(n)))
+	}
+	if got := fit(x, y); got.Shape != Logarithmic || got.LogLaw.Power != 1 {
+		t.Errorf("got %+v", got)
 	}
 }
 
