@@ -28,30 +28,33 @@ func (m *Matrix) findBalance(ctx context.Context, stated Fractions) {
 		m.Reversible = weights.Len() > 0 && m.inBalance(ctx, &weights)
 	}
 	if m.Reversible {
-		total := weights.Sum()
-		m.Pi = weights.mapped(func(w *big.Rat) *big.Rat { return fraction.Quo(w, total) })
+		m.Pi = weights.normalised()
 	}
 }
 
 // inBalance reports whether w(x)P(x,y) = w(y)P(y,x) for all x and y.
 func (m *Matrix) inBalance(ctx context.Context, weights *Fractions) bool {
-	var there, home product
+	var forward, backward product
 	const hashBits = 10
-	balanced := make([][4]uint32, min(1<<hashBits, 1<<bits.Len(uint(m.Len())))) // the codes of equations that held
+	// The codes of some equations that held, by their hash.
+	balanced := make([][4]uint32, min(1<<hashBits, 1<<bits.Len(uint(m.Len()))))
 	return m.EachReversal(ctx, func(x, e, back int) bool {
 		y := int(m.Targets[e])
-		wx, wy, pxy, pyx := uint32(weights.Code(x)), uint32(weights.Code(y)), uint32(m.Moves.Code(e)), uint32(m.Moves.Code(back))
+		wx, wy := uint32(weights.Code(x)), uint32(weights.Code(y))
+		pxy, pyx := uint32(m.Moves.Code(e)), uint32(m.Moves.Code(back))
 		if wx == wy && pxy == pyx {
 			return true
 		}
 		hash := (wx*0x9e3779b1 + wy*0x85ebca6b + pxy*0xc2b2ae35 + pyx*0x27d4eb2f) >> (32 - hashBits)
-		known, codes := &balanced[int(hash)&(len(balanced)-1)], [4]uint32{wx, wy, pxy, pyx}
+		known := &balanced[int(hash)&(len(balanced)-1)]
+		codes := [4]uint32{wx, wy, pxy, pyx}
 		if *known == codes {
 			return true
 		}
 		*known = codes // a failure ends the search
 		a, b, c, d := weights.At(x), m.Moves.At(e), weights.At(y), m.Moves.At(back)
-		return there.of(a.Num(), b.Num(), c.Denom(), d.Denom()).Cmp(home.of(c.Num(), d.Num(), a.Denom(), b.Denom())) == 0
+		flow := forward.of(a.Num(), b.Num(), c.Denom(), d.Denom())
+		return flow.Cmp(backward.of(c.Num(), d.Num(), a.Denom(), b.Denom())) == 0
 	})
 }
 
@@ -99,7 +102,8 @@ func (m *Matrix) treeWeights(ctx context.Context) Fractions {
 		if w[root] != fraction.Zero {
 			continue
 		}
-		w[root], tree = fraction.One, append(tree[:0], int32(root))
+		w[root] = fraction.One
+		tree = append(tree[:0], int32(root))
 		for i := 0; i < len(tree); i++ {
 			x := int(tree[i])
 			tally.Add(w[x])
@@ -132,6 +136,10 @@ func (m *Matrix) WeightsAreStationary(ctx context.Context) (bool, error) {
 	if m.Balanced || m.stated.Len() == 0 {
 		return m.Balanced, nil
 	}
+	return m.later.statedStationary.get(ctx, func() (bool, error) { return m.preservesStated(ctx) })
+}
+
+func (m *Matrix) preservesStated(ctx context.Context) (bool, error) {
 	inflow := make([][]*big.Rat, m.Len())
 	products := map[[2]*big.Rat]*big.Rat{} // few weights and probabilities are distinct
 	var entries []Entry

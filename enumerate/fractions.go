@@ -1,6 +1,7 @@
 package enumerate
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -59,7 +60,7 @@ func (f *Fractions) Positive(i int) bool { return f.Float(i) > 0 || f.At(i).Sign
 
 // Extended returns the value with the given code, rounded once and without underflow.
 func (f *Fractions) Extended(code int) extended.Float {
-	if x := f.Floats[code]; x >= 0x1p-1000 {
+	if x := f.Floats[code]; 0x1p-1000 <= x && x <= math.MaxFloat64 {
 		return extended.From(x)
 	}
 	return extended.FromRat(f.value(code))
@@ -123,6 +124,12 @@ func (f *Fractions) Conditioned(entries []int) []*big.Rat {
 		weights[k] = f.At(i)
 	}
 	return chain.NewWeights(weights).Probabilities()
+}
+
+// normalised returns the vector divided by its sum.
+func (f *Fractions) normalised() Fractions {
+	total := f.Sum()
+	return f.mapped(func(w *big.Rat) *big.Rat { return fraction.Quo(w, total) })
 }
 
 // mapped returns the vector with a one-to-one function applied to each entry.

@@ -25,7 +25,7 @@ type Matrix struct {
 	Structure
 
 	// Pi is the stationary law, by state, of a reversible chain, and is empty for
-	// any other: see [Matrix.Stationary].
+	// any other: see [Matrix.StationaryLaw].
 	Pi Fractions
 	// Total is the sum of the stated weights, the partition function, or nil.
 	Total *big.Rat
@@ -38,9 +38,10 @@ type Matrix struct {
 
 // later holds what is computed on demand. Holding changes none of it.
 type later struct {
-	stationary once[Fractions]
-	law        once[*Law]
-	group      once[*Group]
+	stationary       once[Fractions]
+	law              once[*Law]
+	statedStationary once[bool]
+	group            once[*Group]
 }
 
 // once keeps the first result that was not cut short.
