@@ -10,6 +10,9 @@ import (
 	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
+const movedToReversible = "the entries are rounded floats in detailed balance to within their rounding, " +
+	"so the matrix was moved to an exactly reversible one"
+
 // A mender turns the rows of a square matrix, whose entries are positive, into laws.
 type mender struct {
 	rounding rounding
@@ -43,8 +46,7 @@ func (m mender) mend(rows [][]Cell, side string) (mended [][]Cell, note string) 
 	}
 	if !simple && !m.rounding.exact() && !isReversible(mended) {
 		if reversible := m.reversibleNear(rows); reversible != nil {
-			return reversible, "the entries are rounded floats in detailed balance to within their rounding, " +
-				"so the matrix was moved to an exactly reversible one; " + distance(asked, reversible).String()
+			return reversible, movedToReversible + "; " + distance(asked, reversible).String()
 		}
 	}
 	moved := distance(asked, mended)
@@ -166,10 +168,11 @@ func rescaled(row []Cell) []Cell {
 // A move is the largest change of an entry, and the largest as a share of the entry.
 type move struct{ absolute, relative float64 }
 
+// roundingUp is a factor that makes two digits round up.
+const roundingUp = 1.05
+
 func (m move) String() string {
-	// The factor makes two digits round up.
-	const up = 1.05
-	return fmt.Sprintf("no entry moved by more than %.2g, or %.2g of itself", up*m.absolute, up*m.relative)
+	return fmt.Sprintf("no entry moved by more than %.2g, or %.2g of itself", roundingUp*m.absolute, roundingUp*m.relative)
 }
 
 // distance compares matrices that have their zeros in the same places.

@@ -12,7 +12,10 @@ import (
 // "FROM TO VALUE" for each transition, perhaps followed by the name of an action. States count
 // from 0. A first comment such as "# Transitions (DTMC)" may name the type of model.
 
-const prismHeader = "# Transitions ("
+const (
+	prismFormat = "tra"
+	prismHeader = "# Transitions ("
+)
 
 // declaresPRISM says whether a file's ending or its first line makes it a .tra file.
 func declaresPRISM(text, name string) bool {
@@ -41,7 +44,7 @@ type prismReader struct {
 }
 
 func readPRISM(text string) (*Table, error) {
-	p := prismReader{Table: Table{Format: "tra"}}
+	p := prismReader{Table: Table{Format: prismFormat}}
 	lastLine := 0
 	for number, line := range lines(text) {
 		var err error

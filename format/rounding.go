@@ -121,9 +121,12 @@ func (t *Table) printedDigits() rounding {
 // isShownBy says whether a row misses 1 by more than floats do, and by less than its long entries
 // can explain. A short entry such as 0.25 explains nothing: it was probably typed.
 func (r rounding) isShownBy(row []Cell) bool {
-	long := slices.DeleteFunc(slices.Clone(row), func(c Cell) bool { return r.isShort(c.Value) })
 	miss := missOf(row)
-	return miss > float64Error && miss < r.ofSum(long)
+	return miss > float64Error && miss < r.ofSum(r.longEntries(row))
+}
+
+func (r rounding) longEntries(row []Cell) []Cell {
+	return slices.DeleteFunc(slices.Clone(row), func(c Cell) bool { return r.isShort(new(big.Rat).Abs(c.Value)) })
 }
 
 // printsFloats says whether each entry is a float of the given size, printed to the entry's own last digit.

@@ -16,6 +16,9 @@ func (t *Table) nameStates() error {
 	if len(t.Rows) != t.Cols {
 		cause := fmt.Sprintf("the matrix has %s and %s, and is not square",
 			phrase.Count(len(t.Rows), "row"), phrase.Count(t.Cols, "column"))
+		if _, ok := t.missingRows(); ok && t.RowNames != nil {
+			return ask(cause+", unless the states with no row are never left", Setting{Option: "absorbing"})
+		}
 		if t.lines == nil {
 			return ask(cause)
 		}
@@ -36,6 +39,58 @@ func (t *Table) nameStates() error {
 	}
 	t.ColNames = t.RowNames
 	return nil
+}
+
+// missingRows returns the columns that have no row, if there are some, and each row has a column.
+// Where either side has no names, these are the last columns.
+func (t *Table) missingRows() (columns []int, ok bool) {
+	if len(t.Rows) >= t.Cols {
+		return nil, false
+	}
+	if t.RowNames != nil && t.ColNames != nil {
+		for _, respell := range respellings {
+			columns = columns[:0]
+			for j, i := range matchNames(respell(t.RowNames), respell(t.ColNames)) {
+				if i < 0 {
+					columns = append(columns, j)
+				}
+			}
+			if len(t.Rows)+len(columns) == t.Cols {
+				return columns, true
+			}
+		}
+		if !areNumbered(t.RowNames) {
+			return nil, false
+		}
+	}
+	columns = columns[:0]
+	for j := len(t.Rows); j < t.Cols; j++ {
+		columns = append(columns, j)
+	}
+	return columns, true
+}
+
+// addMissingLaws adds a row of zeros for each state that has only a column or, if the laws
+// are the columns, the other way round.
+func (t *Table) addMissingLaws(byColumns bool) {
+	if byColumns {
+		t.transpose()
+		defer t.transpose()
+	}
+	columns, ok := t.missingRows()
+	if !ok {
+		return
+	}
+	if t.RowNames != nil {
+		t.RowNames = slices.Clip(t.RowNames)
+		for _, j := range columns {
+			t.RowNames = append(t.RowNames, t.ColNames.At(j))
+		}
+		if given := t.RowNames[:len(t.Rows)]; areNumbered(given) && columns[0] == len(given) {
+			t.RowNames = nil // they only counted the rows
+		}
+	}
+	t.Rows = append(t.Rows, make([][]Cell, len(columns))...)
 }
 
 // matchColumns finds the row of each column by its name or, if the names say nothing against it, by its position.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -17,6 +18,7 @@ const printingError = 1e-12
 // TransitionOptions say how a table is to be taken as a transition matrix.
 type TransitionOptions struct {
 	Normalize bool   // rescale the rows that do not sum to 1
+	Absorbing bool   // a row that is 0 or missing is that of a state that is never left
 	Transpose Choice // whether the columns, not the rows, are the laws; Auto asks if they seem to be
 }
 
@@ -27,13 +29,25 @@ type TransitionOptions struct {
 // rounding, the result is exactly reversible. A row that misses 1 by more than its rounding is
 // a [Question], unless it is to be normalized or all rows sum to 100.
 func (t *Table) Transitions(opts TransitionOptions) (*Table, error) {
-	m := *t
-	m.Rows = slices.Clone(t.Rows)
-	m.Notes = slices.Clip(t.Notes)
+	m := t.clone()
 	if err := m.makeStochastic(opts); err != nil {
 		return nil, inFile(t.name, err)
 	}
-	return &m, nil
+	return m, nil
+}
+
+// clone returns a table whose rows can be replaced, and whose notes extended, with no change to t.
+func (t *Table) clone() *Table {
+	m := *t
+	m.Rows = slices.Clone(t.Rows)
+	m.Notes = slices.Clip(t.Notes)
+	return &m
+}
+
+func (t *Table) transpose() {
+	t.Rows, t.Cols = t.columns(), len(t.Rows)
+	t.RowNames, t.ColNames = t.ColNames, t.RowNames
+	t.lines = nil
 }
 
 // Stochastic is [Table.Transitions] with two switches.
@@ -46,24 +60,30 @@ func (t *Table) Stochastic(normalize, transpose bool) (*Table, error) {
 }
 
 func (t *Table) makeStochastic(opts TransitionOptions) error {
+	if opts.Absorbing {
+		t.addMissingLaws(opts.Transpose == Yes)
+	}
 	laws, side := t.Rows, "row"
 	if opts.Transpose == Yes {
 		laws, side = t.columns(), "column"
 	}
+	laws = slices.DeleteFunc(slices.Clone(laws), func(law []Cell) bool { return len(law) == 0 })
 	if len(laws) > 0 && t.allSumTo(laws, 100) {
 		t.Rows, laws = fromPercent(t.Rows), fromPercent(laws)
 		t.Notes = append(t.Notes, fmt.Sprintf("each %s sums to 100, so the entries were read as percentages", side))
 	}
 	m := mender{rounding: t.roundingOf(laws)}
-	if err := t.dropNegatives(m.rounding); err != nil {
+	if err := t.dropNegatives(m.rounding, false); err != nil {
 		return err
 	}
 	if err := t.nameStates(); err != nil {
 		return err
 	}
 	if opts.Transpose == Yes {
-		t.Rows = t.columns()
-		t.lines = nil
+		t.transpose()
+	}
+	if opts.Absorbing {
+		t.absorb(side)
 	}
 	var off []int
 	m.off = make([]bool, len(t.Rows))
@@ -109,11 +129,33 @@ func (t *Table) allSumTo(rows [][]Cell, total float64) bool {
 }
 
 // missOf returns the distance of a row's sum from 1.
-func missOf(row []Cell) float64 {
-	if len(row) == 0 { // as are most in a file that only claims to be large
-		return 1
+func missOf(row []Cell) float64 { return math.Abs(fraction.Float(excessOverOne(row))) }
+
+// magnitude returns the sum of the absolute values in a row.
+func magnitude(row []Cell) float64 {
+	total := 0.0
+	for _, c := range row {
+		total += math.Abs(fraction.Float(c.Value))
 	}
-	return math.Abs(fraction.Float(excessOverOne(row)))
+	return total
+}
+
+// absorb puts 1 on the diagonal of each row that is 0.
+func (t *Table) absorb(side string) {
+	one := big.NewRat(1, 1)
+	var filled []int
+	for i, row := range t.Rows {
+		if len(row) == 0 {
+			t.Rows[i] = []Cell{{int32(i), one}}
+			filled = append(filled, i)
+		}
+	}
+	switch {
+	case len(filled) == 1:
+		t.Notes = append(t.Notes, nameOf(side, t.RowNames, filled[0])+" is 0 or missing, so its state is absorbing")
+	case len(filled) > 1:
+		t.Notes = append(t.Notes, phrase.Count(len(filled), side)+" are 0 or missing, so their states are absorbing")
+	}
 }
 
 // sumsTo says whether the sum of a row is within a share of the total.
@@ -137,29 +179,22 @@ func fromPercent(rows [][]Cell) [][]Cell {
 }
 
 // dropNegatives removes the negative entries that float arithmetic leaves in place of 0, and refuses any other.
-func (t *Table) dropNegatives(r rounding) error {
-	negative := func(c Cell) bool { return c.Value.Sign() < 0 }
+// The diagonal of a matrix of rates stays as it is.
+func (t *Table) dropNegatives(r rounding, rates bool) error {
 	dropped, least := 0, 0.0
 	for i, row := range t.Rows {
+		negative := func(c Cell) bool { return c.Value.Sign() < 0 && (!rates || int(c.Col) != i) }
 		if !slices.ContainsFunc(row, negative) {
 			continue
 		}
-		size := 0.0 // of the sum in which they arose
-		for _, c := range row {
-			size += math.Abs(fraction.Float(c.Value))
-		}
+		size := magnitude(row) // of the sum in which they arose
 		for _, c := range row {
 			if !negative(c) {
 				continue
 			}
 			x := fraction.Float(c.Value)
 			if t.fractions || !(-x < max(r.arithmetic, float64Error)*size) {
-				hint := ""
-				if math.Abs(fraction.Float(sum(row))) <= printingError*size {
-					hint = "; the row sums to 0, as in a matrix of rates Q, so give I + Q/q for a large enough q"
-				}
-				return fmt.Errorf("%s is %s, but a probability cannot be negative%s",
-					t.place(i, int(c.Col)), spell(c.Value), hint)
+				return t.refuseNegative(i, c, rates)
 			}
 			dropped++
 			least = min(least, x)
@@ -171,6 +206,23 @@ func (t *Table) dropNegatives(r rounding) error {
 			phrase.Count(dropped, "negative value"), least))
 	}
 	return nil
+}
+
+// refuseNegative returns the error for a negative cell of row i.
+func (t *Table) refuseNegative(i int, c Cell, rates bool) error {
+	cause := fmt.Sprintf("%s is %s, but ", t.place(i, int(c.Col)), spell(c.Value))
+	if rates {
+		return errors.New(cause + "a rate off the diagonal cannot be negative")
+	}
+	cause += "a probability cannot be negative"
+	const threeDigits = 0.01 // how far from 0 a sum of short decimals may stray, as a share of their size
+	sumsToZero := func(row []Cell) bool {
+		return len(row) == 0 || math.Abs(fraction.Float(sum(row))) <= threeDigits*magnitude(row)
+	}
+	if all(t.Rows, sumsToZero) || all(t.columns(), sumsToZero) {
+		return ask(cause+"; the sums are 0, as in a matrix of rates", Setting{Option: "rates"})
+	}
+	return errors.New(cause)
 }
 
 // allowRescaling notes that the given rows will be rescaled, or returns the reason why they may not be.
@@ -188,14 +240,18 @@ func (t *Table) allowRescaling(off []int, side string, opts TransitionOptions) e
 	case total > 0 && opts.Transpose == Yes && !opts.Normalize:
 		return fmt.Errorf("the rows sum to %g but the columns do not (%s), so the matrix should not be transposed",
 			total, sums)
-	case !opts.Normalize:
-		return ask(fmt.Sprintf("each %s must sum to 1, but %s", side, sums), Setting{Option: "normalize"})
 	}
-	for _, i := range off {
-		if len(t.Rows[i]) == 0 {
-			return fmt.Errorf("%s is all 0, and cannot be rescaled; an absorbing state has 1 on the diagonal",
-				nameOf(side, t.RowNames, i))
-		}
+	var rates []Setting
+	if t.hasNoDiagonal() || t.Format == prismFormat {
+		rates = []Setting{{Option: "rates"}}
+	}
+	if k := slices.IndexFunc(off, func(i int) bool { return len(t.Rows[i]) == 0 }); k >= 0 {
+		return ask(nameOf(side, t.RowNames, off[k])+" is all 0, which is no law, unless its state is never left",
+			append([]Setting{{Option: "absorbing"}}, rates...)...)
+	}
+	if !opts.Normalize {
+		return ask(fmt.Sprintf("each %s must sum to 1, but %s", side, sums),
+			append([]Setting{{Option: "normalize"}}, rates...)...)
 	}
 	note := fmt.Sprintf("%s rescaled to sum to 1: in the file, %s", phrase.Count(len(off), side), sums)
 	if total > 0 && opts.Transpose == Yes {

@@ -18,8 +18,11 @@ var (
 	transposeParam = Param{Name: "transpose", Usage: "the file's columns, not its rows, sum to 1"}
 	byRowsParam    = Param{Name: "by-rows", Usage: "with --normalize, rescale the rows even if the columns sum to 1 or 100"}
 
+	absorbingParam = Param{Name: "absorbing", Usage: "a row that is zero or missing is an absorbing state"}
+	ratesParam     = Param{Name: "rates", Usage: "the file is a generator Q, with or without its diagonal: time is continuous"}
+
 	matrixParams = []Param{
-		matrixParam, normalizeParam, transposeParam, byRowsParam,
+		matrixParam, normalizeParam, absorbingParam, ratesParam, transposeParam, byRowsParam,
 		headerParam, rowNamesParam, decimalParam, sheetParam, factorsParam,
 	}
 )
@@ -29,7 +32,7 @@ var matrixChain = Kind{
 	Summary: "your own transition matrix, reversible or not",
 	Rule: `The states are the rows, by their names or numbered from 0. From x, move to y with the
 probability in row x and column y. Entries are read exactly, such as 0.35, 1/3 or 1e-20,
-and each row must sum to 1.`,
+and each row must sum to 1. With --rates the entries are rates, and times are in their units.`,
 	Example: "--matrix '[1/2 1/2; 1/4 3/4]'",
 	params:  matrixParams,
 	build: func(b *builder) (chain.Chain, error) {
@@ -50,8 +53,11 @@ and each row must sum to 1.`,
 
 // stochastic reads --matrix, and makes its rows sum to exactly 1.
 func (b *builder) stochastic() (*format.Table, error) {
-	opts := format.TransitionOptions{Normalize: b.has(normalizeParam)}
+	opts := format.TransitionOptions{Normalize: b.has(normalizeParam), Absorbing: b.has(absorbingParam)}
 	switch {
+	case b.has(ratesParam) && (b.has(lazy) || b.has(hold)):
+		return nil, flagErrorf("a chain in continuous time has no steps to hold: give --%s without --%s and --%s",
+			ratesParam.Name, lazy.Name, hold.Name)
 	case b.has(transposeParam) && b.has(byRowsParam):
 		return nil, flagErrorf("give --%s or --%s, not both", transposeParam.Name, byRowsParam.Name)
 	case b.has(transposeParam):
@@ -64,7 +70,11 @@ func (b *builder) stochastic() (*format.Table, error) {
 		return nil, err
 	}
 	readingNotes := len(table.Notes)
-	table, err = table.Transitions(opts)
+	if b.has(ratesParam) {
+		table, b.Rate, err = table.Uniformised(opts)
+	} else {
+		table, err = table.Transitions(opts)
+	}
 	if err != nil {
 		return nil, WithAnswers(err)
 	}
