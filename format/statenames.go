@@ -16,7 +16,7 @@ func (t *Table) nameStates() error {
 	if len(t.Rows) != t.Cols {
 		cause := fmt.Sprintf("the matrix has %s and %s, and is not square",
 			phrase.Count(len(t.Rows), "row"), phrase.Count(t.Cols, "column"))
-		if _, ok := t.missingRows(); ok && t.RowNames != nil {
+		if t.withMissingRows() != nil {
 			return ask(cause+", unless the states with no row are never left", Setting{Option: "absorbing"})
 		}
 		if t.lines == nil {
@@ -41,56 +41,49 @@ func (t *Table) nameStates() error {
 	return nil
 }
 
-// missingRows returns the columns that have no row, if there are some, and each row has a column.
-// Where either side has no names, these are the last columns.
-func (t *Table) missingRows() (columns []int, ok bool) {
-	if len(t.Rows) >= t.Cols {
-		return nil, false
+// withMissingRows returns the names of the rows, followed by those of the columns that have no row.
+// It returns nil unless there are such columns, and each row has a column of its name.
+func (t *Table) withMissingRows() []string {
+	if len(t.Rows) >= t.Cols || t.RowNames == nil || t.ColNames == nil {
+		return nil
 	}
-	if t.RowNames != nil && t.ColNames != nil {
-		for _, respell := range respellings {
-			columns = columns[:0]
-			for j, i := range matchNames(respell(t.RowNames), respell(t.ColNames)) {
-				if i < 0 {
-					columns = append(columns, j)
-				}
-			}
-			if len(t.Rows)+len(columns) == t.Cols {
-				return columns, true
+	for _, respell := range respellings {
+		names := slices.Clone(t.RowNames)
+		for j, i := range matchNames(respell(t.RowNames), respell(t.ColNames)) {
+			if i < 0 {
+				names = append(names, t.ColNames[j])
 			}
 		}
-		if !areNumbered(t.RowNames) {
-			return nil, false
+		if len(names) == t.Cols {
+			return names
 		}
 	}
-	columns = columns[:0]
-	for j := len(t.Rows); j < t.Cols; j++ {
-		columns = append(columns, j)
-	}
-	return columns, true
+	return nil
 }
 
-// addMissingLaws adds a row of zeros for each state that has only a column or, if the laws
-// are the columns, the other way round.
+// addMissingLaws adds a row of zeros for each state that has only a column or, if the laws are the
+// columns, the other way round. Unless both sides have real names, the missing rows are the last.
 func (t *Table) addMissingLaws(byColumns bool) {
 	if byColumns {
 		t.transpose()
 		defer t.transpose()
 	}
-	columns, ok := t.missingRows()
-	if !ok {
+	switch names := t.withMissingRows(); {
+	case len(t.Rows) >= t.Cols:
 		return
-	}
-	if t.RowNames != nil {
+	case names != nil:
+		t.RowNames = names
+	case t.RowNames == nil || areNumbered(t.RowNames):
+		t.RowNames = nil
+	case t.ColNames == nil || areNumbered(t.ColNames):
 		t.RowNames = slices.Clip(t.RowNames)
-		for _, j := range columns {
+		for j := len(t.Rows); j < t.Cols; j++ {
 			t.RowNames = append(t.RowNames, t.ColNames.At(j))
 		}
-		if given := t.RowNames[:len(t.Rows)]; areNumbered(given) && columns[0] == len(given) {
-			t.RowNames = nil // they only counted the rows
-		}
+	default:
+		return
 	}
-	t.Rows = append(t.Rows, make([][]Cell, len(columns))...)
+	t.Rows = append(t.Rows, make([][]Cell, t.Cols-len(t.Rows))...)
 }
 
 // matchColumns finds the row of each column by its name or, if the names say nothing against it, by its position.

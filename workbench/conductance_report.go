@@ -49,6 +49,7 @@ func (a *Analysis) ConductanceReport(ctx context.Context) (*ConductanceReport, e
 	if err != nil {
 		return nil, err
 	}
+	search.Result = a.flowsPerTime(search.Result)
 	r := &ConductanceReport{MatrixReport: head, Ended: chain.StopOf(search.Ended)}
 	r.Bottleneck = newBottleneck(m, search.Result, &r.Notes)
 	if r.Cut == nil {
@@ -60,7 +61,7 @@ func (a *Analysis) ConductanceReport(ctx context.Context) (*ConductanceReport, e
 		return r, nil
 	}
 	if ends, err := a.quickEnds(ctx); err == nil { // they are remembered, unless time cut them short
-		floor := ends.Gap().Div(quantity.Int(2))
+		floor := a.perTime(ends.Gap()).Div(quantity.Int(2))
 		if below(quantity.Rat(r.Conductance.Lower()), floor) {
 			r.CheegerFloor = &floor
 		}
@@ -113,6 +114,7 @@ func (a *Analysis) CutReport(ctx context.Context, states []int) (*CutReport, err
 	if err != nil {
 		return nil, err
 	}
+	cut = a.cutPerTime(cut)
 	r := &CutReport{
 		MatrixReport: head, Ratio: quantity.Rat(cut.Ratio()), Crossing: *newCrossing(cut), Complemented: cut.Complemented,
 	}

@@ -2,7 +2,9 @@ package workbench
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 
@@ -12,11 +14,17 @@ import (
 )
 
 // ExportPower returns the exact Pᵗ with the names of its states, for [format.WriteMatrix].
-// Its rows are made as they are written, and are empty once ctx has ended.
+// In continuous time it returns Q. Its rows are made as they are written, and are empty once ctx has ended.
 func (a *Analysis) ExportPower(ctx context.Context, t int) (format.Matrix, error) {
 	m, err := a.Matrix(ctx)
 	if err != nil {
 		return format.Matrix{}, err
+	}
+	if a.Rate != nil {
+		if t != 1 {
+			return format.Matrix{}, errors.New("a chain in continuous time has no steps, and so no powers")
+		}
+		return a.exportGenerator(ctx, m)
 	}
 	var entries []enumerate.Entry
 	row := func(x int) []enumerate.Entry {
@@ -43,6 +51,26 @@ func (a *Analysis) ExportPower(ctx context.Context, t int) (format.Matrix, error
 		}
 		return cells
 	}
+	return out, err
+}
+
+// exportGenerator returns Q = Rate·(P − I).
+func (a *Analysis) exportGenerator(ctx context.Context, m *enumerate.Matrix) (format.Matrix, error) {
+	rows := make([][]format.Cell, m.Len())
+	for x := range rows {
+		for _, entry := range m.Entries(x, nil) { // P is lazy, so its whole diagonal is among them
+			rate := new(big.Rat).Mul(entry.Prob, a.Rate)
+			if int(entry.To) == x {
+				rate.Sub(rate, a.Rate)
+			}
+			if rate.Sign() != 0 {
+				rows[x] = append(rows[x], format.Cell{Col: entry.To, Value: rate})
+			}
+		}
+	}
+	names, err := stateNames(ctx, m)
+	out := format.Matrix{Rows: m.Len(), Cols: m.Len(), RowNames: names, ColNames: names, Transitions: true}
+	out.Row = func(x int) []format.Cell { return rows[x] }
 	return out, err
 }
 

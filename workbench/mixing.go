@@ -48,7 +48,7 @@ func keyOfMixing(opts mixing.Options) mixingKey {
 
 // MixingOptions returns the analysis's ε and budget, for package mixing.
 func (a *Analysis) MixingOptions() mixing.Options {
-	return mixing.Options{Epsilon: a.Epsilon, Budget: cmp.Or(a.MixingBudget, a.Budget)}
+	return mixing.Options{Epsilon: a.Epsilon, Budget: cmp.Or(a.MixingBudget, a.Budget), Continuous: a.Rate != nil}
 }
 
 // Mixing returns the mixing time at the analysis's ε, with its worst start.

@@ -65,7 +65,7 @@ type MixingReport struct {
 	Curve []CurvePoint `json:"curve,omitempty"`
 	*LawAtTime
 
-	// Options and Until are those with which the curve was found, or would be.
+	// Options and Until are those with which the curve was found, or would be. They count time in steps.
 	Options mixing.Options `json:"-"`
 	Until   *big.Rat       `json:"-"`
 	Points  []mixing.Point `json:"-"`
@@ -98,8 +98,8 @@ func (a *Analysis) MixingReport(ctx context.Context, request MixingRequest) (*Mi
 	}
 	ctx, a, cancel := a.Within(ctx, 0)
 	defer cancel()
-	r := &MixingReport{MatrixReport: head, Continuous: request.Continuous, Options: a.MixingOptions()}
-	r.Options.Continuous = request.Continuous
+	r := &MixingReport{MatrixReport: head, Continuous: request.Continuous || a.Rate != nil, Options: a.MixingOptions()}
+	r.Options.Continuous = r.Continuous
 	if request.From != "" {
 		start, err := findState(m, "from", request.From)
 		if err != nil {
@@ -107,7 +107,7 @@ func (a *Analysis) MixingReport(ctx context.Context, request MixingRequest) (*Mi
 		}
 		r.Options.From = []int{start}
 		// A law from a given start comes first, since the mixing time may use up the limit.
-		if err := r.addLaw(ctx, m, start, request.LawTime); err != nil {
+		if err := r.addLaw(ctx, a, m, start, request.LawTime); err != nil {
 			return nil, err
 		}
 	}
@@ -119,28 +119,30 @@ func (a *Analysis) MixingReport(ctx context.Context, request MixingRequest) (*Mi
 		return nil, err
 	}
 	r.MixingTime = newMixingTime(m, r.Options, result, &r.Notes)
-	r.Until = cmp.Or(request.Until, result.Horizon())
+	r.Time = a.inTime(r.Time)
+	r.Until = cmp.Or(a.inSteps(request.Until), result.Horizon())
 	if request.Curve {
-		if err := r.addCurve(ctx, m); err != nil {
+		if err := r.addCurve(ctx, a, m); err != nil {
 			return nil, err
 		}
 	}
 	if request.From == "" {
-		if err := r.addLaw(ctx, m, max(0, result.Start), request.LawTime); err != nil {
+		if err := r.addLaw(ctx, a, m, max(0, result.Start), request.LawTime); err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
 }
 
-func (r *MixingReport) addCurve(ctx context.Context, m *enumerate.Matrix) (err error) {
+func (r *MixingReport) addCurve(ctx context.Context, a *Analysis, m *enumerate.Matrix) (err error) {
 	r.Points, err = mixing.Curve(ctx, m, r.Until, r.Options)
 	if err != nil {
 		return &RequestError{"curve", err}
 	}
 	for _, point := range r.Points {
-		digits, _ := point.Time.FloatPrec()
-		r.Curve = append(r.Curve, CurvePoint{json.Number(point.Time.FloatString(digits)), point.Distance})
+		t, _ := a.inTime(quantity.Rat(point.Time)).Rat()
+		digits, _ := t.FloatPrec()
+		r.Curve = append(r.Curve, CurvePoint{json.Number(t.FloatString(digits)), point.Distance})
 	}
 	if ctx.Err() != nil {
 		r.Notes.Add(limiter(ctx.Err()) + " ended the work on the curve")
@@ -149,11 +151,11 @@ func (r *MixingReport) addCurve(ctx context.Context, m *enumerate.Matrix) (err e
 }
 
 // addLaw adds the law at time t, unless t is nil.
-func (r *MixingReport) addLaw(ctx context.Context, m *enumerate.Matrix, start int, t *big.Rat) error {
+func (r *MixingReport) addLaw(ctx context.Context, a *Analysis, m *enumerate.Matrix, start int, t *big.Rat) error {
 	if t == nil {
 		return nil
 	}
-	law, err := mixing.Law(ctx, m, start, t, r.Options)
+	law, err := mixing.Law(ctx, m, start, a.inSteps(t), r.Options)
 	if err != nil {
 		return &RequestError{"law", err}
 	}

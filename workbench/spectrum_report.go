@@ -55,27 +55,43 @@ type Extremes struct {
 	RelaxationTime quantity.Quantity `json:"relaxation_time"`
 	LimitedBy      End               `json:"-"`
 	Ends           *spectrum.Ends    `json:"-"`
+
+	ofGenerator bool // they are those of Q, in continuous time
 }
 
-func newExtremes(ends *spectrum.Ends, notes *Notes) Extremes {
-	e := Extremes{
-		SecondLargest:  notes.Explain(ends.SecondLargest()),
-		Smallest:       notes.Explain(ends.Smallest()),
-		Gap:            notes.Explain(ends.Gap()),
-		SmallestGap:    notes.Explain(ends.SmallestGap()),
-		AbsoluteGap:    notes.Explain(ends.AbsoluteGap()),
-		RelaxationTime: notes.Explain(ends.RelaxationTime()),
-		LimitedBy:      limitingEnd(ends.Gap(), ends.SmallestGap()),
-		Ends:           ends,
+// extremes returns the extreme eigenvalues of P or, in continuous time, of Q.
+func (a *Analysis) extremes(ctx context.Context, ends *spectrum.Ends, effort Effort, notes *Notes) (e Extremes, err error) {
+	if a.Rate != nil {
+		e, err = a.extremesOfGenerator(ctx, ends, effort)
+		notes.explainMinor(e.SmallestGap)
+	} else {
+		e = Extremes{
+			SecondLargest: ends.SecondLargest(), Smallest: ends.Smallest(),
+			Gap: ends.Gap(), SmallestGap: ends.SmallestGap(),
+			AbsoluteGap: ends.AbsoluteGap(), RelaxationTime: ends.RelaxationTime(),
+			LimitedBy: limitingEnd(ends.Gap(), ends.SmallestGap()), Ends: ends,
+		}
+		notes.Explain(e.SmallestGap)
+	}
+	for _, row := range e.Rows() {
+		notes.Explain(row.Value)
 	}
 	if ends.Ended != nil {
 		notes.Add(ends.Ended.Error())
 	}
-	return e
+	return e, err
 }
 
 // Rows returns the eigenvalues and gaps that a table of results shows.
 func (e Extremes) Rows() []Row {
+	if e.ofGenerator {
+		return []Row{
+			{Name: secondLargestQuantity.Name, Label: "second largest of Q", Value: e.SecondLargest},
+			{Name: smallestQuantity.Name, Label: "smallest of Q", Value: e.Smallest},
+			{Name: gapQuantity.Name, Label: "gap of −Q", Value: e.Gap},
+			relaxationTimeQuantity.row(e.RelaxationTime, ""),
+		}
+	}
 	remark := func(end End) string {
 		if e.LimitedBy.Includes(end) {
 			return "limits mixing"
@@ -145,7 +161,11 @@ func (a *Analysis) SpectrumReport(ctx context.Context, request SpectrumRequest) 
 		effort = Exact
 	}
 	if request.All || request.Top > 0 || request.Exact {
-		r.Eigenvalues, err = a.Eigenvalues(ctx, request.Top, effort)
+		list := a.Eigenvalues
+		if a.Rate != nil {
+			list = a.eigenvaluesOfGenerator
+		}
+		r.Eigenvalues, err = list(ctx, request.Top, effort)
 		if err != nil {
 			return nil, err
 		}
@@ -161,7 +181,9 @@ func (a *Analysis) SpectrumReport(ctx context.Context, request SpectrumRequest) 
 	if effort > Quick && ends.AbsoluteGap().Status() == quantity.Numerical {
 		r.Notes.Add("the absolute gap is not proved: " + whyUnproved(ctx, m))
 	}
-	r.Extremes = newExtremes(ends, &r.Notes)
+	if r.Extremes, err = a.extremes(ctx, ends, effort, &r.Notes); err != nil {
+		return nil, err
+	}
 	if slices.ContainsFunc(r.Eigenvalues, spectrum.Eigenvalue.Joined) {
 		r.Notes.Add("a numerical multiplicity counts the eigenvalues in the interval, which may not be equal")
 	}
@@ -178,6 +200,11 @@ func (r *SpectrumReport) addPolynomial(ctx context.Context, a *Analysis, multipl
 	r.Algebraic, err = a.Algebraic(ctx)
 	if err != nil {
 		return err
+	}
+	if a.Rate != nil {
+		r.Algebraic = nil // which is that of P
+		r.Notes.Add("the characteristic polynomial is given only in discrete time")
+		return nil
 	}
 	r.Polynomial = r.Algebraic.String()
 	if !multiplyOut {

@@ -80,7 +80,9 @@ func (a *Analysis) Overview(ctx context.Context) (*Overview, error) {
 		return nil, err
 	}
 	s.noteOmissions()
-	if !m.Reversible {
+	if a.Rate != nil {
+		o.Notes.Add("the bounds, and the quantities behind them, are given only in discrete time")
+	} else if !m.Reversible {
 		o.Notes.Add("the spectral, Cheeger, odd-walk and path bounds do not apply to a chain that is not reversible")
 	}
 	slices.SortStableFunc(o.Bounds, func(a, b Bound) int { return strings.Compare(a.Of, b.Of) })
@@ -136,9 +138,9 @@ func unaffordable(ctx context.Context, a *Analysis, leastNanoseconds float64) er
 // pairs returns the number of ordered pairs of states.
 func (s *survey) pairs() float64 { return float64(s.States) * float64(s.States) }
 
-// spectralBound adds a bound that holds for reversible chains, if it exists.
+// spectralBound adds a bound that holds for reversible chains in discrete time, if it exists.
 func (s *survey) spectralBound(b Bound) {
-	if s.m.Reversible && !b.Value.IsNull() && !b.Truth.IsNull() {
+	if s.m.Reversible && s.analysis.Rate == nil && !b.Value.IsNull() && !b.Truth.IsNull() {
 		s.Bounds = append(s.Bounds, b)
 	}
 }
@@ -158,6 +160,9 @@ func (s *survey) stationaryLaw(ctx context.Context) (err error) {
 		return err
 	}
 	s.MinHolding = quantity.Rat(s.m.Holds.Min())
+	if a.Rate != nil {
+		s.MinHolding = s.Notes.explainMinor(notInContinuousTime(minHoldingQuantity.Name))
+	}
 	s.PiMin, err = orNull(piMinQuantity.compute(ctx, a, "", Quick))
 	s.Notes.explainMinor(s.PiMin)
 	return err
@@ -173,8 +178,8 @@ func (s *survey) eigenvalues(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Extremes = newExtremes(ends, &s.Notes)
-	return nil
+	s.Extremes, err = s.analysis.extremes(ctx, ends, Quick, &s.Notes)
+	return err
 }
 
 func (s *survey) mixing(ctx context.Context) error {
@@ -196,7 +201,8 @@ func (s *survey) mixing(ctx context.Context) error {
 	}
 	opts := s.analysis.MixingOptions()
 	if s.m.Reversible && !result.Time.IsNull() {
-		result = result.Narrowed(s.m, s.AbsoluteGap, opts)
+		// In continuous time P is lazy, so that its absolute gap is its gap.
+		result = result.Narrowed(s.m, s.Ends.AbsoluteGap(), opts)
 		epsilon := quantity.Rat(opts.Epsilon)
 		lower := mixing.SpectralLower(s.AbsoluteGap, epsilon)
 		upper := mixing.SpectralUpper(s.AbsoluteGap, s.PiMin, epsilon)
@@ -204,6 +210,7 @@ func (s *survey) mixing(ctx context.Context) error {
 		s.spectralBound(Bound{"spectral", "mixing_time", "τ", true, upper, result.Time})
 	}
 	s.MixingTime = newMixingTime(s.m, opts, result, &s.Notes)
+	s.Time = s.analysis.inTime(s.Time)
 	return nil
 }
 
@@ -216,6 +223,13 @@ func (s *survey) finding(ctx context.Context, d Definition) error {
 	}
 	finding := Finding{Row: d.row(quantity.Null(d.Name+" was not computed"), ""), Minor: true}
 	err := s.run(ctx, cmp.Or(part.subject, d.Label), part.share, func(ctx context.Context, a *Analysis) error {
+		if a.Rate != nil {
+			value, err := a.computeForRates(ctx, d, "", Quick)
+			if err == nil {
+				finding.Value, finding.Minor = value, value.IsNull()
+			}
+			return err
+		}
 		if part.find != nil {
 			return part.find(ctx, s, a, &finding)
 		}
@@ -245,7 +259,7 @@ func (s *survey) conductance(ctx context.Context) error {
 	err := s.run(ctx, "the conductance", share, func(ctx context.Context, a *Analysis) error {
 		found, err := a.Conductance(ctx)
 		if err == nil {
-			result = found
+			result = a.flowsPerTime(found)
 		}
 		return err
 	})

@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -80,11 +82,30 @@ func (c *call) analysis() (*workbench.Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.checkContinuous(in); err != nil {
+		return nil, err
+	}
 	opts := workbench.Options{MaxStates: maxStatesOption.get(c), Epsilon: epsilonOption.get(c)}
 	if timeLimitOption.given(c) {
 		opts.TimeLimit = cmp.Or(timeLimitOption.get(c), workbench.NoLimit)
 	}
 	return workbench.For(in, opts), nil
+}
+
+// continuousCommands are those that give their results in the units of a chain in continuous time.
+var continuousCommands = []string{"analyze", "spectrum", "mixing", "conductance", "hitting", "export"}
+
+// checkContinuous refuses an instance in continuous time, if what is asked of it is about steps.
+func (c *call) checkContinuous(in *catalog.Instance) error {
+	switch {
+	case in.Rate == nil:
+		return nil
+	case !slices.Contains(continuousCommands, c.command.name):
+		return fmt.Errorf("%s is for chains in discrete time, so it does not take --rates", c.command.name)
+	case plotOption.given(c):
+		return errors.New("--plot is for chains in discrete time, so it does not go with --rates")
+	}
+	return nil
 }
 
 // timeLimit returns --time-limit or the command's own default; 0 means none.

@@ -37,6 +37,9 @@ func runCompare(c *call) error {
 	if err != nil {
 		return fmt.Errorf("--with: %w", err)
 	}
+	if err := c.checkContinuous(with); err != nil {
+		return err
+	}
 	request := workbench.RouteRequest{Scheme: pathRouting.scheme.get(c)}
 	r, err := a.CompareReport(c.ctx, workbench.For(with, a.Options), request, oddFlowOption.get(c))
 	if err != nil {

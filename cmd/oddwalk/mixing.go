@@ -43,14 +43,14 @@ func runMixing(c *call) error {
 	if untilOption.given(c) && !curveOption.get(c) && !plotOption.given(c) {
 		return errors.New("--until needs --curve or --plot")
 	}
-	for _, o := range []option[*big.Rat]{lawOption, untilOption} {
-		if o.given(c) && !o.get(c).IsInt() && !continuousOption.get(c) {
-			return fmt.Errorf("--%s needs a whole number of steps, or --continuous", o.Name)
-		}
-	}
 	a, err := c.analysis()
 	if err != nil {
 		return err
+	}
+	for _, o := range []option[*big.Rat]{lawOption, untilOption} {
+		if o.given(c) && !o.get(c).IsInt() && !continuousOption.get(c) && a.Rate == nil {
+			return fmt.Errorf("--%s needs a whole number of steps, or --continuous", o.Name)
+		}
 	}
 	r, err := a.MixingReport(c.ctx, workbench.MixingRequest{
 		From: mixingFromOption.get(c), Continuous: continuousOption.get(c),

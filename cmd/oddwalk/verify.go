@@ -68,6 +68,9 @@ func runVerify(c *call) error {
 		if err != nil {
 			return fmt.Errorf("--on: %w", err)
 		}
+		if err := c.checkContinuous(on); err != nil {
+			return err
+		}
 		opts.On = []*catalog.Instance{on}
 	}
 	ctx, cancel := c.limited()

@@ -78,6 +78,9 @@ func (b *builder) stochastic() (*format.Table, error) {
 	if err != nil {
 		return nil, WithAnswers(err)
 	}
+	if b.Rate != nil {
+		b.Readings = append(b.Readings, "rates Q in continuous time, uniformised as P = I + Q/q with q = "+b.Rate.RatString())
+	}
 	b.Notes = append(b.Notes, table.Notes[readingNotes:]...)
 	return table, nil
 }

@@ -1,0 +1,153 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/oddwalk/oddwalk/conductance"
+	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum"
+)
+
+// An instance with a Rate is in continuous time, with the generator Q = Rate·(P − I). All work is done on
+// P, and this file turns its results into those of Q: times are divided by the rate, and flows multiplied.
+
+// inSteps returns how many steps are expected in a time. It leaves nil as it is.
+func (a *Analysis) inSteps(t *big.Rat) *big.Rat {
+	if a.Rate == nil || t == nil {
+		return t
+	}
+	return new(big.Rat).Mul(t, a.Rate)
+}
+
+// inTime returns the time in which a number of steps is expected.
+func (a *Analysis) inTime(steps quantity.Quantity) quantity.Quantity {
+	if a.Rate == nil {
+		return steps
+	}
+	return steps.Div(quantity.Rat(a.Rate))
+}
+
+// perTime turns an amount for each step into one for each unit of time.
+func (a *Analysis) perTime(perStep quantity.Quantity) quantity.Quantity {
+	if a.Rate == nil {
+		return perStep
+	}
+	return perStep.Mul(quantity.Rat(a.Rate))
+}
+
+// notInContinuousTime is the value of a quantity that only a chain with steps has.
+func notInContinuousTime(name string) quantity.Quantity {
+	return quantity.Null(name + " is defined only in discrete time")
+}
+
+// computeForRates is [Analysis.Compute] in continuous time. A quantity of the chain that is not named here is null.
+func (a *Analysis) computeForRates(ctx context.Context, d Definition, scheme string, effort Effort) (quantity.Quantity, error) {
+	switch d.Name {
+	case "states", "transitions", "irreducible", "ergodic", "reversible", "period", "pi_min", "diameter":
+		return d.compute(ctx, a, scheme, effort)
+	case "conductance":
+		phi, err := d.compute(ctx, a, scheme, effort)
+		return a.perTime(phi), err
+	case "mixing_time", "continuous_mixing_time":
+		steps, err := d.compute(ctx, a, scheme, effort)
+		return a.inTime(steps), err
+	case "second_largest", "smallest", "gap", "absolute_gap", "relaxation_time":
+		ends, err := a.Ends(ctx, effort)
+		if err != nil {
+			return quantity.Quantity{}, err
+		}
+		e, err := a.extremesOfGenerator(ctx, ends, effort)
+		return map[string]quantity.Quantity{
+			"second_largest": e.SecondLargest, "smallest": e.Smallest, "gap": e.Gap,
+			"absolute_gap": e.AbsoluteGap, "relaxation_time": e.RelaxationTime,
+		}[d.Name], err
+	}
+	if slices.ContainsFunc(facts(), func(fact Definition) bool { return fact.Name == d.Name }) {
+		return d.compute(ctx, a, scheme, effort)
+	}
+	return notInContinuousTime(d.Name), nil
+}
+
+// ofGenerator turns an eigenvalue of P, or its real part, into that of Q.
+func (a *Analysis) ofGenerator(lambda quantity.Quantity) quantity.Quantity {
+	return a.perTime(lambda.Sub(quantity.Int(1)))
+}
+
+// extremesOfGenerator returns the extreme eigenvalues of Q, given those of P. The gap is the least
+// real part of an eigenvalue of −Q, after its first. It alone sets how fast exp(tQ) converges.
+func (a *Analysis) extremesOfGenerator(ctx context.Context, ends *spectrum.Ends, effort Effort) (Extremes, error) {
+	gap := a.perTime(ends.Gap())
+	e := Extremes{
+		SecondLargest: gap.Neg(), Smallest: a.ofGenerator(ends.Smallest()),
+		SmallestGap: notInContinuousTime(smallestGapQuantity.Name), Ends: ends, ofGenerator: true,
+	}
+	if gap.IsNull() && a.KnownStates() > 1 { // some eigenvalues may be complex
+		var err error
+		if gap, err = orNull(a.gapByRealParts(ctx, effort)); err != nil {
+			return Extremes{}, err
+		}
+	}
+	e.Gap, e.AbsoluteGap, e.RelaxationTime = gap, gap, gap.Inv()
+	if zero, exact := gap.Rat(); exact && zero.Sign() == 0 {
+		e.RelaxationTime = quantity.Null("the gap is 0, so the chain never relaxes")
+	}
+	return e, nil
+}
+
+func (a *Analysis) gapByRealParts(ctx context.Context, effort Effort) (quantity.Quantity, error) {
+	list, err := a.eigenvaluesOfGenerator(ctx, 0, effort)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	if list[0].Multiplicity == 1 {
+		list = list[1:]
+	}
+	var parts []quantity.Quantity
+	for _, e := range list {
+		parts = append(parts, e.Real)
+	}
+	return quantity.Max(parts...).Neg(), nil
+}
+
+// eigenvaluesOfGenerator is [Analysis.Eigenvalues] for Q. They are in descending order of their real parts.
+func (a *Analysis) eigenvaluesOfGenerator(ctx context.Context, k int, effort Effort) ([]spectrum.Eigenvalue, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return nil, err
+	}
+	wanted := k
+	if !m.Reversible {
+		wanted = 0 // those of P come by modulus, which is another order
+	}
+	list, err := a.Eigenvalues(ctx, wanted, effort)
+	if err != nil {
+		return nil, err
+	}
+	list = slices.Clone(list)
+	for i, e := range list {
+		list[i].Real, list[i].Imag = a.ofGenerator(e.Real), a.perTime(e.Imag)
+	}
+	if !m.Reversible {
+		slices.SortStableFunc(list[1:], func(e, f spectrum.Eigenvalue) int {
+			return cmp.Compare(f.Real.Float64(), e.Real.Float64())
+		})
+	}
+	return spectrum.Leading(list, cmp.Or(k, m.Len())), nil
+}
+
+// flowsPerTime returns the result of a search for a cut, in the instance's units.
+func (a *Analysis) flowsPerTime(result conductance.Result) conductance.Result {
+	result.Conductance = a.perTime(result.Conductance)
+	result.Cut = a.cutPerTime(result.Cut)
+	return result
+}
+
+func (a *Analysis) cutPerTime(cut conductance.Cut) conductance.Cut {
+	if a.Rate != nil && cut.Flow != nil {
+		cut.Flow = new(big.Rat).Mul(cut.Flow, a.Rate)
+	}
+	return cut
+}
