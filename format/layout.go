@@ -27,7 +27,7 @@ func (s *sheet) layouts(opts TableOptions) []layout {
 			}
 		}
 	}
-	if square != nil {
+	if square != nil && !opts.mayLackRows {
 		return square
 	}
 	return fitting

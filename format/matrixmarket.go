@@ -1,9 +1,12 @@
 package format
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math/big"
 	"slices"
 	"strconv"
@@ -38,42 +41,126 @@ type marketReader struct {
 	numbers        numbers
 	exact          map[string]*big.Rat // by the decimal that stands for it
 	unfinished     strings.Builder     // a comment that goes on in the next line
+	line, lastLine int                 // the numbers of the current line, and of the last that was not blank
+	fields         record
 }
 
 func readMatrixMarket(text string) (*Table, error) {
+	t, err := streamMatrixMarket(strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	return t.unpack(), nil
+}
+
+// streamMatrixMarket reads a file a block at a time, and leaves its entries packed.
+func streamMatrixMarket(r io.Reader) (*Table, error) {
+	const blockSize = 1 << 16
 	m := marketReader{Table: Table{Format: "mtx"}, exact: map[string]*big.Rat{}}
-	var row record
-	for number, line := range lines(text) {
-		var err error
-		row = record{line: number, fields: row.fields[:0]}
-		switch {
-		case m.symmetry == "":
-			err = m.banner(line)
-		case isComment(line) || m.unfinished.Len() > 0:
-			err = m.commentLine(line)
-		case m.Rows == nil:
-			err = m.size(strings.Fields(line))
-		default:
-			row.splitBlanks(line)
-			err = m.entry(row.fields)
+	blocks := bufio.NewScanner(r)
+	blocks.Buffer(make([]byte, blockSize), maxText)
+	blocks.Split(wholeLines)
+	for size := 0; blocks.Scan() && blocks.Err() == nil; {
+		size += len(blocks.Bytes())
+		if size > maxText {
+			return nil, errTooLong
 		}
-		if err != nil {
-			return nil, errorAt(number, "%w", err)
+		if err := m.block(blocks.Bytes()); err != nil {
+			return nil, errorAt(m.line, "%w", err)
 		}
 	}
-	if m.Rows == nil {
-		return nil, errorAt(row.line, "the file ends before its line of sizes")
-	}
-	if m.read < m.promised {
-		return nil, cutShort(row.line, m.read, m.promised)
-	}
-	if m.RowNames != nil && len(m.RowNames) != len(m.Rows) || m.ColNames != nil && len(m.ColNames) != m.Cols {
+	switch {
+	case blocks.Err() != nil:
+		return nil, blocks.Err()
+	case m.Rows == nil:
+		return nil, errorAt(m.lastLine, "the file ends before its line of sizes")
+	case m.read < m.promised:
+		return nil, cutShort(m.lastLine, m.read, m.promised)
+	case m.RowNames != nil && len(m.RowNames) != len(m.Rows), m.ColNames != nil && len(m.ColNames) != m.Cols:
 		return nil, errors.New("the names in the comments do not match the size of the matrix")
 	}
-	m.mergeRepeats(!m.pattern)
-	m.describeAs("Matrix Market matrix")
+	m.finishEntries("Matrix Market matrix", !m.pattern)
 	t := m.Table
 	return &t, cmp.Or(ownNames(t.RowNames), ownNames(t.ColNames))
+}
+
+// wholeLines is a [bufio.SplitFunc] that takes as many whole lines as there are.
+func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
+	end := bytes.LastIndexByte(data, '\n') + 1
+	if atEOF {
+		end = len(data)
+	}
+	if end == 0 {
+		return 0, nil, nil
+	}
+	return end, data[:end], nil
+}
+
+func (m *marketReader) block(text []byte) error {
+	for len(text) > 0 {
+		m.line++
+		if length := m.plainEntry(text); length > 0 {
+			m.lastLine = m.line
+			text = text[length:]
+			continue
+		}
+		var line []byte
+		line, text, _ = bytes.Cut(text, []byte{'\n'})
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			continue
+		}
+		m.lastLine = m.line
+		if err := m.anyLine(string(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *marketReader) anyLine(line string) error {
+	switch {
+	case m.symmetry == "":
+		return m.banner(line)
+	case isComment(line) || m.unfinished.Len() > 0:
+		return m.commentLine(line)
+	case m.Rows == nil:
+		return m.size(strings.Fields(line))
+	}
+	m.fields.fields = m.fields.fields[:0]
+	m.fields.splitBlanks(line)
+	return m.entry(m.fields.fields)
+}
+
+// plainEntry is the fast form of [marketReader.entry], for a line such as "12 7 2.5e-01" at the start
+// of the text. It returns the length of that line, or 0 if it has not read it.
+func (m *marketReader) plainEntry(text []byte) int {
+	if m.read >= m.promised || m.dense || len(m.exact) > 0 || m.unfinished.Len() > 0 {
+		return 0
+	}
+	row, i := scanIndex(text, 0)
+	col, i := scanIndex(text, i)
+	value, i, ok := scanDecimal(text, i)
+	if !ok || i == len(text) || text[i] != '\n' || row < 1 || row > len(m.Rows) || col < 1 || col > m.Cols {
+		return 0
+	}
+	m.read++
+	m.put(row-1, col-1, value)
+	return i + 1
+}
+
+// scanIndex reads a whole number and the blanks after it. It returns 0 if either is missing, or the number is huge.
+func scanIndex(text []byte, i int) (index, end int) {
+	for ; i < len(text) && isDigit(text[i]) && index <= MaxVertices; i++ {
+		index = 10*index + int(text[i]-'0')
+	}
+	end = i
+	for end < len(text) && isBlank(text[end]) {
+		end++
+	}
+	if end == i {
+		return 0, end
+	}
+	return index, end
 }
 
 func (m *marketReader) banner(line string) error {
@@ -163,11 +250,7 @@ func (m *marketReader) size(fields []string) error {
 	default:
 		m.promised = rows * (rows + 1) / 2
 	}
-	if err := checkMatrixSize(rows, cols, m.promised); err != nil {
-		return err
-	}
-	m.Rows, m.Cols = make([][]Cell, rows), int(cols)
-	return nil
+	return m.startEntries(rows, cols, m.promised)
 }
 
 func (m *marketReader) entry(fields []string) error {
@@ -204,22 +287,26 @@ func (m *marketReader) entry(fields []string) error {
 			text = fields[2]
 		}
 	}
-	value := m.exact[text]
-	if value == nil {
-		var err error
-		if value, err = m.numbers.parse(withExponentE(text)); err != nil || value.Sign() == 0 {
-			return err
-		}
-		m.fractions = m.fractions || strings.Contains(text, "/")
+	if exact := m.exact[text]; exact != nil {
+		m.put(i, j, m.packed.hold(exact))
+		return nil
 	}
-	m.Rows[i] = append(m.Rows[i], Cell{int32(j), value})
-	if m.symmetry != "general" && i != j {
-		if m.symmetry == "skew-symmetric" {
-			value = new(big.Rat).Neg(value)
-		}
-		m.Rows[j] = append(m.Rows[j], Cell{int32(i), value})
+	value, err := m.packed.parse(withExponentE(text), &m.numbers)
+	m.fractions = m.fractions || isFraction(text)
+	m.put(i, j, value)
+	return err
+}
+
+// put adds an entry, and its mirror image if one triangle is stored.
+func (m *marketReader) put(i, j int, value decimal) {
+	m.packed.add(i, j, value)
+	if m.symmetry == "general" || i == j {
+		return
 	}
-	return nil
+	if m.symmetry == "skew-symmetric" {
+		value = m.packed.hold(new(big.Rat).Neg(m.packed.value(value)))
+	}
+	m.packed.add(j, i, value)
 }
 
 // withExponentE respells Fortran's 5.0D-01 as 5.0E-01.

@@ -28,36 +28,60 @@ type mender struct {
 //  4. The entries as they are.
 func (m mender) mend(rows [][]Cell, side string) (mended [][]Cell, note string) {
 	asked := slices.Clone(rows)
-	misprinted := 0
+	var done mending
 	for i, row := range rows {
 		if m.off[i] {
 			asked[i] = rescaled(row)
 		} else if !isOne(sum(row)) {
-			misprinted++
+			done.misprinted++
 		}
 	}
-	if misprinted == 0 && m.rounding.exact() {
+	if done.misprinted == 0 && m.rounding.exact() {
 		return asked, ""
 	}
-	mended, simple := m.withSimpleFractions(asked)
-	how := "long decimals were read as the simple fractions that print so"
-	if m.fixSums(mended) {
-		how = "the difference was put on the diagonal, or spread where that is near 0"
+	mended = slices.Clone(asked)
+	allSimple := !slices.Contains(m.off, true)
+	fractions := map[*big.Rat]*big.Rat{}
+	for i, row := range asked {
+		if m.off[i] {
+			continue
+		}
+		row, simple := m.simpleRow(row, fractions)
+		row, fixed := m.withSumOne(row, i)
+		mended[i] = row
+		allSimple = allSimple && simple
+		done.fixed = done.fixed || fixed
 	}
-	if !simple && !m.rounding.exact() && !isReversible(mended) {
+	if !allSimple && !m.rounding.exact() && !isReversible(mended) {
 		if reversible := m.reversibleNear(rows); reversible != nil {
 			return reversible, movedToReversible + "; " + distance(asked, reversible).String()
 		}
 	}
-	moved := distance(asked, mended)
-	switch {
-	case misprinted > 0:
-		rows := phrase.Count(misprinted, side)
-		note = fmt.Sprintf("%s missed a sum of 1, as printed floats do: %s; %v", rows, how, moved)
-	case moved.relative > 0:
-		note = fmt.Sprintf("%s; %v", how, moved)
+	done.moved = distance(asked, mended)
+	return mended, done.note(side)
+}
+
+// A mending is what was done to the rows of a matrix, each by itself.
+type mending struct {
+	misprinted int  // the rows that missed 1
+	fixed      bool // some did so even with simple fractions
+	moved      move
+}
+
+// note returns "" if nothing was done. The side is what the file has for a row.
+func (m mending) note(side string) string {
+	how := "long decimals were read as the simple fractions that print so"
+	if m.fixed {
+		how = "the difference was put on the diagonal, or spread where that is near 0"
 	}
-	return mended, note
+	switch {
+	case m.misprinted > 0:
+		rows := phrase.Count(m.misprinted, side)
+		return fmt.Sprintf("%s missed a sum of 1, as printed floats do: %s; %v", rows, how, m.moved)
+	case m.moved.relative > 0:
+		return fmt.Sprintf("%s; %v", how, m.moved)
+	}
+	return ""
 }
 
 // reversibleNear returns a reversible transition matrix within the rounding of the rows, or nil if it finds none.
@@ -72,75 +96,64 @@ func (m mender) reversibleNear(rows [][]Cell) [][]Cell {
 	}
 	// Where ties were all that was missing, the entries that are equal can stay so.
 	if isReversible(rows) {
-		m.fixSums(rows)
+		for i, row := range rows {
+			rows[i], _ = m.withSumOne(row, i)
+		}
 		return rows
 	}
 	return reversible
 }
 
-// withSimpleFractions turns 0.3333333333333333 into 1/3, in each row that then sums to exactly 1.
-// It also reports whether no long decimal is left.
-func (m mender) withSimpleFractions(rows [][]Cell) (out [][]Cell, simple bool) {
-	const maxRemembered = 1 << 16
-	fractions := map[*big.Rat]*big.Rat{} // so that equal entries go on sharing their value
-	out, simple = slices.Clone(rows), true
-	for i, row := range rows {
-		if m.off[i] {
-			simple = false
-			continue
-		}
-		guess := slices.Clone(row)
-		long, recovered := 0, 0
-		for k, c := range row {
-			if m.rounding.isShort(c.Value) {
-				continue
+// simpleRow turns 0.3333333333333333 into 1/3, if each long decimal of the row is such a fraction and it then sums
+// to exactly 1. It reports whether no long decimal is left. Equal entries go on sharing their value, through known.
+func (m mender) simpleRow(row []Cell, known map[*big.Rat]*big.Rat) (out []Cell, simple bool) {
+	out = slices.Clone(row)
+	changed := false
+	for k, c := range row {
+		value, found := known[c.Value]
+		if !found {
+			value = c.Value
+			if !m.rounding.isShort(value) {
+				value = simpleFraction(m.rounding.convergent(fraction.Float(value)))
 			}
-			long++
-			value, known := fractions[c.Value]
-			if !known {
-				value = m.rounding.simpleFraction(c.Value)
-				if len(fractions) < maxRemembered {
-					fractions[c.Value] = value
-				}
-			}
-			if value != nil {
-				guess[k].Value = value
-				recovered++
+			if len(known) < maxShared {
+				known[c.Value] = value
 			}
 		}
-		if recovered > 0 && isOne(sum(guess)) {
-			out[i] = guess
-			long -= recovered
+		if value == nil {
+			return row, false
 		}
-		simple = simple && long == 0
+		out[k].Value = value
+		changed = changed || value != c.Value
 	}
-	return out, simple
+	if changed && !isOne(sum(out)) {
+		return row, false
+	}
+	return out, true
 }
 
-// fixSums replaces each row that does not sum to 1, and reports whether there was one. The diagonal takes up
-// the difference where that is slight, which keeps tiny rates and symmetry as they are. Otherwise the row is rescaled.
-func (m mender) fixSums(rows [][]Cell) (changed bool) {
-	const leastDiagonal = 1e-3
-	for i, row := range rows {
-		excess := excessOverOne(row)
-		if excess.Sign() == 0 {
-			continue
-		}
-		changed = true
-		k, found := findColumn(row, i)
-		diagonal := 0.0
-		if found {
-			diagonal = fraction.Float(row[k].Value)
-		}
-		slight := max(printingError, 2*m.rounding.of(diagonal))
-		if diagonal < leastDiagonal || math.Abs(fraction.Float(excess)) > slight {
-			rows[i] = rescaled(row)
-			continue
-		}
-		rows[i] = slices.Clone(row)
-		rows[i][k].Value = excess.Sub(row[k].Value, excess)
+// leastDiagonal is the least entry that takes up what its row misses.
+const leastDiagonal = 1e-3
+
+// withSumOne returns row i with a sum of 1, and reports whether it had another. The diagonal takes up the
+// difference where that is slight, which keeps tiny rates and symmetry as they are. Otherwise the row is rescaled.
+func (m mender) withSumOne(row []Cell, i int) (out []Cell, changed bool) {
+	excess := excessOverOne(row)
+	if excess.Sign() == 0 {
+		return row, false
 	}
-	return changed
+	k, found := findColumn(row, i)
+	diagonal := 0.0
+	if found {
+		diagonal = fraction.Float(row[k].Value)
+	}
+	slight := max(printingError, 2*m.rounding.of(diagonal))
+	if diagonal < leastDiagonal || math.Abs(fraction.Float(excess)) > slight {
+		return rescaled(row), true
+	}
+	out = slices.Clone(row)
+	out[k].Value = excess.Sub(row[k].Value, excess)
+	return out, true
 }
 
 // excessOverOne returns the sum of a row, less 1.
@@ -167,6 +180,21 @@ func rescaled(row []Cell) []Cell {
 
 // A move is the largest change of an entry, and the largest as a share of the entry.
 type move struct{ absolute, relative float64 }
+
+// include counts the change of an entry x > 0.
+func (m *move) include(x, change float64) {
+	change = math.Abs(change)
+	if change > m.absolute {
+		m.absolute = change
+	}
+	if change > m.relative*x {
+		m.relative = change / x
+	}
+}
+
+func (m move) orLarger(other move) move {
+	return move{max(m.absolute, other.absolute), max(m.relative, other.relative)}
+}
 
 // roundingUp is a factor that makes two digits round up.
 const roundingUp = 1.05

@@ -91,6 +91,9 @@ func readNumbers[T arrayNumber](r *npy.Reader, a *array) error {
 	var elements []T
 	a.float = func(k int) float64 { return float64(elements[k]) }
 	a.spell = func(k int) string { return fmt.Sprint(elements[k]) }
+	if a.dtype == "f8" { // the same, sooner
+		a.spell = func(k int) string { return strconv.FormatFloat(float64(elements[k]), 'g', -1, 64) }
+	}
 	return r.Read(&elements)
 }
 
@@ -122,14 +125,11 @@ func newArrayTable(rows, cols int64, elements *array, format string) (*arrayTabl
 	if elements.float == nil {
 		return nil, errors.New("the array holds text, not numbers")
 	}
-	if err := checkMatrixSize(rows, cols, int64(elements.size)); err != nil {
-		return nil, err
-	}
 	if elements.dtype == "f4" {
 		format = float32Format + format
 	}
-	t := Table{Rows: make([][]Cell, rows), Cols: int(cols), Format: format, fractions: elements.dtype[0] != 'f'}
-	return &arrayTable{Table: t, elements: elements}, nil
+	t := &arrayTable{Table: Table{Format: format, fractions: elements.dtype[0] != 'f'}, elements: elements}
+	return t, t.startEntries(rows, cols, int64(elements.size))
 }
 
 // put adds the element k to row i and column j, which are within the table. A row's columns may come in any order.
@@ -141,15 +141,14 @@ func (t *arrayTable) put(i, j, k int) error {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return fmt.Errorf("the entry [%d, %d] is %v, which is not a finite number", i, j, x)
 	}
-	value, err := t.numbers.parse(t.elements.spell(k))
-	t.Rows[i] = append(t.Rows[i], Cell{int32(j), value})
+	value, err := t.packed.parse(t.elements.spell(k), &t.numbers)
+	t.packed.add(i, j, value)
 	return err
 }
 
 // finish returns the table, without the array behind it.
 func (t *arrayTable) finish(kind string) *Table {
-	t.mergeRepeats(t.elements.dtype != "b1")
-	t.describeAs(kind)
+	t.finishEntries(kind, t.elements.dtype != "b1")
 	table := t.Table
 	return &table
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -86,7 +87,11 @@ func decode(file io.ReadCloser) (io.ReadCloser, error) {
 			return nil, errors.New("this is not text but " + b.what)
 		}
 	}
-	text := &guard{r: &newlines{r: transform.NewReader(in, unicode.BOMOverride(transform.Nop))}}
+	var decoded io.Reader = in
+	if len(head) > 0 && head[0] >= utf8.RuneSelf { // as a byte order mark starts; plain text is spared the copying
+		decoded = transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	}
+	text := &guard{r: &newlines{r: decoded}}
 	return struct {
 		io.Reader
 		io.Closer

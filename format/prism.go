@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -31,8 +30,13 @@ func undeclaredPRISM(text string) *Table {
 		return nil
 	}
 	t, err := readPRISM(text)
-	if err != nil || slices.ContainsFunc(t.Rows, func(row []Cell) bool { return len(row) == 0 }) {
+	if err != nil {
 		return nil
+	}
+	for i := range t.Rows {
+		if t.packed.offsets[i] == t.packed.offsets[i+1] {
+			return nil
+		}
 	}
 	return t
 }
@@ -68,8 +72,7 @@ func readPRISM(text string) (*Table, error) {
 	if p.read < p.promised {
 		return nil, cutShort(lastLine, p.read, p.promised)
 	}
-	p.mergeRepeats(true)
-	p.describeAs("PRISM transition matrix")
+	p.finishEntries("PRISM transition matrix", true)
 	t := p.Table
 	return &t, nil
 }
@@ -83,12 +86,7 @@ func (p *prismReader) sizes(fields []string) error {
 	}
 	states, _ := natural(fields[0])
 	p.promised, _ = natural(fields[1])
-	if err := checkMatrixSize(states, states, p.promised); err != nil {
-		return err
-	}
-	p.Rows = make([][]Cell, states)
-	p.Cols = int(states)
-	return nil
+	return p.startEntries(states, states, p.promised)
 }
 
 func (p *prismReader) transition(fields []string) error {
@@ -107,11 +105,11 @@ func (p *prismReader) transition(fields []string) error {
 		}
 		states[k] = state
 	}
-	value, err := p.numbers.parse(fields[2])
+	value, err := p.packed.parse(fields[2], &p.numbers)
 	if err != nil {
 		return err
 	}
 	p.fractions = p.fractions || strings.Contains(fields[2], "/")
-	p.Rows[states[0]] = append(p.Rows[states[0]], Cell{int32(states[1]), value})
+	p.packed.add(int(states[0]), int(states[1]), value)
 	return nil
 }

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -9,16 +11,42 @@ import (
 // ReadTable reads delimited text, a workbook (.xlsx), a NumPy file (.npy, .npz), Matrix Market or
 // PRISM's .tra. The name is for messages, and its ending may mark a .tra file.
 func ReadTable(r io.Reader, name string, opts TableOptions) (*Table, error) {
-	s, err := readSource(r, opts.Sheet)
+	t, err := readPacked(r, name, opts)
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, err
 	}
-	t, err := s.table(name, opts)
+	return t.unpack(), nil
+}
+
+// readPacked is [ReadTable], except that it may leave the entries packed.
+func readPacked(r io.Reader, name string, opts TableOptions) (*Table, error) {
+	t, err := readByFormat(r, name, opts)
 	if err != nil {
 		return nil, inFile(name, err)
 	}
 	t.name = name
 	return t, nil
+}
+
+// readByFormat reads Matrix Market as it streams by, and any other file whole.
+func readByFormat(r io.Reader, name string, opts TableOptions) (*Table, error) {
+	if _, binary := r.(binaryFile); !binary && opts.Sheet == "" {
+		const bannerLength = 32
+		in := bufio.NewReader(r)
+		head, err := in.Peek(bannerLength)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		if isMatrixMarket(string(head)) {
+			return streamMatrixMarket(&newlines{r: in})
+		}
+		r = in
+	}
+	s, err := readSource(r, opts.Sheet)
+	if err != nil {
+		return nil, err
+	}
+	return s.table(name, opts)
 }
 
 // table reads the source by its format.

@@ -173,26 +173,34 @@ func (r rounding) isShort(value *big.Rat) bool {
 	return digits <= fullDigits/2
 }
 
-// simpleFraction returns the first convergent p/q of a decimal that agrees with it to 14 digits, or
-// to within a coarser rounding. It returns nil if p·q is so large that this could be chance.
-func (r rounding) simpleFraction(value *big.Rat) *big.Rat {
+// convergent returns the first convergent p/q of x > 0 that agrees with it to 14 digits, or to
+// within a coarser rounding. It returns q = 0 if p·q is so large that this could be chance.
+func (r rounding) convergent(x float64) (p, q float64) {
 	const chance = 1e-3
-	x := fraction.Float(value)
 	tolerance := 1e-14 * x
 	if r.coarse() {
 		tolerance = r.of(x)
 	}
+	largest := chance * x / tolerance
 	p, q, previousP, previousQ := 1.0, 0.0, 0.0, 1.0
 	for rest := x; ; {
 		whole := math.Floor(rest)
 		p, previousP = whole*p+previousP, p
 		q, previousQ = whole*q+previousQ, q
-		if !(max(p, 1)*q <= chance*x/tolerance) {
-			return nil
+		if !(max(p, 1)*q <= largest) {
+			return 0, 0
 		}
 		if p > 0 && math.Abs(p/q-x) <= tolerance {
-			return big.NewRat(int64(p), int64(q))
+			return p, q
 		}
 		rest = 1 / (rest - whole)
 	}
+}
+
+// simpleFraction returns a convergent as a fraction, or nil if there is none. A convergent is in lowest terms.
+func simpleFraction(p, q float64) *big.Rat {
+	if q == 0 {
+		return nil
+	}
+	return fraction.Lowest(uint64(p), uint64(q))
 }

@@ -65,8 +65,10 @@ func readWhole(r io.Reader) (string, error) {
 			return "", err
 		}
 	}
-	return "", fmt.Errorf("the text is longer than the limit of %d MiB", maxText>>20)
+	return "", errTooLong
 }
+
+var errTooLong = fmt.Errorf("the text is longer than the limit of %d MiB", maxText>>20)
 
 // readText returns all of a file as text, with every line ending as "\n". A sheet becomes CSV, and
 // so does a dense array that is not square, since that is a list of records. Any other NumPy matrix
@@ -76,7 +78,7 @@ func readText(r io.Reader, sheet string) (string, error) {
 	if err != nil || s.matrix == nil {
 		return s.text, err
 	}
-	t := s.matrix
+	t := s.matrix.unpack()
 	m := Matrix{Rows: len(t.Rows), Cols: t.Cols, Row: func(i int) []Cell { return t.Rows[i] }}
 	var text strings.Builder
 	if s.dense && m.Rows != m.Cols {

@@ -3,43 +3,28 @@ package format
 import (
 	"errors"
 	"fmt"
-	"math/big"
-	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
 // This file has what the formats share that list a matrix entry by entry.
 
-// mergeRepeats sorts the rows, and leaves one entry for each cell. If add is set that is
-// the sum of the cell's entries, as in SciPy.
-func (t *Table) mergeRepeats(add bool) {
-	repeats := 0
-	for i, row := range t.Rows {
-		slices.SortFunc(row, byColumn)
-		merged := row[:0]
-		for _, c := range row {
-			if last := len(merged) - 1; last < 0 || merged[last].Col != c.Col {
-				merged = append(merged, c)
-			} else if add {
-				repeats++
-				merged[last].Value = new(big.Rat).Add(merged[last].Value, c.Value)
-			}
-		}
-		t.Rows[i] = slices.DeleteFunc(merged, func(c Cell) bool { return c.Value.Sign() == 0 })
+// startEntries gives the table its size, and room for the entries that a header promises.
+func (t *Table) startEntries(rows, cols, entries int64) error {
+	if err := checkMatrixSize(rows, cols, entries); err != nil {
+		return err
 	}
-	if repeats > 0 {
-		t.Notes = append(t.Notes, "entries for the same cell were added up: "+phrase.Count(repeats, "repeat"))
-	}
+	t.Rows, t.Cols, t.packed = make([][]Cell, rows), int(cols), newPackedRows(int(entries))
+	return nil
 }
 
-// describeAs sets the Reading of a table that is the given kind of thing.
-func (t *Table) describeAs(kind string) {
-	nonzeros := 0
-	for _, row := range t.Rows {
-		nonzeros += len(row)
+// finishEntries sorts the entries into rows, and sets the Reading of a table that is the given
+// kind of thing. If add is set, the entries for one cell add up.
+func (t *Table) finishEntries(kind string, add bool) {
+	if repeats := t.packed.compress(len(t.Rows), add); repeats > 0 {
+		t.Notes = append(t.Notes, "entries for the same cell were added up: "+phrase.Count(repeats, "repeat"))
 	}
-	t.Reading = fmt.Sprintf("%d×%d %s, %s", len(t.Rows), t.Cols, kind, phrase.Count(nonzeros, "nonzero cell"))
+	t.Reading = fmt.Sprintf("%d×%d %s, %s", len(t.Rows), t.Cols, kind, phrase.Count(len(t.packed.cols), "nonzero cell"))
 }
 
 func cutShort(line int, read, promised int64) error {

@@ -40,6 +40,9 @@ type TableOptions struct {
 	Sheet    string   // the sheet of a workbook, if several hold data
 	Square   bool     // a square matrix is wanted, so its shape tells names from numbers
 	Factors  []string // in long form, the two columns to cross-tabulate
+
+	packed      bool // the entries may be left packed
+	mayLackRows bool // the square matrix may lack some rows, so its shape rules out no layout
 }
 
 // Cell is an entry of a row that is not 0. Cells share their values: do not change one.
@@ -62,6 +65,8 @@ type Table struct {
 	fractions bool
 	name      string // of the file
 	lines     []int  // of the rows, where each has one
+	// packed, while a file is being read, may hold the entries. Then the Rows are all empty.
+	packed *packedRows
 }
 
 func (d delimited) formatName() string {
@@ -120,11 +125,11 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 	case len(left) != 1:
 		return s.doubt(left, opts)
 	}
-	return t.readLayout(s, left[0], opts.Decimal)
+	return t.readLayout(s, left[0], opts)
 }
 
 // readLayout takes the names and the numbers from where a layout has them.
-func (t *Table) readLayout(s *sheet, l layout, decimal byte) error {
+func (t *Table) readLayout(s *sheet, l layout, opts TableOptions) error {
 	header := No
 	if l.header {
 		header = Yes
@@ -154,7 +159,10 @@ func (t *Table) readLayout(s *sheet, l layout, decimal byte) error {
 			t.Reading += fmt.Sprintf(", rows named by column %d", skip)
 		}
 	}
-	return t.fill(body, skip, s.separator, decimal)
+	if opts.packed && t.pack(body, skip, s.separator, opts.Decimal) {
+		return nil
+	}
+	return t.fill(body, skip, s.separator, opts.Decimal)
 }
 
 // ownNames copies names out of the file's text, so that it can be freed.

@@ -20,7 +20,10 @@ type Entry struct {
 }
 
 // Matrix is the chain of a stochastic matrix, reversible or not.
-type Matrix struct{ rows }
+type Matrix struct {
+	rows
+	table *chain.Table
+}
 
 // Sparse returns the chain that steps from state x as entries[x] says. A row's
 // entries may come in any order, must not be negative and must sum to exactly 1.
@@ -30,10 +33,9 @@ func Sparse(entries [][]Entry, names []string) (*Matrix, error) {
 	if err := checkNames(n, names); err != nil {
 		return nil, err
 	}
-	m := &Matrix{rows{space: space.NewNamed(n, names), offsets: make([]int, 1, n+1)}}
-	var weights []*big.Rat
+	var values []*big.Rat
+	table := &chain.Table{Offsets: make([]int, 1, n+1), Exact: func(_, entry int) *big.Rat { return values[entry] }}
 	var row []Entry
-	uniform := true
 	for x := range entries {
 		row = append(row[:0], entries[x]...)
 		slices.SortFunc(row, func(a, b Entry) int { return cmp.Compare(a.To, b.To) })
@@ -42,17 +44,55 @@ func Sparse(entries [][]Entry, names []string) (*Matrix, error) {
 		}
 		for _, e := range row {
 			if e.Prob.Sign() > 0 {
-				m.targets, weights = append(m.targets, int32(e.To)), append(weights, e.Prob)
-				uniform = uniform && fraction.Same(e.Prob, weights[m.offsets[x]])
+				values = append(values, e.Prob)
+				table.Targets = append(table.Targets, int32(e.To))
+				table.Floats = append(table.Floats, fraction.Float(e.Prob))
 			}
 		}
-		m.offsets = append(m.offsets, len(m.targets))
+		table.Offsets = append(table.Offsets, len(values))
 	}
-	if !uniform {
-		m.weigh(weights, chain.NewLaw)
-	}
-	return m, nil
+	return newMatrix(table, names), nil
 }
+
+// FromTable returns the chain of a table, which it keeps. The table must be as [chain.Table]
+// describes. That is not checked, since it would take a fraction for each entry.
+func FromTable(table *chain.Table, names []string) (*Matrix, error) {
+	if err := checkNames(max(0, len(table.Offsets)-1), names); err != nil {
+		return nil, err
+	}
+	return newMatrix(table, names), nil
+}
+
+func newMatrix(table *chain.Table, names []string) *Matrix {
+	m := &Matrix{rows: rows{offsets: table.Offsets, targets: table.Targets}, table: table}
+	m.space = space.NewNamed(m.len(), names)
+	if !m.hasUniformRows() {
+		m.setLaws(func(x int) *chain.Weights {
+			var law []*big.Rat
+			for e := m.offsets[x]; e < m.offsets[x+1]; e++ {
+				law = append(law, table.Exact(x, e))
+			}
+			return chain.NewLaw(law)
+		})
+	}
+	return m
+}
+
+// hasUniformRows says whether the entries of each row are all equal.
+func (m *Matrix) hasUniformRows() bool {
+	for x := range m.len() {
+		first := m.table.Exact(x, m.offsets[x])
+		for e := m.offsets[x] + 1; e < m.offsets[x+1]; e++ {
+			if !fraction.Same(m.table.Exact(x, e), first) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Table implements [chain.Tabulated].
+func (m *Matrix) Table() *chain.Table { return m.table }
 
 // Dense is [Sparse] for a square matrix, in which nil stands for 0.
 func Dense(matrix [][]*big.Rat, names []string) (*Matrix, error) {
@@ -62,7 +102,8 @@ func Dense(matrix [][]*big.Rat, names []string) (*Matrix, error) {
 	entries := make([][]Entry, len(matrix))
 	for x, row := range matrix {
 		if len(row) != len(matrix) {
-			return nil, fmt.Errorf("the row of state %s has %d entries, but there are %d rows", graphs.Labels(names).At(x), len(row), len(matrix))
+			return nil, fmt.Errorf("the row of state %s has %d entries, but there are %d rows",
+				graphs.Labels(names).At(x), len(row), len(matrix))
 		}
 		for y, p := range row {
 			if p != nil && p.Sign() != 0 {

@@ -12,13 +12,13 @@ import (
 	"github.com/oddwalk/oddwalk/chain/space"
 )
 
-// rows is a chain that steps from x to one of targets(x), in proportion to weights(x).
+// rows is a chain that steps from x to one of the targets in its row.
 type rows struct {
 	space   *space.Named
 	offsets []int
 	targets []int32
-	weights []*big.Rat // beside the targets; nil if all are equal
-	compile func([]*big.Rat) *chain.Weights
+	weights []*big.Rat                 // beside the targets, if they were given so
+	compile func(x int) *chain.Weights // the law on the targets of x; nil if each row's are equally likely
 	laws    []atomic.Pointer[chain.Weights]
 }
 
@@ -26,8 +26,16 @@ func (r *rows) len() int { return len(r.offsets) - 1 }
 
 func (r *rows) row(x int) []int32 { return r.targets[r.offsets[x]:r.offsets[x+1]] }
 
+// setLaws says how to compile the law of a row.
+func (r *rows) setLaws(compile func(x int) *chain.Weights) {
+	r.compile = compile
+	r.laws = make([]atomic.Pointer[chain.Weights], r.len())
+}
+
+// weigh makes each step's probability proportional to the weight beside its target.
 func (r *rows) weigh(weights []*big.Rat, compile func([]*big.Rat) *chain.Weights) {
-	r.weights, r.compile, r.laws = weights, compile, make([]atomic.Pointer[chain.Weights], r.len())
+	r.weights = weights
+	r.setLaws(func(x int) *chain.Weights { return compile(weights[r.offsets[x]:r.offsets[x+1]]) })
 }
 
 // law compiles a row when it is first needed, since a run on a large instance may
@@ -35,7 +43,7 @@ func (r *rows) weigh(weights []*big.Rat, compile func([]*big.Rat) *chain.Weights
 func (r *rows) law(x int) *chain.Weights {
 	law := r.laws[x].Load()
 	if law == nil {
-		law = r.compile(r.weights[r.offsets[x]:r.offsets[x+1]])
+		law = r.compile(x)
 		r.laws[x].Store(law)
 	}
 	return law
@@ -72,7 +80,8 @@ func (r *rows) farthest(x int) int {
 	for i := 0; i < len(queue); i++ {
 		for _, y := range r.row(int(queue[i])) {
 			if !seen[y] {
-				seen[y], queue = true, append(queue, y)
+				seen[y] = true
+				queue = append(queue, y)
 			}
 		}
 	}
@@ -109,7 +118,7 @@ func (w *walker) Load(s chain.State) { w.at = s.At(0) }
 func (w *walker) Step(_ chain.Site, dice *chain.Dice, move chain.Move) chain.Move {
 	row := w.rows.row(w.at)
 	var next int
-	if w.rows.weights == nil {
+	if w.rows.compile == nil {
 		next = int(row[dice.Pick(len(row))])
 	} else {
 		next = int(row[dice.Choose(w.rows.law(w.at))])

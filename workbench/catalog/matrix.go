@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"io"
+
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/format"
@@ -36,51 +38,68 @@ and each row must sum to 1. With --rates the entries are rates, and times are in
 	Example: "--matrix '[1/2 1/2; 1/4 3/4]'",
 	params:  matrixParams,
 	build: func(b *builder) (chain.Chain, error) {
-		t, err := b.stochastic()
+		file, err := b.chainFile()
 		if err != nil {
 			return nil, err
 		}
-		rows := make([][]explicit.Entry, len(t.Rows))
-		for x, row := range t.Rows {
-			rows[x] = make([]explicit.Entry, len(row))
-			for k, cell := range row {
-				rows[x][k] = explicit.Entry{To: int(cell.Col), Prob: cell.Value}
-			}
-		}
-		return explicit.Sparse(rows, t.RowNames)
+		return explicit.FromTable(file.Steps, file.Names)
 	},
 }
 
-// stochastic reads --matrix, and makes its rows sum to exactly 1.
+// stochastic returns --matrix as a table of fractions.
 func (b *builder) stochastic() (*format.Table, error) {
-	opts := format.TransitionOptions{Normalize: b.has(normalizeParam), Absorbing: b.has(absorbingParam)}
+	file, err := b.chainFile()
+	if err != nil {
+		return nil, err
+	}
+	return file.Table(), nil
+}
+
+// chainFile reads --matrix, and makes its rows sum to exactly 1.
+func (b *builder) chainFile() (*format.Chain, error) {
+	opts, err := b.chainOptions()
+	if err != nil {
+		return nil, err
+	}
+	name, err := b.text(matrixParam)
+	if err != nil {
+		return nil, err
+	}
+	var file *format.Chain
+	err = b.read(name, func(r io.Reader, layout format.TableOptions) (err error) {
+		opts.TableOptions = layout
+		file, err = format.ReadChain(r, name, opts)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := literal(name); ok {
+		file.Reading = ""
+	}
+	b.recordFile(file.Format, file.Reading, file.Notes)
+	b.fromTable = true
+	b.Rate = file.Rate
+	if b.Rate != nil {
+		b.Readings = append(b.Readings, "rates Q, uniformised as P = I + Q/q with q = "+b.Rate.RatString())
+	}
+	return file, nil
+}
+
+func (b *builder) chainOptions() (opts format.ChainOptions, err error) {
+	opts.Normalize = b.has(normalizeParam)
+	opts.Absorbing = b.has(absorbingParam)
+	opts.Rates = b.has(ratesParam)
 	switch {
-	case b.has(ratesParam) && (b.has(lazy) || b.has(hold)):
-		return nil, flagErrorf("a chain in continuous time has no steps to hold: give --%s without --%s and --%s",
+	case opts.Rates && (b.has(lazy) || b.has(hold)):
+		err = flagErrorf("a chain in continuous time has no steps to hold: give --%s without --%s and --%s",
 			ratesParam.Name, lazy.Name, hold.Name)
 	case b.has(transposeParam) && b.has(byRowsParam):
-		return nil, flagErrorf("give --%s or --%s, not both", transposeParam.Name, byRowsParam.Name)
+		err = flagErrorf("give --%s or --%s, not both", transposeParam.Name, byRowsParam.Name)
 	case b.has(transposeParam):
 		opts.Transpose = format.Yes
 	case b.has(byRowsParam):
 		opts.Transpose = format.No
 	}
-	table, err := b.tableFile(matrixParam, true)
-	if err != nil {
-		return nil, err
-	}
-	readingNotes := len(table.Notes)
-	if b.has(ratesParam) {
-		table, b.Rate, err = table.Uniformised(opts)
-	} else {
-		table, err = table.Transitions(opts)
-	}
-	if err != nil {
-		return nil, WithAnswers(err)
-	}
-	if b.Rate != nil {
-		b.Readings = append(b.Readings, "rates Q in continuous time, uniformised as P = I + Q/q with q = "+b.Rate.RatString())
-	}
-	b.Notes = append(b.Notes, table.Notes[readingNotes:]...)
-	return table, nil
+	return opts, err
 }

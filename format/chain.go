@@ -1,0 +1,81 @@
+package format
+
+import (
+	"io"
+	"math/big"
+
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/graphs"
+)
+
+// A Chain is a transition matrix from a file, in a form that holds millions of entries.
+type Chain struct {
+	Steps *chain.Table
+	Names graphs.Labels // of the states; nil if the file has none
+	Rate  *big.Rat      // as [Table.Uniformised] gives it; nil unless the file holds rates
+
+	Format, Reading string // as in a [Table]
+	Notes           []string
+}
+
+// ChainOptions say how a file is to be read as a chain.
+type ChainOptions struct {
+	TableOptions
+	TransitionOptions
+	Rates bool // the file holds a generator
+}
+
+// ReadChain gives the result of [ReadTable] and then [Table.Transitions], or [Table.Uniformised] for rates.
+// Where a file holds decimals that need little mending, it makes no fraction until one is asked for.
+func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
+	opts.Square = true
+	opts.packed = true
+	opts.mayLackRows = opts.Absorbing
+	t, err := readPacked(r, name, opts.TableOptions)
+	if err != nil {
+		return nil, err
+	}
+	c := &Chain{Format: t.Format, Reading: t.Reading}
+	if opts.Rates {
+		t, c.Rate, err = t.unpack().Uniformised(opts.TransitionOptions)
+	} else if c.fromDecimals(t, opts.Transpose == Yes) {
+		return c, nil
+	} else {
+		t, err = t.unpack().Transitions(opts.TransitionOptions)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Steps, c.Names, c.Notes = stepsOf(t.Rows), t.RowNames, t.Notes
+	return c, nil
+}
+
+func stepsOf(rows [][]Cell) *chain.Table {
+	var values []*big.Rat
+	steps := &chain.Table{Offsets: []int{0}, Exact: func(_, entry int) *big.Rat { return values[entry] }}
+	for _, row := range rows {
+		for _, c := range row {
+			values = append(values, c.Value)
+			steps.Targets = append(steps.Targets, c.Col)
+			steps.Floats = append(steps.Floats, fraction.Float(c.Value))
+		}
+		steps.Offsets = append(steps.Offsets, len(values))
+	}
+	return steps
+}
+
+// Table returns the matrix with a fraction for each entry.
+func (c *Chain) Table() *Table {
+	n := len(c.Steps.Offsets) - 1
+	t := &Table{
+		Rows: make([][]Cell, n), Cols: n, RowNames: c.Names, ColNames: c.Names,
+		Format: c.Format, Reading: c.Reading, Notes: c.Notes,
+	}
+	for x := range n {
+		for e := c.Steps.Offsets[x]; e < c.Steps.Offsets[x+1]; e++ {
+			t.Rows[x] = append(t.Rows[x], Cell{c.Steps.Targets[e], c.Steps.Exact(x, e)})
+		}
+	}
+	return t
+}

@@ -1,0 +1,227 @@
+package format
+
+import (
+	"math"
+	"math/big"
+	"slices"
+	"sort"
+)
+
+// notDecimal is the exponent of an entry that is no short positive decimal. Its digits are its place in a list.
+const notDecimal = math.MaxInt16
+
+// maxShared is the most distinct entries whose fractions are remembered, so that equal entries share one.
+const maxShared = 1 << 16
+
+// packedRows holds the entries of a matrix exactly, in 14 bytes each. They are added in
+// any order, and [packedRows.compress] then sorts them into rows.
+type packedRows struct {
+	rows    []int32 // by entry, until they are compressed
+	offsets []int   // after that, row i has the entries offsets[i] to offsets[i+1]−1
+
+	cols      []int32
+	digits    []uint64
+	exponents []int16
+	others    []*big.Rat // the values that are notDecimal
+}
+
+// newPackedRows makes room for so many entries. Room that is never written to costs no memory.
+func newPackedRows(entries int) *packedRows {
+	return &packedRows{
+		rows: make([]int32, 0, entries), cols: make([]int32, 0, entries),
+		digits: make([]uint64, 0, entries), exponents: make([]int16, 0, entries),
+	}
+}
+
+// add adds an entry to row i and column j, unless it is 0.
+func (p *packedRows) add(i, j int, d decimal) {
+	if d.digits == 0 && d.exponent != notDecimal {
+		return
+	}
+	p.rows = append(p.rows, int32(i))
+	p.cols = append(p.cols, int32(j))
+	p.digits = append(p.digits, d.digits)
+	p.exponents = append(p.exponents, d.exponent)
+}
+
+// hold returns the decimal that stands for any value in these rows.
+func (p *packedRows) hold(value *big.Rat) decimal {
+	if value.Sign() == 0 {
+		return decimal{}
+	}
+	p.others = append(p.others, value)
+	return decimal{uint64(len(p.others) - 1), notDecimal}
+}
+
+// parse returns the decimal that stands for a number in these rows.
+func (p *packedRows) parse(text string, general *numbers) (decimal, error) {
+	if d, ok := wholeDecimal(text); ok {
+		return d, nil
+	}
+	value, err := general.parse(text)
+	if err != nil {
+		return decimal{}, err
+	}
+	return p.hold(value), nil
+}
+
+// value returns the number for which a decimal stands. It must not be changed.
+func (p *packedRows) value(d decimal) *big.Rat {
+	if d.exponent == notDecimal {
+		return p.others[d.digits]
+	}
+	return d.rat()
+}
+
+func (p *packedRows) at(e int) decimal { return decimal{p.digits[e], p.exponents[e]} }
+
+func (p *packedRows) set(e int, col int32, d decimal) {
+	p.cols[e], p.digits[e], p.exponents[e] = col, d.digits, d.exponent
+}
+
+// compress sorts the entries into so many rows, and leaves one for each cell. If add is set that
+// is the sum of the cell's entries, as in SciPy, and the result is the number of additions.
+func (p *packedRows) compress(rows int, add bool) (repeats int) {
+	p.sortByRow(rows)
+	kept := 0
+	for i := range rows {
+		start, end := p.offsets[i], p.offsets[i+1]
+		if !slices.IsSorted(p.cols[start:end]) {
+			sort.Sort(packedRow{p, start, end})
+		}
+		p.offsets[i] = kept
+		for e := start; e < end; {
+			col, d := p.cols[e], p.at(e)
+			for e++; e < end && p.cols[e] == col; e++ {
+				if add {
+					d = p.hold(new(big.Rat).Add(p.value(d), p.value(p.at(e))))
+					repeats++
+				}
+			}
+			if d != (decimal{}) {
+				p.set(kept, col, d)
+				kept++
+			}
+		}
+	}
+	p.offsets[rows] = kept
+	p.cols, p.digits, p.exponents = p.cols[:kept], p.digits[:kept], p.exponents[:kept]
+	return repeats
+}
+
+// sortByRow is a counting sort, which sets the offsets.
+func (p *packedRows) sortByRow(rows int) {
+	p.offsets = make([]int, rows+1)
+	for _, i := range p.rows {
+		p.offsets[i+1]++
+	}
+	for i := range rows {
+		p.offsets[i+1] += p.offsets[i]
+	}
+	if !slices.IsSorted(p.rows) {
+		next := slices.Clone(p.offsets)
+		places := p.rows // each is overwritten once it has been read
+		for e, i := range p.rows {
+			places[e] = int32(next[i])
+			next[i]++
+		}
+		p.cols = moved(p.cols, places)
+		p.digits = moved(p.digits, places)
+		p.exponents = moved(p.exponents, places)
+	}
+	p.rows = nil
+}
+
+// moved returns a list with each element at its given place.
+func moved[T any](list []T, places []int32) []T {
+	out := make([]T, len(list))
+	for e, place := range places {
+		out[place] = list[e]
+	}
+	return out
+}
+
+// A packedRow sorts some entries by column.
+type packedRow struct {
+	*packedRows
+	start, end int
+}
+
+func (r packedRow) Len() int           { return r.end - r.start }
+func (r packedRow) Less(a, b int) bool { return r.cols[r.start+a] < r.cols[r.start+b] }
+
+func (r packedRow) Swap(a, b int) {
+	a, b = r.start+a, r.start+b
+	col, d := r.cols[a], r.at(a)
+	r.set(a, r.cols[b], r.at(b))
+	r.set(b, col, d)
+}
+
+// transposed returns the compressed transpose of a square matrix.
+func (p *packedRows) transposed() *packedRows {
+	n := len(p.offsets) - 1
+	out := newPackedRows(len(p.cols))
+	out.others = p.others
+	for i := range n {
+		for e := p.offsets[i]; e < p.offsets[i+1]; e++ {
+			out.add(int(p.cols[e]), i, p.at(e))
+		}
+	}
+	out.compress(n, false)
+	return out
+}
+
+// cells returns row i as fractions. Equal entries share the one in known, to which it adds.
+func (p *packedRows) cells(i int, known map[decimal]*big.Rat) []Cell {
+	row := slices.Grow([]Cell(nil), p.offsets[i+1]-p.offsets[i])
+	for e := p.offsets[i]; e < p.offsets[i+1]; e++ {
+		d := p.at(e)
+		value := known[d]
+		if value == nil {
+			value = p.value(d)
+			if len(known) < maxShared {
+				known[d] = value
+			}
+		}
+		row = append(row, Cell{p.cols[e], value})
+	}
+	return row
+}
+
+// unpack gives a table its Rows, if it was read packed.
+func (t *Table) unpack() *Table {
+	if t.packed == nil {
+		return t
+	}
+	known := map[decimal]*big.Rat{}
+	for i := range t.Rows {
+		if row := t.packed.cells(i, known); row != nil {
+			t.Rows[i] = row
+		}
+	}
+	t.packed = nil
+	return t
+}
+
+// pack is [Table.fill] for plain decimals with no totals among them. It reports whether that is what the rows hold.
+func (t *Table) pack(body []record, skip int, separator, mark byte) bool {
+	pointMayGroup := separator == ';' && mark != '.' || mark == ','
+	if pointMayGroup || slices.ContainsFunc(slices.Concat(t.RowNames, t.ColNames), isTotal) {
+		return false
+	}
+	p := newPackedRows(len(body) * t.Cols)
+	lines := make([]int, len(body))
+	for i, row := range body {
+		lines[i] = row.line
+		for j, field := range row.fields[skip:] {
+			d, ok := wholeDecimal(field)
+			if !ok {
+				return false
+			}
+			p.add(i, j, d)
+		}
+	}
+	p.compress(len(body), false)
+	t.Rows, t.packed, t.lines = make([][]Cell, len(body)), p, lines
+	return true
+}
