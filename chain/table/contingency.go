@@ -10,7 +10,9 @@ import (
 // Contingency returns the chain on tables of counts that chooses two rows and two
 // columns, and redraws that 2×2 block uniformly with its margins kept (Greenhill
 // 2013, §2.3).
-func Contingency(m Margins) (*Chain, error) { return newChain(m, margins.Counts, true, newCounts) }
+func Contingency(m Margins) (*Chain, error) {
+	return newChain(m, margins.Counts, true, func(c *Chain) chain.Walker { return newCounts(c) })
+}
 
 // counts holds every cell, unless a hash table of those that can be filled is smaller.
 type counts struct {
@@ -26,7 +28,7 @@ type counts struct {
 // cachedCells is the size of a table that stays in cache without being warmed.
 const cachedCells = 1 << 14
 
-func newCounts(c *Chain) chain.Walker {
+func newCounts(c *Chain) *counts {
 	w := &counts{rows: c.rows, cols: c.cols, width: c.space.Cols}
 	if cells, _ := c.space.Cells(); cells <= max(cachedCells/16, 6*margins.Support(c.model)) {
 		w.dense = chain.Padded[int](cells)
@@ -43,18 +45,22 @@ func (w *counts) at(cell int) int {
 	return w.sparse.At(cell)
 }
 
-// block returns the cells of the block (a b; c d).
-func (w *counts) block(at chain.Site) (a, b, c, d int) {
+// cells returns the cells of the block (a b; c d) at a site.
+func (w *counts) cells(at chain.Site) (a, b, c, d int) {
 	i, k := w.rows.Nth(at.I)
 	j, l := w.cols.Nth(at.J)
 	return i*w.width + j, i*w.width + l, k*w.width + j, k*w.width + l
 }
 
 func (w *counts) Step(at chain.Site, dice *chain.Dice, move chain.Move) chain.Move {
-	a, b, c, d := w.block(at)
+	a, b, c, d := w.cells(at)
 	down := min(w.at(a), w.at(d))
 	up := min(w.at(b), w.at(c))
-	t := dice.Pick(down+up+1) - down
+	return appendShift(move, a, b, c, d, dice.Pick(down+up+1)-down)
+}
+
+// appendShift appends the move that adds (t −t; −t t) to the block (a b; c d).
+func appendShift(move chain.Move, a, b, c, d, t int) chain.Move {
 	if t == 0 {
 		return move
 	}
@@ -92,7 +98,8 @@ func (w *counts) Warm(sites []chain.Site) {
 	}
 	sum := 0
 	for _, at := range sites {
-		if a, b, c, d := w.block(at); w.dense != nil {
+		a, b, c, d := w.cells(at)
+		if w.dense != nil {
 			sum += w.dense[a] + w.dense[b] + w.dense[c] + w.dense[d]
 		} else {
 			sum += w.sparse.Touch(a) + w.sparse.Touch(b) + w.sparse.Touch(c) + w.sparse.Touch(d)

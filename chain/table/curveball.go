@@ -13,11 +13,18 @@ import (
 // again, uniformly, the columns in which they differ.
 func Curveball(m Margins) (*Chain, error) {
 	c, err := newChain(m, margins.Binary, false, newDealer)
-	if err == nil {
-		c.sites[0], c.sites[1] = c.rows.Grid()
-		c.dealt = margins.Support(c.model) / len(m.Rows)
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	return c.trading(), nil
+}
+
+// trading returns the curveball chain on the states of a chain on 0/1 matrices.
+func (c *Chain) trading() *Chain {
+	trades := &Chain{model: margins.Oriented(c.model), space: c.space, rows: c.rows, newWalker: newDealer}
+	trades.sites[0], trades.sites[1] = c.rows.Grid()
+	trades.stepCost = 1 + margins.Support(c.model)/c.space.Rows/2
+	return trades
 }
 
 // A dealer keeps each row's columns in order, so that two rows can be merged.

@@ -9,9 +9,17 @@ func (c *Chain) Connected() (chain.Chain, string, error) { return c, "", nil }
 // DetailedBalance implements [chain.Balanced].
 func (*Chain) DetailedBalance() {}
 
+// Substitute implements [chain.Substituter].
+func (c *Chain) Substitute() (chain.Chain, string) {
+	if !c.byTrades {
+		return nil, ""
+	}
+	return c.trading(), "the curveball chain"
+}
+
 // Hints implements [chain.Hinter].
 func (c *Chain) Hints() chain.Hints {
 	hints := c.model.Hints()
-	hints.StepCost = 1 + c.dealt/2
+	hints.StepCost = c.stepCost
 	return hints
 }

@@ -18,9 +18,13 @@ func EdgeSwitch(m Margins) (*Chain, error) {
 // BipartiteSwitch returns the chain on 0/1 matrices that chooses two rows and two
 // columns, and flips that block if it is a checkerboard.
 func BipartiteSwitch(m Margins) (*Chain, error) {
-	return newChain(m, margins.Binary, true, func(c *Chain) chain.Walker {
+	c, err := newChain(m, margins.Binary, true, func(c *Chain) chain.Walker {
 		return &checkerboard{c.rows, c.cols, margins.Ones{Lists: margins.NewLists(c.model)}}
 	})
+	if err == nil {
+		c.byTrades = true
+	}
+	return c, err
 }
 
 type checkerboard struct {

@@ -31,7 +31,7 @@ func Of(matrix [][]int) (Margins, error) {
 		}
 		width = len(row)
 	}
-	return Observed(len(matrix), width, chain.FromValues(slices.Concat(matrix...), nil)), nil
+	return Observed(len(matrix), width, chain.FromValues(slices.Concat(matrix...), chain.State{})), nil
 }
 
 type model = margins.Model
@@ -42,14 +42,16 @@ type Chain struct {
 	space      *space.Table
 	rows, cols margins.Pairs
 	sites      [2]int
-	dealt      int // the ones in an average row, if a step deals rows out again
+	stepCost   int // 0 if a step is a simple one
 	newWalker  func(*Chain) chain.Walker
+	byTrades   bool // the law is sampled more quickly by [Curveball]
 }
 
 // newChain returns a chain whose sites are a pair of rows and a pair of columns.
 func newChain(m Margins, shape margins.Shape, transposable bool, newWalker func(*Chain) chain.Walker) (*Chain, error) {
 	states, err := margins.New(margins.Spec{
-		Shape: shape, Rows: m.Rows, Cols: m.Cols, RowNames: m.RowNames, ColNames: m.ColNames, Given: m.Start, Transposable: transposable,
+		Shape: shape, Rows: m.Rows, Cols: m.Cols, RowNames: m.RowNames, ColNames: m.ColNames,
+		Given: m.Start, Transposable: transposable,
 	})
 	if err != nil {
 		return nil, err

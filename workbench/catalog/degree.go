@@ -27,9 +27,10 @@ unordered pair of edges with no common end, and then one of the 3 pairings of th
 ends. Take it unless that would repeat an edge. Give --degrees, or a --graph, which has
 the degrees and is the sampler's start. A degree may be 0. Switches do not keep the two
 sides of a bipartite graph, so a file that declares them needs --one-mode.`,
-	Source:  "Greenhill 2013, §2.1",
-	Example: "--degrees 3,3,2,2,1,1",
-	params:  slices.Concat([]Param{degreesParam, oneModeParam}, graphParams),
+	Source:      "Greenhill 2013, §2.1",
+	Example:     "--degrees 3,3,2,2,1,1",
+	TestExample: "--graph grid:2x3 --statistic triangles --alternative less",
+	params:      slices.Concat([]Param{degreesParam, oneModeParam}, graphParams),
 	build: func(b *builder) (chain.Chain, error) {
 		s, err := b.sequence()
 		if err != nil {
@@ -73,9 +74,10 @@ c→b if the four ends differ and those are absent. That need not connect the st
 --triangles it does: a quarter of the steps choose an arc a→b and then an arc b→c instead,
 and reverse the triangle abc if c→a is present and no reversed arc is. Give --out-degrees
 and --in-degrees, or a directed --graph, which has them and is the sampler's start.`,
-	Source:  "Greenhill 2011, which is reference 8 of Greenhill 2013",
-	Example: "--out-degrees 2,1,1,1 --in-degrees 1,1,1,2",
-	params:  slices.Concat([]Param{outDegreesParam, inDegreesParam, trianglesParam}, graphParams),
+	Source:      "Greenhill 2011, which is reference 8 of Greenhill 2013",
+	Example:     "--out-degrees 2,1,1,1 --in-degrees 1,1,1,2",
+	TestExample: "--graph path:5 --statistic assortativity",
+	params:      slices.Concat([]Param{outDegreesParam, inDegreesParam, trianglesParam}, graphParams),
 	build: func(b *builder) (chain.Chain, error) {
 		s, err := b.directedSequence()
 		if err != nil {

@@ -19,6 +19,8 @@ type Kind struct {
 	Rule    string // the states, their weights and one step
 	Source  string
 	Example string // the flags of a small instance
+	// TestExample is the flags of a small test against the chain's law, if that is a null model.
+	TestExample string
 
 	params []Param
 	build  func(*builder) (chain.Chain, error)

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -41,10 +42,16 @@ var sizes = map[string]struct{ listed, large string }{
 	"script":                 {"--script ../../../../docs/examples/ehrenfest.star --param n=1000", "--script ../../../../docs/examples/top-to-random.star --param n=9"},
 }
 
-func TestEveryChainIsTimed(t *testing.T) {
-	for _, kind := range catalog.Kinds() {
-		if _, ok := sizes[kind.Name]; !ok {
-			t.Errorf("%s has no instances to time", kind.Name)
+// sizesOf returns the flags of a chain's two instances. One that is not named above is timed on its example.
+func sizesOf(kind catalog.Kind) (listed, large string) {
+	own := sizes[kind.Name]
+	return cmp.Or(own.listed, kind.Example), cmp.Or(own.large, kind.Example)
+}
+
+func TestTheTimedChainsExist(t *testing.T) {
+	for name := range sizes {
+		if _, err := catalog.Lookup(name); err != nil {
+			t.Error(err)
 		}
 	}
 }
@@ -81,10 +88,11 @@ func bandMatrix(b *testing.B) string {
 func BenchmarkEnumerate(b *testing.B) {
 	for _, kind := range catalog.Kinds() {
 		b.Run(kind.Name, func(b *testing.B) {
+			listed, _ := sizesOf(kind)
 			transitions := 0
 			for b.Loop() {
 				b.StopTimer()
-				c := build(b, kind.Name, sizes[kind.Name].listed) // anew, since some keep what they compile
+				c := build(b, kind.Name, listed) // anew, since some keep what they compile
 				b.StartTimer()
 				m, err := enumerate.Build(b.Context(), c, enumerate.Options{})
 				if err != nil {
@@ -101,7 +109,8 @@ func BenchmarkEnumerate(b *testing.B) {
 func BenchmarkSteps(b *testing.B) {
 	const batch = 10_000
 	for _, kind := range catalog.Kinds() {
-		for i, flags := range []string{sizes[kind.Name].listed, sizes[kind.Name].large} {
+		listed, large := sizesOf(kind)
+		for i, flags := range []string{listed, large} {
 			b.Run(kind.Name+[]string{"/small", "/large"}[i], func(b *testing.B) {
 				c, rng := build(b, kind.Name, flags), rand.New(rand.NewPCG(1, 2))
 				starter, _ := chain.As[chain.Starter](c)
