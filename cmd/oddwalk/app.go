@@ -55,18 +55,25 @@ func (cmd command) cli(args []string) *cli.Command {
 		return top
 	}
 	top.UsageText = "oddwalk " + cmd.name + " CHAIN [instance flags] [options]"
-	top.Description = fmt.Sprintf("%s\n\nExample: %s\n\nOptions, which follow the chain:", cmd.description, cmd.exampleOn(catalog.Kinds()[0]))
+	top.Description = fmt.Sprintf("%s\n\nExample: %s\n\nOptions, which follow the chain:", cmd.description, cmd.exampleOn(cmd.kinds()[0]))
 	for _, f := range cmd.flags(nil) {
 		top.Description += "\n  " + f.String()
 	}
 	top.Action = func(c *cli.Context) error {
 		if !c.Args().Present() {
-			return fmt.Errorf("%s needs a chain, as in `%s`; `oddwalk list chains` names them", cmd.name, cmd.exampleOn(catalog.Kinds()[0]))
+			return fmt.Errorf("%s needs a chain, as in `%s`; `oddwalk list chains` names them", cmd.name, cmd.exampleOn(cmd.kinds()[0]))
 		}
-		_, err := catalog.Lookup(c.Args().First())
-		return err
+		kind, err := catalog.Lookup(c.Args().First())
+		if err != nil {
+			return err
+		}
+		var taken []string
+		for _, other := range cmd.kinds() {
+			taken = append(taken, other.Name)
+		}
+		return fmt.Errorf("%s does not take the chain %s, but only %s", cmd.name, kind.Name, strings.Join(taken, ", "))
 	}
-	for _, kind := range catalog.Kinds() {
+	for _, kind := range cmd.kinds() {
 		if !slices.ContainsFunc(args, func(arg string) bool { return arg == kind.Name || slices.Contains(kind.Aliases, arg) }) {
 			top.Subcommands = append(top.Subcommands, &cli.Command{Name: kind.Name, Aliases: kind.Aliases, Usage: kind.Summary})
 			continue

@@ -38,7 +38,7 @@ func TestEveryExampleInTheHelpRuns(t *testing.T) {
 			if slices.ContainsFunc(cmd.options, func(f flag) bool { return f.param().Name == timeLimitOption.Name && f.param().Default != "0" }) {
 				limit = " --time-limit 100ms" // a search would use all its default
 			}
-			for _, kind := range catalog.Kinds() {
+			for _, kind := range cmd.kinds() {
 				runLine(t, dir, cmd.exampleOn(kind)+limit)
 			}
 		})

@@ -22,6 +22,7 @@ func commands() []command {
 		mergeCommand,
 		verifyCommand,
 		exerciseCommand,
+		nulltestCommand,
 		permtestCommand,
 		inspectCommand(),
 		listCommand,
@@ -49,8 +50,18 @@ type command struct {
 
 	// onChain makes each chain a subcommand, with the chain's flags.
 	onChain bool
+	// only, if set, returns the chains that the command takes, with their examples for it.
+	only func() []catalog.Kind
 	// params, if set, replaces the flags of each chain.
 	params func(catalog.Kind) []catalog.Param
 	// operands names the arguments of a command that takes no chain, if it has any.
 	operands string
+}
+
+// kinds returns the chains that a command takes.
+func (cmd command) kinds() []catalog.Kind {
+	if cmd.only != nil {
+		return cmd.only()
+	}
+	return catalog.Kinds()
 }

@@ -53,7 +53,7 @@ func completions(words []string) (choices []string) {
 	switch {
 	case i < 0:
 	case all[i].onChain && len(words) == 2:
-		for _, kind := range catalog.Kinds() {
+		for _, kind := range all[i].kinds() {
 			choices = append(choices, kind.Name)
 		}
 	case strings.HasPrefix(current, "-"):

@@ -6,31 +6,35 @@ import (
 	"fmt"
 	"math/big"
 	"os"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/internal/work"
-	"github.com/oddwalk/oddwalk/sample"
 	"github.com/oddwalk/oddwalk/sample/permtest"
+	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 var (
-	dataOption        = newOption("data", "FILE", "the observations, one a row: CSV, TSV or blank-separated; - for standard input", anyText)
-	xColumnOption     = newOption("x", "COL", "the column of x, by its name or its number from 1", anyText)
-	yColumnOption     = newOption("y", "COL", "the column of y, which the bounds limit", anyText)
-	lowerOption       = newOption("lower", "COL", "the column of the least y that the row could have shown (default: none)", anyText)
-	upperOption       = newOption("upper", "COL", "the column of the greatest y that the row could have shown (default: none)", anyText)
-	statisticOption   = newOption("statistic", "kendall|spearman", "the rank correlation", oneOf("kendall", "spearman")).or("kendall")
-	alternativeOption = newOption("alternative", "two-sided|less|greater", "the correlations that count as extreme", oneOf("two-sided", "less", "greater")).or("two-sided")
-	testMethodOption  = newOption("method", "auto|exact|chain", "list every permutation, or run the chain; auto takes the best way that there is", oneOf("auto", "exact", "chain")).or("auto")
-	testSamplesOption = newOption("samples", "N", "draw N permutations if they cannot be listed (default: 9999, and fewer past 2000 rows)", whole(1, permtest.MaxSamples))
-	testStepsOption   = newOption("steps", "T", "run the chain, with T steps between samples (default: from trial runs)", whole(1, 1<<36))
-	dataHeaderOption  = newOption("header", "yes|no", "whether the file's first row is a header, if that is in doubt", oneOf("yes", "no"))
+	dataOption = newOption("data", "FILE",
+		"the observations, one a row: CSV, TSV or blank-separated; - for standard input", anyText)
+	xColumnOption = newOption("x", "COL", "the column of x, by its name or its number from 1", anyText)
+	yColumnOption = newOption("y", "COL", "the column of y, which the bounds limit", anyText)
+	lowerOption   = newOption("lower", "COL",
+		"the column of the least y that the row could have shown (default: none)", anyText)
+	upperOption = newOption("upper", "COL",
+		"the column of the greatest y that the row could have shown (default: none)", anyText)
+	statisticOption = newOption("statistic", "kendall|spearman",
+		"the rank correlation", oneOf(permtest.Statistics()...)).or("kendall")
+	permAlternativeOption = alternativeOption.or("two-sided")
+
+	dataHeaderOption = newOption("header", "yes|no",
+		"whether the file's first row is a header, if that is in doubt", oneOf("yes", "no"))
 	dataSheetOption   = newOption("sheet", "NAME", "the sheet of a workbook, if several hold data", anyText)
-	dataDecimalOption = newOption("decimal", "point|comma", "the file's decimal mark, if that is in doubt", oneOf("point", "comma"))
+	dataDecimalOption = newOption("decimal", "point|comma",
+		"the file's decimal mark, if that is in doubt", oneOf("point", "comma"))
 )
 
 var permtestCommand = command{
@@ -41,53 +45,53 @@ var permtestCommand = command{
 		"Otherwise it is sampled, and valid however slowly the chain mixes.",
 	example: "oddwalk permtest --data docs/examples/delays.csv --x age --y delay --lower earliest --upper latest",
 	options: []flag{
-		dataOption, xColumnOption, yColumnOption, lowerOption, upperOption, statisticOption, alternativeOption,
-		testMethodOption, testSamplesOption, testStepsOption, seedOption, dataHeaderOption, dataDecimalOption, dataSheetOption,
+		dataOption, xColumnOption, yColumnOption, lowerOption, upperOption, statisticOption, permAlternativeOption,
+		testMethodOption, testSamplesOption, testStepsOption, seedOption,
+		dataHeaderOption, dataDecimalOption, dataSheetOption,
 		jsonOption, outputOption, plotOption, threadsOption, listedOption, deadlineOption,
 	},
 	run: runPermtest,
 }
 
 func runPermtest(c *call) error {
-	if testMethodOption.get(c) == "exact" && (testSamplesOption.given(c) || seedOption.given(c)) {
-		return errors.New("--samples and --seed are for a sampled p-value, not for --method exact")
+	shared, err := c.testOptions(permAlternativeOption)
+	if err != nil {
+		return err
 	}
 	frame, rows, err := readRows(c)
 	if err != nil {
 		return err
 	}
 	opts := permtest.Options{
-		Statistic:   map[string]permtest.Statistic{"kendall": permtest.Kendall, "spearman": permtest.Spearman}[statisticOption.get(c)],
-		Alternative: map[string]permtest.Alternative{"two-sided": permtest.TwoSided, "less": permtest.Less, "greater": permtest.Greater}[alternativeOption.get(c)],
-		Method:      map[string]sample.Method{"auto": sample.Auto, "exact": sample.Exact, "chain": sample.Chain}[testMethodOption.get(c)],
-		Samples:     testSamplesOption.get(c), Steps: testStepsOption.get(c), Seed: c.seed(), MaxStates: listedOption.get(c),
+		Statistic:   permtest.Statistic(slices.Index(permtest.Statistics(), statisticOption.get(c))),
+		Alternative: shared.Alternative, Method: shared.Method, Samples: shared.Samples, Steps: shared.Steps,
+		Seed: shared.Seed, MaxStates: shared.MaxStates,
 	}
 	ctx, cancel := c.limited()
 	defer cancel()
-	result, err := permtest.Test(ctx, rows, opts)
+	r, err := workbench.PermTest(ctx, rows, opts)
 	if fault, ok := errors.AsType[*permtest.RowError](err); ok {
 		return inRow(c, frame, fault)
 	}
-	if limit, ok := errors.AsType[*work.LimitError](err); ok && limit.Resource == work.States {
-		return work.Limitf("%v; raise --max-states, or let them be sampled", err)
-	}
 	if err != nil {
-		return err
+		return orSampled(err)
 	}
+	r.Notes.Add(frame.Notes...)
 
-	s := &sheet{notes: frame.Notes}
-	s.line(fmt.Sprintf("%s against %s, %s", frame.Columns[1].Name, frame.Columns[0].Name, phrase.Count(len(rows), "row")))
+	s := &sheet{report: r}
+	s.line(fmt.Sprintf("%s against %s, %s", frame.Columns[1].Name, frame.Columns[0].Name, phrase.Count(r.Rows, "row")))
 	if frame.Reading != "" {
-		s.readings([]string{frame.Reading})
+		r.ReadAs = []string{frame.Reading}
+		s.line("read as: " + frame.Reading)
 	}
-	s.key("rows", len(rows))
-	s.key("statistic", statisticOption.get(c))
-	s.key("alternative", alternativeOption.get(c))
-	label := map[permtest.Statistic]string{permtest.Kendall: "Kendall's τ-b", permtest.Spearman: "Spearman's ρ"}[opts.Statistic]
-	s.quantity("correlation", label, result.Correlation)
-	s.quantity("p_value", "p-value, "+alternativeOption.get(c), result.PValue)
-	s.nullLaw(result, opts.Seed)
-	return c.printAndPlot(s, func(context.Context) (figure.Figure, error) { return report.NullLaw(label, result), nil })
+	label := opts.Statistic.Label()
+	s.row(label, r.Correlation)
+	s.row("p-value, "+r.Alternative, r.PValue)
+	if r.NullMean != nil {
+		opening := fmt.Sprintf("the null law has mean %.3f, ", *r.NullMean)
+		s.nullSource(opening, r.Significance, phrase.Count(r.Permutations, "permutation"))
+	}
+	return c.printAndPlot(s, func(context.Context) (figure.Figure, error) { return report.NullLaw(label, r.Result), nil })
 }
 
 // readRows returns the columns x, y and any bounds, and the rows that they make.
@@ -121,7 +125,8 @@ func readRows(c *call) (*format.Frame, []permtest.Row, error) {
 				return nil
 			}
 			if frame.Columns[column].Inf[i] == -open {
-				err = inRow(c, frame, &permtest.RowError{Row: i, Reason: "y lies outside its interval, whose bound is the wrong infinity"})
+				const reason = "y lies outside its interval, whose bound is the wrong infinity"
+				err = inRow(c, frame, &permtest.RowError{Row: i, Reason: reason})
 			}
 			return frame.Columns[column].Values[i]
 		}
@@ -138,35 +143,4 @@ func readRows(c *call) (*format.Frame, []permtest.Row, error) {
 
 func inRow(c *call, frame *format.Frame, fault *permtest.RowError) error {
 	return fmt.Errorf("%s: line %d: %w", dataOption.get(c), frame.Lines[fault.Row], fault)
-}
-
-// nullLaw adds where the null law came from.
-func (s *sheet) nullLaw(r permtest.Result, seed uint64) {
-	s.key("method", r.Basis)
-	if r.Basis == permtest.Constant {
-		return
-	}
-	s.key("null_mean", r.NullMean())
-	if r.Basis == permtest.Listing {
-		s.key("permutations", r.Permutations)
-		s.line(fmt.Sprintf("the null law has mean %.3f, from a listing of %s", r.NullMean(), phrase.Count(r.Permutations, "permutation")))
-		return
-	}
-	s.key("samples", r.Permutations)
-	s.key("seed", seed)
-	how := "drawn exactly and independently"
-	if r.Movement != nil {
-		how = "by Besag and Clifford's method"
-	}
-	s.line(fmt.Sprintf("the null law has mean %.3f, from %s %s, with seed %d", r.NullMean(), phrase.Count(r.Permutations, "sample"), how, seed))
-	if m := r.Movement; m != nil {
-		s.key("steps", m.Steps)
-		s.key("acceptance", m.Acceptance)
-		s.key("effective_samples", int(m.ESS))
-		s.key("mixed", m.Mixed)
-		s.line(fmt.Sprintf("the chain took %s between samples and moved in %.3g%% of them; the samples are worth %d independent ones", phrase.Count(m.Steps, "step"), 100*m.Acceptance, int(m.ESS)))
-		if !m.Mixed || m.ESS < float64(r.Permutations)/10 {
-			s.note("the chain moved slowly: the p-value is valid, but the test has less power than it could; raise --steps")
-		}
-	}
 }

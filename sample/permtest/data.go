@@ -126,3 +126,23 @@ func ties(n int, sorted func(int) number) []int {
 	}
 	return append(begins, n)
 }
+
+// leastPermutations is a lower bound, which spares most listings that would fail. It splits
+// the observed columns into blocks, within each of which the holders may take any column.
+func (d *ranked) leastPermutations() float64 {
+	n := len(d.observed)
+	holder := make([]int, n)
+	for row, col := range d.observed {
+		holder[col] = row
+	}
+	least, first, reach := 1.0, 1, n
+	for col := 1; col <= n; col++ {
+		interval := d.intervals[holder[col-1]]
+		if interval.Lo > first || col > reach {
+			first, reach = col, n
+		}
+		least *= float64(col - first + 1)
+		reach = min(reach, interval.Hi)
+	}
+	return least
+}

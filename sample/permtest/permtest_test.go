@@ -97,7 +97,7 @@ func TestListingAgreesWithBruteForce(t *testing.T) {
 				t.Fatalf("%v: %+v, want %g and p = %d/%d", rows, r, observed, extreme, all)
 			}
 		}
-		if least := (&tester{data: ranks(t, rows)}).leastPermutations(); least > float64(all) {
+		if least := ranks(t, rows).leastPermutations(); least > float64(all) {
 			t.Fatalf("%v: %g is no lower bound on %d permutations", rows, least, all)
 		}
 	}

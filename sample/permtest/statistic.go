@@ -15,6 +15,14 @@ const (
 	Spearman                  // ρ: the correlation of the ranks, where equal values share their mean rank
 )
 
+// Statistics returns the names of the statistics, in the order of their values.
+func Statistics() []string { return []string{"kendall", "spearman"} }
+
+func (s Statistic) String() string { return Statistics()[s] }
+
+// Label returns the statistic's name in print.
+func (s Statistic) Label() string { return []string{"Kendall's τ-b", "Spearman's ρ"}[s] }
+
 // A scorer scores permutations, for one goroutine.
 type scorer func(chain.State) int
 
@@ -25,6 +33,7 @@ func (s Statistic) newScorer(d *ranked) scorer {
 	return kendall(d)
 }
 
+// scale returns what a score is divided by, to give the correlation.
 func (s Statistic) scale(d *ranked) quantity.Quantity {
 	squared := func(ties []int) quantity.Quantity {
 		n, sum := ties[len(ties)-1], 0
