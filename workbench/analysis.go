@@ -10,6 +10,7 @@ import (
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum/hitting"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
@@ -61,6 +62,7 @@ type results struct {
 	mixing      mixingResults
 	conductance conductanceResults
 	routes      routeResults
+	hitting     memos[pairsKey, hitting.Pairs]
 	couplings   map[couplingKey]*couplingResults
 }
 

@@ -3,9 +3,7 @@ package workbench
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/big"
-	"slices"
 	"strconv"
 
 	"github.com/oddwalk/oddwalk/chain/space"
@@ -71,32 +69,6 @@ func (a *Analysis) exportGenerator(ctx context.Context, m *enumerate.Matrix) (fo
 	names, err := stateNames(ctx, m)
 	out := format.Matrix{Rows: m.Len(), Cols: m.Len(), RowNames: names, ColNames: names, Transitions: true}
 	out.Row = func(x int) []format.Cell { return rows[x] }
-	return out, err
-}
-
-// ExportStationary returns the stationary law as a column, for [format.WriteMatrix].
-// It fails if the law is not unique.
-func (a *Analysis) ExportStationary(ctx context.Context) (format.Matrix, error) {
-	m, err := a.Matrix(ctx)
-	if err != nil {
-		return format.Matrix{}, err
-	}
-	closed := slices.DeleteFunc(slices.Clone(m.Classes), func(class enumerate.Class) bool { return !class.Closed })
-	if len(closed) > 1 {
-		return format.Matrix{}, fmt.Errorf("the chain has %d closed classes, so its stationary law is not unique", len(closed))
-	}
-	pi, err := m.Stationary(ctx)
-	if err != nil {
-		return format.Matrix{}, err
-	}
-	names, err := stateNames(ctx, m)
-	out := format.Matrix{Rows: m.Len(), Cols: 1, RowNames: names, ColNames: []string{"pi"}}
-	out.Row = func(x int) []format.Cell {
-		if pi.At(x).Sign() == 0 {
-			return nil
-		}
-		return []format.Cell{{Value: pi.At(x)}}
-	}
 	return out, err
 }
 

@@ -36,6 +36,8 @@ func ofChains() []Definition {
 		mixingTimeQuantity,
 		lazyMixingTimeQuantity,
 		continuousMixingTimeQuantity,
+		hittingTimeQuantity,
+		kemenyQuantity,
 		conductanceQuantity,
 		oddWalkCongestionQuantity,
 		congestionQuantity,

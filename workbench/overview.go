@@ -9,7 +9,8 @@ import (
 // An Overview is the result of `oddwalk analyze`: what can be said of a chain in a few seconds.
 type Overview struct {
 	MatrixReport
-	Classes []Class `json:"classes"`
+	Classes     []Class `json:"classes"`
+	*Absorption         // nil if no state is transient, or if a limit left it out
 	Extremes
 	Bottleneck
 	MixingTime

@@ -51,7 +51,7 @@ func (a *Analysis) computeForRates(ctx context.Context, d Definition, scheme str
 	case "conductance":
 		phi, err := d.compute(ctx, a, scheme, effort)
 		return a.perTime(phi), err
-	case "mixing_time", "continuous_mixing_time":
+	case "mixing_time", "continuous_mixing_time", "hitting_time", "kemeny":
 		steps, err := d.compute(ctx, a, scheme, effort)
 		return a.inTime(steps), err
 	case "second_largest", "smallest", "gap", "absolute_gap", "relaxation_time":

@@ -115,8 +115,10 @@ func TestReportsOnTwoStates(t *testing.T) {
 	if square := testkit.Must(a.ExportPower(ctx, 2)); square.Row(0)[1].Value.RatString() != "3/16" {
 		t.Errorf("P²(0,1) = %v", square.Row(0)[1].Value)
 	}
-	if law := testkit.Must(a.ExportStationary(ctx)); law.Row(0)[0].Value.RatString() != "3/4" {
-		t.Errorf("π(0) = %v", law.Row(0)[0].Value)
+	var law strings.Builder
+	testkit.Must(0, testkit.Must(a.ExportStationary(ctx, false)).Write(&law, "csv"))
+	if law.String() != ",pi\n0,3/4\n1,1/4\n" {
+		t.Errorf("π = %q", &law)
 	}
 
 	_, err := a.MixingReport(ctx, workbench.MixingRequest{From: "nowhere"})

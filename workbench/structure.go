@@ -51,14 +51,20 @@ var periodQuantity = ofMatrix("period", "the period of an irreducible chain",
 		return quantity.Int(m.Classes[0].Period), nil
 	})
 
-var piMinQuantity = ofMatrix("pi_min", "the least stationary probability",
-	func(ctx context.Context, m *enumerate.Matrix) (quantity.Quantity, error) {
-		pi, err := m.Stationary(ctx)
+var piMinQuantity = Definition{
+	Name: "pi_min", Meaning: "the least stationary probability", Label: "pi min",
+	compute: func(ctx context.Context, a *Analysis, _ string, effort Effort) (quantity.Quantity, error) {
+		m, err := a.Matrix(ctx)
 		if err != nil {
 			return quantity.Quantity{}, err
 		}
-		return quantity.Rat(pi.Min()), nil
-	})
+		law, err := stationaryLaw(ctx, m, effort)
+		if err != nil {
+			return quantity.Quantity{}, err
+		}
+		return law.Least(), nil
+	},
+}
 
 var minHoldingQuantity = ofMatrix("min_holding", "min P(x,x)",
 	func(_ context.Context, m *enumerate.Matrix) (quantity.Quantity, error) {

@@ -3,10 +3,13 @@ package workbench
 import (
 	"context"
 	"errors"
-	"math/big"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/extended"
+	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/mmatrix"
+	"github.com/oddwalk/oddwalk/quantity"
 )
 
 // A Structure is the size of a chain, and what its transition graph says.
@@ -63,10 +66,12 @@ type Class struct {
 	Period int  `json:"period"`
 	// States is empty if the chain is too large to list them.
 	States []string `json:"states,omitempty"`
-	// Stationary is the law of a closed class, by state, as fractions.
+	// Stationary is the law of a closed class, by state, as fractions or, if it is not exact, as decimals.
 	Stationary map[string]string `json:"stationary,omitempty"`
+	// StationaryError is 0 if the law is exact. Otherwise it is a proved bound on the relative error of each decimal.
+	StationaryError float64 `json:"stationary_error,omitempty"`
 	// Law is the same law, in the order of States.
-	Law []*big.Rat `json:"-"`
+	Law []quantity.Quantity `json:"-"`
 }
 
 // The most states that are listed by class: if the chain's law is just its stated weights, and otherwise.
@@ -75,12 +80,12 @@ const (
 	maxLawStates        = 100_000
 )
 
-// classes returns each communicating class and, if it is closed, its exact law.
+// classes returns each communicating class and, if it is closed, its law.
 func classes(ctx context.Context, m *enumerate.Matrix, notes *Notes) ([]Class, error) {
 	if m.Irreducible() && m.Balanced && m.Len() > maxObviousLawStates {
 		return []Class{{Size: m.Len(), Closed: true, Period: m.Classes[0].Period}}, nil
 	}
-	pi, err := m.Stationary(ctx)
+	law, err := m.StationaryLaw(ctx)
 	switch {
 	case errors.Is(err, chain.ErrLimit):
 		notes.Add(err.Error())
@@ -90,6 +95,13 @@ func classes(ctx context.Context, m *enumerate.Matrix, notes *Notes) ([]Class, e
 		return nil, err
 	}
 	solved := err == nil
+	if solved {
+		notes.Add(accuracyOf(law))
+	}
+	recurrent := 0
+	for _, class := range m.Classes {
+		recurrent += class.Size * ints.Indicator(class.Closed)
+	}
 	list := make([]Class, len(m.Classes))
 	for i, members := range m.Members() {
 		class := &list[i]
@@ -101,12 +113,33 @@ func classes(ctx context.Context, m *enumerate.Matrix, notes *Notes) ([]Class, e
 			class.States = append(class.States, m.Spell(x))
 		}
 		if class.Closed && solved {
-			class.Law = pi.Conditioned(members)
-			class.Stationary = map[string]string{}
-			for k, state := range class.States {
-				class.Stationary[state] = class.Law[k].RatString()
-			}
+			class.setLaw(law, members, recurrent)
 		}
 	}
 	return list, nil
+}
+
+// setLaw conditions the chain's law on a closed class, whose states are some of so many recurrent ones.
+func (c *Class) setLaw(law *enumerate.Law, members []int, recurrent int) {
+	c.Stationary = make(map[string]string, len(members))
+	if law.Status == quantity.Exact {
+		for k, p := range law.Conditioned(members) {
+			c.Law = append(c.Law, quantity.Rat(p))
+			c.Stationary[c.States[k]] = p.RatString()
+		}
+		return
+	}
+	// The chain is not reversible, so the class has a share in proportion to its size.
+	scale := extended.From(float64(recurrent) / float64(len(members)))
+	values := make([]extended.Float, len(members))
+	for k, x := range members {
+		values[k] = law.Extended(law.Code(x)).Mul(scale)
+	}
+	// Scaling rounds twice, and printing once more.
+	c.StationaryError = mmatrix.Compound(law.Error, mmatrix.Roundings(3))
+	conditioned := enumerate.CertifiedVector(mmatrix.Solution{Values: values, Error: c.StationaryError})
+	for k, state := range c.States {
+		c.Law = append(c.Law, conditioned.Quantity(k))
+		c.Stationary[state] = string(appendDecimal(nil, &conditioned, k))
+	}
 }

@@ -67,6 +67,9 @@ func (a *Analysis) Overview(ctx context.Context) (*Overview, error) {
 	if a.TimeLimit > 0 {
 		s.deadline = time.Now().Add(a.TimeLimit)
 	}
+	if err := s.absorption(ctx); err != nil {
+		return nil, err
+	}
 	if err := s.mixing(ctx); err != nil {
 		return nil, err
 	}
@@ -166,6 +169,13 @@ func (s *survey) stationaryLaw(ctx context.Context) (err error) {
 	s.PiMin, err = orNull(piMinQuantity.compute(ctx, a, "", Quick))
 	s.Notes.explainMinor(s.PiMin)
 	return err
+}
+
+func (s *survey) absorption(ctx context.Context) error {
+	return s.run(ctx, "the time to absorption", 0.5, func(ctx context.Context, a *Analysis) (err error) {
+		s.Absorption, err = a.absorption(ctx, s.m)
+		return err
+	})
 }
 
 func (s *survey) eigenvalues(ctx context.Context) error {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/oddwalk/oddwalk/internal/phrase"
-	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
 )
 
@@ -32,6 +31,7 @@ func runAnalyze(c *call) error {
 	s.structure(r.Structure)
 	if !r.LawIsStated {
 		s.classes(r.Classes)
+		s.absorption(r.Absorption, r.Classes)
 	}
 	for _, row := range r.Rows() {
 		s.rows(row)
@@ -71,7 +71,7 @@ const (
 	shownStates  = 8
 )
 
-// classes adds each communicating class and, if it is closed, its exact law.
+// classes adds each communicating class and, if it is closed, its law.
 func (s *sheet) classes(classes []workbench.Class) {
 	for _, class := range classes[:min(len(classes), shownClasses)] {
 		s.line(describeClass(class))
@@ -93,7 +93,7 @@ func describeClass(class workbench.Class) string {
 			return text + ", …"
 		}
 		if class.Law != nil {
-			state = fmt.Sprintf("π(%s) = %v", state, quantity.Rat(class.Law[k]))
+			state = fmt.Sprintf("π(%s) = %v", state, class.Law[k])
 		}
 		text += separator + state
 		separator = ", "

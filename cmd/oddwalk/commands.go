@@ -8,6 +8,7 @@ func commands() []command {
 		analyzeCommand,
 		spectrumCommand,
 		mixingCommand,
+		hittingCommand,
 		conductanceCommand,
 		oddWalksCommand,
 		pathsCommand,

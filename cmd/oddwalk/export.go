@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/oddwalk/oddwalk/format"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
@@ -44,16 +45,13 @@ func runExport(c *call) error {
 	if err != nil {
 		return err
 	}
-	columns := r.States
-	export := func(ctx context.Context) (format.Matrix, error) { return a.ExportPower(ctx, powerOption.get(c)) }
 	if stationaryOption.get(c) {
-		columns = 1
-		export = a.ExportStationary
+		return exportStationary(c, a, r, name)
 	}
-	if err := format.CheckMatrixFormat(name, r.States, columns); err != nil {
+	if err := format.CheckMatrixFormat(name, r.States, r.States); err != nil {
 		return err
 	}
-	out, err := export(c.ctx)
+	out, err := a.ExportPower(c.ctx, powerOption.get(c))
 	if err != nil {
 		return err
 	}
@@ -67,6 +65,20 @@ func runExport(c *call) error {
 	if name != "json" {
 		c.tellReading(r.Header)
 	}
+	return err
+}
+
+func exportStationary(c *call, a *workbench.Analysis, r workbench.MatrixReport, formatName string) error {
+	if err := format.CheckMatrixFormat(formatName, r.States, 1); err != nil {
+		return err
+	}
+	column, err := a.ExportStationary(c.ctx, floatsOption.get(c))
+	if err != nil {
+		return err
+	}
+	r.Notes.Add(column.Accuracy())
+	err = c.write(func(w io.Writer) error { return column.Write(untilEnd{c.ctx, w}, formatName) })
+	c.tellReading(r.Header)
 	return err
 }
 

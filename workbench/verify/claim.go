@@ -2,8 +2,9 @@
 // values or certified intervals. A claim that holds has been checked on those instances, and not proved.
 //
 // [Catalogue] and [Select] give the claims of Matthews 2008, Markov Chains for Sampling Matchings, and
-// Greenhill 2013, Making Markov chains less lazy. A program states one of its own as a [Claim]. [Run] tries
-// claims on small instances of the catalogue's chains or, through [catalog.Of], on any chain.
+// Greenhill 2013, Making Markov chains less lazy, and the textbook relations on hitting times. A program
+// states one of its own as a [Claim]. [Run] tries claims
+// on small instances of the catalogue's chains or, through [catalog.Of], on any chain.
 package verify
 
 import (
@@ -139,7 +140,8 @@ var (
 // Catalogue returns all the published claims.
 func Catalogue() []*Claim {
 	return slices.Concat(spectralClaims(), oddWalkClaims(), flowClaims(), comparisonClaims(), couplingClaims(),
-		boundaryClaims(), colouringClaims(), matchingClaims(), blockClaims(), clawFreeClaims(), permutationClaims())
+		boundaryClaims(), colouringClaims(), matchingClaims(), blockClaims(), clawFreeClaims(), permutationClaims(),
+		hittingClaims())
 }
 
 // Select returns the claims of the catalogue with the given ids, each once and in the order given.

@@ -267,7 +267,14 @@ func falsehoods() map[string][]falsehood {
 		},
 		"monotone-time":         {{"transposition --intervals 1-2,1-2", slower}},
 		"left-aligned-coupling": {{aligned, miscoupled}, {aligned, reading("<= 0", "< 0")}},
-		"left-aligned-time":     {{aligned, slower}},
+		"commute-time":          {{"matrix --matrix '[0 1 0; 0 0 1; 1/2 1/2 0]'", unconditional}},
+		"mixing-hitting":        {{"matrix --matrix '[1/100 99/100; 99/100 1/100]'", unconditional}},
+		"kemeny": {
+			{sticky, reading("<=", "<")},
+			{triangle, reading("states-1", "states-2")},
+			{triangle, reading("(1-pi_min)", "pi_min")},
+		},
+		"left-aligned-time": {{aligned, slower}},
 		"left-aligned-count": {
 			{"transposition --intervals 1-2,1-3,2-3", unconditional},
 			{"transposition --intervals 1-2,1-3,2-3", unconditional},

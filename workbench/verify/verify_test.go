@@ -92,7 +92,8 @@ func TestIDs(t *testing.T) {
 		ball-disagreement block-contraction ball-time ball-flow* ball-comparison-time torus-flow*
 		claw-free-difference claw-free-congestion* claw-free-encoding claw-free-time claw-free-lattices*
 		convex-connected convex-trap* convex-trap-time biconvex-trap* biconvex-trap-time monotone-paths monotone-time
-		left-aligned-coupling* left-aligned-time left-aligned-count`)
+		left-aligned-coupling* left-aligned-time left-aligned-count
+		commute-time mixing-hitting kemeny`)
 	var got []string
 	for _, c := range Catalogue() {
 		got = append(got, c.ID+strings.Repeat("*", ints.Indicator(c.Mended())))

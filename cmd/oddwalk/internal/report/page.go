@@ -10,7 +10,6 @@ import (
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/sketch"
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
@@ -100,12 +99,12 @@ func (p *Page) draw(ctx context.Context, a *workbench.Analysis, m *enumerate.Mat
 	if p.Picture != nil {
 		p.Pictured = p.Picture.Draw(m)
 	}
-	pi, err := m.Stationary(ctx)
+	pi, err := m.StationaryLaw(ctx)
 	for x := range m.Len() {
 		s := state{Name: m.Spell(x)}
 		if err == nil && closedClasses(m) == 1 {
 			s.Pi = new(pi.Float(x))
-			s.PiText = number(quantity.Rat(pi.At(x)), 5)
+			s.PiText = number(pi.Quantity(x), 5)
 		}
 		p.States = append(p.States, s)
 	}
