@@ -51,6 +51,7 @@ func (a *Analysis) ConductanceReport(ctx context.Context) (*ConductanceReport, e
 	}
 	search.Result = a.flowsPerTime(search.Result)
 	r := &ConductanceReport{MatrixReport: head, Ended: chain.StopOf(search.Ended)}
+	defer AllowForRounding(r)
 	r.Bottleneck = newBottleneck(m, search.Result, &r.Notes)
 	if r.Cut == nil {
 		return r, nil
@@ -118,6 +119,7 @@ func (a *Analysis) CutReport(ctx context.Context, states []int) (*CutReport, err
 	r := &CutReport{
 		MatrixReport: head, Ratio: quantity.Rat(cut.Ratio()), Crossing: *newCrossing(cut), Complemented: cut.Complemented,
 	}
+	defer AllowForRounding(r)
 	interval := quantity.Between(quantity.Certified, new(big.Rat), cut.Ratio()).WithValue(cut.Ratio())
 	r.Bottleneck = newBottleneck(m, conductance.Result{Conductance: interval, Cut: cut}, &r.Notes)
 	if cut.Complemented {

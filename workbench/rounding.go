@@ -64,7 +64,7 @@ func approximate(v reflect.Value) {
 			return
 		}
 		for field, value := range v.Fields() {
-			if field.IsExported() {
+			if field.IsExported() && field.Name != "Epsilon" { // ε is given, and no result
 				approximate(value)
 			}
 		}

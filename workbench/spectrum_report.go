@@ -142,10 +142,14 @@ func (a *Analysis) SpectrumReport(ctx context.Context, request SpectrumRequest) 
 	ctx, a, cancel := a.Within(ctx, 0)
 	defer cancel()
 	r := &SpectrumReport{MatrixReport: head}
+	defer AllowForRounding(r)
 
 	// What may be refused comes first, so that a refusal is quick.
 	if request.Vectors && (!m.Reversible || m.Len() == 1) {
 		return nil, &RequestError{"vectors", errors.New("this needs a reversible chain with more than one state")}
+	}
+	if a.Rounded && (request.Exact || request.Certify) {
+		return nil, errors.New("a parameter was rounded, so no eigenvalue can be proved; give it as a fraction")
 	}
 	effort := Quick
 	if request.Certify {

@@ -63,6 +63,7 @@ func survey(ctx context.Context, a *workbench.Analysis) (*surveyed, error) {
 	if err != nil {
 		return nil, err
 	}
+	workbench.AllowForRounding(overview)
 	m, err := a.Matrix(ctx)
 	return &surveyed{Overview: overview, a: a, m: m, until: overview.Mixing.Horizon()}, err
 }
@@ -79,6 +80,11 @@ func (s *surveyed) view(ctx context.Context, graph *sketch.StateGraph, divisor t
 	c := curve{m: s.m, opts: part.MixingOptions(), result: s.Mixing, ends: s.Ends}
 	if err := c.trace(limited, s.until); err != nil {
 		return v, err
+	}
+	if s.a.Rounded {
+		for i, p := range c.points {
+			c.points[i].Distance = p.Distance.Approximate()
+		}
 	}
 	v.follow(&c)
 	if graph == nil {
