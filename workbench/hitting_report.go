@@ -66,6 +66,7 @@ func (a *Analysis) HittingReport(ctx context.Context, request HittingRequest) (*
 	ctx, a, cancel := a.Within(ctx, hittingBudget)
 	defer cancel()
 	r := &HittingReport{MatrixReport: head}
+	defer AllowForRounding(r)
 	start := hitting.AnyStart
 	if request.From != "" {
 		if start, err = findState(m, "from", request.From); err != nil {

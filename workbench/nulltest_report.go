@@ -75,6 +75,7 @@ func (a *Analysis) NullTestReport(
 		return nil, err
 	}
 	r := &NullTestReport{Header: NewHeader(a.Instance), NullLaw: result.Law, Result: result}
+	defer AllowForRounding(r)
 	r.Observed = r.Notes.Explain(result.Observed)
 	r.NullMean = r.Notes.Explain(result.NullMean)
 	r.Notes.Add(result.Remark)

@@ -57,6 +57,7 @@ func (a *Analysis) Overview(ctx context.Context) (*Overview, error) {
 		return nil, err
 	}
 	o := &Overview{MatrixReport: head, Bounds: []Bound{}, LawIsStated: m.Irreducible() && m.Balanced}
+	defer AllowForRounding(o)
 	s := &survey{Overview: o, m: m, analysis: a}
 	if err := s.stationaryLaw(ctx); err != nil {
 		return nil, err

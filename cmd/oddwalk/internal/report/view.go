@@ -63,7 +63,6 @@ func survey(ctx context.Context, a *workbench.Analysis) (*surveyed, error) {
 	if err != nil {
 		return nil, err
 	}
-	workbench.AllowForRounding(overview)
 	m, err := a.Matrix(ctx)
 	return &surveyed{Overview: overview, a: a, m: m, until: overview.Mixing.Horizon()}, err
 }
