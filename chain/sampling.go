@@ -72,6 +72,8 @@ type Drawable interface {
 type Source struct {
 	// How completes the words "exact and independent draws".
 	How string
+	// Cost is that of a typical draw. It may be left out if a draw takes linear time.
+	Cost Budget
 	// NewDraw returns a function for one goroutine.
 	NewDraw func() Draw
 }

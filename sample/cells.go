@@ -3,6 +3,7 @@ package sample
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 )
@@ -91,6 +92,52 @@ func (w *watch) look(run int, s chain.State) {
 	r.looks++
 }
 
+// forget drops the looks so far.
+func (w *watch) forget() {
+	for r := range w.runs {
+		w.runs[r].looks = 0
+		clear(w.runs[r].tallies)
+	}
+}
+
+// pool adds up a bucket's tallies: its squared deviations between the runs and within them, its
+// squared changes, and their number.
+func (w *watch) pool(bucket int) (between, within, jumps, changes float64) {
+	runs, looks := float64(len(w.runs)), float64(w.runs[0].looks)
+	var sum, means, squares float64
+	for r := range w.runs {
+		t := &w.runs[r].tallies[bucket]
+		sum += float64(t.sum)
+		means += float64(t.sum) * float64(t.sum) / looks
+		squares += float64(t.squares)
+		jumps += float64(t.jumps)
+		changes += float64(t.changes)
+	}
+	between = means - sum*sum/(runs*looks)
+	if between < 1e-5*squares || between < 0.25 && changes == 0 {
+		between = 0 // it is rounding
+	}
+	return between, max(0, squares-means), jumps, changes
+}
+
+// lingering returns those of the buckets whose values so many looks apart seem to be correlated, with
+// no allowance for chance. A bucket that rarely changes its value matters the less, by its variance.
+func (w *watch) lingering(buckets []int, lag int) []int {
+	const fairCoin, most = 0.25, 0.02
+	runs, looks := float64(len(w.runs)), float64(w.runs[0].looks)
+	// Below this memory, the correlation at the lag is too small whatever the variance.
+	harmless := math.Pow(most, 1/float64(lag))
+	return slices.DeleteFunc(buckets, func(bucket int) bool {
+		between, within, jumps, _ := w.pool(bucket)
+		if between+within == 0 {
+			return true
+		}
+		memory := 1 - jumps/(2*(between+within))*looks/(looks-1)
+		share := min(1, (between+within)/(runs*looks)/fairCoin)
+		return memory <= harmless || share*math.Pow(memory, float64(lag)) <= most
+	})
+}
+
 // judge returns the buckets that are slow: the runs disagree on them by more than chance allows,
 // or they surely keep too much from one look to the next. It also returns the greatest
 // correlation between successive looks that some bucket surely has.
@@ -106,16 +153,7 @@ func (w *watch) judge(suspects map[int]bool) (slow []int, memory float64) {
 	// A Poisson count c is from a mean above c + √(2c·doubt) + doubt with a chance below exp(−doubt).
 	amongAll, amongSuspects := math.Log(float64(w.buckets))+2, math.Log1p(float64(len(suspects)))+2
 	for i := range w.buckets {
-		var sum, means, squares, jumps, changes float64
-		for r := range w.runs {
-			t := &w.runs[r].tallies[i]
-			sum, means = sum+float64(t.sum), means+float64(t.sum)*float64(t.sum)/looks
-			squares, jumps, changes = squares+float64(t.squares), jumps+float64(t.jumps), changes+float64(t.changes)
-		}
-		between, within := means-sum*sum/(runs*looks), max(0, squares-means)
-		if between < 1e-5*squares || between < 0.25 && changes == 0 {
-			between = 0 // it is rounding
-		}
+		between, within, jumps, changes := w.pool(i)
 		own := 0.0
 		if between/(runs-1) > limit*within/(runs*(looks-1)) {
 			own = 1
@@ -127,7 +165,8 @@ func (w *watch) judge(suspects map[int]bool) (slow []int, memory float64) {
 			forgets := jumps / (2 * total) * looks / (looks - 1)
 			own = 1 - forgets*(1+math.Sqrt(2*doubt/changes)+doubt/changes)
 		}
-		if memory = max(memory, own); own > maxMemory {
+		memory = max(memory, own)
+		if own > maxMemory {
 			slow = append(slow, i)
 		}
 	}

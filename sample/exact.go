@@ -16,6 +16,17 @@ import (
 // QuickBudget is what is spent on an exact method before the chain is considered.
 const QuickBudget = 40 * time.Millisecond
 
+// quickBudget adds, for a large instance, about what one sample from its chain would cost.
+func (p *planner) quickBudget() chain.Budget {
+	const sweeps = 100
+	return QuickBudget + chain.Budget(sweeps*p.size())*StepTime
+}
+
+// lastBudget is spent on an exact method when there is no other.
+func (p *planner) lastBudget() chain.Budget {
+	return chain.Budget(p.Effort) * (2*time.Second + p.quickBudget())
+}
+
 // What one unit of effort allows a try at listing: states, and their entries in all.
 const (
 	listStates  = 1 << 16
@@ -67,7 +78,7 @@ func (p *planner) roams(ctx context.Context) (bool, error) {
 }
 
 func drawing(source *chain.Source) *Sampler {
-	return &Sampler{Plan: Plan{Basis: Drawn, How: source.How}, source: source}
+	return &Sampler{Plan: Plan{Warrant: Warrant{Ground: ByExactness}, Basis: Drawn, How: source.How}, source: source}
 }
 
 // only returns the sampler of an instance with one state.
@@ -80,8 +91,8 @@ func (p *planner) only() *Sampler {
 	}})
 }
 
-// exact returns a sampler that runs no chain, or nil if there is none within the effort.
-func (p *planner) exact(ctx context.Context, effort int) (*Sampler, error) {
+// exact returns a sampler that runs no chain, or nil if there is none within the budget.
+func (p *planner) exact(ctx context.Context, budget chain.Budget) (*Sampler, error) {
 	if _, trusted := chain.As[chain.Balanced](p.chain); !trusted {
 		return p.solved(ctx)
 	}
@@ -91,7 +102,7 @@ func (p *planner) exact(ctx context.Context, effort int) (*Sampler, error) {
 		}
 	}
 	if drawable, ok := chain.As[chain.Drawable](p.chain); ok {
-		if source, err := drawable.Exact(ctx, chain.Budget(effort)*QuickBudget); source != nil {
+		if source, err := drawable.Exact(ctx, budget); source != nil {
 			return drawing(source), nil
 		} else if err != nil {
 			return nil, err
@@ -102,14 +113,17 @@ func (p *planner) exact(ctx context.Context, effort int) (*Sampler, error) {
 
 // exactOrRefuse tries every exact method, the cheap ones first.
 func (p *planner) exactOrRefuse(ctx context.Context) (*Sampler, error) {
-	for _, effort := range []int{1, lastEffort * p.Effort} {
-		if err := p.count(ctx, effort); err != nil {
+	for _, try := range []struct {
+		effort int
+		budget chain.Budget
+	}{{1, p.quickBudget()}, {lastEffort * p.Effort, p.lastBudget()}} {
+		if err := p.count(ctx, try.effort); err != nil {
 			return nil, err
 		}
 		if p.states == 1 {
 			return p.only(), nil
 		}
-		if s, err := p.exact(ctx, effort); s != nil || err != nil {
+		if s, err := p.exact(ctx, try.budget); s != nil || err != nil {
 			return s, err
 		}
 	}
@@ -119,7 +133,8 @@ func (p *planner) exactOrRefuse(ctx context.Context) (*Sampler, error) {
 	if _, trusted := chain.As[chain.Balanced](p.chain); trusted && p.states > 0 {
 		return p.listed(ctx)
 	}
-	return nil, work.Limitf("this instance has no exact sampler: its states are too many to list or to count, or its law is too large to solve for")
+	return nil, work.Limitf("this instance has no exact sampler: " +
+		"its states are too many to list, and no other exact method finishes on it")
 }
 
 // listed draws by the stated weights.
@@ -131,7 +146,8 @@ func (p *planner) listed(ctx context.Context) (*Sampler, error) {
 	if listing.Weights.Len() == 0 {
 		return nil, work.Limitf("the chain states no weights")
 	}
-	return drawing(byWeight(listing.Weights, listing.State, fmt.Sprintf("from the list of its %d states", listing.Len()))), nil
+	how := fmt.Sprintf("from the list of its %d states", listing.Len())
+	return drawing(byWeight(listing.Weights, listing.State, how)), nil
 }
 
 // solved draws by the law that the matrix has, whatever weights the chain may state.

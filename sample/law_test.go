@@ -159,7 +159,7 @@ func TestEveryChainHasItsLaw(t *testing.T) {
 			if connector, ok := chain.As[chain.Connector](c); ok {
 				plain, _, _ = connector.Connected()
 				// With no room to list, it takes the route of a large instance.
-				if p := fit(c, sample.Options{Method: sample.Chain, Seed: 3, MaxStates: 1}, sample.Diagnostics, sample.Coupling); p < significance {
+				if p := fit(c, sample.Options{Method: sample.Chain, Seed: 3, MaxStates: 1, Unproved: true}, sample.Diagnostics, sample.Coupling); p < significance {
 					t.Errorf("the chain, not enumerated: p = %g", p)
 				}
 			}
@@ -232,7 +232,7 @@ func TestDiagnosticsPastListing(t *testing.T) {
 			return fixed
 		}, bySize(12, func(k int) float64 { return 1 / math.Gamma(float64(k+1)) })},
 	} {
-		s, states := draw(t, parse(t, test.spec), sample.Options{Method: sample.Chain, Seed: 5}, 2000)
+		s, states := draw(t, parse(t, test.spec), sample.Options{Method: sample.Chain, Seed: 5, Unproved: true}, 2000)
 		kinds := mapped(states, test.kind)
 		if p := pValue(test.law, kinds); p < significance || s.Basis != sample.Diagnostics {
 			t.Errorf("%s, by %s: p = %g", test.spec, s.Basis, p)
@@ -259,7 +259,7 @@ func TestDiagnosticsFindTheRelaxationTime(t *testing.T) {
 	} {
 		c := parse(t, spec)
 		m, _ := lawOf(t, c)
-		s := testkit.Must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain, MaxStates: 1}))
+		s := testkit.Must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain, MaxStates: 1, Unproved: true}))
 		if times := float64(s.Steps) * testkit.Must(spectrum.Extremes(t.Context(), m)).Gap().Float64(); times < 3 || times > 20 {
 			t.Errorf("%s: the samples are %.1f relaxation times apart", spec, times)
 		}
@@ -281,7 +281,7 @@ func TestASmallSlowPartSetsTheSteps(t *testing.T) {
 	}
 	// A triangle leaves the graph with no sides for an observable to tell apart.
 	c := testkit.Must(hardcore.InsertDelete(graphs.New(2*side+rest, append(edges, graphs.Edge{U: 2 * side, V: 2*side + 2})), big.NewRat(1, 1)))
-	s := testkit.Must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain}))
+	s := testkit.Must(sample.New(t.Context(), c, sample.Options{Method: sample.Chain, Unproved: true}))
 	if times := float64(s.Steps) * gap; times < 3 {
 		t.Errorf("the samples are %.1f relaxation times apart", times)
 	}

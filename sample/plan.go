@@ -25,7 +25,7 @@ type planner struct {
 }
 
 const (
-	// lastEffort is spent on an exact method when there is no other.
+	// lastEffort multiplies the work of listing and enumerating when there is no other way.
 	lastEffort = 16
 	// The most states, and replays of the rule, for which the matrix is built by choice.
 	matrixStates  = 1 << 14
@@ -46,9 +46,7 @@ func (p *planner) plan(ctx context.Context) (*Sampler, error) {
 	}
 	if p.Steps > 0 {
 		s := p.running(p.chain, Given, p.Steps, "as given")
-		if s.length = p.Restart; s.length == 0 {
-			s.length = math.MaxInt
-		}
+		s.Ground, s.length = NoGround, cmp.Or(p.Restart, math.MaxInt)
 		return s, nil
 	}
 	if p.Method == Exact {
@@ -63,20 +61,48 @@ func (p *planner) plan(ctx context.Context) (*Sampler, error) {
 	if p.Method == Chain || p.From != nil {
 		return p.byChain(ctx)
 	}
-	if s, err := p.exact(ctx, 1); s != nil || err != nil {
+	return p.byAnyMethod(ctx)
+}
+
+// byAnyMethod tries a cheap exact method, a chain on a firm ground, and a dear exact method, in that
+// order. Diagnostics that rest on nothing come last, if they are allowed at all.
+func (p *planner) byAnyMethod(ctx context.Context) (*Sampler, error) {
+	if s, err := p.exact(ctx, p.quickBudget()); s != nil || err != nil {
 		return s, err
 	}
-	s, refusal := p.byChain(ctx)
+	s, refusal := p.byBestChain(ctx, false)
 	if !errors.Is(refusal, work.ErrLimit) {
 		return s, refusal
 	}
 	if err := p.count(ctx, lastEffort); err != nil {
 		return nil, err
 	}
-	if s, err := p.exact(ctx, lastEffort); s != nil || err != nil {
+	if s, err := p.exact(ctx, p.lastBudget()); s != nil || err != nil {
 		return s, err
 	}
+	if limit, _ := errors.AsType[*work.LimitError](refusal); p.Unproved && limit.Resource == LimitProof {
+		return p.byBestChain(ctx, true)
+	}
 	return nil, refusal
+}
+
+// byBestChain runs the chain's substitute, if it has one, and otherwise the chain.
+func (p *planner) byBestChain(ctx context.Context, unproved bool) (*Sampler, error) {
+	best, name := *p, ""
+	best.Unproved = unproved
+	if substituter, ok := chain.As[chain.Substituter](p.chain); ok {
+		if other, its := substituter.Substitute(); other != nil {
+			best.chain, best.starts, best.built, name = other, nil, nil, its
+		}
+	}
+	if err := best.findStarts(ctx, 1); err != nil {
+		return nil, err
+	}
+	s, err := best.byChain(ctx)
+	if err == nil && name != "" {
+		s.Notes = append(s.Notes, name+" was run in this one's place, since it has the same law")
+	}
+	return s, err
 }
 
 // findStarts makes sure of n starts. A chain that has none starts from the given state or its first.
@@ -128,8 +154,10 @@ func (p *planner) size() int {
 	return size
 }
 
+// running returns a sampler that takes a proved number of steps, unless the caller says otherwise.
 func (p *planner) running(c chain.Chain, basis Basis, steps int, how string) *Sampler {
-	return &Sampler{Plan: Plan{Basis: basis, Steps: steps, How: how}, chain: c, starts: p.starts[:1]}
+	plan := Plan{Warrant: Warrant{Ground: ByProvedSteps}, Basis: basis, Steps: steps, How: how}
+	return &Sampler{Plan: plan, chain: c, starts: p.starts[:1]}
 }
 
 const unvouched = "the samples cannot be vouched for: "
@@ -210,21 +238,37 @@ func (p *planner) matrix(ctx context.Context, c chain.Chain, effort int) (*enume
 	if replays > float64(matrixReplays*effort) {
 		return nil, nil
 	}
-	// A few sites show in how many ways the dice fall.
-	const tried = 4
-	outcomes, replayer, walker := 0, enumerate.NewReplayer(), c.NewWalker()
-	walker.Load(p.starts[0])
-	for k := 0; k < tried && replays > 0; k++ {
-		at := chain.Site{I: k * rows / tried, J: (tried - 1 - k) * cols / tried}
-		if err := replayer.Outcomes(ctx, walker, at, func(chain.Move, *big.Rat) { outcomes++ }); err != nil {
-			return nil, unlessLimit(err)
-		}
-	}
-	if replays*float64(outcomes)/tried > float64(2*matrixReplays*effort) {
-		return nil, nil
+	if many, err := p.tooManyOutcomes(ctx, c, float64(2*matrixReplays*effort)/replays); many || err != nil {
+		return nil, err
 	}
 	m, err := enumerate.Build(ctx, c, enumerate.Options{MaxStates: p.MaxStates})
 	return m, unlessLimit(err)
+}
+
+// tooManyOutcomes reports whether the dice of a step fall in more than so many ways, as a few sites show.
+func (p *planner) tooManyOutcomes(ctx context.Context, c chain.Chain, most float64) (bool, error) {
+	const tried = 4
+	rows, cols := c.Sites()
+	probe, stop := context.WithCancel(ctx)
+	defer stop()
+	outcomes, replayer, walker := 0.0, enumerate.NewReplayer(), c.NewWalker()
+	walker.Load(p.starts[0])
+	for k := 0; k < tried && rows*cols > 0; k++ {
+		at := chain.Site{I: k * rows / tried, J: (tried - 1 - k) * cols / tried}
+		err := replayer.Outcomes(probe, walker, at, func(chain.Move, *big.Rat) {
+			outcomes++
+			if outcomes > most*tried {
+				stop()
+			}
+		})
+		if outcomes > most*tried || errors.Is(err, work.ErrLimit) {
+			return true, ctx.Err()
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }
 
 // whole returns the matrix of the planner's own chain, which is built once.
@@ -233,8 +277,7 @@ func (p *planner) whole(ctx context.Context) (_ *enumerate.Matrix, err error) {
 		p.built, err = enumerate.Build(ctx, p.chain, enumerate.Options{MaxStates: p.MaxStates})
 	}
 	if errors.Is(err, work.ErrLimit) {
-		cause := err.Error()
-		err = work.Limitf(unvouched+"only its matrix can show that this chain's moves connect its states, but %s", cause)
+		err = work.Limitf(unvouched+"only its matrix can show that this chain's moves connect its states, but %v", err)
 	}
 	return p.built, err
 }

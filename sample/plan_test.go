@@ -69,7 +69,7 @@ func TestTrapsAreRefused(t *testing.T) {
 		"still":        hurry(parse(t, "bipartite-switch --rows 1^3000 --cols 1^3000")),
 		"tiny rates":   parse(t, "matrix --matrix '[0.99999999999999999999 1e-20; 3e-20 0.99999999999999999997]'"),
 	} {
-		if _, err := sample.New(t.Context(), c, sample.Options{Method: sample.Chain}); !errors.Is(err, sample.ErrSlow) || !errors.Is(err, chain.ErrLimit) {
+		if _, err := sample.New(t.Context(), c, sample.Options{Method: sample.Chain, Unproved: true}); !errors.Is(err, sample.ErrSlow) || !errors.Is(err, chain.ErrLimit) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -82,7 +82,7 @@ func TestAHeavyEdgeIsFound(t *testing.T) {
 	g := graphs.From(testkit.Must(fixtures.Graph("regular:17000,4,1")))
 	g.Weights = slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, len(g.Edges))
 	g.Weights[777] = big.NewRat(weight, 1)
-	s := testkit.Must(sample.New(t.Context(), testkit.Must(explicit.Walk(g)), sample.Options{Method: sample.Chain}))
+	s := testkit.Must(sample.New(t.Context(), testkit.Must(explicit.Walk(g)), sample.Options{Method: sample.Chain, Unproved: true}))
 	if stay := weight / 3; s.Steps < 3*stay {
 		t.Errorf("the samples are %d steps apart, and a run stays on the edge for %d", s.Steps, stay)
 	}
@@ -109,7 +109,7 @@ func TestMovesThatMayNotConnectAreRefused(t *testing.T) {
 func TestMovesAreAdded(t *testing.T) {
 	for _, spec := range []string{"directed-switch --out-degrees 1^3 --in-degrees 1^3 --lazy", "adjacent-transposition --intervals 1-3,2-2,1-3"} {
 		for _, most := range []int{0, 1} {
-			s, states := draw(t, parse(t, spec), sample.Options{Method: sample.Chain, MaxStates: most}, 1000)
+			s, states := draw(t, parse(t, spec), sample.Options{Method: sample.Chain, MaxStates: most, Unproved: true}, 1000)
 			first := mapped(states, func(s chain.State) int { return min(1, chain.Hamming(s, states[0])) })
 			if p := pValue([]float64{.5, .5}, first); p < significance || len(s.Notes) == 0 {
 				t.Errorf("%s, by %s: p = %g, notes %q", spec, s.Basis, p, s.Notes)
@@ -175,15 +175,16 @@ func TestStepsGrowWithTheInstance(t *testing.T) {
 
 func TestEasyInstancesAreNotRefused(t *testing.T) {
 	for spec, want := range map[string]sample.Basis{
-		"jerrum-sinclair --graph torus:30x30":                    sample.Diagnostics,
-		"jerrum-sinclair --graph grid:4x40":                      sample.Drawn,
-		"colouring --graph torus:30x30 --colours 9":              sample.Coupling,
-		"colouring --graph torus:15x15 --colours 6":              sample.Diagnostics,
-		"insert-delete --graph torus:4x4":                        sample.Drawn,
-		"curveball --rows 9,8,7,5,3,3,2,1 --cols 6,5,4^4,2^5,1":  sample.Drawn,
-		"contingency --rows 108,286,71,127 --cols 220,215,93,64": sample.Diagnostics,
-		"knapsack --weights 1^50,7^50,100^5 --capacity 200":      sample.Diagnostics,
-		"walk --graph torus:200x200":                             sample.Drawn,
+		"jerrum-sinclair --graph torus:30x30":                     sample.Diagnostics,
+		"jerrum-sinclair --graph grid:4x40":                       sample.Drawn,
+		"ising --graph torus:30x30 --interaction 3":               sample.Drawn,
+		"insert-delete-slide --graph torus:30x30 --fugacity 1/10": sample.Coupling,
+		"colouring --graph torus:15x15 --colours 7":               sample.Diagnostics,
+		"insert-delete --graph torus:4x4":                         sample.Drawn,
+		"curveball --rows 9,8,7,5,3,3,2,1 --cols 6,5,4^4,2^5,1":   sample.Drawn,
+		"contingency --rows 108,286,71,127 --cols 220,215,93,64":  sample.Diagnostics,
+		"knapsack --weights 1^50,7^50,100^5 --capacity 200":       sample.Diagnostics,
+		"walk --graph torus:200x200":                              sample.Drawn,
 	} {
 		if s, err := sample.New(t.Context(), parse(t, spec), sample.Options{}); err != nil || s.Basis != want {
 			t.Errorf("%s: got %+v and %v, want %s", spec, s, err, want)

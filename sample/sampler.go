@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"sync"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -17,7 +18,7 @@ type Method int
 
 // The methods.
 const (
-	Auto  Method = iota // Exact where that is cheap or Chain is refused, and otherwise Chain
+	Auto  Method = iota // Exact where that is cheap or no chain will do; else any chain with the same law
 	Exact               // independent draws with exactly the stationary law
 	Chain               // states of the chain, enough steps apart
 )
@@ -35,13 +36,16 @@ type Options struct {
 	// From, if not nil, is the first start. It implies [Chain].
 	From *chain.State
 
+	// Unproved accepts diagnostics alone where a slow phase could hide, if there is no other way.
+	Unproved bool
+
 	// MaxStates is the most states that are listed; 0 means enumerate's default.
 	MaxStates int
 	// Effort multiplies the work that is spent before a chain is refused; 0 means 1.
 	Effort int
 }
 
-// A Basis is the ground on which the samples are vouched for.
+// A Basis says where the number of steps comes from.
 type Basis string
 
 // The bases.
@@ -60,6 +64,7 @@ const Epsilon = 1e-4
 
 // A Plan says how the samples are drawn.
 type Plan struct {
+	Warrant
 	Basis Basis
 	How   string   // the method, in words
 	Steps int      // between samples
@@ -73,6 +78,7 @@ type Sampler struct {
 
 	seed   uint64
 	length int // of a block
+	cost   int // of a sample, in simple steps
 	size   int // roughly, the entries of a state
 
 	source *chain.Source // nil if the chain is run
@@ -99,14 +105,28 @@ func New(ctx context.Context, c chain.Chain, opts Options) (*Sampler, error) {
 	// A sparse state may still be written with all its zeros.
 	cells, _ := c.Space().Cells()
 	s.seed, s.size = opts.Seed, max(p.size(), min(cells/64, blockEntries))
+	s.cost = s.findCost()
 	first := p.starts[:min(1, len(p.starts))]
 	s.observables = sync.OnceValue(func() []chain.Observable { return observables(c, first) })
 	if s.length == 0 {
 		// A block is short enough to wait in memory for its turn, and to share out evenly.
-		s.length = min(s.batchLength(), max(1, blockSteps/stepCost(c)/max(1, s.Steps)))
+		s.length = min(s.batchLength(), max(1, blockSteps/s.cost))
 	}
 	return s, nil
 }
+
+// Seed returns that of the options.
+func (s *Sampler) Seed() uint64 { return s.seed }
+
+func (s *Sampler) findCost() int {
+	if s.source != nil {
+		return max(1, int(s.source.Cost/StepTime))
+	}
+	return min(s.Steps, blockSteps) * stepCost(s.chain)
+}
+
+// StepTime is the budget of a simple step, which takes a few reads of memory.
+const StepTime = 10 * time.Nanosecond
 
 const (
 	blockEntries = 1 << 16

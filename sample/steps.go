@@ -32,12 +32,26 @@ func (p *planner) steps(ctx context.Context, c chain.Chain, m *enumerate.Matrix)
 		s = p.byCoupling(c)
 	}
 	if s == nil && err == nil {
-		s, err = p.byTrial(ctx, c, m)
+		s, err = p.byDiagnostics(ctx, c, m)
 	}
 	if err != nil {
 		return nil, err
 	}
 	s.Notes = append(s.Notes, notes...)
+	return s, nil
+}
+
+// byDiagnostics takes the steps from trial runs, where those may be relied on.
+func (p *planner) byDiagnostics(ctx context.Context, c chain.Chain, m *enumerate.Matrix) (*Sampler, error) {
+	warrant := WarrantOf(c)
+	if refusal := warrant.Refusal(); refusal != nil && !p.Unproved {
+		return nil, fmt.Errorf(unvouched+"%w", refusal)
+	}
+	s, err := p.byTrial(ctx, c, m)
+	if err != nil {
+		return nil, err
+	}
+	s.Warrant = warrant
 	return s, nil
 }
 
@@ -47,7 +61,8 @@ func (p *planner) byMatrix(ctx context.Context, c chain.Chain, m *enumerate.Matr
 	basis, how := MixingTime, fmt.Sprintf("the mixing time of its %d states at ε = %g", m.Len(), Epsilon)
 	var steps *big.Rat
 	if m.Len() <= timedStates || !m.Reversible {
-		result, err := mixing.Time(ctx, m, mixing.Options{Epsilon: epsilon, Budget: work.Budget(p.Effort) * 500 * time.Millisecond})
+		budget := work.Budget(p.Effort) * 500 * time.Millisecond
+		result, err := mixing.Time(ctx, m, mixing.Options{Epsilon: epsilon, Budget: budget})
 		if err = unlessLimit(err); err != nil {
 			return nil, err
 		}
@@ -61,7 +76,8 @@ func (p *planner) byMatrix(ctx context.Context, c chain.Chain, m *enumerate.Matr
 			return nil, unlessLimit(err)
 		}
 		basis, how = Gap, fmt.Sprintf("the bound at ε = %g from the spectral gap of its %d states", Epsilon, m.Len())
-		if steps = mixing.SpectralUpper(ends.AbsoluteGap(), quantity.Rat(m.Pi.Min()), quantity.Rat(epsilon)).Upper(); steps == nil && ctx.Err() == nil {
+		steps = mixing.SpectralUpper(ends.AbsoluteGap(), quantity.Rat(m.Pi.Min()), quantity.Rat(epsilon)).Upper()
+		if steps == nil && ctx.Err() == nil {
 			return nil, fmt.Errorf("%w: its spectral gap cannot be told from 0", ErrSlow)
 		}
 	}

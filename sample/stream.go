@@ -61,7 +61,7 @@ type batch[T any] struct {
 
 // batchLength returns the samples of a batch, which is soon made and takes little memory.
 func (s *Sampler) batchLength() int {
-	return max(1, min(maxBatch, blockEntries/s.size, blockSteps/max(1, s.Steps)))
+	return max(1, min(maxBatch, blockEntries/s.size, blockSteps/s.cost))
 }
 
 // waitingEntries bounds how far a long block gets ahead of its turn.

@@ -1,6 +1,7 @@
 package sample_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,18 +16,20 @@ import (
 	"github.com/oddwalk/oddwalk/sample"
 )
 
-// TestSeededOutputIsFrozen fails if a change gives users other samples for their seeds.
-func TestSeededOutputIsFrozen(t *testing.T) {
+// TestSeededOutputIsOneSequence fails if threads or parts change the samples, or if a change gives users
+// who fix their steps other samples for their seeds. What the planner chooses is free to change.
+func TestSeededOutputIsOneSequence(t *testing.T) {
 	for _, test := range []struct {
 		spec string
 		opts sample.Options
-		want uint32
+		want uint32 // 0 where the planner chooses
 	}{
-		{"jerrum-sinclair --graph grid:3x3 --fugacity 2", sample.Options{}, 0x305651d2},
-		{"insert-delete --graph grid:3x15", sample.Options{}, 0x526f5516},
-		{"switch --degrees 2^6", sample.Options{Method: sample.Chain}, 0x014f459e},
-		{"ising --graph cycle:20 --interaction 1.1", sample.Options{Method: sample.Chain}, 0x05215761},
-		{"switch --degrees 3^20", sample.Options{Method: sample.Chain}, 0x6aaf4e16},
+		{"jerrum-sinclair --graph grid:3x3 --fugacity 2", sample.Options{}, 0},
+		{"insert-delete --graph grid:3x15", sample.Options{}, 0},
+		{"switch --degrees 2^6", sample.Options{Method: sample.Chain}, 0},
+		{"ising --graph cycle:20 --interaction 1.1", sample.Options{Method: sample.Chain}, 0},
+		{"switch --degrees 3^20", sample.Options{Method: sample.Chain}, 0},
+		{"insert-delete --graph regular:90,3,1 --fugacity 1/2", sample.Options{}, 0},
 		{"matching-block --graph torus:4x4 --block 2", sample.Options{Steps: 3}, 0x5bf5bb47},
 		{"curveball --rows 2^6 --cols 3^4", sample.Options{Steps: 2, Restart: 7}, 0xbaa5c3c9},
 	} {
@@ -41,6 +44,7 @@ func TestSeededOutputIsFrozen(t *testing.T) {
 					return err
 				}))
 			}
+			test.want = cmp.Or(test.want, sum.Sum32())
 			if sum.Sum32() != test.want {
 				t.Errorf("%s, on %d threads in %d parts: the checksum is %#x, not %#x", test.spec, threads, parts, sum.Sum32(), test.want)
 			}

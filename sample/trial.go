@@ -7,8 +7,6 @@ import (
 	"math/big"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -21,15 +19,24 @@ import (
 // a spacing. The round passes if every run moves, if the runs agree on every observable
 // and every cell, and if each look has lost most of its memory of the last. Otherwise the
 // spacing is doubled. Since no round inherits the progress of another, a start that is
-// slow to leave lengthens the steps even if no run ever finds the way back to it.
+// slow to leave lengthens the steps even if no run ever finds the way back to it. And where
+// a run has once jumped to, a run of every later round sets out from.
 type Trial struct {
 	Agreement // the worst over the observables
 	Runs      int
 	Looks     int // at each run
 	Spacing   int
 
+	scale      float64 // the logarithm of the number of parts of a state
 	relaxation float64 // in spacings, at least 1
 	arrival    int     // the spacings after which every run had left the outskirts
+}
+
+// spacings returns how many lie between two samples. A state of n parts needs about ln n relaxation
+// times for the last of them to be renewed. Whole spacings keep rounding, which may differ by
+// machine, out of the steps.
+func (t *Trial) spacings() int {
+	return max(int(math.Ceil(t.relaxation*(3+t.scale))), margin*t.arrival)
 }
 
 // A design is the shape of a round.
@@ -43,6 +50,8 @@ const (
 	maxMemory = 0.55
 	// margin is the steps between samples over those that the slowest run took to arrive.
 	margin = 2
+	// maxLandings is the most runs that are added for slow jumps.
+	maxLandings = 2
 )
 
 var richest = design{16, 96}
@@ -63,12 +72,14 @@ func leanest(size int) (d design, sweeps int) {
 // A trier holds the runs of one round after another.
 type trier struct {
 	*planner
-	chain   chain.Chain
-	watched []chain.Observable
-	forget  int // the spacings that a run has to forget its start
-	runs    []runner
-	states  []chain.State // the last of each run
-	rounds  int
+	chain    chain.Chain
+	watched  []chain.Observable
+	forget   int // the spacings that a run has to forget its start
+	runs     []runner
+	states   []chain.State // the last of each run
+	rounds   int
+	scale    float64       // the logarithm of the number of parts of a state
+	landings []chain.State // where runs were after slow jumps
 
 	suspects map[int]bool // the buckets of a watch that have failed a round
 }
@@ -93,7 +104,10 @@ func (p *planner) byTrial(ctx context.Context, c chain.Chain, m *enumerate.Matri
 	}
 	cells, top := c.Space().Cells()
 	scale := math.Log(float64(max(size, top+1)))
-	t := &trier{planner: p, chain: c, watched: observables(c, p.starts[:least.runs/2]), forget: 2 + int(scale*3/4), suspects: map[int]bool{}}
+	t := &trier{
+		planner: p, chain: c, watched: observables(c, p.starts[:least.runs/2]),
+		scale: scale, forget: 2 + int(scale*3/4), suspects: map[int]bool{},
+	}
 	var notes []string
 	if m != nil {
 		for k, start := range p.starts[:4] {
@@ -116,14 +130,14 @@ func (p *planner) byTrial(ctx context.Context, c chain.Chain, m *enumerate.Matri
 			d = richest
 		}
 		var trial *Trial
-		if trial, fault, err = t.round(ctx, d, spacing); trial == nil {
+		trial, fault, err = t.round(ctx, d, spacing)
+		if trial == nil {
 			continue
 		}
-		// A state of n parts needs about ln n relaxation times for the last of them to be renewed.
-		// Whole spacings keep rounding, which may differ by machine, out of the steps.
-		steps := spacing * max(int(math.Ceil(trial.relaxation*(3+scale))), margin*trial.arrival)
-		s := p.running(t.chain, Diagnostics, steps, fmt.Sprintf("from diagnostics on %d runs from distant starts", d.runs))
-		s.Trial, s.Notes, s.starts, s.settle, s.jitter = trial, notes, t.states[:d.runs], int(math.Ceil(4*trial.relaxation))*spacing, true
+		how := fmt.Sprintf("from diagnostics on %d runs from distant starts", trial.Runs)
+		s := p.running(t.chain, Diagnostics, spacing*trial.spacings(), how)
+		s.Trial, s.Notes, s.starts = trial, notes, t.states[:trial.Runs]
+		s.settle, s.jitter = int(math.Ceil(4*trial.relaxation))*spacing, true
 		return s, nil
 	}
 	if err != nil {
@@ -132,18 +146,19 @@ func (p *planner) byTrial(ctx context.Context, c chain.Chain, m *enumerate.Matri
 	return nil, fmt.Errorf("%w: with %d steps between looks at runs from distant starts, %s", ErrSlow, spacing/2, fault)
 }
 
-// setOut puts the first n runs at their starts.
-func (t *trier) setOut(ctx context.Context, n int) error {
+// setOut puts runs at the first n starts and at the landings, and returns their number.
+func (t *trier) setOut(ctx context.Context, n int) (runs int, err error) {
 	if err := t.findStarts(ctx, n); err != nil {
-		return err
+		return 0, err
 	}
-	for len(t.runs) < n {
+	starts := slices.Concat(t.starts[:n], t.landings)
+	for len(t.runs) < len(starts) {
 		t.runs, t.states = append(t.runs, runner{}), append(t.states, nil)
 	}
 	t.rounds++
-	return work.Each(ctx, n, func(_, k int) error {
-		t.runs[k].restart(t.chain, t.starts[k], generator(t.Seed, forTrial, t.rounds*richest.runs+k))
-		t.states[k] = append(t.states[k][:0], t.starts[k]...)
+	return len(starts), work.Each(ctx, len(starts), func(_, k int) error {
+		t.runs[k].restart(t.chain, starts[k], generator(t.Seed, forTrial, t.rounds*(richest.runs+maxLandings)+k))
+		t.states[k] = append(t.states[k][:0], starts[k]...)
 		return nil
 	})
 }
@@ -152,7 +167,7 @@ func (t *trier) setOut(ctx context.Context, n int) error {
 // goes most of the way from itself that it is from another run.
 func (t *trier) firstSpacing(ctx context.Context, spacing, widest, cells int) (_ int, fault string, err error) {
 	const runs, enough = 4, 0.6
-	if err := t.setOut(ctx, runs); err != nil || cells == 1 {
+	if _, err := t.setOut(ctx, runs); err != nil || cells == 1 {
 		return spacing, "", err
 	}
 	for ; spacing <= widest; spacing += (spacing + 1) / 2 {
@@ -177,123 +192,4 @@ func (t *trier) firstSpacing(ctx context.Context, spacing, widest, cells int) (_
 		work.Report(ctx, "trying the chain", 0, 0)
 	}
 	return (spacing * 2 / 3) * 2, fault, nil
-}
-
-// round returns a trial, or else the fault that it found.
-func (t *trier) round(ctx context.Context, d design, spacing int) (trial *Trial, fault string, err error) {
-	if err := t.setOut(ctx, d.runs); err != nil {
-		return nil, "", err
-	}
-	cells := newWatch(t.chain, t.size(), d.runs, t.starts[0])
-	series, changes := make([][][]float64, len(t.watched)), make([]int, d.runs)
-	for i := range series {
-		series[i] = make([][]float64, d.runs)
-	}
-	// With few looks, the cells are watched for longer, or some would seem stuck by chance.
-	unwatched := t.forget
-	if d.looks < 48 {
-		unwatched = 3
-	}
-	// The observables are judged early too, since most rounds that fail do so plainly.
-	done := 0
-	for _, looks := range []int{6, d.looks / 2, d.looks} {
-		err := work.Each(ctx, d.runs, func(_, k int) error {
-			run := &t.runs[k]
-			for at := done; at < t.forget+looks; at++ {
-				moves := run.Moves
-				if err := run.advance(ctx, spacing, true); err != nil {
-					return err
-				}
-				if t.states[k] = run.Walker().State(t.states[k]); at >= unwatched {
-					cells.look(k, t.states[k])
-				}
-				if at >= t.forget {
-					changes[k] += min(1, run.Moves-moves)
-				}
-				for i, o := range t.watched {
-					series[i][k] = append(series[i][k], o.Of(t.states[k]))
-				}
-				work.Report(ctx, "trying the chain", 0, 0)
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, "", err
-		}
-		done, trial = t.forget+looks, &Trial{Runs: d.runs, Looks: looks, Spacing: spacing}
-		if fault = t.judge(series, trial, looks < d.looks); fault != "" {
-			return nil, fault, nil
-		}
-		if looks < 24 && looks < d.looks {
-			continue
-		}
-		slow, memory := cells.judge(t.suspects)
-		if len(slow) > 0 {
-			for _, bucket := range slow {
-				t.suspects[bucket] = true
-			}
-			return nil, "they disagree on a part of the state, or are slow to change it", nil
-		}
-		trial.relaxation = max(trial.relaxation, -1/math.Log(memory))
-	}
-	if slices.Min(changes) < d.looks/4 || trial.RHat == 0 {
-		return nil, "they hardly move", nil
-	}
-	return trial, "", nil
-}
-
-// judge fills in the trial from the series of each observable, or returns a fault.
-// An early look finds only the gross ones.
-func (t *trier) judge(series [][][]float64, trial *Trial, early bool) (fault string) {
-	total, half := float64(trial.Runs*trial.Looks), float64(trial.Looks/2)
-	limit, noise := ratioLimit(2*trial.Runs, len(series)), 1.5/math.Sqrt(total)
-	if early {
-		limit, noise = 2*limit, 2*noise
-	}
-	trial.ESS, trial.relaxation = total, 1
-	for i, whole := range series {
-		runs := make([][]float64, len(whole))
-		for k, run := range whole {
-			runs[k] = run[t.forget:]
-		}
-		trial.arrival = max(trial.arrival, arrival(whole, slices.Concat(runs...)))
-		a, varied := Judge(runs)
-		if !varied {
-			continue
-		}
-		if a.RHat*a.RHat > 1+(limit-1)/half {
-			return fmt.Sprintf("they disagree on the %s (R-hat %.3g)", t.watched[i].Name, a.RHat)
-		}
-		memory := correlation(runs, 1, spreadOf(runs)) - noise
-		if memory > maxMemory {
-			return fmt.Sprintf("the %s is slow to change", t.watched[i].Name)
-		}
-		trial.Agreement = Agreement{max(trial.RHat, a.RHat), min(trial.ESS, a.ESS)}
-		trial.relaxation = max(trial.relaxation, -1/math.Log(max(0, memory)), total/a.ESS/2*(1-5*noise))
-	}
-	return ""
-}
-
-// arrival returns the looks after which every run has been in the middle four fifths of the
-// settled values. It sees a start that holds a run in a rare corner, which leaves no other trace.
-func arrival(runs [][]float64, settled []float64) int {
-	slices.Sort(settled)
-	lo, hi, latest := settled[len(settled)/10], settled[len(settled)-1-len(settled)/10], 0
-	for _, run := range runs {
-		first := slices.IndexFunc(run, func(value float64) bool { return lo <= value && value <= hi })
-		if first < 0 {
-			first = len(run)
-		}
-		latest = max(latest, first+1)
-	}
-	return latest
-}
-
-// ratioLimit bounds the ratio of the variance between runs to that within them, for the worst
-// of so many functions. It would have nearly a chi-square law if the looks were independent;
-// the factor allows for their correlation.
-func ratioLimit(runs, functions int) float64 {
-	const correlated = 3
-	freedom := float64(runs - 1)
-	return correlated * distuv.ChiSquared{K: freedom}.Quantile(1-0.01/float64(functions)) / freedom
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/sample"
 	"github.com/oddwalk/oddwalk/sample/count"
 )
 
@@ -37,7 +38,8 @@ type CountReport struct {
 	States            int               `json:"states,omitempty"` // if they were listed
 	How               string            `json:"how"`
 	Method            CountMethod       `json:"method"`
-	*Estimation                         // nil for an exact count
+	sample.Warrant
+	*Estimation // nil for an exact count
 }
 
 // An Estimation says what an estimate took.
@@ -64,7 +66,9 @@ func (a *Analysis) CountReport(ctx context.Context, method CountMethod, opts cou
 	if err != nil {
 		return nil, err
 	}
-	r := &CountReport{Header: NewHeader(a.Instance), States: result.States, How: result.How, Method: CountExactly}
+	r := &CountReport{
+		Header: NewHeader(a.Instance), States: result.States, How: result.How, Method: CountExactly, Warrant: result.Warrant,
+	}
 	defer AllowForRounding(r)
 	r.PartitionFunction = r.Notes.Explain(result.Total)
 	if !result.Total.IsNull() && result.Total.Status() == quantity.Estimated {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // Potts returns the sum, over the ways to give each vertex one of q labels, of
@@ -33,7 +34,11 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 	var near, kept, next, meets, renamed []int
 	fresh := new(big.Int)
 	// The frontier of an order is the open vertices of its reverse.
-	for _, v := range slices.Backward(narrowOrder(g)) {
+	order := narrowOrder(g)
+	slices.Reverse(order)
+	ahead := layersByWidth(g, order)
+	for _, v := range order {
+		before := meter.left
 		near, kept, waiting[v] = near[:0], kept[:0], g.Degree(int(v))
 		open = append(open, v)
 		meet(open)
@@ -72,11 +77,45 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 				r.Add(next, times)
 			}
 		}
-		if open = slices.DeleteFunc(open, func(u int32) bool { return waiting[u] == 0 }); r.Err() != nil {
+		// A later layer that is as wide will hardly cost much less, so a hopeless sum can end early.
+		ahead[len(open)]--
+		if cost := before - meter.left; cost > dearLayer && cost/4*ints.Sum(ahead[len(open):]) > meter.left {
+			meter.Refuse()
+		}
+		open = slices.DeleteFunc(open, func(u int32) bool { return waiting[u] == 0 })
+		if r.Err() != nil {
 			break
 		}
 	}
 	return r
+}
+
+// dearLayer is the least cost of a layer, in nanoseconds, from which that of the rest is foreseen.
+const dearLayer = 1e6
+
+// layersByWidth counts the layers by their number of open vertices.
+func layersByWidth(g *graphs.Graph, order []int32) []int {
+	layers, waiting, labelled := make([]int, g.N+1), make([]int, g.N), make([]bool, g.N)
+	open := 0
+	for _, v := range order {
+		open++
+		layers[open]++
+		labelled[v] = true
+		for _, u := range g.Neighbours(int(v)) {
+			if !labelled[u] {
+				waiting[v]++
+				continue
+			}
+			waiting[u]--
+			if waiting[u] == 0 {
+				open--
+			}
+		}
+		if waiting[v] == 0 {
+			open--
+		}
+	}
+	return layers
 }
 
 // inOrderOfUse appends the kept places of labels followed by last, renamed 0, 1, 2, … as they first appear.

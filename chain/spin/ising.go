@@ -39,18 +39,22 @@ func NewIsing(g graph.Undirected, interaction *big.Rat) (*Ising, error) {
 		return nil, fmt.Errorf("the interaction must be positive, not %s", interaction.RatString())
 	}
 	own := graphs.From(g)
+	return model{own, space.NewLabelling(own, 2, []string{"+", "-"})}.ising(interaction), nil
+}
+
+func (m model) ising(interaction *big.Rat) *Ising {
 	c := &Ising{
-		model: model{own, space.NewLabelling(own, 2, []string{"+", "-"})},
+		model: m,
 		power: chain.Powers(interaction), repels: interaction.Cmp(big.NewRat(1, 1)) < 0, odds: interaction,
-		unlikely: make([]atomic.Pointer[chain.Coin], own.MaxDegree()+1),
+		unlikely: make([]atomic.Pointer[chain.Coin], m.graph.MaxDegree()+1),
 	}
 	if !c.repels {
 		c.odds = new(big.Rat).Inv(interaction)
 	}
-	if own.MaxDegree() > gated {
+	if m.graph.MaxDegree() > gated {
 		c.gate = chain.NewCoin(chain.Powers(c.odds)(gated))
 	}
-	return c, nil
+	return c
 }
 
 func (c *Ising) makeCoin(majority int32) *chain.Coin {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/sample"
 	"github.com/oddwalk/oddwalk/workbench"
 )
 
@@ -17,6 +18,7 @@ var remedies = map[work.Resource]string{
 	work.Accuracy:           "raise --error or --effort, or give --time-limit",
 	work.Work:               "--time-limit allows more work",
 	workbench.LimitOfTruths: "`oddwalk mixing` goes further",
+	sample.LimitProof:       "--unproved runs on diagnostics alone, and may be wrong",
 	work.Cells:              "give --format mtx, which is sparse",
 }
 

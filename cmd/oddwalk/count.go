@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"time"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/sample/count"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -15,6 +17,7 @@ var (
 	countErrorOption  = newOption("error", "E", "work until an estimate's 95% interval is within this share of it", probability).or(fmt.Sprint(count.DefaultError))
 	countEffortOption = newOption("effort", "N", "work N times as hard before refusing", whole(1, 1<<16)).or("1")
 	countTimeOption   = newOption(timeLimitOption.Name, "TIME", "stop after TIME, such as 30s or 2m, with the estimate's interval so far; 0 for no limit", duration).or("0")
+	unprovedOption    = newSwitch("unproved", "accept diagnostics alone where a slow phase could hide; the result says so")
 	listedOption      = newOption(maxStatesOption.Name, "N", "list at most N states", maxStatesOption.parse)
 )
 
@@ -23,10 +26,14 @@ var countCommand = command{
 	summary: "the total weight of the states, exactly or with a confidence interval",
 	description: "Gives the partition function: the sum of the states' weights, which is their number\n" +
 		"when all weigh 1. It is exact where a good algorithm reaches. Past that, matchings,\n" +
-		"independent sets and colourings are estimated as a product of ratios.",
+		"independent sets, colourings and ferromagnets are estimated, where a theorem or exact\n" +
+		"draws vouch for every stage.",
 	onChain: true,
-	options: []flag{countMethodOption, countErrorOption, seedOption, countEffortOption, jsonOption, outputOption, threadsOption, listedOption, countTimeOption},
-	run:     runCount,
+	options: []flag{
+		countMethodOption, countErrorOption, seedOption, unprovedOption, countEffortOption, jsonOption, outputOption,
+		threadsOption, listedOption, countTimeOption,
+	},
+	run: runCount,
 }
 
 // seed returns --seed, or else a new one that is short enough for any reader of JSON.
@@ -45,12 +52,20 @@ func runCount(c *call) error {
 	if method == workbench.CountExactly && (countErrorOption.given(c) || seedOption.given(c)) {
 		return errors.New("--error and --seed are for an estimate, not for --method exact")
 	}
+	if method == workbench.CountExactly && unprovedOption.get(c) {
+		return errors.New("--unproved is for an estimate, not for --method exact")
+	}
 	a, err := c.analysis()
 	if err != nil {
 		return err
 	}
 	share, _ := countErrorOption.get(c).Float64()
-	opts := count.Options{Error: min(max(share, 1e-15), 0.999), Seed: c.seed(), Effort: countEffortOption.get(c)}
+	opts := count.Options{
+		Error: min(max(share, 1e-15), 0.999), Seed: c.seed(), Effort: countEffortOption.get(c), Unproved: unprovedOption.get(c),
+		Forecast: func(cost chain.Budget) {
+			c.tell(fmt.Sprintf("the estimate will take about %v on one core", cost.Round(5*time.Second)))
+		},
+	}
 	r, err := a.CountReport(c.ctx, method, opts)
 	if err != nil {
 		return err
@@ -70,5 +85,8 @@ func runCount(c *call) error {
 		how += fmt.Sprintf(", with a 95%% interval: %s, %d steps, seed %d", phrase.Count(r.Stages, "stage"), r.Steps, r.Seed)
 	}
 	s.line(how)
+	if r.Estimation != nil {
+		s.line(restsOn(r.Warrant))
+	}
 	return c.print(s)
 }

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/sample"
+	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
@@ -30,16 +32,16 @@ var (
 var sampleCommand = command{
 	name:    "sample",
 	summary: "random states with the stationary law, one a line",
-	description: `Draws exactly where it can. Otherwise it runs the chain, for steps that come from its mixing time,
-from a proved bound or from diagnostics, and exits with code 3 if it cannot vouch for the samples.
+	description: `Draws exactly where it can. Otherwise it runs the chain, for steps that are proved to be enough, or that
+diagnostics choose where no slow phase can hide. It exits with code 3 if it cannot vouch for the samples.
 A seed gives the same output on any number of threads. With --output, the same command resumes
 a run that was stopped.`,
 	example: "--samples 5 --seed 1",
 	onChain: true,
 	options: append([]flag{
 		samplesOption, sampleMethodOption, sampleStepsOption, restartOption, sampleFromOption, seedOption,
-		sampleEffortOption, sampleFormatOption, newSwitch(jsonOption.Name, "write JSON Lines"), sampleOutputOption,
-		plotOption, threadsOption,
+		unprovedOption, sampleEffortOption, sampleFormatOption, newSwitch(jsonOption.Name, "write JSON Lines"),
+		sampleOutputOption, plotOption, threadsOption,
 		newOption(maxStatesOption.Name, "N", "list at most N states", maxStatesOption.parse).or(maxStatesOption.Default),
 		sampleTimeOption,
 	}, partOptions...),
@@ -73,6 +75,8 @@ func checkSampleOptions(c *call) error {
 		return errors.New("--restart needs --steps")
 	case hasSteps && sampleEffortOption.given(c):
 		return errors.New("--effort is for choosing the steps, so it does not go with --steps")
+	case unprovedOption.get(c) && (hasSteps || sampleMethodOption.get(c) == "exact"):
+		return errors.New("--unproved is for diagnostics, so it does not go with --steps or --method exact")
 	case c.isInParts() && !seedOption.given(c):
 		return errors.New("parts need a --seed, the same for all")
 	case slurmOption.given(c) && sampleTimeOption.get(c) > 0:
@@ -93,6 +97,7 @@ func newSampler(ctx context.Context, c *call, in *catalog.Instance, seed uint64)
 		Restart:   restartOption.get(c),
 		MaxStates: maxStatesOption.get(c),
 		Effort:    sampleEffortOption.get(c),
+		Unproved:  unprovedOption.get(c),
 	}
 	if sampleFromOption.given(c) {
 		from, err := in.Chain.Space().Parse(sampleFromOption.get(c))
@@ -114,33 +119,52 @@ func newSampler(ctx context.Context, c *call, in *catalog.Instance, seed uint64)
 	return s, nil
 }
 
+// restsOn words the ground of an answer.
+func restsOn(w sample.Warrant) string { return "this rests on " + w.String() }
+
 // headline says how the samples were made.
-func headline(plan sample.Plan, samples int, seed uint64) string {
-	head := fmt.Sprintf("%s with seed %d", phrase.Count(samples, "sample"), seed)
-	if plan.Basis == sample.Drawn {
-		return fmt.Sprintf("%s: exact and independent draws %s", head, plan.How)
+func headline(r *workbench.SampleReport) string {
+	head := fmt.Sprintf("%s with seed %d", phrase.Count(r.Samples, "sample"), r.Seed)
+	if r.Run == nil {
+		return fmt.Sprintf("%s: exact and independent draws %s", head, r.How)
 	}
-	return fmt.Sprintf("%s: the chain, %s apart, %s", head, phrase.Count(plan.Steps, "step"), plan.How)
+	return fmt.Sprintf("%s: the chain, %s apart, %s; %s",
+		head, phrase.Count(r.Run.StepsApart, "step"), r.How, restsOn(r.Warrant))
 }
 
-// tellDiagnostics says how well the chain moved, if one was run. The summary is of this run, which made
-// fewer than all the samples if it was resumed.
-func tellDiagnostics(c *call, plan sample.Plan, summary sample.Summary, samples int) {
-	if plan.Basis == sample.Drawn {
-		return
+// tellSummary words a report on standard error. With --json, its last line is the report itself.
+func tellSummary(c *call, r *workbench.SampleReport) error {
+	c.tell(headline(r))
+	if r.Run != nil {
+		tellRun(c, r.Run, r.Samples)
 	}
-	if t := plan.Trial; t != nil {
-		c.tell(fmt.Sprintf("diagnostics: %d looks, %s apart; effective sample size %.0f, R-hat %.3f",
-			t.Runs*t.Looks, phrase.Count(t.Spacing, "step"), t.ESS, t.RHat))
+	if !jsonOption.get(c) {
+		return nil
 	}
-	judged := "effective sample size and R-hat need 16 samples that vary"
-	if a, ok := summary.Agreement(); ok {
-		judged = fmt.Sprintf("effective sample size %.0f, R-hat %.3f", a.ESS, a.RHat)
+	text, err := json.Marshal(r)
+	if err == nil {
+		c.tell(string(text))
+	}
+	return err
+}
+
+// tellRun says how well the chain moved.
+func tellRun(c *call, run *workbench.SampleRun, samples int) {
+	judged := func(a workbench.Agreement) string {
+		return fmt.Sprintf("effective sample size %.0f, R-hat %.3f", a.ESS, a.RHat)
+	}
+	if t := run.Trial; t != nil {
+		c.tell(fmt.Sprintf("diagnostics: %d looks, %s apart; %s",
+			t.Runs*t.Looks, phrase.Count(t.Spacing, "step"), judged(t.Agreement)))
+	}
+	agreement := "effective sample size and R-hat need 16 samples that vary"
+	if run.Agreement != nil {
+		agreement = judged(*run.Agreement)
 	}
 	line := fmt.Sprintf("%s, %s, acceptance %.4g; %s",
-		phrase.Count(summary.Steps, "step"), phrase.Count(summary.Moves, "move"), summary.Acceptance(), judged)
-	if summary.Samples < samples {
-		line = fmt.Sprintf("in the %s since resuming: %s", phrase.Count(summary.Samples, "sample"), line)
+		phrase.Count(run.Steps, "step"), phrase.Count(run.Moves, "move"), run.Acceptance, agreement)
+	if run.Drawn < samples {
+		line = fmt.Sprintf("in the %s since resuming: %s", phrase.Count(run.Drawn, "sample"), line)
 	}
 	c.tell(line)
 }

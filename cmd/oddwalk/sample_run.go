@@ -16,6 +16,7 @@ import (
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/sample"
+	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 	"github.com/oddwalk/oddwalk/workbench/parts"
 )
@@ -48,7 +49,7 @@ type sampleState struct {
 // sampleQuestion has the options that decide the samples, but for their format.
 var sampleQuestion = []flag{
 	samplesOption, sampleMethodOption, sampleStepsOption, restartOption, sampleFromOption, seedOption,
-	sampleEffortOption, jsonOption, maxStatesOption,
+	unprovedOption, sampleEffortOption, jsonOption, maxStatesOption,
 }
 
 // build builds the instance, and chooses how its states are written.
@@ -197,9 +198,9 @@ func (r *sampleRun) draw(store sampleStore, span sample.Span) error {
 		return err
 	}
 	// Spans fit together only if each was drawn by the same plan.
-	plan := parts.Checksum(0).Add(fmt.Append(nil, s.Basis, s.Steps))
+	plan := parts.Checksum(0).Add(fmt.Append(nil, s.Basis, s.Steps, s.How))
 	if resumed.Units > 0 && resumed.Input != plan {
-		return parts.Foreign(fmt.Errorf("%s was begun with another number of steps", store.Name()))
+		return parts.Foreign(fmt.Errorf("%s was begun by another method, or with another number of steps", store.Name()))
 	}
 	rest := sample.Span{First: min(max(span.First, resumed.Units), span.End), End: span.End}
 	state, _ := json.Marshal(sampleState{seed}) // a number cannot fail
@@ -208,7 +209,8 @@ func (r *sampleRun) draw(store sampleStore, span sample.Span) error {
 	}
 	summary, err := sample.Map(ctx, s, rest, r.encoding.encode, store.Add)
 	if err == nil {
-		state, _ = json.Marshal(headline(s.Plan, r.all().Len(), seed)) // nor can text
+		whole := workbench.NewSampleReport(r.instance, s, r.all().Len(), summary)
+		state, _ = json.Marshal(headline(whole)) // nor can text
 		err = store.Finish(parts.Progress{Units: r.all().End, Input: plan, State: state})
 	}
 	done := span
@@ -218,8 +220,9 @@ func (r *sampleRun) draw(store sampleStore, span sample.Span) error {
 	if err != nil && (done.Len() == 0 || !errors.Is(err, context.DeadlineExceeded)) {
 		return err
 	}
-	r.tell(headline(s.Plan, done.Len(), seed))
-	tellDiagnostics(r.call, s.Plan, summary, done.Len())
+	if err := tellSummary(r.call, workbench.NewSampleReport(r.instance, s, done.Len(), summary)); err != nil {
+		return err
+	}
 	if err := r.plotTraces(s, summary, done); err != nil {
 		return err
 	}

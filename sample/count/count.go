@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/sample"
 )
 
 // DefaultError is the relative error of an estimate unless [Options] say otherwise.
@@ -35,6 +37,12 @@ type Options struct {
 	Budget    chain.Budget // for an exact count; 0 means DefaultBudget
 	MaxStates int          // the most states that are listed; 0 means enumerate's default
 	Effort    int          // multiplies the work that is spent before a refusal; 0 means 1
+
+	// Unproved accepts an estimate that rests on diagnostics alone, where a slow phase could hide.
+	Unproved bool
+	// Forecast, if set, is told the work of an estimate that will be long, before that work is done.
+	// It is told again if the forecast grows much.
+	Forecast func(chain.Budget)
 }
 
 func (o Options) settled() (Options, error) {
@@ -48,14 +56,17 @@ func (o Options) settled() (Options, error) {
 // A Result is a total weight, and how it was found.
 type Result struct {
 	// Total is exact or estimated. It is null if the chain states no weights.
-	Total quantity.Quantity
-	How   string // a phrase that begins "counted" or "estimated"
+	Total          quantity.Quantity
+	sample.Warrant        // that of the least sure stage
+	How            string // a phrase that begins "counted" or "estimated"
 
 	States int // if they were listed; otherwise 0
 
 	Stages, Steps int   // of an estimate
 	Ended         error // the context's error, if an estimate ended before it reached its Error
 }
+
+var exactly = sample.Warrant{Ground: sample.ByExactness}
 
 // Total is [Exact] if that is quick, and otherwise [Estimate]. If the chain has no
 // estimate, or it is refused, the exact count gets its whole budget.
@@ -64,11 +75,14 @@ func Total(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if _, ok := chain.As[chain.Telescoper](c); !ok {
+	_, telescopes := chain.As[chain.Telescoper](c)
+	_, rejects := chain.As[chain.Rejector](c)
+	if !telescopes && !rejects {
 		return Exact(ctx, c, opts)
 	}
 	quick := opts
-	quick.Budget, quick.MaxStates = min(opts.Budget, quickBudget), min(cmp.Or(opts.MaxStates, quickStates), quickStates)
+	quick.Budget = min(opts.Budget, quickBudget)
+	quick.MaxStates = min(cmp.Or(opts.MaxStates, quickStates), quickStates)
 	if result, err := Exact(ctx, c, quick); !errors.Is(err, work.ErrLimit) {
 		return result, err
 	}
@@ -76,8 +90,9 @@ func Total(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	if !errors.Is(refusal, work.ErrLimit) {
 		return result, refusal
 	}
-	if result, err = Exact(ctx, c, opts); errors.Is(err, work.ErrLimit) && !errors.Is(refusal, errNoEstimate) {
-		err = work.Limitf("%v, and an exact count is out of reach", refusal)
+	result, err = Exact(ctx, c, opts)
+	if errors.Is(err, work.ErrLimit) && !errors.Is(refusal, errNoEstimate) {
+		err = fmt.Errorf("an exact count is out of reach, and %w", refusal)
 	}
 	return result, err
 }
@@ -91,8 +106,9 @@ func Exact(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	var refusal error
 	if counter, ok := chain.As[chain.Counter](c); ok {
 		var total chain.Total
-		if total, refusal = counter.Count(ctx, opts.Budget*chain.Budget(opts.Effort)); refusal == nil {
-			return Result{Total: quantity.Rat(total.Weight), How: "counted " + total.How}, nil
+		total, refusal = counter.Count(ctx, opts.Budget*chain.Budget(opts.Effort))
+		if refusal == nil {
+			return Result{Total: quantity.Rat(total.Weight), Warrant: exactly, How: "counted " + total.How}, nil
 		}
 		if !errors.Is(refusal, work.ErrLimit) {
 			return Result{}, refusal
@@ -105,7 +121,10 @@ func Exact(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Total: quantity.Null("the chain states no weights"), How: "counted by listing the states", States: listing.Len()}
+	result := Result{
+		Total: quantity.Null("the chain states no weights"), Warrant: exactly,
+		How: "counted by listing the states", States: listing.Len(),
+	}
 	if _, weighted := chain.As[chain.Weighted](c); weighted {
 		result.Total = quantity.Rat(listing.Weights.Sum())
 	}

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/sample"
@@ -20,18 +23,26 @@ const (
 	maxGrowth = 4
 	// maxBlindLooks is the most at the first stage, for each unit of effort, while a ratio is still missing.
 	maxBlindLooks = 1 << 11
+	// stageBudget is the most, for each unit of effort, that an exact draw at one stage may cost.
+	stageBudget = 200 * time.Millisecond
 )
 
-var errNoEstimate = work.Limitf("only matchings of every size, independent sets and colourings have an estimate")
+// longEstimate is the least work of which [Options].Forecast is told.
+const longEstimate = 5 * time.Second
 
-// Estimate returns the total weight as a product of ratios, with a 95% interval whose ends
-// are within opts.Error of it (Matthews 2008, §2.1).
+var errNoEstimate = work.Limitf("only matchings of every size, independent sets, colourings, ferromagnets " +
+	"and dense permanents have an estimate")
+
+// Estimate returns the total weight with a 95% interval whose ends are within opts.Error of it.
+// It uses independent trials if the chain is a [chain.Rejector], and otherwise a product of ratios
+// (Matthews 2008, §2.1).
 //
-// The last stage must first pass the diagnostics of package sample, which also give the
-// steps in which a run forgets its start. Every stage then has independent runs from
-// distant starts, which must agree. The variance is taken from the differences between
-// whole runs, so it allows for any correlation within one. Rounds of readings follow, most
-// where the variance is, until the interval is narrow enough.
+// Every stage of a product must rest on a [sample.Ground]: a theorem of rapid mixing, or else exact
+// draws from which its runs set out. The last stage must also pass the diagnostics of package
+// sample, which give the steps in which a run forgets its start. Every stage then has independent
+// runs, which must agree. The variance is taken from the differences between whole runs, so it
+// allows for any correlation within one. Rounds of readings follow, most where the variance is,
+// until the interval is narrow enough.
 //
 // If ctx has a deadline, the work is bounded by that and not by opts.Effort, and the
 // interval of the last whole round is returned.
@@ -41,6 +52,15 @@ func Estimate(ctx context.Context, c chain.Chain, opts Options) (Result, error) 
 		return Result{}, err
 	}
 	e := &estimator{Options: opts}
+	if rejector, ok := chain.As[chain.Rejector](c); ok {
+		rejection, err := rejector.Rejection(ctx)
+		if err != nil {
+			return Result{}, unvouched(err)
+		}
+		if rejection != nil {
+			return e.byRejection(ctx, rejection)
+		}
+	}
 	if telescoper, ok := chain.As[chain.Telescoper](c); ok {
 		e.telescope, err = telescoper.Telescope(ctx)
 	}
@@ -55,12 +75,49 @@ func Estimate(ctx context.Context, c chain.Chain, opts Options) (Result, error) 
 	if err := e.afford(ctx, 0); err != nil {
 		return Result{}, err
 	}
-	last := e.telescope.Stages[len(e.telescope.Stages)-1].Chain
-	sampler, err := sample.New(ctx, last, sample.Options{Method: sample.Chain, Seed: opts.Seed, MaxStates: opts.MaxStates, Effort: opts.Effort})
+	e.makeStages()
+	if err := e.findGrounds(ctx); err != nil {
+		return Result{}, unvouched(err)
+	}
+	// The ground is settled, and only the steps are wanted.
+	last := e.stages[len(e.stages)-1].Chain
+	sampler, err := sample.New(ctx, last, sample.Options{
+		Method: sample.Chain, Seed: opts.Seed, MaxStates: opts.MaxStates, Effort: opts.Effort, Unproved: true,
+	})
 	if err != nil {
 		return Result{}, unvouched(err)
 	}
 	return e.run(ctx, float64(sampler.Steps)/float64(sites(last)))
+}
+
+func (e *estimator) makeStages() {
+	seeds := rand.New(rand.NewPCG(e.Seed, 0x636f756e74))
+	for _, s := range e.telescope.Stages {
+		e.stages = append(e.stages, &stage{Stage: s, seed: [2]uint64{seeds.Uint64(), seeds.Uint64()}})
+	}
+}
+
+// findGrounds finds the least sure of the stages' grounds. It begins with the last
+// stage, which is the likeliest to have none.
+func (e *estimator) findGrounds(ctx context.Context) error {
+	firmest := []sample.Ground{sample.ByExactness, sample.ByTheorem, sample.ByDiagnostics, sample.Unproved}
+	e.warrant = exactly
+	for _, s := range slices.Backward(e.stages) {
+		warrant, err := s.findGround(ctx, chain.Budget(e.Effort)*stageBudget)
+		if err != nil {
+			return err
+		}
+		if slices.Index(firmest, warrant.Ground) > slices.Index(firmest, e.warrant.Ground) {
+			e.warrant = warrant
+		}
+		if warrant.Ground == sample.Unproved {
+			break // the other stages can make it no worse, and no better
+		}
+	}
+	if e.Unproved {
+		return nil
+	}
+	return e.warrant.Refusal()
 }
 
 func unvouched(err error) error {
@@ -74,6 +131,8 @@ type estimator struct {
 	Options
 	telescope *chain.Telescope
 	stages    []*stage
+	warrant   sample.Warrant
+	foretold  float64 // the steps of the last forecast
 }
 
 // afford refuses an estimate whose first round is already too much, if a run needs so many
@@ -81,31 +140,34 @@ type estimator struct {
 func (e *estimator) afford(ctx context.Context, sweeps float64) error {
 	cells, steps := 0, 0.0
 	for _, s := range e.telescope.Stages {
-		cells += runs * sites(s.Chain)
+		cells += runs * max(sites(s.Chain), chain.HintsOf(s.Chain).Entries)
 		steps += runs * (sweeps + trialLooks) * float64(sites(s.Chain)) * stepCost(s.Chain)
 	}
 	if cells > maxCells {
-		return work.Limitf("the instance is too large to estimate: its runs would hold %d sites, and the limit is %d", cells, maxCells)
+		return work.Limitf("the instance is too large to estimate: its runs would hold %d sites, and the limit is %d",
+			cells, maxCells)
 	}
 	return e.allow(ctx, steps, work.Effort)
 }
 
+// allow refuses an estimate that is forecast to take too many simple steps, and tells of a long one.
 func (e *estimator) allow(ctx context.Context, steps float64, resource work.Resource) error {
-	if _, timed := ctx.Deadline(); timed || steps <= maxSteps*float64(e.Effort) {
-		return nil
-	}
 	limit := maxSteps * float64(e.Effort)
-	return work.Exceeded(resource, limit, "the estimate would take some %.1g steps, and the limit is %.3g", steps, limit)
+	if _, timed := ctx.Deadline(); !timed && steps > limit {
+		return work.Exceeded(resource, limit, "the estimate would take some %.1g steps, and the limit is %.3g", steps, limit)
+	}
+	cost := chain.Budget(min(steps*float64(sample.StepTime), math.MaxInt64/2))
+	if e.Forecast != nil && cost >= longEstimate && steps > 2*e.foretold {
+		e.foretold = steps
+		e.Forecast(cost)
+	}
+	return nil
 }
 
 // run estimates, given the sweeps in which a run forgets its start.
 func (e *estimator) run(ctx context.Context, sweeps float64) (Result, error) {
 	if err := e.afford(ctx, sweeps); err != nil {
 		return Result{}, err
-	}
-	seeds := rand.New(rand.NewPCG(e.Seed, 0x636f756e74))
-	for _, s := range e.telescope.Stages {
-		e.stages = append(e.stages, &stage{Stage: s, seed: [2]uint64{seeds.Uint64(), seeds.Uint64()}})
 	}
 	err := work.Each(ctx, len(e.stages), func(_, i int) error {
 		work.Report(ctx, "trying the stages", i, len(e.stages))
@@ -123,7 +185,8 @@ func (e *estimator) run(ctx context.Context, sweeps float64) (Result, error) {
 			return result, nil
 		}
 		if result.Total.IsNull() && e.stages[0].looks > maxBlindLooks*e.Effort {
-			return Result{}, work.Limitf("there is no estimate: the runs hardly ever reach some of the states that its ratios need")
+			return Result{}, work.Limitf("there is no estimate: " +
+				"the runs hardly ever reach some of the states that its ratios need")
 		}
 		var looks []int
 		if looks, err = e.allot(ctx, f, goal); err != nil {
@@ -173,13 +236,21 @@ func (e *estimator) allot(ctx context.Context, f fit, goal float64) ([]int, erro
 func (e *estimator) result(f fit) Result {
 	half := f.halfWidth()
 	r := Result{
-		Total: quantity.Around(quantity.Estimated, f.log, f.log-half, f.log+half).Exp(),
-		How:   "estimated as a product of ratios " + e.telescope.How, Stages: len(e.stages),
+		Total:   quantity.Around(quantity.Estimated, f.log, f.log-half, f.log+half).Exp(),
+		Warrant: e.warrant,
+		How:     "estimated as a product of ratios " + e.telescope.How, Stages: len(e.stages),
 	}
+	drawn := 0
 	for _, s := range e.stages {
 		for _, run := range s.runs {
 			r.Steps += run.Steps
 		}
+		if s.source != nil {
+			drawn++
+		}
+	}
+	if drawn > 0 && r.Ground == sample.ByTheorem {
+		r.Reason += fmt.Sprintf("; exact draws serve the %s beyond it", phrase.Count(drawn, "stage"))
 	}
 	return r
 }

@@ -25,11 +25,17 @@ func telescopeOf(c chain.Chain) *chain.Telescope {
 	return testkit.Must(c.(chain.Telescoper).Telescope(ctx))
 }
 
+func estimatorOf(telescope *chain.Telescope, seed uint64) *estimator {
+	e := &estimator{Options: Options{Error: 0.1, Seed: seed, Effort: 1}, telescope: telescope}
+	e.makeStages()
+	return e
+}
+
 // coverage returns how many of the seeds give an interval with the truth. It skips the
 // diagnostics of the last stage, which would take most of the time.
 func coverage(telescope *chain.Telescope, truth quantity.Quantity, seeds int) (hits int) {
 	for seed := range seeds {
-		e := &estimator{Options: Options{Error: 0.1, Seed: uint64(seed), Effort: 1}, telescope: telescope}
+		e := estimatorOf(telescope, uint64(seed))
 		hits += ints.Indicator(covers(testkit.Must(e.run(ctx, 12)).Total, truth))
 	}
 	return hits
@@ -97,12 +103,12 @@ func TestEstimatesThatCannotBeVouchedForAreRefused(t *testing.T) {
 		"only matchings":  testkit.Must(hardcore.Broder(fixtures.Grid(4, 4))),
 		"steps":           testkit.Must(hardcore.JerrumSinclair(fixtures.Grid(2, 3), one)),
 	} {
-		if _, err := Estimate(ctx, c, Options{Error: 1e-9}); !errors.Is(err, chain.ErrLimit) || !strings.Contains(err.Error(), want) {
+		if _, err := Estimate(ctx, c, Options{Error: 1e-9, Unproved: true}); !errors.Is(err, chain.ErrLimit) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want a refusal with %q", err, want)
 		}
 	}
 	// Each stage has its own check, which sees phases of different sizes.
-	e := &estimator{Options: Options{Error: 0.1, Effort: 1}, telescope: telescopeOf(testkit.Must(hardcore.InsertDelete(fixtures.Bipartite(30, 60), one)))}
+	e := estimatorOf(telescopeOf(testkit.Must(hardcore.InsertDelete(fixtures.Bipartite(30, 60), one))), 0)
 	if _, err := e.run(ctx, 8); !errors.Is(err, chain.ErrLimit) || !strings.Contains(err.Error(), "disagree") {
 		t.Errorf("%v, want the runs of a stage to disagree", err)
 	}
@@ -116,7 +122,7 @@ func TestAMissingRatioIsRefused(t *testing.T) {
 		size, value := read(w)
 		return size + 1, value // nothing is read at 0
 	}
-	e := &estimator{Options: Options{Error: 0.1, Effort: 1}, telescope: telescope}
+	e := estimatorOf(telescope, 0)
 	if _, err := e.run(ctx, 8); !errors.Is(err, chain.ErrLimit) || !strings.Contains(err.Error(), "hardly ever") {
 		t.Errorf("%v, want a refusal", err)
 	}

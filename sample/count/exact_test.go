@@ -130,7 +130,7 @@ func TestKnownCounts(t *testing.T) {
 		{permanent(permutation.FromTable(matrixOf(44, 44, func(i, j int) int { return ints.Indicator(i%2 == j%2) }))), new(big.Int).Mul(factorial(22), factorial(22)).String(), "Ryser"},
 		{permanent(permutation.FromIntervals(slices.Repeat([]fixtures.Interval{{Lo: 1, Hi: 300}}, 300))), factorial(300).String(), "product"},
 		{permanent(permutation.FromIntervals(band)), fibonacci.String(), "columns"},
-		{testkit.Must(spin.NewColouring(ctx, graphs.New(3000, branches), 3)), new(big.Int).Lsh(big.NewInt(3), 2999).String(), "sweep"},
+		{testkit.Must(spin.NewColouring(ctx, graphs.New(3000, branches), 3)), new(big.Int).Lsh(big.NewInt(3), 2999).String(), "forest"},
 		{testkit.Must(hardcore.JerrumSinclair(fixtures.Bipartite(3, 100), one)), "1000201", "sweep"}, // 1 + 3·100 + 3·100·99 + 100·99·98
 		{testkit.Must(hardcore.InsertDelete(fixtures.Bipartite(100, 100), one)), "2535301200456458802993406410751", "sweep"},
 		{testkit.Must(table.Curveball(table.Margins{

@@ -53,33 +53,35 @@ func Source(ctx context.Context, how string, budget chain.Budget, newBounds func
 	if bounds.Undecided() >= manyCells {
 		runs = 1
 	}
+	var cost chain.Budget
 	for k := range runs {
 		const pilotStream = 0x70696c6f74
-		sweeps, err := pilot(ctx, bounds, chain.NewDice(rand.New(rand.NewPCG(pilotStream, uint64(k)))), budget)
+		dice := chain.NewDice(rand.New(rand.NewPCG(pilotStream, uint64(k))))
+		sweeps, spent, err := pilot(ctx, bounds, dice, budget)
 		if sweeps == 0 {
 			return nil, err
 		}
-		longest = max(longest, sweeps)
+		longest, cost = max(longest, sweeps), max(cost, spent)
 	}
 	// With a little to spare, most draws coalesce at their first attempt.
 	first := longest + longest/5 + 1
-	return &chain.Source{How: how, NewDraw: func() chain.Draw { return newDraw(newBounds(), first) }}, nil
+	return &chain.Source{How: how, Cost: cost, NewDraw: func() chain.Draw { return newDraw(newBounds(), first) }}, nil
 }
 
 // pilot returns the sweeps after which a run forwards in time has coalesced, or 0 if it gives up.
 // That number has the same law as the sweeps for which a draw must go back.
-func pilot(ctx context.Context, bounds Bounds, dice *chain.Dice, budget chain.Budget) (int, error) {
+func pilot(ctx context.Context, bounds Bounds, dice *chain.Dice, budget chain.Budget,
+) (_ int, spent chain.Budget, _ error) {
 	bounds.Reset()
-	var spent chain.Budget
 	earlier := 0 // the undecided cells after half as many sweeps
 	for sweeps := 1; spent <= budget; sweeps++ {
 		if err := ctx.Err(); err != nil {
-			return 0, err
+			return 0, spent, err
 		}
 		spent += bounds.Sweep(dice)
 		undecided := bounds.Undecided()
 		if undecided == 0 {
-			return sweeps, nil
+			return sweeps, spent, nil
 		}
 		if sweeps&(sweeps-1) != 0 {
 			continue
@@ -90,7 +92,7 @@ func pilot(ctx context.Context, bounds Bounds, dice *chain.Dice, budget chain.Bu
 		}
 		earlier = undecided
 	}
-	return 0, nil
+	return 0, spent, nil
 }
 
 // halvesToGo forecasts, hopefully, how many more times the last half of a run must be repeated
