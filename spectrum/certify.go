@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -145,8 +146,8 @@ func encloseLargest(ctx context.Context, b kernel.Dense, v []float64, guess floa
 	for x := range n {
 		b.Row(x)[x] += sigma
 	}
-	if err := cholesky(ctx, b); err != nil {
-		return 0, 0, err
+	if err := kernel.Best().Cholesky(ctx, b); err != nil {
+		return 0, 0, cmp.Or(ctx.Err(), errUnproved)
 	}
 	// The greatest row sum of |R|ᵀ|R| bounds its norm.
 	sums := make([]float64, n)
