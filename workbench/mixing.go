@@ -13,19 +13,28 @@ import (
 )
 
 var (
-	mixingTimeQuantity = ofMixing("mixing_time", "the least t with total variation ≤ ε from every start",
-		"mixing time", (*Analysis).Mixing)
+	mixingTimeQuantity = ofMixing("mixing_time", "the least t with the distance ≤ ε from every start",
+		"mixing time", (*Analysis).worstMixing)
 	lazyMixingTimeQuantity = ofMixing("lazy_mixing_time", "the mixing time of (I+P)/2",
-		"lazy mixing time", (*Analysis).LazyMixing)
+		"lazy mixing time", (*Analysis).lazyMixing)
 	continuousMixingTimeQuantity = ofMixing("continuous_mixing_time", "the mixing time when steps come at rate 1",
 		"continuous mixing time", (*Analysis).continuousMixing)
 )
 
-func ofMixing(name, meaning, label string, find func(*Analysis, context.Context) (mixing.Result, error)) Definition {
+// ofMixing defines a mixing time, whose schemes are the distances.
+func ofMixing(name, meaning, label string,
+	find func(*Analysis, context.Context, mixing.Options) (mixing.Result, error),
+) Definition {
 	return Definition{
-		Name: name, Meaning: meaning, Label: label, UsesEpsilon: true,
-		compute: func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-			result, err := find(a, ctx)
+		Name: name, Meaning: meaning, Label: label, UsesEpsilon: true, Schemes: mixing.DistanceNames(),
+		compute: func(ctx context.Context, a *Analysis, scheme string, _ Effort) (quantity.Quantity, error) {
+			distance, err := mixing.ParseDistance(cmp.Or(scheme, mixing.TotalVariation.String()))
+			if err != nil {
+				return quantity.Quantity{}, err
+			}
+			opts := a.MixingOptions()
+			opts.Distance = distance
+			result, err := find(a, ctx, opts)
 			return result.Time, err
 		},
 	}
@@ -40,10 +49,11 @@ type mixingKey struct {
 	epsilon    string
 	budget     chain.Budget
 	continuous bool
+	distance   mixing.Distance
 }
 
 func keyOfMixing(opts mixing.Options) mixingKey {
-	return mixingKey{opts.Epsilon.RatString(), opts.Budget, opts.Continuous}
+	return mixingKey{opts.Epsilon.RatString(), opts.Budget, opts.Continuous, opts.Distance}
 }
 
 // MixingOptions returns the analysis's ε and budget, for package mixing.
@@ -51,23 +61,26 @@ func (a *Analysis) MixingOptions() mixing.Options {
 	return mixing.Options{Epsilon: a.Epsilon, Budget: cmp.Or(a.MixingBudget, a.Budget), Continuous: a.Rate != nil}
 }
 
-// Mixing returns the mixing time at the analysis's ε, with its worst start.
+// Mixing returns the mixing time in total variation at the analysis's ε, with its worst start.
 func (a *Analysis) Mixing(ctx context.Context) (mixing.Result, error) {
 	return a.worstMixing(ctx, a.MixingOptions())
 }
 
 // LazyMixing is [Analysis.Mixing] for (I+P)/2.
 func (a *Analysis) LazyMixing(ctx context.Context) (mixing.Result, error) {
+	return a.lazyMixing(ctx, a.MixingOptions())
+}
+
+func (a *Analysis) lazyMixing(ctx context.Context, opts mixing.Options) (mixing.Result, error) {
 	lazy, err := a.Lazy(ctx)
 	if err != nil {
 		return mixing.Result{}, err
 	}
-	return lazy.Mixing(ctx)
+	return lazy.worstMixing(ctx, opts)
 }
 
-// continuousMixing is [Analysis.Mixing] for steps that come at rate 1.
-func (a *Analysis) continuousMixing(ctx context.Context) (mixing.Result, error) {
-	opts := a.MixingOptions()
+// continuousMixing is worstMixing for steps that come at rate 1.
+func (a *Analysis) continuousMixing(ctx context.Context, opts mixing.Options) (mixing.Result, error) {
 	opts.Continuous = true
 	return a.worstMixing(ctx, opts)
 }

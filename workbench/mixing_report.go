@@ -5,10 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum/mixing"
 )
@@ -16,7 +19,8 @@ import (
 // A MixingTime is a mixing time, with its ε and its start.
 type MixingTime struct {
 	Epsilon quantity.Quantity `json:"epsilon"`
-	From    string            `json:"from,omitempty"` // the start, if one was given
+	From    string            `json:"from,omitempty"`     // the start, if one was given
+	FromLaw string            `json:"from_law,omitempty"` // the file of the starting law, if one was given
 	// WorstStart needs the whole time. It is nil if a start was given, or the chain never mixes.
 	WorstStart *string           `json:"worst_start"`
 	Time       quantity.Quantity `json:"mixing_time"`
@@ -50,22 +54,30 @@ func noMixingTime(why string) mixing.Result {
 
 // A MixingRequest says what a [MixingReport] is to hold. The zero value asks for the mixing time alone.
 type MixingRequest struct {
-	From       string   // the spelling of a state to start from, in place of the worst
-	Continuous bool     // steps come at rate 1, so that time is a real number
-	Curve      bool     // give the distance against time
-	Until      *big.Rat // the end of the curve; nil means twice the mixing time
-	LawTime    *big.Rat // if set, give the law at this time
+	Distance    mixing.Distance
+	Epsilons    []*big.Rat // none means the analysis's own
+	From        string     // the spelling of a state to start from, in place of the worst
+	FromLaw     io.Reader  // in place of From, lines of a state and its probability
+	FromLawName string     // what the report calls that file
+	Continuous  bool       // steps come at rate 1, so that time is a real number
+	Curve       bool       // give the distance against time
+	Until       *big.Rat   // the end of the curve; nil means twice the mixing time
+	LawTime     *big.Rat   // if set, give the law at this time
 }
 
 // A MixingReport is the result of `oddwalk mixing`.
 type MixingReport struct {
 	MatrixReport
-	Continuous bool `json:"continuous"`
-	MixingTime
+	Continuous bool            `json:"continuous"`
+	Distance   mixing.Distance `json:"distance"`
+	MixingTime                 // at the first ε
+	// Times has the mixing time at each ε, if several were asked for.
+	Times []MixingTime `json:"mixing_times,omitempty"`
 	Curve []CurvePoint `json:"curve,omitempty"`
 	*LawAtTime
 
-	// Options and Until are those with which the curve was found, or would be. They count time in steps.
+	// Options and Until are those with which the curve was found, or would be. They are for the
+	// least ε, and count time in steps.
 	Options mixing.Options `json:"-"`
 	Until   *big.Rat       `json:"-"`
 	Points  []mixing.Point `json:"-"`
@@ -99,39 +111,90 @@ func (a *Analysis) MixingReport(ctx context.Context, request MixingRequest) (*Mi
 	ctx, a, cancel := a.Within(ctx, 0)
 	defer cancel()
 	r := &MixingReport{MatrixReport: head, Continuous: request.Continuous || a.Rate != nil, Options: a.MixingOptions()}
-	r.Options.Continuous = r.Continuous
-	if request.From != "" {
-		start, err := findState(m, "from", request.From)
-		if err != nil {
-			return nil, err
-		}
-		r.Options.From = []int{start}
-		// A law from a given start comes first, since the mixing time may use up the limit.
+	defer AllowForRounding(r)
+	r.Distance = request.Distance
+	r.Options.Continuous, r.Options.Distance = r.Continuous, r.Distance
+	if err := r.setStart(m, request); err != nil {
+		return nil, err
+	}
+	// A law from a given start comes first, since the mixing time may use up the limit.
+	start := slices.Concat(r.Options.From, []int{0})[0]
+	givenStart := request.From != "" || request.FromLaw != nil
+	if givenStart {
 		if err := r.addLaw(ctx, a, m, start, request.LawTime); err != nil {
 			return nil, err
 		}
 	}
-
-	result, err := a.MixingWith(ctx, r.Options)
-	if errors.Is(err, chain.ErrLimit) && request.LawTime != nil { // a law needs no stationary law
-		result = noMixingTime("the mixing time was not computed: " + err.Error())
-	} else if err != nil {
+	longest, err := r.addTimes(ctx, a, m, request)
+	if err != nil {
 		return nil, err
 	}
-	r.MixingTime = newMixingTime(m, r.Options, result, &r.Notes)
-	r.Time = a.inTime(r.Time)
-	r.Until = cmp.Or(a.inSteps(request.Until), result.Horizon())
+	r.Until = cmp.Or(a.inSteps(request.Until), longest.Horizon())
 	if request.Curve {
 		if err := r.addCurve(ctx, a, m); err != nil {
 			return nil, err
 		}
 	}
-	if request.From == "" {
-		if err := r.addLaw(ctx, a, m, max(0, result.Start), request.LawTime); err != nil {
+	if !givenStart {
+		if err := r.addLaw(ctx, a, m, max(0, r.Mixing.Start), request.LawTime); err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
+}
+
+// setStart records the state or the law that the request starts from, if any.
+func (r *MixingReport) setStart(m *enumerate.Matrix, request MixingRequest) error {
+	if request.From != "" {
+		start, err := findState(m, "from", request.From)
+		if err != nil {
+			return err
+		}
+		r.Options.From = []int{start}
+	}
+	if request.FromLaw == nil {
+		return nil
+	}
+	r.FromLaw = cmp.Or(request.FromLawName, "the request")
+	law, err := format.ReadLaw(request.FromLaw, request.FromLawName, m.Find)
+	if err != nil {
+		return &RequestError{"from-law", err}
+	}
+	r.Notes.Add(law.Notes...)
+	r.Options.FromLaw = slices.Repeat([]*big.Rat{new(big.Rat)}, m.Len())
+	for _, cell := range law.Cells {
+		r.Options.FromLaw[cell.Col] = cell.Value
+	}
+	return nil
+}
+
+// addTimes adds the mixing time at each ε. It returns the result for the least, and leaves that ε in the options.
+func (r *MixingReport) addTimes(ctx context.Context, a *Analysis, m *enumerate.Matrix, request MixingRequest) (
+	mixing.Result, error,
+) {
+	epsilons := request.Epsilons
+	if len(epsilons) == 0 {
+		epsilons = []*big.Rat{a.Epsilon}
+	}
+	var times []MixingTime
+	for _, epsilon := range epsilons {
+		r.Options.Epsilon = epsilon
+		result, err := a.MixingWith(ctx, r.Options)
+		if errors.Is(err, chain.ErrLimit) && request.LawTime != nil { // a law needs no stationary law
+			result = noMixingTime("the mixing time was not computed: " + err.Error())
+		} else if err != nil {
+			return result, err
+		}
+		t := newMixingTime(m, r.Options, result, &r.Notes)
+		t.Time, t.FromLaw = a.inTime(t.Time), r.FromLaw
+		times = append(times, t)
+	}
+	r.MixingTime = times[0]
+	if len(times) > 1 {
+		r.Times = times
+	}
+	r.Options.Epsilon = slices.MinFunc(epsilons, (*big.Rat).Cmp)
+	return times[slices.Index(epsilons, r.Options.Epsilon)].Mixing, nil
 }
 
 func (r *MixingReport) addCurve(ctx context.Context, a *Analysis, m *enumerate.Matrix) (err error) {
@@ -142,7 +205,7 @@ func (r *MixingReport) addCurve(ctx context.Context, a *Analysis, m *enumerate.M
 	for _, point := range r.Points {
 		t, _ := a.inTime(quantity.Rat(point.Time)).Rat()
 		digits, _ := t.FloatPrec()
-		r.Curve = append(r.Curve, CurvePoint{json.Number(t.FloatString(digits)), point.Distance})
+		r.Curve = append(r.Curve, CurvePoint{json.Number(t.FloatString(digits)), r.Notes.Explain(point.Distance)})
 	}
 	if ctx.Err() != nil {
 		r.Notes.Add(limiter(ctx.Err()) + " ended the work on the curve")
@@ -159,11 +222,28 @@ func (r *MixingReport) addLaw(ctx context.Context, a *Analysis, m *enumerate.Mat
 	if err != nil {
 		return &RequestError{"law", err}
 	}
-	r.LawAtTime = &LawAtTime{LawTime: quantity.Rat(t), LawStart: m.Spell(start)}
+	r.LawAtTime = &LawAtTime{LawTime: quantity.Rat(t), LawStart: cmp.Or(r.FromLaw, m.Spell(start))}
 	for y, probability := range law {
 		r.Law = append(r.Law, StateProbability{m.Spell(y), probability})
 	}
 	return nil
+}
+
+// Rows returns the lines of a table of results that show the mixing times.
+func (r *MixingReport) Rows() []Row {
+	times := r.Times
+	if len(times) == 0 {
+		times = []MixingTime{r.MixingTime}
+	}
+	var rows []Row
+	for _, t := range times {
+		row := t.Row(r.Continuous)
+		if r.Distance != mixing.TotalVariation {
+			row.Label += " in " + r.Distance.Label()
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // Row returns the line of a table of results that shows the mixing time.
@@ -177,6 +257,8 @@ func (t MixingTime) Row(continuous bool) Row {
 	switch {
 	case t.From != "":
 		row.Remark = "from " + t.From
+	case t.FromLaw != "":
+		row.Remark = "from the law in " + t.FromLaw
 	case t.WorstStart == nil:
 	case t.Mixing.Ended != nil:
 		row.Remark = "worst start found " + *t.WorstStart

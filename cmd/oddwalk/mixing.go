@@ -5,15 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"strings"
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum/mixing"
 	"github.com/oddwalk/oddwalk/workbench"
 )
 
 var (
 	mixingFromOption = newOption("from", "STATE", "start from STATE, not from the worst start", anyText)
+	fromLawOption    = newOption("from-law", "FILE",
+		"start from the law in FILE: lines of a state and its probability", anyText)
+	distanceOption = newOption("distance", strings.Join(mixing.DistanceNames(), "|"),
+		"how the distance from the stationary law is measured", mixing.ParseDistance).or("tv")
+	epsilonsOption = newOption(epsilonOption.Name, "ε",
+		"the distance at which the chain has mixed, or several with commas between", positiveNumbers).or("1/4")
 	curveOption      = newSwitch("curve", "give the distance from the stationary law against time")
 	untilOption      = newOption("until", "T", "end the curve at time T (default: twice the mixing time)", chainTime)
 	lawOption        = newOption("law", "T", "give the probability of each state at time T", chainTime)
@@ -23,12 +31,13 @@ var (
 var mixingCommand = command{
 	name:    "mixing",
 	summary: "the mixing time and its worst start, the distance against time, and the law at a time",
-	description: "Finds the least time after which the chain is within ε of its stationary law, in total variation,\n" +
-		"from every start. It is exact only if rounding cannot have changed it, and otherwise a proved interval.",
+	description: "Finds the least time after which the chain is within ε of its stationary law from every start.\n" +
+		"It is exact only if rounding cannot have changed it, and otherwise a proved interval.",
 	example: "--epsilon 1/100 --curve",
 	onChain: true,
-	options: withUsual("0", epsilonOption, mixingFromOption, curveOption, untilOption, lawOption, continuousOption, plotOption),
-	run:     runMixing,
+	options: withUsual("0", distanceOption, epsilonsOption, mixingFromOption, fromLawOption,
+		curveOption, untilOption, lawOption, continuousOption, plotOption),
+	run: runMixing,
 }
 
 func chainTime(text string) (*big.Rat, error) {
@@ -39,9 +48,55 @@ func chainTime(text string) (*big.Rat, error) {
 	return t, err
 }
 
-func runMixing(c *call) error {
+// positiveNumbers reads a list with commas between.
+func positiveNumbers(text string) ([]*big.Rat, error) {
+	var numbers []*big.Rat
+	for item := range strings.SplitSeq(text, ",") {
+		r, err := quantity.ParseRat(strings.TrimSpace(item))
+		if err != nil {
+			return nil, err
+		}
+		if r.Sign() <= 0 {
+			return nil, fmt.Errorf("%s is not above 0", item)
+		}
+		numbers = append(numbers, r)
+	}
+	return numbers, nil
+}
+
+// checkMixingOptions refuses options that do not go together.
+func checkMixingOptions(c *call) error {
 	if untilOption.given(c) && !curveOption.get(c) && !plotOption.given(c) {
 		return errors.New("--until needs --curve or --plot")
+	}
+	if mixingFromOption.given(c) && fromLawOption.given(c) {
+		return errors.New("give --from or --from-law, not both")
+	}
+	for _, epsilon := range epsilonsOption.get(c) {
+		if distance := distanceOption.get(c); distance.AtMostOne() && epsilon.Cmp(big.NewRat(1, 1)) >= 0 {
+			return fmt.Errorf("--epsilon: %s is not strictly between 0 and 1, and the %s is never above 1",
+				workbench.Briefly(quantity.Rat(epsilon)), distance.Label())
+		}
+	}
+	return nil
+}
+
+func runMixing(c *call) error {
+	if err := checkMixingOptions(c); err != nil {
+		return err
+	}
+	request := workbench.MixingRequest{
+		Distance: distanceOption.get(c), Epsilons: epsilonsOption.get(c),
+		From: mixingFromOption.get(c), Continuous: continuousOption.get(c),
+		Curve: curveOption.get(c), Until: untilOption.get(c), LawTime: lawOption.get(c),
+	}
+	if fromLawOption.given(c) {
+		file, err := c.open(fromLawOption)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		request.FromLaw, request.FromLawName = file, fromLawOption.get(c)
 	}
 	a, err := c.analysis()
 	if err != nil {
@@ -52,21 +107,22 @@ func runMixing(c *call) error {
 			return fmt.Errorf("--%s needs a whole number of steps, or --continuous", o.Name)
 		}
 	}
-	r, err := a.MixingReport(c.ctx, workbench.MixingRequest{
-		From: mixingFromOption.get(c), Continuous: continuousOption.get(c),
-		Curve: curveOption.get(c), Until: untilOption.get(c), LawTime: lawOption.get(c),
-	})
+	r, err := a.MixingReport(c.ctx, request)
 	if err != nil {
 		return flagged(err)
 	}
 	s := sheetOf(r)
 	s.structure(r.Structure)
-	s.rows(r.MixingTime.Row(r.Continuous))
+	s.rows(r.Rows()...)
 	if len(r.Curve) > 0 {
 		s.line()
 		s.line("t", "distance")
 	}
 	for _, point := range r.Curve {
+		if point.Distance.IsNull() {
+			s.line(point.Time.String(), "infinite")
+			continue
+		}
 		s.line(point.Time.String(), point.Distance.Decimal(10), point.Distance.Status().String())
 	}
 	if r.LawAtTime != nil && !jsonOption.get(c) { // a line for each state is worth making only if it is shown

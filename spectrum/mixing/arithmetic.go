@@ -68,13 +68,13 @@ func (a arithmetic) set(v vector, j int, x *big.Float) {
 }
 
 // fromFractions returns the given numbers, each to within two units.
-func (a arithmetic) fromFractions(exact []*big.Rat, nearest []float64) vector {
+func (a arithmetic) fromFractions(exact func() []*big.Rat, nearest []float64) vector {
 	if a == floating {
 		return vector{nearest}
 	}
-	v := a.newVector(len(exact))
+	v := a.newVector(len(nearest))
 	x := new(big.Float).SetPrec(uint(a.precision() + 8))
-	for j, r := range exact {
+	for j, r := range exact() {
 		a.set(v, j, x.SetRat(r))
 	}
 	return v

@@ -14,10 +14,12 @@ type clock struct {
 }
 
 // A real time is sought to soughtBits, and given more precision only if rounding
-// leaves it fewer than acceptedBits.
+// leaves it fewer than acceptedBits. The exact π is asked for only if an approximate one
+// leaves it fewer than approximatePiBits.
 const (
-	soughtBits   = 46
-	acceptedBits = 31
+	approximatePiBits = 20
+	soughtBits        = 46
+	acceptedBits      = 31
 )
 
 // float returns a number of ticks in units of time, exactly.

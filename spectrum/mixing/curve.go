@@ -1,8 +1,10 @@
 package mixing
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/big"
 	"slices"
 
@@ -14,7 +16,7 @@ import (
 // A Point is the distance from the stationary law at one time.
 type Point struct {
 	Time     *big.Rat
-	Distance quantity.Quantity // exact at time 0, and certified after
+	Distance quantity.Quantity // null if it is infinite, and certified after time 0
 }
 
 const (
@@ -40,9 +42,9 @@ func (r Result) Horizon() *big.Rat {
 // evenly spaced times from 0 to until or just beyond. It gives every step up to 100
 // steps, and otherwise 50 to 100 times that are a power of two apart.
 //
-// The chain may be periodic. With several closed classes it has no points. Distances
-// far below ε have few right digits. If ctx ends, the points that were not reached
-// have wide intervals. Work beyond the budget is refused.
+// The chain may be periodic. There are no points if it has several closed classes, or
+// the distance stays infinite. Distances far below ε have few right digits. If ctx ends,
+// the points that were not reached have wide intervals. Work beyond the budget is refused.
 func Curve(ctx context.Context, m *enumerate.Matrix, until *big.Rat, opts Options) ([]Point, error) {
 	p, err := newProblem(ctx, m, opts)
 	if err != nil {
@@ -51,53 +53,70 @@ func Curve(ctx context.Context, m *enumerate.Matrix, until *big.Rat, opts Option
 	if until.Sign() < 0 {
 		return nil, errors.New("a curve cannot end before time 0")
 	}
-	if whyNoLimit(m, false) != "" {
+	if whyNoLimit(m, false) != "" || p.someStartStaysInfinite() {
 		return nil, nil
 	}
-	if p.pi, err = m.Stationary(ctx); err != nil {
+	if err := p.findStationary(ctx); err != nil {
 		return nil, err
 	}
-	starts, _ := p.representatives(ctx, opts.From)
+	accuracy := p.epsilonBits() + curveBits
+	if p.pi.Error > 0 && math.Ilogb(p.pi.Error) >= -accuracy && p.makeStationaryExact(ctx) != nil {
+		accuracy = -math.Ilogb(p.pi.Error)
+	}
+	starts, _ := p.representatives(ctx)
 	end, whole := p.ticks(until)
 	if !whole {
 		end.Add(end, one)
 	}
-	c := &curve{starts: starts, stride: big.NewInt(1), distances: []interval{{}}}
+	c := &curve{starts: starts, stride: big.NewInt(1), distances: []interval{{}}, accuracy: accuracy}
 	for new(big.Int).Mul(c.stride, big.NewInt(maxIntervals)).Cmp(end) < 0 {
 		c.stride.Lsh(c.stride, 1)
 	}
 	for t := new(big.Int); t.Cmp(end) < 0; t.Add(t, c.stride) {
-		c.distances = append(c.distances, interval{new(big.Float), big.NewFloat(1)})
+		c.distances = append(c.distances, p.distance.anyValue())
 	}
 	if err = p.transpose(ctx); err == nil {
-		err = p.refine(ctx, end, floating.precision(), p.epsilonBits()+curveBits, c.tighten)
+		err = p.refine(ctx, end, p.firstPrecision(), accuracy, c.tighten)
 	}
 	if errors.Is(err, work.ErrLimit) && !c.complete {
 		return nil, err
 	}
 
-	lightest := slices.MinFunc(starts, func(x, y int) int {
-		if p.pi.Code(x) == p.pi.Code(y) {
-			return 0
+	return c.points(p), nil
+}
+
+// points returns the curve's points. At time 0 the worst start is the lightest.
+func (c *curve) points(p *problem) []Point {
+	lightest := slices.MinFunc(c.starts, func(x, y int) int {
+		if p.pi.Float(x) != p.pi.Float(y) || p.pi.Code(x) == p.pi.Code(y) {
+			return cmp.Compare(p.pi.Float(x), p.pi.Float(y))
 		}
 		return p.pi.At(x).Cmp(p.pi.At(y))
 	})
-	upper := new(big.Rat).Sub(big.NewRat(1, 1), p.pi.At(lightest))
-	points := []Point{{new(big.Rat), quantity.Rat(upper)}}
+	longestInfinite := slices.MaxFunc(c.starts, func(x, y int) int { return p.finiteFrom(x) - p.finiteFrom(y) })
+	points := []Point{{new(big.Rat), p.distanceAtStart(lightest)}}
+	upper := points[0].Distance.Upper()
 	for i, s := range c.distances[1:] {
+		t := new(big.Int).Mul(c.stride, big.NewInt(int64(i+1)))
+		if p.infiniteAt(longestInfinite, t) {
+			points = append(points, Point{p.rat(t), p.infinite()})
+			continue
+		}
 		lo, _ := s.lo.Rat(nil)
-		if hi, _ := s.hi.Rat(nil); hi.Cmp(upper) < 0 {
+		hi, _ := s.hi.Rat(nil)
+		if upper == nil || hi != nil && hi.Cmp(upper) < 0 {
 			upper = hi // the distance never grows
 		}
-		t := new(big.Int).Mul(c.stride, big.NewInt(int64(i+1)))
 		points = append(points, Point{p.rat(t), quantity.Between(quantity.Certified, lo, upper)})
 	}
-	return points, nil
+	return points
 }
 
 // refine calls compute in ever more precise arithmetic, until the error that it
 // returns, which is that of laws at time t, is at most 2^-accuracy.
-func (p *problem) refine(ctx context.Context, t *big.Int, precision, accuracy int, compute func(context.Context, *propagator) (*big.Float, error)) error {
+func (p *problem) refine(ctx context.Context, t *big.Int, precision, accuracy int,
+	compute func(context.Context, *propagator) (*big.Float, error),
+) error {
 	for {
 		e, err := p.newPropagator(precision)
 		if err != nil {
@@ -116,6 +135,7 @@ type curve struct {
 	starts    []int
 	stride    *big.Int
 	distances []interval
+	accuracy  int  // the bits that will do, of a distance up to 1
 	complete  bool // all the starts have been taken to the end at least once
 }
 
@@ -140,7 +160,11 @@ func (c *curve) tighten(ctx context.Context, e *propagator) (*big.Float, error) 
 				return v.maxError(), nil
 			}
 			s := &c.distances[i]
-			for _, d := range e.distances(v) {
+			distances, err := e.distances(ctx, v, c.suffices)
+			if err != nil {
+				return nil, err
+			}
+			for _, d := range distances {
 				s.lo = larger(s.lo, d.lo)
 				uppers[i] = larger(uppers[i], d.hi)
 			}
@@ -149,11 +173,16 @@ func (c *curve) tighten(ctx context.Context, e *propagator) (*big.Float, error) 
 			}
 			work.Report(ctx, "curve", done*intervals+i*len(starts), e.lawsLeft)
 		}
-		worst = larger(worst, v.maxError())
-		done = done + len(starts)
+		worst = larger(worst, e.amplified(v.maxError()))
+		done += len(starts)
 	}
 	c.complete = true
 	return worst, nil
+}
+
+// suffices reports whether a distance is known well enough.
+func (c *curve) suffices(d interval) bool {
+	return d.width().Cmp(mulUp(larger(d.lo, big.NewFloat(1)), ldexp(1, -c.accuracy))) <= 0
 }
 
 func larger(a, b *big.Float) *big.Float {

@@ -52,7 +52,8 @@ func (e *propagator) product(ctx context.Context, out vector, v *laws, r *denseP
 //
 // Write a computed law as v+a and the computed rung as R+B. Their product is
 // vR + aR + (v+a)B, and R is stochastic, so it is out by |a| + (1+|a|)·|B| and
-// rounding. A balanced rung has a second bound on the last term.
+// rounding. A balanced rung has a second bound on the last term. Entrywise, the
+// relative errors compose in the same way, and the absolute ones have two more cross terms.
 func (e *propagator) errorsAfter(v *laws, r *densePower, rounding *big.Float) []*big.Float {
 	var norms []float64
 	if r.balance != nil {
@@ -61,6 +62,9 @@ func (e *propagator) errorsAfter(v *laws, r *densePower, rounding *big.Float) []
 	errs := make([]*big.Float, v.cols)
 	for c, err := range v.errs {
 		added := addUp(r.maxError, mulUp(err, r.maxError))
+		if e.entrywise {
+			added = addUp(added, mulUp(ldexp(2, 0), mulUp(err, r.maxError)))
+		}
 		if norms != nil {
 			if second := big.NewFloat(norms[c]*(r.operator+r.absolute) + 1.25*r.drift); second.Cmp(added) < 0 {
 				added = second

@@ -20,27 +20,23 @@ const (
 	lawAcceptedBits = 34
 )
 
-// Law returns the probability of each state at time t, from the state x. Any chain
-// has one. It is exact where fractions are affordable, and otherwise certified.
-// Of the options it reads Continuous and Budget.
+// Law returns the probability of each state at time t, from the state x, or from
+// opts.FromLaw if that is set. Any chain has one. It is exact where fractions are affordable,
+// and otherwise certified. Of the other options it reads Continuous and Budget.
 func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Options) ([]quantity.Quantity, error) {
-	p, err := newProblem(ctx, m, Options{Continuous: opts.Continuous, From: []int{x}, Budget: opts.Budget})
+	opts = Options{Continuous: opts.Continuous, FromLaw: opts.FromLaw, Budget: opts.Budget}
+	if opts.FromLaw == nil {
+		opts.From = []int{x}
+	}
+	p, err := newProblem(ctx, m, opts)
 	if err != nil {
 		return nil, err
 	}
 	if t.Sign() < 0 || !opts.Continuous && !t.IsInt() {
 		return nil, errors.New("the time must be at least 0, and a whole number of steps unless it is continuous")
 	}
-	law := make([]quantity.Quantity, p.n)
-	if powers := p.exactPowers(t); powers != nil {
-		row, err := powers.Row(ctx, x, int(t.Num().Int64()))
-		if err != nil {
-			return nil, err
-		}
-		for y := range law {
-			law[y] = quantity.Rat(row[y])
-		}
-		return law, nil
+	if p.fractionsAreAffordable(t) {
+		return p.lawInFractions(ctx, int(t.Num().Int64()))
 	}
 
 	if err := p.transpose(ctx); err != nil {
@@ -49,7 +45,7 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 	ticks, whole := p.ticks(t)
 	precision := p.precisionFor(ticks, lawSoughtBits)
 	if e, err := p.newPropagator(precision); err != nil || e.predictCost(ticks) > min(lawCost, p.budget/4) {
-		if law := p.stationaryIfMixed(ctx, x, t); law != nil {
+		if law := p.stationaryIfMixed(ctx, t, opts); law != nil {
 			return law, nil
 		}
 		precision = floating.precision()
@@ -57,7 +53,7 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 	var best *laws
 	var in arithmetic
 	err = p.refine(ctx, ticks, precision, lawAcceptedBits, func(ctx context.Context, e *propagator) (*big.Float, error) {
-		v, err := e.advance(ctx, e.pointMasses([]int{x}), ticks)
+		v, err := e.advance(ctx, e.pointMasses(p.from), ticks)
 		if err != nil {
 			return nil, err
 		}
@@ -74,58 +70,82 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 	if !whole {
 		radius = addUp(radius, ldexp(1, -p.shift)) // the chance of a step in the part of a tick left over
 	}
+	law := make([]quantity.Quantity, p.n)
 	for y := range law {
-		s := around(in.get(best.p, y), radius)
-		lo, _ := s.lo.Rat(nil)
-		hi, _ := s.hi.Rat(nil)
-		law[y] = quantity.Between(quantity.Certified, lo, hi)
+		law[y] = TotalVariation.around(in.get(best.p, y), radius).quantity() // which is in [0,1] too
 	}
 	return law, nil
 }
 
 // stationaryIfMixed returns π, as intervals, if t is so late that the law is quickly shown to
 // be as near to π as is wanted. That costs nothing that grows with t.
-func (p *problem) stationaryIfMixed(ctx context.Context, x int, t *big.Rat) []quantity.Quantity {
+func (p *problem) stationaryIfMixed(ctx context.Context, t *big.Rat, opts Options) []quantity.Quantity {
 	steps, _ := t.Float64()
 	if steps < 1000 || whyNoLimit(p.m, !p.continuous) != "" {
 		return nil
 	}
 	epsilon := new(big.Rat).SetFrac(one, powerOfTwo(lawAcceptedBits+6))
 	budget := min(p.budget/4, DefaultBudget, steps*float64(len(p.transposed.Links)))
-	result, err := Time(ctx, p.m, Options{epsilon, p.continuous, []int{x}, 1 + work.Budget(budget)})
+	opts.Epsilon, opts.Budget = epsilon, 1+work.Budget(budget)
+	result, err := Time(ctx, p.m, opts)
 	if err != nil || quantity.LessEq(result.Time, quantity.Rat(t)) != quantity.True {
 		return nil
 	}
-	pi, err := p.m.Stationary(ctx)
+	pi, err := p.m.StationaryLaw(ctx)
 	if err != nil {
 		return nil
 	}
 	radius := quantity.Between(quantity.Certified, new(big.Rat).Neg(epsilon), epsilon)
 	unit := quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1))
-	byCode := make([]quantity.Quantity, len(pi.Values))
+	byCode := make([]*quantity.Quantity, len(pi.Floats))
 	law := make([]quantity.Quantity, p.n)
-	for code, value := range pi.Values {
-		byCode[code] = quantity.Intersect(quantity.Rat(value).Add(radius), unit).WithValue(value)
-	}
 	for y := range law {
-		law[y] = byCode[pi.Code(y)]
+		code := pi.Code(y)
+		if byCode[code] == nil {
+			byCode[code] = new(quantity.Intersect(pi.Quantity(y).Add(radius), unit).WithValue(pi.At(y)))
+		}
+		law[y] = *byCode[code]
 	}
 	return law
 }
 
-// exactPowers returns a stepper if the law at time t is affordable in fractions.
-func (p *problem) exactPowers(t *big.Rat) *enumerate.Powers {
-	if p.continuous && t.Sign() > 0 {
-		return nil
+// fractionsAreAffordable reports whether the law at time t can be given exactly.
+func (p *problem) fractionsAreAffordable(t *big.Rat) bool {
+	if t.Sign() == 0 {
+		return true
 	}
 	steps, _ := t.Float64()
+	limit := min(lawCost, p.budget)
+	if p.continuous || steps*leastLinkCost*float64(len(p.m.Targets)) > limit {
+		return false
+	}
 	powers, err := p.m.NewPowers()
 	if err != nil || powers.Bits(steps) > lawFractionBits {
-		return nil
+		return false
 	}
-	reducing := float64(p.n) * powers.Bits(steps) * (10 + powers.Bits(steps)/400)
-	if powers.Cost(steps)+reducing > min(lawCost, p.budget) {
-		return nil
+	return p.steppingCost(powers, p.from[0], steps)+p.reducingCost(powers, steps) <= limit
+}
+
+// lawInFractions returns the exact law after so many steps.
+func (p *problem) lawInFractions(ctx context.Context, steps int) ([]quantity.Quantity, error) {
+	mass := p.lawAtStart(p.from[0])
+	if steps > 0 {
+		v, err := p.newExactLaw(p.from[0])
+		for t := 0; t < steps && err == nil; t++ {
+			err = v.step(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+		numerators, denominator := v.current()
+		mass = func(y int) *big.Rat { return new(big.Rat).SetFrac(&numerators[y], denominator) }
 	}
-	return powers
+	law := make([]quantity.Quantity, p.n)
+	for y := range law {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		law[y] = quantity.Rat(mass(y))
+	}
+	return law, nil
 }

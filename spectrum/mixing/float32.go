@@ -140,7 +140,7 @@ func (b *float32Worker) run(ctx context.Context, starts []int, first int) (steps
 			for i := lane; i < len(b.sums); i += b.lanes {
 				d += float64(b.sums[i]) / 2
 			}
-			switch radius := float64(steps)*b.stepError + d*relative + 0x1p-24; {
+			switch radius := float64(steps)*b.stepError + d*relative + 0x1p-24 + b.pi.Error; {
 			case d-radius > b.epsilon:
 				lo[lane] = int32(steps + 1)
 			case d+radius < b.epsilon:

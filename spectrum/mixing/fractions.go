@@ -6,11 +6,26 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/fraction"
 )
 
-// fractionsCost returns the work to settle the starts at the given places exactly.
-func (p *problem) fractionsCost(l *timeBounds, places []int) float64 {
-	if p.continuous || l.upperBound() == nil {
+// leastLinkCost is the least work for one transition in a step in fractions. It rules fractions
+// out before a large matrix is made to produce its own.
+const leastLinkCost = 30
+
+// fractionsCost returns the work to settle the starts at the given places exactly, or
+// +Inf if that is not possible or is clearly more than limit.
+func (p *problem) fractionsCost(l *timeBounds, places []int, limit float64) float64 {
+	if p.continuous || p.distance == Entropy || l.upperBound() == nil {
+		return math.Inf(1)
+	}
+	steps := make([]float64, len(places))
+	least := 0.0
+	for k, i := range places {
+		steps[k], _ = l.hi[i].Float64()
+		least += (steps[k] - 1) * leastLinkCost * float64(len(p.m.Targets))
+	}
+	if least > limit {
 		return math.Inf(1)
 	}
 	powers, err := p.m.NewPowers()
@@ -18,29 +33,109 @@ func (p *problem) fractionsCost(l *timeBounds, places []int) float64 {
 		return math.Inf(1)
 	}
 	cost := 0.0
-	for _, i := range places {
-		t, _ := l.hi[i].Float64()
-		cost += powers.Cost(t - 1)
+	for k, i := range places {
+		cost += p.steppingCost(powers, l.starts[i], steps[k]-1)
+		if p.distance != TotalVariation {
+			cost += 3 * p.reducingCost(powers, steps[k])
+		}
 	}
 	return cost
 }
 
-// decideInFractions steps each start exactly, through the times that are in doubt.
-func (p *problem) decideInFractions(ctx context.Context, l *timeBounds, places []int) error {
-	powers, err := p.m.NewPowers()
-	if err != nil {
-		return err
+// steppingCost returns the work to step a start exactly.
+func (p *problem) steppingCost(powers *enumerate.Powers, start int, steps float64) float64 {
+	if start < p.n {
+		return powers.Cost(steps)
 	}
+	return float64(len(p.support(start))) * powers.Cost(steps+2)
+}
+
+// reducingCost returns the work to put a law in lowest terms after so many steps.
+func (p *problem) reducingCost(powers *enumerate.Powers, steps float64) float64 {
+	return float64(p.n) * powers.Bits(steps) * (10 + powers.Bits(steps)/400)
+}
+
+// support returns the states in which a start may be at time 0.
+func (p *problem) support(start int) []int {
+	if start < p.n {
+		return []int{start}
+	}
+	var states []int
+	for x, mass := range p.startLaw {
+		if mass.Sign() > 0 {
+			states = append(states, x)
+		}
+	}
+	return states
+}
+
+// An exactLaw steps a start in fractions, as a mixture of rows of the powers of P.
+type exactLaw struct {
+	rows    []*enumerate.Powers
+	weights []*big.Int // of the rows, whose sum is total
+	total   *big.Int
+}
+
+func (p *problem) newExactLaw(start int) (*exactLaw, error) {
+	v := &exactLaw{total: big.NewInt(1)}
+	mass, support := p.lawAtStart(start), p.support(start)
+	for _, x := range support {
+		fraction.LCM(v.total, mass(x).Denom())
+	}
+	for _, x := range support {
+		row, err := p.m.NewPowers()
+		if err != nil {
+			return nil, err
+		}
+		row.Start(x)
+		weight := new(big.Int).Quo(v.total, mass(x).Denom())
+		v.rows = append(v.rows, row)
+		v.weights = append(v.weights, weight.Mul(weight, mass(x).Num()))
+	}
+	return v, nil
+}
+
+func (v *exactLaw) step(ctx context.Context) error {
+	for _, row := range v.rows {
+		if err := row.Step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// current returns the law, not in lowest terms. It is valid until the next step.
+func (v *exactLaw) current() (numerators []big.Int, denominator *big.Int) {
+	numerators, denominator = v.rows[0].Law()
+	if len(v.rows) == 1 {
+		return numerators, denominator
+	}
+	numerators = make([]big.Int, len(numerators))
+	term := new(big.Int)
+	for k, row := range v.rows {
+		part, _ := row.Law()
+		for y := range part {
+			numerators[y].Add(&numerators[y], term.Mul(v.weights[k], &part[y]))
+		}
+	}
+	return numerators, new(big.Int).Mul(denominator, v.total)
+}
+
+// decideInFractions steps each start exactly, through the times that are in doubt. It needs the exact π.
+func (p *problem) decideInFractions(ctx context.Context, l *timeBounds, places []int) error {
 	for _, i := range places {
-		powers.Start(l.starts[i])
+		law, err := p.newExactLaw(l.starts[i])
+		if err != nil {
+			return err
+		}
 		for t := one; l.isOpen(i); {
-			if err := powers.Step(ctx); err != nil {
+			if err := law.step(ctx); err != nil {
 				return err
 			}
 			next := new(big.Int).Add(t, one)
 			switch {
 			case next.Cmp(l.lo[l.target(i)]) < 0:
-			case exactDistance(powers, &p.pi).Cmp(p.epsilon) <= 0:
+			case !p.infiniteAt(l.starts[i], t) && p.isMixed(law):
 				l.atMost(i, t)
 			default:
 				l.atLeast(i, next)
@@ -51,12 +146,37 @@ func (p *problem) decideInFractions(ctx context.Context, l *timeBounds, places [
 	return nil
 }
 
-// exactDistance returns the excess of a law over π, on the states where it has one.
-func exactDistance(powers *enumerate.Powers, pi *enumerate.Fractions) *big.Rat {
-	law, denominator := powers.Law()
-	levels := make([]big.Int, len(pi.Values))
-	counts := make([]int64, len(pi.Values))
-	for code, value := range pi.Values {
+// isMixed reports whether a finite distance other than entropy is at most ε.
+func (p *problem) isMixed(v *exactLaw) bool {
+	numerators, denominator := v.current()
+	if p.distance == TotalVariation {
+		return exactTotalVariation(numerators, denominator, &p.pi.Fractions).Cmp(p.epsilon) <= 0
+	}
+	mass := new(big.Rat)
+	return p.mixedExactly(func(y int) *big.Rat { return mass.SetFrac(&numerators[y], denominator) })
+}
+
+// mixedExactly is isMixed for a law that is given state by state.
+func (p *problem) mixedExactly(law func(y int) *big.Rat) bool {
+	threshold := p.epsilon
+	if p.distance == L2 {
+		threshold = new(big.Rat).Mul(threshold, threshold)
+	}
+	return p.exactDistance(law).Cmp(threshold) <= 0
+}
+
+// exactDistance is rationalDistance in fractions.
+func (p *problem) exactDistance(law func(y int) *big.Rat) *big.Rat {
+	return rationalDistance(p.distance, p.n, law, p.pi.At, func() *big.Rat { return new(big.Rat) })
+}
+
+// exactTotalVariation returns the excess of a law over π, on the states where it has one. It
+// divides once for each distinct value of π.
+func exactTotalVariation(law []big.Int, denominator *big.Int, pi *enumerate.Fractions) *big.Rat {
+	values := pi.Dictionary()
+	levels := make([]big.Int, len(values))
+	counts := make([]int64, len(values))
+	for code, value := range values {
 		levels[code].Quo(levels[code].Mul(value.Num(), denominator), value.Denom())
 	}
 	mass := new(big.Int)
@@ -70,7 +190,7 @@ func exactDistance(powers *enumerate.Powers, pi *enumerate.Fractions) *big.Rat {
 	term := new(big.Rat)
 	for code, count := range counts {
 		if count > 0 {
-			distance.Sub(distance, term.Mul(term.SetInt64(count), pi.Values[code]))
+			distance.Sub(distance, term.Mul(term.SetInt64(count), values[code]))
 		}
 	}
 	return distance

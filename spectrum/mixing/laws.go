@@ -9,12 +9,17 @@ import (
 // laws holds computed laws side by side: law c gives state y the probability at
 // place y·cols + c. It is within errs[c] of its true value, in the 1-norm. A step
 // of the chain never stretches that norm, so errors only add up.
+//
+// A distance that divides by a tiny π needs more. Float64 gives it for nothing as long as no
+// term is negative, which rules out Chebyshev series and balanced squares. In such an
+// entrywise propagator each probability is out by a relative errs[c], and beyond that
+// the law is out by only errs[c]·2^-amplification in the 1-norm.
 type laws struct {
 	cols int
 	p    vector
 	errs []*big.Float
 
-	starts []int // set only at time 0
+	starts []int // set only at time 0, and only if all are states
 }
 
 // maxTrackedError is the largest error that is tracked. The bounds on rounding rely on
@@ -35,7 +40,9 @@ func (e *propagator) pointMasses(starts []int) *laws {
 		// A trace on every state keeps clear of subnormal numbers, which are slow.
 		for y := range e.n {
 			trace := 0x1p-200
-			if e.m.Reversible {
+			if e.entrywise {
+				trace = math.Ldexp(trace, -e.amplification())
+			} else if e.m.Reversible {
 				trace *= e.m.Pi.Float(y)
 			}
 			for c := range starts {
@@ -46,7 +53,20 @@ func (e *propagator) pointMasses(starts []int) *laws {
 	}
 	v.errs = slices.Repeat([]*big.Float{err}, v.cols)
 	for c, x := range starts {
-		v.p[0][x*v.cols+c] = 1
+		if x < e.n {
+			v.p[0][x*v.cols+c] = 1
+			continue
+		}
+		mass := new(big.Float).SetPrec(uint(e.precision() + 8))
+		for _, y := range e.support(x) {
+			e.set(v.p, y*v.cols+c, mass.SetRat(e.startLaw[y]))
+		}
+		rounding := ldexp(2, -e.precision())
+		if e.arithmetic != floating {
+			rounding = ldexp(2*float64(e.n), -e.precision())
+		}
+		v.errs[c] = addUp(err, rounding)
+		v.starts = nil
 	}
 	return v
 }
@@ -84,80 +104,29 @@ func (v *laws) copyColumnsFrom(next *laws, cols []int) {
 	v.starts = nil
 }
 
-// A interval is an interval that holds a true value.
-type interval struct{ lo, hi *big.Float }
-
-// around returns x ± radius, within [0,1].
-func around(x, radius *big.Float) interval {
-	s := interval{
-		new(big.Float).SetPrec(x.Prec()).SetMode(big.ToNegativeInf).Sub(x, radius),
-		new(big.Float).SetPrec(x.Prec()).SetMode(big.ToPositiveInf).Add(x, radius),
+// floatRow returns the probabilities that the laws give to the state y, each to a few units of
+// float64. It may use the storage of room.
+func (e *propagator) floatRow(v *laws, y int, room []float64) []float64 {
+	if e.arithmetic == floating {
+		return v.p[0][y*v.cols:][:v.cols]
 	}
-	if s.lo.Sign() < 0 {
-		s.lo.SetInt64(0)
-	}
-	if s.hi.MantExp(nil) > 0 {
-		s.hi.SetInt64(1)
-	}
-	return s
-}
-
-// distances returns the distance of each law from the stationary law. The laws
-// must not be lost.
-func (e *propagator) distances(v *laws) []interval {
-	sums := e.newVector(v.cols)
-	gap := e.newVector(v.cols)
-	for y := range e.n {
-		code := e.pi.Code(y)
-		if e.arithmetic == floating {
-			sum := sums[0]
-			pi := e.stationary[0][code]
-			for c, f := range v.p[0][y*v.cols:][:len(sum)] {
-				sum[c] += math.Abs(f - pi)
-			}
-			continue
-		}
-		for i, limb := range gap {
-			for c := range limb {
-				limb[c] = v.p[i][y*v.cols+c] - e.stationary[i][code]
-			}
-		}
-		e.carry(gap, 0, v.cols)
-		for c := range v.cols {
-			sign := 0.0 // of the first limb that is not 0, which outweighs the rest
-			for i, limb := range gap {
-				if sign == 0 && limb[c] != 0 {
-					sign = math.Copysign(1, limb[c])
-				}
-				sums[i][c] += sign * limb[c]
-			}
+	down := math.Ldexp(1, -e.width)
+	clear(room)
+	for _, limb := range slices.Backward(v.p) {
+		for c := range room {
+			room[c] = room[c]*down + limb[y*v.cols+c]
 		}
 	}
-	spans := make([]interval, v.cols)
-	for c := range spans {
-		// Fixed point errs only in π. Floating point errs also in the sum.
-		rounding := ldexp(2*float64(e.n), -e.precision())
-		if e.arithmetic == floating {
-			rounding = ldexp(1+float64(e.n+1)*sums[0][c], -52)
-		}
-		sum := e.get(sums, c)
-		radius := addUp(v.errs[c], rounding)
-		spans[c] = around(sum.SetMantExp(sum, -1), radius.SetMantExp(radius, -1))
-	}
-	return spans
+	return room
 }
 
 // norms returns a bound, at least 1, on √(Σ v(y)²/π(y)) for each law in v.
 func (e *propagator) norms(v *laws) []float64 {
 	sums := make([]float64, v.cols)
-	down := math.Ldexp(1, -e.width)
+	row := make([]float64, v.cols)
 	for y := range e.n {
 		scale := 1 / e.m.Pi.Float(y)
-		for c := range sums {
-			f := 0.0
-			for i := e.limbs - 1; i >= 0; i-- {
-				f = f*down + v.p[i][y*v.cols+c]
-			}
+		for c, f := range e.floatRow(v, y, row) {
 			sums[c] += f * f * scale
 		}
 	}

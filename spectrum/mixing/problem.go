@@ -15,33 +15,58 @@ import (
 // A problem is a chain as the kernels read it, with the work spent on it so far.
 type problem struct {
 	clock
-	m       *enumerate.Matrix
-	n       int
-	pi      enumerate.Fractions // empty if no distance is wanted
-	epsilon *big.Rat
-	level   kernel.Level
+	m        *enumerate.Matrix
+	n        int
+	distance Distance
+	epsilon  *big.Rat
+	level    kernel.Level
+
+	from          []int      // the starts that were asked for; none means all
+	startLaw      []*big.Rat // the law of the start n, or nil
+	infiniteSteps []int      // by start: see findInfiniteTimes
+
+	pi             *enumerate.Law // nil if no distance is wanted
+	piBits         int            // π ≥ 2^-piBits wherever it is positive; 0 for total variation
+	longPi         longStationary
+	exactPiRefused error
+	wantsEntrywise bool // even where a Chebyshev series could be used
 
 	transposed  kernel.Sparse // row y lists the x with P(x,y) > 0, and y itself
-	exactValues []*big.Rat    // the values of P, by the codes of into
-	floatValues []float64
-	inDegree    int // the longest row of into
+	floatValues []float64     // the values of P, by the codes of transposed
+	inDegree    int           // the longest row of transposed
 
 	spent, budget float64
+}
+
+// A longStationary holds the values of a stationary law that have been rounded to some precision.
+type longStationary struct {
+	law       *enumerate.Law
+	precision int
+	byCode    []*big.Float
 }
 
 var errMemory = work.Limitf("so long a time on so many states does not fit in memory")
 
 func newProblem(ctx context.Context, m *enumerate.Matrix, opts Options) (*problem, error) {
-	p := &problem{m: m, n: m.Len(), epsilon: opts.epsilon(), level: kernel.Best(), budget: float64(opts.Budget)}
-	if p.epsilon.Sign() <= 0 || p.epsilon.Num().Cmp(p.epsilon.Denom()) >= 0 {
-		return nil, errors.New("epsilon must be above 0 and below 1")
+	p := &problem{
+		m: m, n: m.Len(), distance: opts.Distance, epsilon: opts.epsilon(),
+		level: kernel.Best(), budget: float64(opts.Budget),
 	}
-	if slices.ContainsFunc(opts.From, func(x int) bool { return x < 0 || x >= p.n }) {
-		return nil, errors.New("a start is not one of the chain's states")
+	switch {
+	case p.distance < TotalVariation || p.distance > Entropy:
+		return nil, errors.New("there is no such distance")
+	case p.distance.AtMostOne() && (p.epsilon.Sign() <= 0 || p.epsilon.Cmp(fullMass) >= 0):
+		return nil, errors.New("epsilon must be above 0 and below 1")
+	case p.epsilon.Sign() <= 0:
+		return nil, errors.New("epsilon must be above 0")
+	}
+	if err := p.setStarts(opts); err != nil {
+		return nil, err
 	}
 	if opts.Continuous {
 		p.clock = clock{continuous: true, shift: 96}
 	}
+	p.findInfiniteTimes()
 	if opts.Budget <= 0 {
 		p.budget = DefaultBudget
 		if _, timed := ctx.Deadline(); timed {
@@ -57,7 +82,6 @@ func (p *problem) transpose(ctx context.Context) error {
 		return nil
 	}
 	m := p.m
-	p.exactValues = slices.Concat(m.Moves.Dictionary(), m.Holds.Dictionary())
 	p.floatValues = slices.Concat(m.Moves.Floats, m.Holds.Floats)
 	next := make([]int, p.n+1) // next[y+1] is where row y goes on, and so in the end where it stops
 	for e, y := range m.Targets {
@@ -70,7 +94,7 @@ func (p *problem) transpose(ctx context.Context) error {
 	for y := range p.n {
 		size := next[y+1] + 1
 		next[y+1] = total
-		total = total + size
+		total += size
 		p.inDegree = max(p.inDegree, size)
 	}
 	links := make([]kernel.Link, total)
@@ -90,6 +114,11 @@ func (p *problem) transpose(ctx context.Context) error {
 	}
 	p.transposed = kernel.Sparse{Offsets: next, Links: links}
 	return nil
+}
+
+// exactValues returns the fractions that floatValues approximate.
+func (p *problem) exactValues() []*big.Rat {
+	return slices.Concat(p.m.Moves.Dictionary(), p.m.Holds.Dictionary())
 }
 
 // charge takes the cost of some work from the budget, before it is done.

@@ -10,7 +10,7 @@ import (
 	"github.com/oddwalk/oddwalk/internal/kernel"
 )
 
-// An propagator takes laws forward in time in one arithmetic: by a series in the sparse
+// A propagator takes laws forward in time in one arithmetic: by a series in the sparse
 // matrix, or by the dense powers of its ladder, whichever it expects to cost less.
 // The costs are rough nanoseconds, and choose only the method.
 type propagator struct {
@@ -22,15 +22,19 @@ type propagator struct {
 	threshold       interval        // ε
 	workers         []*seriesWorker // by worker
 
-	leastPi   float64
-	chebyshev bool // such a series may be used
-	balanced  bool // the rungs are, as balance.go explains
-	lawsLeft  int  // how many laws are still to be taken as far as these
+	leastPi     float64
+	chebyshev   bool // such a series may be used
+	balanced    bool // the rungs are, as balance.go explains
+	entrywise   bool // errors are relative to each probability, as laws.go explains
+	limitedByPi bool // the error of π, more than that of a law, has hidden which side of ε a distance is on
+	lawsLeft    int  // how many laws are still to be taken as far as these
 }
 
 const (
 	// maxBytes caps the memory of the ladder, and that of the laws.
 	maxBytes = 2.5 * (1 << 30)
+	// A distance that amplifies errors by more than 2^maxAmplification is measured entrywise from the first.
+	maxAmplification = 24
 	// fewStates are squared so cheaply that fixed point needs no Chebyshev series.
 	fewStates = 64
 	// A Chebyshev series errs in proportion to the norm of the law that it starts
@@ -50,7 +54,7 @@ func (p *problem) newPropagator(precision int) (*propagator, error) {
 		load := p.n
 		e.chebyshev = e.chebyshev && p.n > fewStates
 		if e.chebyshev {
-			precision = precision - math.Ilogb(e.leastPi)/2
+			precision -= math.Ilogb(e.leastPi) / 2
 			load = max(load, p.inDegree*maxFixedNorm)
 		}
 		e.arithmetic = fixedPoint(precision, 4*load)
@@ -58,27 +62,33 @@ func (p *problem) newPropagator(precision int) (*propagator, error) {
 			return nil, errMemory
 		}
 	}
+	if e.arithmetic == floating && p.amplification() > 0 {
+		e.entrywise = p.wantsEntrywise || !e.chebyshev || p.amplification() > maxAmplification
+		e.chebyshev = e.chebyshev && !e.entrywise
+	}
 	e.balanced = e.chebyshev && e.arithmetic == floating
-	e.values, e.stationary = e.fromFractions(p.exactValues, p.floatValues), e.fromFractions(p.pi.Values, p.pi.Floats)
-	e.doubled = e.newVector(len(p.exactValues))
-	for i, limb := range e.values {
-		for code, f := range limb {
-			e.doubled[i][code] = 2 * f
+	e.values = e.fromFractions(p.exactValues, p.floatValues)
+	if p.pi != nil && p.distance == TotalVariation {
+		e.stationary = e.fromFractions(p.pi.Dictionary, p.pi.Floats)
+	}
+	if e.chebyshev {
+		e.doubled = e.newVector(len(p.floatValues))
+		for i, limb := range e.values {
+			for code, f := range limb {
+				e.doubled[i][code] = 2 * f
+			}
 		}
+		e.carry(e.doubled, 0, len(p.floatValues))
 	}
-	e.carry(e.doubled, 0, len(p.exactValues))
-	rounded := func(mode big.RoundingMode) *big.Float {
-		return new(big.Float).SetPrec(uint(e.precision() + 64)).SetMode(mode).SetRat(p.epsilon)
-	}
-	e.threshold = interval{rounded(big.ToNegativeInf), rounded(big.ToPositiveInf)}
+	e.threshold = p.thresholdAt(e.precision())
 	e.base = e.firstExponent()
 	e.capacity = int(maxBytes/(e.lawBytes()*float64(e.n))) - 2
 	return e, nil
 }
 
-// precisionFor returns the bits with which laws at time t err by about 2^-accuracy.
+// precisionFor returns the bits with which distances at time t err by about 2^-accuracy.
 func (p *problem) precisionFor(t *big.Int, accuracy int) int {
-	return max(0, t.BitLen()-p.shift) + 2*bits.Len(uint(p.n)) + 8 + accuracy
+	return max(0, t.BitLen()-p.shift) + 2*bits.Len(uint(p.n)) + 8 + p.amplification() + accuracy
 }
 
 func (e *propagator) lawBytes() float64 { return 8 * float64(e.n*e.limbs) }
@@ -144,7 +154,11 @@ func (e *propagator) advanceBySeries(ctx context.Context, v *laws, dt *big.Int) 
 // series returns one for the time dt, with tails no larger than its rounding.
 func (e *propagator) series(dt *big.Int, chebyshev bool) series {
 	t, _ := e.float(dt).Float64()
-	return newSeries(min(t, 2*maxDegree), e.continuous, chebyshev, max(20, e.precision()-max(0, dt.BitLen()-e.shift)))
+	accuracy := max(20, e.precision()-max(0, dt.BitLen()-e.shift))
+	if e.entrywise {
+		accuracy += e.amplification()
+	}
+	return newSeries(min(t, 2*maxDegree), e.continuous, chebyshev, accuracy)
 }
 
 // bestSeries returns the better series for the time dt.

@@ -18,7 +18,7 @@ import (
 func testProblem(m *enumerate.Matrix, opts Options) *problem {
 	ctx := context.Background()
 	p := testkit.Must(newProblem(ctx, m, opts))
-	p.pi = testkit.Must(m.Stationary(ctx))
+	testkit.Must(0, p.findStationary(ctx))
 	testkit.Must(0, p.transpose(ctx))
 	return p
 }

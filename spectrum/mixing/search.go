@@ -18,7 +18,7 @@ func (e *propagator) search(ctx context.Context, l *timeBounds) error {
 	places := l.openIndices()
 	total := len(places)
 	size := min(kernel.Wide64, e.maxLaws())
-	swamped := false
+	imprecise := false
 	for pilot := true; len(places) > 0; pilot = false {
 		e.lawsLeft = len(places)
 		w := batch{propagator: e, bounds: l, first: pilot}
@@ -34,14 +34,14 @@ func (e *propagator) search(ctx context.Context, l *timeBounds) error {
 		if err := w.bisect(ctx); err != nil {
 			return err
 		}
-		swamped = swamped || w.imprecise
-		if swamped && !l.eachStart {
+		imprecise = imprecise || w.imprecise
+		if imprecise && !l.eachStart {
 			break // the other starts would need the next arithmetic too
 		}
 		size = min(4*size, e.maxLaws())
 		work.Report(ctx, "mixing time", total-len(places), total)
 	}
-	if e.leastStride() > 0 && !swamped {
+	if e.leastStride() > 0 && !imprecise {
 		return errMemory
 	}
 	return nil
@@ -121,7 +121,9 @@ func (w *batch) advanceFromZero(ctx context.Context, t *big.Int) error {
 			return nil
 		}
 		w.laws = next
-		w.times, _ = w.record(next, dt)
+		if w.times, _, err = w.record(ctx, next, dt); err != nil {
+			return err
+		}
 		w.dropClosed()
 		rest.Sub(rest, dt)
 	}
@@ -141,7 +143,10 @@ func (w *batch) tryStride(ctx context.Context, dt *big.Int) (moved bool, err err
 	if err != nil || next.unusable() {
 		return false, err
 	}
-	times, unmixed := w.record(next, dt)
+	times, unmixed, err := w.record(ctx, next, dt)
+	if err != nil {
+		return false, err
+	}
 	switch len(unmixed) {
 	case 0:
 	case len(w.indices):
@@ -171,23 +176,34 @@ func (w *batch) lawsAfter(ctx context.Context, dt *big.Int) (*laws, error) {
 
 // record enters in the ledger what the laws dt ahead show. It returns their times,
 // and the columns that are unmixed there, or may be while rounding is still small.
-func (w *batch) record(next *laws, dt *big.Int) (at []*big.Int, unmixed []int) {
+func (w *batch) record(ctx context.Context, next *laws, dt *big.Int) (at []*big.Int, unmixed []int, err error) {
+	mixed := func(d interval) bool { return d.hi.Cmp(w.threshold.lo) <= 0 }
+	notMixed := func(d interval) bool { return d.lo.Cmp(w.threshold.hi) > 0 }
+	distances, err := w.distances(ctx, next, func(d interval) bool { return mixed(d) || notMixed(d) })
+	if err != nil {
+		return nil, nil, err
+	}
 	at = make([]*big.Int, len(w.indices))
-	for c, d := range w.distances(next) {
+	for c, d := range distances {
 		at[c] = new(big.Int).Add(w.times[c], dt)
 		switch {
-		case d.hi.Cmp(w.threshold.lo) <= 0:
-			w.bounds.atMost(w.indices[c], at[c])
-			w.inconclusive = 0
-		case d.lo.Cmp(w.threshold.hi) > 0:
+		case notMixed(d) || w.infiniteAt(w.bounds.starts[w.indices[c]], at[c]):
 			w.bounds.atLeast(w.indices[c], new(big.Int).Add(at[c], one))
 			unmixed = append(unmixed, c)
 			w.inconclusive = 0
-		case mulUp(next.errs[c], big.NewFloat(4)).Cmp(w.threshold.lo) < 0:
-			unmixed = append(unmixed, c)
+		case mixed(d):
+			w.bounds.atMost(w.indices[c], at[c])
+			w.inconclusive = 0
+		default:
+			if mulUp(d.width(), big.NewFloat(4)).Cmp(w.threshold.lo) < 0 {
+				unmixed = append(unmixed, c)
+			}
+			if w.pi.Error > 0 && w.amplified(next.errs[c]).Cmp(big.NewFloat(4*w.pi.Error)) <= 0 {
+				w.limitedByPi = true
+			}
 		}
 	}
-	return at, unmixed
+	return at, unmixed, nil
 }
 
 // dropClosed removes the starts that are no longer open.

@@ -75,10 +75,16 @@ func (e *propagator) sumSeries(ctx context.Context, v *laws, dt *big.Int, s seri
 //
 // Adding a term to the total errs by less than γ. The factor 5/4 pays for the
 // computed vectors being up to 9/8 as long as the true ones, and for underflow.
+//
+// Entrywise, γ bounds the relative error of each sum. Any one term may make up all of
+// some probability, so the last counts and not the mean. The tails are absolute errors.
 func (e *propagator) seriesError(s series, w []*big.Float, slack *big.Float) *big.Float {
 	growth := func(k float64) float64 {
-		if s.chebyshev {
+		switch {
+		case s.chebyshev:
 			return 1.5 * k * (k + 1)
+		case e.entrywise:
+			return s.degree
 		}
 		return k
 	}
@@ -92,6 +98,9 @@ func (e *propagator) seriesError(s series, w []*big.Float, slack *big.Float) *bi
 	}
 	if worst := mulUp(γ, ldexp(growth(s.degree), 1)); worst.Cmp(maxTrackedError) > 0 {
 		return worst
+	}
+	if e.entrywise {
+		slack = mulUp(slack, ldexp(1, e.amplification()))
 	}
 	mean := float64(len(w) + 1)
 	for k, term := range w {

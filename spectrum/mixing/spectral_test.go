@@ -44,7 +44,7 @@ func TestScoutsPassTheirBoundsToTheirOrbits(t *testing.T) {
 	m := local(hardcore.JerrumSinclair, "grid:3x3", "3")
 	p, want := testProblem(m, Options{}), testkit.Must(Time(t.Context(), m, Options{}))
 	scouts := p.boundLikelyStarts(t.Context())
-	starts, standIn := p.representatives(t.Context(), nil)
+	starts, standIn := p.representatives(t.Context())
 	l := p.initialBounds(t.Context(), starts, false)
 	l.merge(scouts, standIn)
 	if got := l.lo[l.slowest]; got.Cmp(one) <= 0 || got.Cmp(scouts.lo[scouts.slowest]) != 0 {

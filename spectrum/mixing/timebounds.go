@@ -13,6 +13,9 @@ type timeBounds struct {
 	starts    []int // the likeliest to be worst come first
 	lo, hi    []*big.Int
 	slowest   int // the place of the least start with the largest lo
+
+	// assumedUnmixed lists the places whose lo is 1 without proof, for want of the exact π.
+	assumedUnmixed []int
 }
 
 var zero, one = new(big.Int), big.NewInt(1)
@@ -35,7 +38,7 @@ func (l *timeBounds) atMost(i int, t *big.Int) {
 	}
 }
 
-// merge takes over another ledger's bounds, each for the start that stands in for its own.
+// merge takes over other bounds, each for the start that stands in for its own.
 func (l *timeBounds) merge(other *timeBounds, standIn []int) {
 	for j, x := range other.starts {
 		i := slices.Index(l.starts, standIn[x])
@@ -57,7 +60,7 @@ func (l *timeBounds) target(i int) int {
 // isOpen reports whether more work on the start at place i could change the answer.
 func (l *timeBounds) isOpen(i int) bool { return l.isOpenAt(i, acceptedBits) }
 
-// isOpenAt is open for a real time that is wanted to the given number of bits.
+// isOpenAt is isOpen for a real time that is wanted to the given number of bits.
 func (l *timeBounds) isOpenAt(i, bits int) bool {
 	if l.hi[i] == nil {
 		return true
@@ -68,6 +71,28 @@ func (l *timeBounds) isOpenAt(i, bits int) bool {
 		return order > 0 || order == 0 && l.starts[i] < l.starts[j]
 	}
 	return order > 0 && new(big.Int).Sub(l.hi[i], l.lo[j]).BitLen() > l.lo[j].BitLen()-bits
+}
+
+// settledAt reports whether no start is open, for a real time that is wanted to the given number of bits.
+func (l *timeBounds) settledAt(bits int) bool {
+	for i := range l.starts {
+		if l.isOpenAt(i, bits) {
+			return false
+		}
+	}
+	return true
+}
+
+// withdrawAssumptions takes back each assumed lower bound that no later one has proved, and
+// reports whether that changes the answer.
+func (l *timeBounds) withdrawAssumptions() (changed bool) {
+	for _, i := range l.assumedUnmixed {
+		if l.lo[i].Cmp(one) == 0 {
+			l.lo[i] = zero
+			changed = changed || l.target(i) == i
+		}
+	}
+	return changed
 }
 
 // openIndices returns the places of the open starts.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/enumerate"
@@ -22,12 +23,15 @@ const (
 
 // A curve is the distance against time, with what is drawn beside it.
 type curve struct {
-	m      *enumerate.Matrix
-	opts   mixing.Options
-	result mixing.Result
-	points []mixing.Point
-	ends   *spectrum.Ends // nil if they are not known
-	notes  []string
+	m       *enumerate.Matrix
+	opts    mixing.Options
+	result  mixing.Result
+	others  []workbench.MixingTime // at any further values of ε
+	lawName string                 // of the file of the starting law
+	rate    *big.Rat               // the steps in a unit of time, or nil for 1
+	points  []mixing.Point
+	ends    *spectrum.Ends // nil if they are not known
+	notes   []string
 }
 
 // Mixing charts the distance against time, with ε, the mixing time and the spectral
@@ -37,7 +41,14 @@ func Mixing(ctx context.Context, a *workbench.Analysis, r *workbench.MixingRepor
 	if err != nil {
 		return figure.Chart{}, err
 	}
-	c := curve{m: m, opts: r.Options, result: r.Mixing, points: r.Points}
+	c := curve{m: m, opts: r.Options, result: r.Mixing, points: r.Points, lawName: r.FromLaw, rate: a.Rate}
+	for _, t := range r.Times {
+		if t.Epsilon.Value().Cmp(r.Options.Epsilon) == 0 {
+			c.result = t.Mixing
+		} else {
+			c.others = append(c.others, t)
+		}
+	}
 	if r.Points == nil {
 		if err := c.trace(ctx, r.Until); err != nil {
 			return figure.Chart{}, err
@@ -56,7 +67,7 @@ func Mixing(ctx context.Context, a *workbench.Analysis, r *workbench.MixingRepor
 
 // trace finds the points. If a limit refuses them there are none, and a note says why.
 func (c *curve) trace(ctx context.Context, until *big.Rat) (err error) {
-	if len(c.opts.From) == 0 && c.m.Len() > maxAllStarts {
+	if c.fromWorst() && c.m.Len() > maxAllStarts {
 		c.opts.From = []int{max(0, c.result.Start)}
 	}
 	if c.points, err = mixing.Curve(ctx, c.m, until, c.opts); err != nil {
@@ -65,23 +76,37 @@ func (c *curve) trace(ctx context.Context, until *big.Rat) (err error) {
 	return optional(err)
 }
 
+// fromWorst reports whether no start was given.
+func (c *curve) fromWorst() bool { return len(c.opts.From) == 0 && c.opts.FromLaw == nil }
+
+// time returns the time in which a number of steps is expected.
+func (c *curve) time(steps quantity.Quantity) quantity.Quantity {
+	if c.rate == nil {
+		return steps
+	}
+	return steps.Div(quantity.Rat(c.rate))
+}
+
 func (c *curve) chart() figure.Chart {
 	epsilon := quantity.Rat(c.opts.Epsilon)
 	chart := figure.Chart{
 		X:     figure.Axis{Label: "steps t", Whole: true, Cover: []float64{0}},
-		Y:     figure.Axis{Label: "total variation distance", Cover: []float64{0, 1}},
+		Y:     figure.Axis{Label: c.opts.Distance.Label(), Cover: []float64{0, 1}},
 		Notes: c.notes,
 	}
 	if c.opts.Continuous {
 		chart.X.Label = "time t, with steps at rate 1"
 		chart.X.Whole = false
 	}
-	if c.opts.Epsilon.Cmp(big.NewRat(1, 25)) < 0 {
+	if c.rate != nil {
+		chart.X.Label = "time t"
+	}
+	if c.opts.Epsilon.Cmp(big.NewRat(1, 25)) < 0 || !c.opts.Distance.AtMostOne() {
 		chart.Y.Scale = figure.Exponents
 		chart.Y.Cover = []float64{0}
 	}
 	if len(c.points) > 0 {
-		if size := figure.Log10(quantity.Rat(c.points[len(c.points)-1].Time)); size > 100 {
+		if size := figure.Log10(c.time(quantity.Rat(c.points[len(c.points)-1].Time))); size > 100 {
 			chart.X.Power = int(size)
 			chart.X.Whole = false
 		}
@@ -90,49 +115,67 @@ func (c *curve) chart() figure.Chart {
 	if len(c.opts.From) > 0 {
 		distance.Name = "from " + c.m.Spell(c.opts.From[0])
 	}
+	if c.opts.FromLaw != nil {
+		distance.Name = "from the law in " + c.lawName
+	}
 	if len(c.points) <= 41 && !c.opts.Continuous {
 		distance.Style = figure.LineDots
 	}
 	vague := false
 	for _, p := range c.points {
-		y := chart.Y.Value(p.Distance)
-		if !c.seen(p.Distance, chart.Y) {
-			y, vague = math.NaN(), true
+		y := math.NaN()
+		if c.seen(p.Distance, chart.Y) {
+			y = chart.Y.Value(p.Distance)
+		} else {
+			vague = true
 		}
-		distance.X = append(distance.X, chart.X.Value(quantity.Rat(p.Time)))
+		distance.X = append(distance.X, chart.X.Value(c.time(quantity.Rat(p.Time))))
 		distance.Y = append(distance.Y, y)
 	}
 	if vague {
-		chart.Notes = append(chart.Notes, "Distances that cannot be told from 0, or were not found in time, are left out.")
+		chart.Notes = append(chart.Notes, "Distances that are infinite, cannot be told from 0, or were not found in time, are left out.")
 	}
 	if len(c.points) > 0 {
 		chart.Series = append([]figure.Series{distance}, c.bounds(distance.X, chart.Y)...)
 	}
-	chart.Rules = []figure.Rule{{Name: equation("ε", epsilon), At: chart.Y.Value(epsilon), Pen: figure.Black}}
-	if tau := c.result.Time; tau.IsNull() {
-		chart.Notes = append(chart.Notes, sentence(tau.Why()))
-	} else {
-		rule := figure.Rule{Name: equation("mixing time τ", tau), At: math.NaN(), Vertical: true, Pen: figure.Purple}
-		if at := chart.X.Value(tau); c.result.Ended == nil && len(c.points) > 0 && at <= distance.X[len(c.points)-1] {
-			rule.At = at
-		}
-		chart.Rules = append(chart.Rules, rule)
+	c.mark(&chart, epsilon, c.result)
+	for _, t := range c.others {
+		c.mark(&chart, t.Epsilon, t.Mixing)
 	}
 	return chart
 }
 
+// mark rules a line at ε, and one at its mixing time.
+func (c *curve) mark(chart *figure.Chart, epsilon quantity.Quantity, result mixing.Result) {
+	level := figure.Rule{Name: equation("ε", epsilon), At: chart.Y.Value(epsilon), Pen: figure.Black}
+	chart.Rules = append(chart.Rules, level)
+	if result.Time.IsNull() {
+		if why := sentence(result.Time.Why()); !slices.Contains(chart.Notes, why) {
+			chart.Notes = append(chart.Notes, why)
+		}
+		return
+	}
+	tau := c.time(result.Time)
+	rule := figure.Rule{Name: equation("mixing time τ", tau), At: math.NaN(), Vertical: true, Pen: figure.Purple}
+	if result.Ended == nil && len(c.points) > 0 && result.Time.Value().Cmp(c.points[len(c.points)-1].Time) <= 0 {
+		rule.At = chart.X.Value(tau)
+	}
+	chart.Rules = append(chart.Rules, rule)
+}
+
 // seen reports whether a distance is known as well as the axis can show it.
 func (c *curve) seen(d quantity.Quantity, axis figure.Axis) bool {
+	if d.IsNull() {
+		return false
+	}
 	if axis.Scale == figure.Linear {
 		return !math.IsNaN(sharp(d, unseen))
 	}
-	return d.Lower() != nil && d.Upper() != nil && (d.Upper().Sign() == 0 || new(big.Rat).Mul(d.Lower(), big.NewRat(11, 10)).Cmp(d.Upper()) >= 0)
+	return d.Lower() != nil && d.Upper() != nil &&
+		(d.Upper().Sign() == 0 || new(big.Rat).Mul(d.Lower(), big.NewRat(11, 10)).Cmp(d.Upper()) >= 0)
 }
 
-// bounds returns the curves between which the distance lies. With r(t) = λ*ᵗ, or
-// exp(−(1−λ₂)t) in continuous time, a reversible chain has d_x(t) ≤ ½·r(t)·√((1−π(x))/π(x)),
-// by Cauchy–Schwarz and its eigenvectors. For any chain, an eigenvector f of modulus λ*
-// has mean 0 under π, so at the state where |f| is greatest r(t) ≤ 2·d_x(t).
+// bounds returns the curves between which the distance lies, as [mixing.Distance.Envelope] proves.
 func (c *curve) bounds(times []float64, axis figure.Axis) (series []figure.Series) {
 	if c.ends == nil || c.ends.Ended != nil {
 		return nil
@@ -146,10 +189,22 @@ func (c *curve) bounds(times []float64, axis figure.Axis) (series []figure.Serie
 	if gap.IsNull() || gap.Lower() == nil || gap.Upper() == nil {
 		return nil
 	}
-	add := func(name string, pen figure.Pen, gap *big.Rat, log10Factor float64) {
+	// The squared ℓ² distance at time 0 is 1/π(x) − 1. Only a reversible chain has the upper bound that uses it.
+	fromAny, symbol := quantity.Int(1), "πₘᵢₙ"
+	if c.m.Reversible {
+		fromAny = quantity.Rat(c.m.Pi.Min()).Inv().Sub(quantity.Int(1))
+	}
+	fromStart := fromAny
+	if c.m.Reversible && len(c.opts.From) > 0 {
+		fromStart, symbol = quantity.Rat(c.m.Pi.At(c.opts.From[0])).Inv().Sub(quantity.Int(1)), "π(x)"
+	}
+	envelope := c.opts.Distance.Envelope(fromStart, fromAny)
+	lowerName, upperName := envelopeFormulas(c.opts.Distance, decay, symbol)
+	add := func(name string, pen figure.Pen, gap *big.Rat, factor quantity.Quantity) {
+		log10Factor := figure.Log10(factor)
 		s := figure.Series{Name: name, Style: figure.Line, Pen: pen, X: times, Aside: true}
 		for _, p := range c.points {
-			y := log10Factor + c.log10Decay(gap, p.Time)
+			y := log10Factor + float64(envelope.Power)*c.log10Decay(gap, p.Time)
 			if axis.Scale == figure.Linear {
 				y = math.Pow(10, min(y, 3))
 			}
@@ -158,18 +213,26 @@ func (c *curve) bounds(times []float64, axis figure.Axis) (series []figure.Serie
 		series = append(series, s)
 	}
 	if c.m.Reversible {
-		pi := quantity.Rat(c.m.Pi.Min())
-		symbol := "πₘᵢₙ"
-		if len(c.opts.From) > 0 {
-			pi = quantity.Rat(c.m.Pi.At(c.opts.From[0]))
-			symbol = "π(x)"
-		}
-		add("upper bound ½ "+decay+" √(1/"+symbol+" − 1)", figure.Red, gap.Lower(), figure.Log10(pi.Inv().Sub(quantity.Int(1)))/2-math.Log10(2))
+		add("upper bound "+upperName, figure.Red, gap.Lower(), envelope.Upper)
 	}
-	if len(c.opts.From) == 0 {
-		add("lower bound ½ "+decay, figure.Green, gap.Upper(), -math.Log10(2))
+	if c.fromWorst() {
+		add("lower bound "+lowerName, figure.Green, gap.Upper(), envelope.Lower)
 	}
 	return series
+}
+
+// envelopeFormulas spells the bounds of a [mixing.Envelope], given the spellings of r and of π at the start.
+func envelopeFormulas(d mixing.Distance, decay, pi string) (lower, upper string) {
+	square := "(1/" + pi + " − 1)"
+	switch d {
+	case mixing.TotalVariation:
+		return "½ " + decay, "½ " + decay + " √" + square
+	case mixing.L2:
+		return decay, decay + " √" + square
+	case mixing.Entropy:
+		return "½ (" + decay + ")²", "(" + decay + ")² " + square
+	}
+	return decay, decay + " √(" + square + "(1/πₘᵢₙ − 1))"
 }
 
 // log10Decay returns log₁₀ r(t). The gap may be far too small for a float, and t too
