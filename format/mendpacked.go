@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // This file is the fast form of [mender.mend], for the commonest large input: decimals that are exact
@@ -83,9 +84,9 @@ func (m *packedMender) mendRows() bool {
 		m.rounding = rounding{arithmetic: float64Error, digits: digits}
 	}
 	n := len(m.offsets) - 1
-	m.floats = make([]float64, len(m.cols))
+	m.floats = pages.Make[float64](len(m.cols))
 	m.repairs = make([]repair, n)
-	m.totals = make([]fixedPoint, n)
+	m.totals = pages.Make[fixedPoint](n)
 	for x := range n {
 		if !m.mendRow(x) {
 			return false

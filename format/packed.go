@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"slices"
 	"sort"
+
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // notDecimal is the exponent of an entry that is no short positive decimal. Its digits are its place in a list.
@@ -28,8 +30,8 @@ type packedRows struct {
 // newPackedRows makes room for so many entries. Room that is never written to costs no memory.
 func newPackedRows(entries int) *packedRows {
 	return &packedRows{
-		rows: make([]int32, 0, entries), cols: make([]int32, 0, entries),
-		digits: make([]uint64, 0, entries), exponents: make([]int16, 0, entries),
+		rows: pages.Make[int32](entries)[:0], cols: pages.Make[int32](entries)[:0],
+		digits: pages.Make[uint64](entries)[:0], exponents: pages.Make[int16](entries)[:0],
 	}
 }
 
@@ -134,7 +136,7 @@ func (p *packedRows) sortByRow(rows int) {
 
 // moved returns a list with each element at its given place.
 func moved[T any](list []T, places []int32) []T {
-	out := make([]T, len(list))
+	out := pages.Make[T](len(list))
 	for e, place := range places {
 		out[place] = list[e]
 	}

@@ -117,6 +117,9 @@ func (a *Analysis) Compute(ctx context.Context, name, scheme string, effort Effo
 	if err != nil {
 		return quantity.Quantity{}, err
 	}
+	if a.Rate != nil {
+		return a.computeForRates(ctx, d, scheme, effort)
+	}
 	if a.Rounded {
 		effort = Quick // no proof would be about the chain that was meant
 	}
@@ -131,7 +134,7 @@ func (a *Analysis) Compute(ctx context.Context, name, scheme string, effort Effo
 // it. This decides equalities, which no enclosure can.
 func (a *Analysis) Versus(ctx context.Context, name string, r *big.Rat) (sign int, ok bool, err error) {
 	d, err := Lookup(name)
-	if err != nil || d.versus == nil || a.Rounded {
+	if err != nil || d.versus == nil || a.Rounded || a.Rate != nil {
 		return 0, false, err
 	}
 	sign, err = d.versus(ctx, a, r)

@@ -117,6 +117,9 @@ func (a *Analysis) comparisonProblem(ctx context.Context, other *Analysis, odd b
 	if err != nil {
 		return nil, err
 	}
+	if other.Rate != nil {
+		return nil, errors.New("a chain in continuous time has no steps to simulate")
+	}
 	simulated, err := other.Matrix(ctx)
 	if err != nil {
 		return nil, err

@@ -44,10 +44,17 @@ func notInContinuousTime(name string) quantity.Quantity {
 }
 
 // computeForRates is [Analysis.Compute] in continuous time. A quantity of the chain that is not named here is null.
-func (a *Analysis) computeForRates(ctx context.Context, d Definition, scheme string, effort Effort) (quantity.Quantity, error) {
+func (a *Analysis) computeForRates(
+	ctx context.Context, d Definition, scheme string, effort Effort,
+) (quantity.Quantity, error) {
 	switch d.Name {
 	case "states", "transitions", "irreducible", "ergodic", "reversible", "period", "pi_min", "diameter":
 		return d.compute(ctx, a, scheme, effort)
+	case "hitting_time", "kemeny": // which are in the instance's units already
+		return d.compute(ctx, a, scheme, effort)
+	case "eigenvalue":
+		lambda, err := d.compute(ctx, a, scheme, effort)
+		return a.ofGenerator(lambda), err
 	case "conductance":
 		phi, err := d.compute(ctx, a, scheme, effort)
 		return a.perTime(phi), err
