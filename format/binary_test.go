@@ -156,6 +156,7 @@ var badMatrixFiles = []tableCase{
 	{name: "negative string", text: workbookFile(`<row r="1"><c r="A1" t="s"><v>-1</v></c></row>`), want: "damaged"},
 	{name: "no such string", text: workbookFile(`<row r="1"><c r="A1" t="s"><v>1</v></c></row>`), want: "damaged"},
 	{name: "huge row", text: workbookFile(`<row r="2000000000"><c r="A1"><v>1</v></c></row>`), want: "past the limit"},
+	{name: "mistyped count", text: "from,to,p\na,a,about 9\na,b,1\nb,a,1\nb,b,2\n", opts: square, want: "line 2"},
 	{name: "PRISM cut short", text: strings.TrimSuffix(prismModel, "1 1 3/4\n"), want: "after 2 of the 3"},
 	{name: "PRISM too long", text: prismModel + "0 0 0\n", want: "more transitions than the 3"},
 	{name: "PRISM's state", text: strings.Replace(prismModel, "1 0 ", "2 0 ", 1), want: "none of the states 0 to 1"},

@@ -37,11 +37,16 @@ func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
 		return nil, err
 	}
 	c := &Chain{Format: t.Format, Reading: t.Reading}
-	if opts.Rates {
-		t, c.Rate, err = t.unpack().Uniformised(opts.TransitionOptions)
-	} else if c.fromDecimals(t, opts.Transpose == Yes) {
+	if !opts.Rates && c.fromDecimals(t, opts.Transpose == Yes) {
 		return c, nil
-	} else {
+	}
+	switch {
+	case opts.Rates:
+		t, c.Rate, err = t.unpack().Uniformised(opts.TransitionOptions)
+	case !opts.Absorbing && t.isLargeAndHollow():
+		cause := "the matrix has fewer entries than states, so some state has no law, unless it is never left"
+		err = inFile(name, ask(cause, Setting{Option: "absorbing"}, Setting{Option: "rates"}))
+	default:
 		t, err = t.unpack().Transitions(opts.TransitionOptions)
 	}
 	if err != nil {
@@ -49,6 +54,13 @@ func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
 	}
 	c.Steps, c.Names, c.Notes = stepsOf(t.Rows), t.RowNames, t.Notes
 	return c, nil
+}
+
+// isLargeAndHollow says whether a square table claims a great size, and has too few entries for it.
+// A few bytes can make such a file, so it is refused before any work is done for each row.
+func (t *Table) isLargeAndHollow() bool {
+	const large = 100_000
+	return t.packed != nil && t.Cols == len(t.Rows) && t.Cols > large && len(t.packed.cols) < t.Cols
 }
 
 func stepsOf(rows [][]Cell) *chain.Table {

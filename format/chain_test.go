@@ -116,6 +116,12 @@ func TestAbsorbingAsksAboutNames(t *testing.T) {
 	wantError(t, "rising first column", withSettings(err), "--row-names")
 }
 
+func TestHollowMatrixIsRefusedAtOnce(t *testing.T) {
+	const file = "%%MatrixMarket matrix coordinate real general\n200000 200000 1\n1 1 1\n"
+	_, err := ReadChain(strings.NewReader(file), "f", ChainOptions{})
+	wantError(t, "one entry", withSettings(err), "fewer entries than states")
+}
+
 func FuzzDecimal(f *testing.F) {
 	for _, text := range []string{
 		"0", "00.100", "1.", "7.088627848791809738e-01", "18446744073709551616", "9007199254740993e-16", "1E+3", "1e", "1e-",

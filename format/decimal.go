@@ -68,21 +68,26 @@ func scanDecimal[Text string | []byte](text Text, i int) (d decimal, end int, ok
 	return decimal{digits, int16(exponent)}, i, true
 }
 
+var smallPowersOfTen = [...]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+
 // scanDigits appends the digits at text[i:] to n, modulo 2⁶⁴, and returns the place after them.
-// It takes eight at a time while it can (Lemire, "Number parsing at a gigabyte per second", 2021).
+// It takes up to eight at a time (Lemire, "Number parsing at a gigabyte per second", 2021).
 func scanDigits[Text string | []byte](text Text, i int, n uint64) (uint64, int) {
 	const eachByte = 0x0101010101010101
 	for ; i+8 <= len(text); i += 8 {
 		b := text[i : i+8]
 		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
 			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		if ((word+(0x7f-'9')*eachByte)|(word-'0'*eachByte))&(0x80*eachByte) != 0 {
-			break
-		}
-		word -= '0' * eachByte
+		// The first byte that is no digit is the first in which one of these has the top bit.
+		others := ((word + (0x7f-'9')*eachByte) | (word - '0'*eachByte)) & (0x80 * eachByte)
+		length := bits.TrailingZeros64(others) / 8
+		word = (word - '0'*eachByte) << (64 - 8*length)
 		word = (word*10 + word>>8) & 0x00ff00ff00ff00ff   // four numbers of two digits
 		word = (word*100 + word>>16) & 0x0000ffff0000ffff // two of four
-		n = n*1e8 + (word*1e4+word>>32)&0xffffffff
+		n = n*smallPowersOfTen[length] + (word*1e4+word>>32)&0xffffffff
+		if others != 0 {
+			return n, i + length
+		}
 	}
 	for ; i < len(text) && isDigit(text[i]); i++ {
 		n = 10*n + uint64(text[i]-'0')

@@ -156,11 +156,12 @@ func (m *packedMender) mendRow(x int) bool {
 			m.repairs[x] = onDiagonal
 		}
 	}
+	shrink := excess / (1 + excess) // the share of itself that rescaling takes from an entry
 	for e := start; e < end; e++ {
 		leading, rest := places[-m.exponents[e]].times(m.digits[e])
 		change := 0.0
 		if m.repairs[x] == byRescaling {
-			change = -(leading + rest) * excess / (1 + excess)
+			change = -(leading + rest) * shrink
 		} else if int(m.cols[e]) == x {
 			change = -excess
 		}

@@ -89,6 +89,8 @@ func (s *sheet) startsWithTitle() bool {
 	switch {
 	case len(s.rows) == 1 || first.fields[0] == "":
 		return false
+	case len(trimEnd(first.fields)) == s.width && s.holdsNames(0) && s.startsWithLevel(1):
+		return false // the second line is a row of long form, though its count is mistyped
 	case s.isHeader(s.rows[1]) && (len(trimEnd(first.fields)) != s.width || s.namesAboveNumbers(s.rows[1]) > 0):
 		return slices.ContainsFunc(first.fields, isText)
 	case !isText(first.fields[0]):
@@ -97,6 +99,13 @@ func (s *sheet) startsWithTitle() bool {
 		return s.width > 2 || s.width == 2 && !first.isQuoted(0)
 	}
 	return n != s.width && !s.lacksCorner() && (mostlyText(first.fields) || isNumber(s.last.fields[0]))
+}
+
+// startsWithLevel says whether row i starts with a word that is also in the first two fields of a later row.
+func (s *sheet) startsWithLevel(i int) bool {
+	word := s.rows[i].fields[0]
+	hasWord := func(r record) bool { return slices.Contains(r.fields[:min(2, len(r.fields))], word) }
+	return isText(word) && slices.ContainsFunc(s.rows[i+1:], hasWord)
 }
 
 // lacksCorner says whether the first row is a field short, as the header is that R's write.table writes.

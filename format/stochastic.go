@@ -246,8 +246,8 @@ func (t *Table) allowRescaling(off []int, side string, opts TransitionOptions) e
 		rates = []Setting{{Option: "rates"}}
 	}
 	if k := slices.IndexFunc(off, func(i int) bool { return len(t.Rows[i]) == 0 }); k >= 0 {
-		return ask(nameOf(side, t.RowNames, off[k])+" is all 0, which is no law, unless its state is never left",
-			append([]Setting{{Option: "absorbing"}}, rates...)...)
+		cause := nameOf(side, t.RowNames, off[k]) + " is all 0, which is no law, unless its state is never left"
+		return ask(cause, append([]Setting{{Option: "absorbing"}}, rates...)...)
 	}
 	if !opts.Normalize {
 		return ask(fmt.Sprintf("each %s must sum to 1, but %s", side, sums),
