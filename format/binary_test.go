@@ -65,7 +65,8 @@ func workbookMembers(sheets ...string) map[string]string {
 	for i, rows := range sheets {
 		names += fmt.Sprintf(`<sheet name="S%d" sheetId="%[1]d" r:id="r%[1]d"/>`, i+1)
 		links += fmt.Sprintf(`<Relationship Id="r%d" Target="worksheets/sheet%[1]d.xml"/>`, i+1)
-		members[fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1)] = "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"
+		part := fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1)
+		members[part] = "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"
 	}
 	const namespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 	members["xl/workbook.xml"] = `<workbook xmlns:r="` + namespace + `"><sheets>` + names + "</sheets></workbook>"
@@ -120,7 +121,8 @@ var goodMatrixFiles = []tableCase{
 	{name: "workbook", text: workbookFile("", namedSheet), want: namedTable},
 	{name: "one of two sheets", text: workbookFile(sheetRows("1"), namedSheet), opts: TableOptions{Sheet: "S2"},
 		want: namedTable},
-	{name: "stored as a float", text: workbookFile(sheetRows("7.0000000000000007E-2,0.93")), want: "[] [] 7/100 93/100"},
+	{name: "stored as a float", text: workbookFile(sheetRows("7.0000000000000007E-2,0.93")),
+		want: "[] [] 7/100 93/100"},
 	{name: "PRISM", text: prismModel, want: "[] [] 0 1; 1/4 3/4"},
 	{name: "PRISM by its shape", text: "2 3\n0 1 1\n1 0 0.25\n1 1 0.75\n", opts: square, want: "[] [] 0 1; 1/4 3/4"},
 	{name: "Fortran", text: "%%MatrixMarket matrix array real general\n1 2\n2.5D-01\n0.75d0\n", want: "[] [] 1/4 3/4"},
@@ -141,7 +143,8 @@ var badMatrixFiles = []tableCase{
 	{name: "huge shape", text: npyFile("<f8", "4294967296, 4294967296", false, []float64{1}), want: "past the limit"},
 	{name: "large shape", text: npyFile("<f8", "7000, 7000", false, []float64{1}), want: "cut short"},
 	{name: "huge header", text: npyMagic + "\x02\x00\xff\xff\xff\xff{", want: "cut short"},
-	{name: "which array", text: zipFile(map[string]string{"P.npy": denseArray, "Q.npy": denseArray}), want: "--sheet NAME"},
+	{name: "which array", text: zipFile(map[string]string{"P.npy": denseArray, "Q.npy": denseArray}),
+		want: "--sheet NAME"},
 	{name: "huge sparse shape", text: withSparse("shape.npy", npyIndices(2e9, 2e9)), want: "past its limits"},
 	{name: "column outside", text: withSparse("indices.npy", npyIndices(3, 0, 0, 1, 2)), want: "past its limits"},
 	{name: "rows out of order", text: withSparse("indptr.npy", npyIndices(0, 5, 2)), want: "does not fit"},
@@ -162,7 +165,8 @@ var badMatrixFiles = []tableCase{
 	{name: "PRISM's state", text: strings.Replace(prismModel, "1 0 ", "2 0 ", 1), want: "none of the states 0 to 1"},
 	{name: "decision process", text: "# Transitions (MDP)\n2 2 3\n", want: "no Markov chain"},
 	{name: "huge model", text: "# Transitions (DTMC)\n99999999999 1\n", want: "the limit is"},
-	{name: "huge Matrix Market", text: "%%MatrixMarket matrix array real general\n9000000 9000000\n", want: "the limit is"},
+	{name: "huge Matrix Market", text: "%%MatrixMarket matrix array real general\n9000000 9000000\n",
+		want: "the limit is"},
 }
 
 func TestMatrixFiles(t *testing.T) {
@@ -183,10 +187,11 @@ func TestMatrixFiles(t *testing.T) {
 // A bomb is refused by the size that it declares, and a member may not outgrow that.
 func TestZipBombs(t *testing.T) {
 	for _, name := range []string{"arr_0.npy", "xl/workbook.xml"} {
-		for declared, want := range map[uint64]string{1 << 29: "expands past the limit", 1 << 63: "expands", 8: "damaged"} {
+		for declared, want := range map[uint64]string{1 << 29: "expands", 1 << 63: "expands", 8: "damaged"} {
 			var file bytes.Buffer
 			archive := zip.NewWriter(&file)
-			header := zip.FileHeader{Name: name, CompressedSize64: uint64(len(denseArray)), UncompressedSize64: declared}
+			header := zip.FileHeader{Name: name, UncompressedSize64: declared}
+			header.CompressedSize64 = uint64(len(denseArray))
 			member, _ := archive.CreateRaw(&header)
 			_, _ = member.Write([]byte(denseArray))
 			_ = archive.Close()

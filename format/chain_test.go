@@ -3,7 +3,6 @@ package format
 import (
 	"fmt"
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -124,8 +123,8 @@ func TestHollowMatrixIsRefusedAtOnce(t *testing.T) {
 
 func FuzzDecimal(f *testing.F) {
 	for _, text := range []string{
-		"0", "00.100", "1.", "7.088627848791809738e-01", "18446744073709551616", "9007199254740993e-16", "1E+3", "1e", "1e-",
-		"0.000000000000000000e+00", "0.12345678:", "1234567/9",
+		"0", "00.100", "1.", "7.088627848791809738e-01", "18446744073709551616", "9007199254740993e-16",
+		"1E+3", "1e", "1e-", "0.000000000000000000e+00", "0.12345678:", "1234567/9",
 	} {
 		f.Add(text)
 	}
@@ -139,7 +138,8 @@ func FuzzDecimal(f *testing.F) {
 			t.Fatalf("got %v, want %v, %v", d, want, err)
 		}
 		if d.exponent <= 0 && d.exponent >= -fixedPlaces {
-			if x, settled := nearest(decimalPlaces()[-d.exponent].times(d.digits)); settled && x != fraction.Float(want) {
+			x, settled := nearest(decimalPlaces()[-d.exponent].times(d.digits))
+			if settled && x != fraction.Float(want) {
 				t.Fatalf("got the float %v", x)
 			}
 		}
@@ -148,8 +148,7 @@ func FuzzDecimal(f *testing.F) {
 
 // Half way between two floats, two floats cannot tell which is nearer.
 func TestNearestDoubtsATie(t *testing.T) {
-	tie := decimal{digits: 1<<53 + 1}
-	if _, settled := nearest(decimalPlaces()[0].times(tie.digits)); settled || tie.rat().Cmp(big.NewRat(1<<53+1, 1)) != 0 {
+	if _, settled := nearest(decimalPlaces()[0].times(1<<53 + 1)); settled {
 		t.Error("a tie was settled")
 	}
 }

@@ -200,7 +200,8 @@ func (m move) orLarger(other move) move {
 const roundingUp = 1.05
 
 func (m move) String() string {
-	return fmt.Sprintf("no entry moved by more than %.2g, or %.2g of itself", roundingUp*m.absolute, roundingUp*m.relative)
+	return fmt.Sprintf("no entry moved by more than %.2g, or %.2g of itself",
+		roundingUp*m.absolute, roundingUp*m.relative)
 }
 
 // distance compares matrices that have their zeros in the same places.

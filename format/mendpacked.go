@@ -267,12 +267,12 @@ func (m *packedMender) sharedValue(x, e int) *big.Rat {
 	case asSimple:
 		value = simpleFraction(m.rounding.convergent(m.printed(e)))
 	case byRescaling:
-		value = fraction.Quo(entry.decimal.rat(), entry.total.rat())
+		value = fraction.Quo(entry.rat(), entry.total.rat())
 	case onDiagonal:
-		value = entry.decimal.rat()
+		value = entry.rat()
 		value.Sub(value, entry.total.rat()).Add(value, big.NewRat(1, 1))
 	default:
-		value = entry.decimal.rat()
+		value = entry.rat()
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()

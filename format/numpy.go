@@ -38,8 +38,9 @@ const damagedArray = "the NumPy array is damaged or cut short"
 // that ends early with zeros, so each size is first checked against the file's.
 func readArray(content string) (a *array, err error) {
 	defer failOnPanic(&err, damagedArray)
-	const version, headerLength = 6, 8 // places in the file
-	if content[version] > 1 && int64(binary.LittleEndian.Uint32([]byte(content[headerLength:][:4]))) > int64(len(content)) {
+	const version, headerLength = 6, 8                                        // places in the file
+	claimed := binary.LittleEndian.Uint32([]byte(content[headerLength:][:4])) // version 1 uses only two bytes
+	if content[version] > 1 && int64(claimed) > int64(len(content)) {
 		return nil, errors.New(damagedArray)
 	}
 	rest := strings.NewReader(content)

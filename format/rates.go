@@ -129,8 +129,8 @@ func (t *Table) checkDiagonal(r rounding, side string, opts TransitionOptions) e
 	case turned && opts.Transpose == Yes:
 		return fmt.Errorf("the rows sum to 0 but the columns do not (%s), so the matrix should not be transposed", sums)
 	case !opts.Normalize:
-		return ask(fmt.Sprintf("each %s of rates must sum to 0, unless its diagonal is to be replaced, but %s", side, sums),
-			Setting{Option: "normalize"})
+		cause := "each " + side + " of rates must sum to 0, unless its diagonal is to be replaced, but " + sums
+		return ask(cause, Setting{Option: "normalize"})
 	}
 	t.Notes = append(t.Notes, fmt.Sprintf("the diagonal was replaced in %s: in the file, %s",
 		phrase.Count(len(off), side), sums))

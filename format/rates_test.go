@@ -27,11 +27,12 @@ func TestAbsorbing(t *testing.T) {
 		{text: ",a,b\na,2,0\nb,1,3\nd,1,3\n", want: "is not square"},
 	} {
 		m, err := readTransitions(c.text, TransitionOptions{Normalize: true, Absorbing: true, Transpose: c.transpose})
-		if !strings.HasPrefix(c.want, "[") {
+		switch {
+		case !strings.HasPrefix(c.want, "["):
 			wantError(t, c.text, err, c.want)
-		} else if err != nil {
+		case err != nil:
 			t.Errorf("%q: %v", c.text, err)
-		} else if entries(m) != c.want {
+		case entries(m) != c.want:
 			t.Errorf("%q: got %s", c.text, entries(m))
 		}
 	}

@@ -109,10 +109,11 @@ func readArchive(content, name string) (source, error) {
 		}
 		room -= member.UncompressedSize64
 	}
+	isArray := func(f *zip.File) bool { return strings.HasSuffix(f.Name, ".npy") }
 	switch {
 	case slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }):
 		return readWorkbook(archive, name, limit)
-	case len(archive.File) > 0 && all(archive.File, func(f *zip.File) bool { return strings.HasSuffix(f.Name, ".npy") }):
+	case len(archive.File) > 0 && all(archive.File, isArray):
 		return readNPZ(archive, name)
 	}
 	return source{}, errors.New("this zip archive is neither .xlsx nor .npz; unpack it, or save a spreadsheet as .xlsx")

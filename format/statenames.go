@@ -111,7 +111,8 @@ func (t *Table) matchColumns() error {
 				"give the rows and the columns the same names", unmatched, nameOf("column", t.ColNames, j))
 		}
 	}
-	t.Notes = append(t.Notes, unmatched+" has no row of its own name, so the columns were taken in the order of the rows")
+	t.Notes = append(t.Notes,
+		unmatched+" has no row of its own name, so the columns were taken in the order of the rows")
 	return nil
 }
 

@@ -50,8 +50,6 @@ func (a *Analysis) computeForRates(
 	switch d.Name {
 	case "states", "transitions", "irreducible", "ergodic", "reversible", "period", "pi_min", "diameter":
 		return d.compute(ctx, a, scheme, effort)
-	case "hitting_time", "kemeny": // which are in the instance's units already
-		return d.compute(ctx, a, scheme, effort)
 	case "eigenvalue":
 		lambda, err := d.compute(ctx, a, scheme, effort)
 		return a.ofGenerator(lambda), err

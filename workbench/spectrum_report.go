@@ -60,7 +60,9 @@ type Extremes struct {
 }
 
 // extremes returns the extreme eigenvalues of P or, in continuous time, of Q.
-func (a *Analysis) extremes(ctx context.Context, ends *spectrum.Ends, effort Effort, notes *Notes) (e Extremes, err error) {
+func (a *Analysis) extremes(
+	ctx context.Context, ends *spectrum.Ends, effort Effort, notes *Notes,
+) (e Extremes, err error) {
 	if a.Rate != nil {
 		e, err = a.extremesOfGenerator(ctx, ends, effort)
 		notes.explainMinor(e.SmallestGap)

@@ -25,17 +25,13 @@ var (
 )
 
 // table reads --table.
-func (b *builder) table() (*format.Table, error) { return b.tableFile(tableParam, false) }
-
-// tableFile reads the file that a flag names. A square table has the same things as rows and columns.
-func (b *builder) tableFile(p Param, square bool) (*format.Table, error) {
-	name, err := b.text(p)
+func (b *builder) table() (*format.Table, error) {
+	name, err := b.text(tableParam)
 	if err != nil {
 		return nil, err
 	}
 	var table *format.Table
 	err = b.read(name, func(r io.Reader, opts format.TableOptions) (err error) {
-		opts.Square = square
 		table, err = format.ReadTable(r, name, opts)
 		return err
 	})

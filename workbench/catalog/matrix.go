@@ -18,10 +18,12 @@ var (
 
 	normalizeParam = Param{Name: "normalize", Aliases: []string{"normalise"}, Usage: "rescale each row to sum to 1"}
 	transposeParam = Param{Name: "transpose", Usage: "the file's columns, not its rows, sum to 1"}
-	byRowsParam    = Param{Name: "by-rows", Usage: "with --normalize, rescale the rows even if the columns sum to 1 or 100"}
+	byRowsParam    = Param{Name: "by-rows", Usage: "with --normalize, rescale the rows even if the columns are laws"}
 
 	absorbingParam = Param{Name: "absorbing", Usage: "a row that is zero or missing is an absorbing state"}
-	ratesParam     = Param{Name: "rates", Usage: "the file is a generator Q, with or without its diagonal: time is continuous"}
+	ratesParam     = Param{
+		Name: "rates", Usage: "the file is a generator Q, with or without its diagonal: time is continuous",
+	}
 
 	matrixParams = []Param{
 		matrixParam, normalizeParam, absorbingParam, ratesParam, transposeParam, byRowsParam,
