@@ -21,7 +21,7 @@ var floors = map[string]int{
 	"enumerate": 3,
 	"chain":     2, "fixtures": 2, "format": 2,
 	"quantity": 1,
-	"internal": 0,
+	"internal": 0, "docs/examples": 0,
 }
 
 // knowFamilies are the packages that may import a family of chains.

@@ -79,11 +79,22 @@ func (p *Problem) noun() string {
 // states that route returns, both ends included. For odd walks, to is from. The
 // function is called from several goroutines, and every step is checked.
 func NewScheme(name string, route func(from, to int) []int) Scheme {
+	return NewFallibleScheme(name, func() func(from, to int) ([]int, error) {
+		return func(from, to int) ([]int, error) { return route(from, to), nil }
+	})
+}
+
+// NewFallibleScheme is [NewScheme] for routes that can fail. Each goroutine gets its own function from newRoute.
+func NewFallibleScheme(name string, newRoute func() func(from, to int) ([]int, error)) Scheme {
 	return Scheme{name, func(p *Problem) (plan, error) {
 		return plan{newRouter: func() router {
+			route := newRoute()
 			var arcs []int32
-			return func(x, y int32, visit func([]int32, nat)) (err error) {
-				states := route(int(x), int(y))
+			return func(x, y int32, visit func([]int32, nat)) error {
+				states, err := route(int(x), int(y))
+				if err != nil {
+					return p.faulty(x, y, err)
+				}
 				if len(states) == 0 || states[0] != int(x) || states[len(states)-1] != int(y) {
 					return p.faulty(x, y, errors.New("it does not join those states"))
 				}

@@ -13,7 +13,7 @@ import (
 var (
 	contractionQuantity = ofCoupling(Definition{
 		Name: "contraction", Label: "contraction β",
-		Meaning:  "β, the worst ratio of the Hamming distance after a coupled step to that before",
+		Meaning:  "β, the worst ratio of the distance (Hamming's, or a script's own) after a coupled step to that before",
 		overview: &overviewPart{subject: "the contraction", share: 0.25, find: surveyCoupling},
 	}, func(ctx context.Context, c Coupled, _ Effort) (quantity.Quantity, error) {
 		contraction, err := c.Contraction(ctx)
@@ -72,7 +72,7 @@ type Coupled struct {
 
 // Coupled chooses a coupling and a metric by name; "" is the default.
 func (a *Analysis) Coupled(name, metric string) Coupled {
-	key := couplingKey{cmp.Or(name, coupling.Optimal), cmp.Or(metric, coupling.Hamming), a.Budget}
+	key := couplingKey{cmp.Or(name, coupling.Optimal), cmp.Or(metric, coupling.DefaultMetric(a.Chain)), a.Budget}
 	if a.known.couplings == nil {
 		a.known.couplings = map[couplingKey]*couplingResults{}
 	}

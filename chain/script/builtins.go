@@ -10,77 +10,105 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
-// A function is a built-in function that takes any arguments.
-type function = func(m *meter, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error)
+// A native is a built-in function of our own.
+type native struct {
+	name string
+	call func(m *meter, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error)
+	// ofOne, unless nil, is call for one unnamed argument.
+	ofOne func(m *meter, arg starlark.Value) (starlark.Value, error)
+}
 
-// predeclared returns all that a script can reach beyond the language itself, and what
-// replaces Starlark's own functions.
-func predeclared(params *parameters, graph starlark.Value) starlark.StringDict {
-	names := starlark.StringDict{"graph": graph, enterName: starlark.NewBuiltin(enterName, enter)}
-	for _, name := range meteredFunctions {
-		names[name] = meterMethod(starlark.Universe[name])
+func (fn *native) String() string        { return "<built-in function " + fn.name + ">" }
+func (fn *native) Type() string          { return "builtin_function_or_method" }
+func (fn *native) Freeze()               {}
+func (fn *native) Truth() starlark.Bool  { return true }
+func (fn *native) Hash() (uint32, error) { return starlark.String(fn.name).Hash() }
+
+// predeclared returns all that a script can reach beyond the language itself.
+func predeclared(params *parameters, exp *exponentials, graph starlark.Value) starlark.StringDict {
+	names := starlark.StringDict{"graph": graph}
+	for name, value := range starlark.Universe {
+		names[name] = meterMethod(value)
 	}
-	define := func(name string, f function) {
-		names[name] = starlark.NewBuiltin(name, func(
-			thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple,
-		) (starlark.Value, error) {
-			return f(meterOf(thread), args, named)
-		})
-	}
-	define("sorted", (*meter).sorted)
-	define("min", extreme("min", syntax.LT))
-	define("max", extreme("max", syntax.GT))
-	for _, b := range []builtin{
-		{"pick", 1, random(pick)},
-		{"flip", 1, random(flip)},
-		{"choose", 1, random(choose)},
-		{"param", 2, params.param},
-		{"fraction", 1, parseFraction},
-		{"pow", 2, pow},
-		{"sum", 1, sum},
-		{"permutations", 1, permutations},
-		{"subsets", 1, subsets},
-		{"combinations", 2, combinations},
-		{"tuples", 2, tuples},
+	for _, fn := range []*native{
+		{name: "sorted", call: (*meter).sorted},
+		{name: "min", call: extreme("min", syntax.LT)},
+		{name: "max", call: extreme("max", syntax.GT)},
+		quicker("len", quickLen),
+		quicker("list", quickList),
+		quicker("tuple", quickTuple),
+		quicker("set", quickSet),
+		quicker("all", quickSearch(false)),
+		quicker("any", quickSearch(true)),
+		ofOne("pick", pick),
+		ofOne("flip", flip),
+		ofOne("choose", choose),
+		ofTwo("param", params.param),
+		ofOne("fraction", parseFraction),
+		ofTwo("pow", pow),
+		ofOne("exp", exp.exp),
+		ofOne("sum", sum),
+		ofOne("permutations", permutations),
+		ofOne("subsets", subsets),
+		ofTwo("combinations", combinations),
+		ofTwo("tuples", tuples),
 	} {
-		define(b.name, b.call)
+		names[fn.name] = fn
 	}
 	return names
 }
 
-// A builtin is a function of a fixed number of unnamed arguments.
-type builtin struct {
-	name  string
-	arity int
-	body  func(m *meter, args starlark.Tuple) (starlark.Value, error)
+// ofOne makes a function of one unnamed argument, whose errors begin with its name.
+func ofOne(name string, body func(*meter, starlark.Value) (starlark.Value, error)) *native {
+	fn := &native{name: name}
+	fn.ofOne = func(m *meter, arg starlark.Value) (starlark.Value, error) {
+		value, err := body(m, arg)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		return value, nil
+	}
+	fn.call = func(m *meter, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+		if len(args) != 1 || len(named) > 0 {
+			return nil, fmt.Errorf("%s takes one unnamed argument", name)
+		}
+		return fn.ofOne(m, args[0])
+	}
+	return fn
 }
 
-func (b builtin) call(m *meter, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if len(args) != b.arity || len(named) > 0 {
-		return nil, fmt.Errorf("%s takes %d unnamed arguments", b.name, b.arity)
+// ofTwo is ofOne for two arguments.
+func ofTwo(name string, body func(m *meter, x, y starlark.Value) (starlark.Value, error)) *native {
+	call := func(m *meter, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+		if len(args) != 2 || len(named) > 0 {
+			return nil, fmt.Errorf("%s takes two unnamed arguments", name)
+		}
+		value, err := body(m, args[0], args[1])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		return value, nil
 	}
-	value, err := b.body(m, args)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.name, err)
-	}
-	return value, nil
+	return &native{name: name, call: call}
 }
 
 // parameters holds the values that the caller gave, and those that the script read.
-type parameters struct{ given, read map[string]*big.Rat }
+type parameters struct {
+	given, read map[string]*big.Rat
+	closed      bool // the script has been loaded
+}
 
 // param is param(name, default).
-func (p *parameters) param(m *meter, args starlark.Tuple) (starlark.Value, error) {
-	name, ok := starlark.AsString(args[0])
-	if !ok || m.walker != nil {
+func (p *parameters) param(m *meter, label, byDefault starlark.Value) (starlark.Value, error) {
+	name, ok := starlark.AsString(label)
+	if !ok || p.closed {
 		return nil, errors.New(`write n = param("n", 4) at the top of the script`)
 	}
-	value, err := exact(args[1])
+	value, err := exact(byDefault)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +133,8 @@ func (p *parameters) checkAllRead(script string) error {
 }
 
 // parseFraction is fraction(text).
-func parseFraction(m *meter, args starlark.Tuple) (starlark.Value, error) {
-	text, ok := starlark.AsString(args[0])
+func parseFraction(m *meter, arg starlark.Value) (starlark.Value, error) {
+	text, ok := starlark.AsString(arg)
 	if !ok {
 		return nil, errors.New(`want a string such as "0.35" or "1e-20"`)
 	}
@@ -122,49 +150,85 @@ func parseFraction(m *meter, args starlark.Tuple) (starlark.Value, error) {
 	return m.countedNumber(value, m.spend(64+productWork(n, n)))
 }
 
-// pow is pow(base, exponent), for a whole exponent.
-func pow(m *meter, args starlark.Tuple) (starlark.Value, error) {
-	base, err := exact(args[0])
-	if err != nil {
-		return nil, err
-	}
-	whole, ok := args[1].(starlark.Int)
-	if !ok {
-		return nil, fmt.Errorf("the exponent must be a whole number, not a %s", args[1].Type())
-	}
-	exponent, err := starlark.AsInt32(whole)
-	if err != nil {
-		return nil, errLongNumber
-	}
-	if exponent < 0 {
-		if base.Sign() == 0 {
-			return nil, errDivisionByZero
-		}
-		base = new(big.Rat).Inv(base)
-		exponent = -exponent
-	}
-	// A factor of b bits adds at least b−1 to a product.
-	leastBits := exponent * max(0, base.Num().BitLen()+base.Denom().BitLen()-2)
-	if leastBits > maxBits {
-		return nil, errLongNumber
-	}
-	if err := m.spend(32 + productWork(leastBits/64, leastBits/64)); err != nil {
-		return nil, err
-	}
-	return m.countedNumber(number(chain.Powers(base)(exponent)), nil)
-}
-
 // sum is sum(collection).
-func sum(m *meter, args starlark.Tuple) (starlark.Value, error) {
-	items, err := m.elements(args[0])
+func sum(m *meter, collection starlark.Value) (starlark.Value, error) {
+	if err := m.spend(min(length(collection), m.limits.work+1)); err != nil {
+		return nil, err
+	}
+	items, err := iterate(collection)
 	if err != nil {
 		return nil, err
 	}
+	defer items.done()
 	var total starlark.Value = starlark.MakeInt(0)
-	for _, item := range items {
+	for item := items.next(); item != nil; item = items.next() {
 		if total, err = m.operate(syntax.PLUS, total, item); err != nil {
 			return nil, err
 		}
 	}
 	return total, nil
+}
+
+// quicker returns one of Starlark's functions with a quick way for the commonest arguments.
+// For any other, that way gives nil.
+func quicker(name string, quick func(*meter, starlark.Value) (starlark.Value, error)) *native {
+	standard := starlark.Universe[name].(*starlark.Builtin)
+	return &native{
+		name: name,
+		call: func(m *meter, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+			return m.call(standard, args, named)
+		},
+		ofOne: func(m *meter, arg starlark.Value) (starlark.Value, error) {
+			if value, err := quick(m, arg); value != nil || err != nil {
+				return value, err
+			}
+			return m.call(standard, starlark.Tuple{arg}, nil)
+		},
+	}
+}
+
+func quickLen(_ *meter, v starlark.Value) (starlark.Value, error) {
+	if n := starlark.Len(v); n >= 0 {
+		return starlark.MakeInt(n), nil
+	}
+	return nil, nil
+}
+
+func quickList(m *meter, v starlark.Value) (starlark.Value, error) {
+	items, err := m.elements(v)
+	if err != nil {
+		return nil, err
+	}
+	return m.newList(items)
+}
+
+func quickTuple(m *meter, v starlark.Value) (starlark.Value, error) {
+	items, err := m.elements(v)
+	if err != nil {
+		return nil, err
+	}
+	return m.newTuple(items)
+}
+
+func quickSet(m *meter, v starlark.Value) (starlark.Value, error) {
+	if short := m.arena.shortSetOf(v); short != nil {
+		return short, m.count(short)
+	}
+	return nil, nil
+}
+
+// quickSearch is any, which looks for a true item of a list, or all, which looks for a false one.
+func quickSearch(wanted starlark.Bool) func(*meter, starlark.Value) (starlark.Value, error) {
+	return func(m *meter, v starlark.Value) (starlark.Value, error) {
+		list, ok := v.(*starlark.List)
+		if !ok {
+			return nil, nil
+		}
+		for i := range list.Len() {
+			if list.Index(i).Truth() == wanted {
+				return wanted, m.spend(i)
+			}
+		}
+		return !wanted, m.spend(list.Len())
+	}
 }

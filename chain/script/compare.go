@@ -5,15 +5,22 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/oddwalk/oddwalk/internal/ints"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // test returns x op y for one of the comparisons, or for in.
 func (m *meter) test(op syntax.Token, x, y starlark.Value) (bool, error) {
-	if op == syntax.IN {
-		return m.contains(y, x)
+	if op == syntax.IN || op == syntax.NOT_IN {
+		found, err := m.contains(y, x)
+		return found == (op == syntax.IN), err
+	}
+	if a, ok := asShortInt(x); ok {
+		if b, ok := asShortInt(y); ok {
+			return holds(op, a-b), m.spend(1)
+		}
 	}
 	return m.compare(op, x, y, starlark.CompareLimit)
 }
@@ -46,12 +53,9 @@ func (m *meter) compare(op syntax.Token, x, y starlark.Value, depth int) (bool, 
 			equal, err := m.equalDicts(a, b, depth)
 			return equal == (op == syntax.EQL), err
 		}
-	case *starlark.Set:
-		// Starlark goes through the set that could be the subset.
-		if b, ok := y.(*starlark.Set); ok && a.Len() > b.Len() {
-			err = m.spendOnKeys(b)
-		} else if ok {
-			err = m.spendOnKeys(a)
+	case *set:
+		if b, ok := y.(*set); ok && (a.general != nil || b.general != nil) {
+			err = cmp.Or(m.spendOnKeys(a), m.spendOnKeys(b))
 		}
 	case starlark.String, starlark.Bytes:
 		err = m.spendOnKey(x, 0)
@@ -81,26 +85,6 @@ func holds(op syntax.Token, sign int) bool {
 	return sign != 0
 }
 
-// compareNumbers refuses to compare a fraction with a float, since 1/10 is not 0.1.
-func (m *meter) compareNumbers(op syntax.Token, x, y starlark.Value) (bool, error) {
-	a, shortA := asShortRatio(x)
-	b, shortB := asShortRatio(y)
-	if shortA && shortB {
-		return holds(op, cmp.Compare(a.num*b.den, b.num*a.den)), nil
-	}
-	if err := m.spend(productWork(words(x), words(y))); err != nil {
-		return false, err
-	}
-	if !isFraction(x) && !isFraction(y) {
-		return starlark.Compare(op, x, y)
-	}
-	p, q, err := exactPair(x, y)
-	if err != nil {
-		return false, err
-	}
-	return holds(op, p.Cmp(q)), nil
-}
-
 // compareSequences compares in lexicographic order.
 func (m *meter) compareSequences(op syntax.Token, x, y starlark.Indexable, depth int) (bool, error) {
 	lengthX, lengthY := x.Len(), y.Len()
@@ -128,7 +112,7 @@ func (m *meter) equalDicts(x, y *starlark.Dict, depth int) (bool, error) {
 		return false, nil
 	}
 	for key, a := range x.Entries() {
-		b, found, err := meteredDict{y, m}.Get(key)
+		b, found, err := m.lookUp(y, key)
 		if err != nil || !found {
 			return false, err
 		}
@@ -142,18 +126,30 @@ func (m *meter) equalDicts(x, y *starlark.Dict, depth int) (bool, error) {
 // contains returns item in collection.
 func (m *meter) contains(collection, item starlark.Value) (bool, error) {
 	var err error
-	switch collection.(type) {
-	case starlark.Tuple, *starlark.List:
-		sequence := collection.(starlark.Indexable)
-		for i := range sequence.Len() {
-			if equal, err := m.compare(syntax.EQL, sequence.Index(i), item, starlark.CompareLimit); err != nil || equal {
+	switch items := collection.(type) {
+	case starlark.Tuple:
+		for _, other := range items {
+			if equal, err := m.test(syntax.EQL, other, item); err != nil || equal {
 				return equal, err
 			}
 		}
 		return false, nil
+	case *starlark.List:
+		for i := range items.Len() {
+			if equal, err := m.test(syntax.EQL, items.Index(i), item); err != nil || equal {
+				return equal, err
+			}
+		}
+		return false, nil
+	case *set:
+		if member, ok := asMember(item); ok && items.general == nil {
+			return items.has(member), nil
+		}
+		collection = items.asGeneral()
+		err = m.spendOnKey(item, 0)
 	case starlark.String, starlark.Bytes:
 		err = m.spendOnKey(collection, 0)
-	case *starlark.Set, *starlark.Dict:
+	case *starlark.Dict:
 		err = m.spendOnKey(item, 0)
 	default:
 		if isFraction(item) && collection.Type() == "range" {
@@ -168,14 +164,14 @@ func (m *meter) contains(collection, item starlark.Value) (bool, error) {
 }
 
 // sortKeys returns what each item is ordered by: key(item), or the item if key is nil.
-func (m *meter) sortKeys(items []starlark.Value, key starlark.Callable) ([]starlark.Value, error) {
+func (m *meter) sortKeys(items []starlark.Value, key starlark.Value) ([]starlark.Value, error) {
 	if key == nil {
 		return items, nil
 	}
 	keys := make([]starlark.Value, len(items))
 	for i := range items {
 		var err error
-		if keys[i], err = starlark.Call(&m.thread, key, items[i:i+1:i+1], nil); err != nil {
+		if keys[i], err = m.invoke(key, items[i:i+1:i+1], nil); err != nil {
 			return nil, err
 		}
 	}
@@ -185,7 +181,7 @@ func (m *meter) sortKeys(items []starlark.Value, key starlark.Callable) ([]starl
 // sorted is Starlark's sorted, by our comparison.
 func (m *meter) sorted(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 	var collection starlark.Iterable
-	var key starlark.Callable
+	var key starlark.Value
 	var reverse bool
 	err := starlark.UnpackArgs("sorted", args, named, "iterable", &collection, "key?", &key, "reverse?", &reverse)
 	if err != nil {
@@ -224,7 +220,7 @@ func (m *meter) sorted(args starlark.Tuple, named []starlark.Tuple) (starlark.Va
 // far if item op best.
 func extreme(name string, op syntax.Token) func(*meter, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
 	return func(m *meter, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-		var key starlark.Callable
+		var key starlark.Value
 		var err error
 		if len(named) > 0 {
 			if key, err = keyArgument(name, named); err != nil {
@@ -258,7 +254,7 @@ func extreme(name string, op syntax.Token) func(*meter, starlark.Tuple, []starla
 	}
 }
 
-func keyArgument(function string, named []starlark.Tuple) (key starlark.Callable, err error) {
+func keyArgument(function string, named []starlark.Tuple) (key starlark.Value, err error) {
 	err = starlark.UnpackArgs(function, nil, named, "key?", &key)
 	return key, err
 }

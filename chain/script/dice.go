@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"strconv"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/flow"
@@ -17,33 +17,63 @@ const (
 	// maxChoices bounds the random choices of one step.
 	maxChoices = 1000
 	// maxLawBytes bounds one law of choose over its common denominator, and all the laws
-	// that a walker remembers.
+	// that are remembered.
 	maxLawBytes = 1 << 25
 )
 
-// random makes a built-in function of a random choice.
-func random(choice func(*walker, starlark.Value) (starlark.Value, error)) func(*meter, starlark.Tuple) (starlark.Value, error) {
-	return func(m *meter, args starlark.Tuple) (starlark.Value, error) {
-		w := m.walker
-		if w == nil {
-			return nil, errors.New("only a step may make random choices")
-		}
-		w.choices++
-		if w.choices > maxChoices {
-			return nil, work.Limitf("one step made more than %d random choices; is there an endless loop?", maxChoices)
-		}
-		return choice(w, args[0])
+// chance is what the random choices of a step draw on.
+type chance struct {
+	dice    *chain.Dice
+	choices int // so far
+	// The step's first pick gives site if it is among this many things. The site is uniform
+	// and independent of the dice, so the law of a step is the same whether or not it is used.
+	site, sites int
+	firstPick   int // the number of things in the first pick, or 0 until then
+
+	// Laws are compiled once, since every replay of a step asks for them again.
+	laws     map[string]*chain.Weights // by the keys of their weights
+	lawBytes int                       // their memory
+	text     []byte                    // scratch
+}
+
+var (
+	errNotInStep      = errors.New("only a step may make random choices")
+	errTooManyChoices = work.Limitf("one step made more than %d random choices; is there an endless loop?", maxChoices)
+)
+
+// countChoice refuses a choice outside a step, or past the limit.
+func (c *chance) countChoice() error {
+	if c == nil {
+		return errNotInStep
 	}
+	c.choices++
+	if c.choices > maxChoices {
+		return errTooManyChoices
+	}
+	return nil
+}
+
+func (c *chance) pick(n int) int {
+	if c.firstPick == 0 {
+		c.firstPick = n
+		if n == c.sites {
+			return c.site
+		}
+	}
+	return c.dice.Pick(n)
 }
 
 // pick returns one of 0..n-1 or one item of a collection, uniformly.
-func pick(w *walker, from starlark.Value) (starlark.Value, error) {
+func pick(m *meter, from starlark.Value) (starlark.Value, error) {
+	if err := m.chance.countChoice(); err != nil {
+		return nil, err
+	}
 	if count, ok := from.(starlark.Int); ok {
 		n, ok := count.Int64()
 		if !ok || n < 1 {
 			return nil, fmt.Errorf("cannot pick one of %.40v", count)
 		}
-		return starlark.MakeInt(w.dice.Pick(int(n))), nil
+		return starlark.MakeInt(m.chance.pick(int(n))), nil
 	}
 	items, ok := from.(starlark.Indexable)
 	if !ok {
@@ -53,11 +83,17 @@ func pick(w *walker, from starlark.Value) (starlark.Value, error) {
 	if items.Len() == 0 {
 		return nil, errors.New("the list is empty")
 	}
-	return items.Index(w.dice.Pick(items.Len())), nil
+	return items.Index(m.chance.pick(items.Len())), nil
 }
 
 // flip is true with the given probability.
-func flip(w *walker, probability starlark.Value) (starlark.Value, error) {
+func flip(m *meter, probability starlark.Value) (starlark.Value, error) {
+	if err := m.chance.countChoice(); err != nil {
+		return nil, err
+	}
+	if p, short := asShortRatio(probability); short && 0 <= p.num && p.num <= p.den {
+		return starlark.Bool(m.chance.dice.Odds(int(p.num), int(p.den))), nil
+	}
 	p, err := exact(probability)
 	if err != nil {
 		return nil, err
@@ -65,90 +101,86 @@ func flip(w *walker, probability starlark.Value) (starlark.Value, error) {
 	if p.Sign() < 0 || p.Num().Cmp(p.Denom()) > 0 {
 		return nil, fmt.Errorf("the probability %.40v is not from 0 to 1", probability)
 	}
-	if p.Denom().IsInt64() {
-		return starlark.Bool(w.dice.Odds(int(p.Num().Int64()), int(p.Denom().Int64()))), nil
-	}
-	if err := w.meter.spendOnKey(probability, 0); err != nil {
-		return nil, err
-	}
-	outcome, err := w.choose([]*big.Rat{p, new(big.Rat).Sub(big.NewRat(1, 1), p)})
-	return starlark.Bool(outcome == 0), err
-}
-
-// choose returns an index, in proportion to a list of weights.
-func choose(w *walker, list starlark.Value) (starlark.Value, error) {
-	items, err := w.meter.elements(list)
+	rest, err := m.operateExactly(syntax.MINUS, starlark.MakeInt(1), probability)
 	if err != nil {
 		return nil, err
 	}
-	if err := w.meter.reserve(len(items), 2*headerBytes); err != nil {
+	law, err := m.lawOf([]starlark.Value{probability, rest})
+	if err != nil {
 		return nil, err
 	}
+	return starlark.Bool(m.chance.dice.Choose(law) == 0), nil
+}
+
+// choose returns an index, in proportion to a list of weights.
+func choose(m *meter, list starlark.Value) (starlark.Value, error) {
+	if err := m.chance.countChoice(); err != nil {
+		return nil, err
+	}
+	weights, err := m.elements(list)
+	if err != nil {
+		return nil, err
+	}
+	law, err := m.lawOf(weights)
+	if err != nil {
+		return nil, err
+	}
+	return starlark.MakeInt(m.chance.dice.Choose(law)), nil
+}
+
+// lawOf returns the law that is proportional to some weights.
+func (m *meter) lawOf(weights []starlark.Value) (*chain.Weights, error) {
+	c := m.chance
+	c.text = c.text[:0]
+	for _, weight := range weights {
+		n := words(weight)
+		if err := m.spend(32*n + productWork(n, n)); err != nil {
+			return nil, err
+		}
+		var err error
+		if c.text, err = appendKey(c.text, weight); err != nil {
+			return nil, err
+		}
+	}
+	if law := c.laws[string(c.text)]; law != nil {
+		return law, nil
+	}
+	law, bytes, err := newLaw(weights)
+	if err != nil {
+		return nil, err
+	}
+	bytes += len(c.text)
+	c.lawBytes += bytes
+	if c.laws == nil || c.lawBytes > maxLawBytes {
+		c.laws, c.lawBytes = map[string]*chain.Weights{}, bytes
+	}
+	c.laws[string(c.text)] = law
+	return law, nil
+}
+
+// newLaw compiles a law, and returns its memory over a common denominator.
+func newLaw(items []starlark.Value) (law *chain.Weights, bytes int, err error) {
 	weights := make([]*big.Rat, len(items))
+	common, bits := flow.Word(1), 0
 	anyPositive := false
 	for i, item := range items {
 		if weights[i], err = exact(item); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		if weights[i].Sign() < 0 {
-			return nil, fmt.Errorf("the weight %.40v is negative", item)
+			return nil, 0, fmt.Errorf("the weight %.40v is negative", item)
 		}
 		anyPositive = anyPositive || weights[i].Sign() > 0
-		n := words(item)
-		if err := w.meter.spend(32*n + productWork(n, n)); err != nil {
-			return nil, err
-		}
-	}
-	if !anyPositive {
-		return nil, errors.New("no weight is positive")
-	}
-	outcome, err := w.choose(weights)
-	return starlark.MakeInt(outcome), err
-}
-
-// choose compiles each law once, since every replay of a step asks for it again.
-func (w *walker) choose(weights []*big.Rat) (int, error) {
-	w.text = w.text[:0]
-	for _, weight := range weights {
-		w.text = append(appendInt(w.text, weight.Num()), '/')
-		w.text = append(appendInt(w.text, weight.Denom()), ' ')
-	}
-	law := w.laws[string(w.text)]
-	if law == nil {
-		bytes, err := lawBytes(weights)
-		if err != nil {
-			return 0, err
-		}
-		w.lawBytes += bytes + len(w.text)
-		if w.lawBytes > maxLawBytes {
-			clear(w.laws)
-			w.lawBytes = bytes + len(w.text)
-		}
-		law = chain.NewWeights(weights)
-		w.laws[string(w.text)] = law
-	}
-	return w.dice.Choose(law), nil
-}
-
-func appendInt(text []byte, n *big.Int) []byte {
-	if n.IsInt64() {
-		return strconv.AppendInt(text, n.Int64(), 16)
-	}
-	return n.Append(text, 16)
-}
-
-// lawBytes returns the memory of a law over its common denominator, and refuses too much.
-func lawBytes(weights []*big.Rat) (int, error) {
-	common := flow.Word(1)
-	bits := 0
-	for _, weight := range weights {
-		common = common.LCM(flow.MassOf(weight.Denom()))
+		common = common.LCM(flow.MassOf(weights[i].Denom()))
 		if _, fits := common.Uint64(); !fits {
 			bits = common.Int().BitLen()
 		}
 		if bits > maxBits || len(weights)*(bits/8) > maxLawBytes {
-			return 0, work.Limitf("the common denominator of the weights is too long")
+			return nil, 0, work.Limitf("the common denominator of the weights is too long")
 		}
 	}
-	return tableBytes + len(weights)*(2*headerBytes+bits/8), nil
+	if !anyPositive {
+		return nil, 0, errors.New("no weight is positive")
+	}
+	return chain.NewWeights(weights), tableBytes + len(weights)*(2*headerBytes+bits/8), nil
 }

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/big"
@@ -8,7 +10,6 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -93,10 +94,15 @@ func exact(v starlark.Value) (*big.Rat, error) {
 			return new(big.Rat).SetInt64(n), nil
 		}
 		return new(big.Rat).SetInt(v.BigInt()), nil
-	case starlark.Float:
-		return nil, fmt.Errorf("%v is a float, which is not exact; write a fraction such as 1/3", v)
 	}
-	return nil, fmt.Errorf("want a whole number or a fraction, not a %s", v.Type())
+	return nil, errNotExact(v)
+}
+
+func errNotExact(v starlark.Value) error {
+	if _, ok := v.(starlark.Float); ok {
+		return fmt.Errorf("%v is a float, which is not exact; write a fraction such as 1/3", v)
+	}
+	return fmt.Errorf("want a whole number or a fraction, not a %s", v.Type())
 }
 
 // exactPair is exact for the two operands of an operator.
@@ -106,6 +112,16 @@ func exactPair(x, y starlark.Value) (a, b *big.Rat, err error) {
 	}
 	b, err = exact(y)
 	return a, b, err
+}
+
+// asShortInt returns a whole number that is below 2³¹ in size.
+func asShortInt(v starlark.Value) (int, bool) {
+	whole, ok := v.(starlark.Int)
+	if !ok {
+		return 0, false
+	}
+	n, ok := whole.Int64()
+	return int(n), ok && n == int64(int32(n))
 }
 
 // A shortRatio is a number whose parts are below 2³¹ in size, so that a sum of two
@@ -125,46 +141,43 @@ func asShortRatio(v starlark.Value) (r shortRatio, ok bool) {
 	return r, ok && -most <= r.num && r.num <= most && r.den <= most
 }
 
-// reduced returns num/den as an int or a fraction. The denominator is not 0.
-func reduced(num, den int64) starlark.Value {
-	if den < 0 {
-		num, den = -num, -den
+// results remembers operations on numbers, since a step does the same few again and again.
+// A number is known by its address, and a remembered result keeps its own.
+type results map[operation]starlark.Value
+
+// An operation has an operator, or else STARSTAR for pow or TILDE for exp.
+type operation struct {
+	op   syntax.Token
+	x, y starlark.Value
+}
+
+// remembered returns the result of an operation on ints and fractions, and counts its work
+// whether or not it must be done.
+func (m *meter) remembered(key operation, units int, do func() (starlark.Value, error)) (starlark.Value, error) {
+	const mostResults, longestResult = 1 << 12, 256 // the second in words
+	if err := m.spend(units); err != nil {
+		return nil, err
 	}
-	common := int64(ints.GCD(uint64(max(num, -num)), uint64(den)))
-	if common == den {
-		return starlark.MakeInt64(num / den)
+	if result := m.results[key]; result != nil {
+		return result, nil
 	}
-	r := new(big.Rat).SetInt64(num / common)
-	r.Denom().SetInt64(den / common)
-	return fraction{r}
+	result, err := m.countedNumber(do())
+	if err != nil || words(result)+words(key.x)+words(key.y) > longestResult {
+		return result, err
+	}
+	if m.results == nil || len(m.results) == mostResults {
+		m.results = results{}
+	}
+	m.results[key] = result
+	return result, nil
 }
 
 // operateExactly applies +, -, *, /, // or % to two numbers, of which neither may be a float.
 func (m *meter) operateExactly(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
-	const shortWork = 16
-	a, shortA := asShortRatio(x)
-	b, shortB := asShortRatio(y)
-	if shortA && shortB && b.num != 0 {
-		if err := m.spend(shortWork); err != nil {
-			return nil, err
-		}
-		switch op {
-		case syntax.PLUS:
-			return m.counted(reduced(a.num*b.den+b.num*a.den, a.den*b.den), nil)
-		case syntax.MINUS:
-			return m.counted(reduced(a.num*b.den-b.num*a.den, a.den*b.den), nil)
-		case syntax.STAR:
-			return m.counted(reduced(a.num*b.num, a.den*b.den), nil)
-		case syntax.SLASH:
-			return m.counted(reduced(a.num*b.den, a.den*b.num), nil)
-		}
-	}
 	// Most of the work is the gcd that reduces the result.
 	n := words(x) + words(y)
-	if err := m.spend(2*shortWork*n + productWork(n, n)); err != nil {
-		return nil, err
-	}
-	return m.countedNumber(operateOnRats(op, x, y))
+	do := func() (starlark.Value, error) { return operateOnRats(op, x, y) }
+	return m.remembered(operation{op, x, y}, 16*n+productWork(n, n), do)
 }
 
 func operateOnRats(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
@@ -202,4 +215,43 @@ func (m *meter) countedNumber(v starlark.Value, err error) (starlark.Value, erro
 		return nil, errLongNumber
 	}
 	return m.counted(v, err)
+}
+
+// compareNumbers refuses to compare a fraction with a float, since 1/10 is not 0.1.
+func (m *meter) compareNumbers(op syntax.Token, x, y starlark.Value) (bool, error) {
+	a, shortA := asShortRatio(x)
+	b, shortB := asShortRatio(y)
+	if shortA && shortB {
+		return holds(op, cmp.Compare(a.num*b.den, b.num*a.den)), nil
+	}
+	if err := m.spend(productWork(words(x), words(y))); err != nil {
+		return false, err
+	}
+	if !isFraction(x) && !isFraction(y) {
+		return starlark.Compare(op, x, y)
+	}
+	p, q, err := exactPair(x, y)
+	if err != nil {
+		return false, err
+	}
+	return holds(op, p.Cmp(q)), nil
+}
+
+// appendKey appends bytes that tell an int or a fraction from all others, and show where they end.
+func appendKey(key []byte, v starlark.Value) ([]byte, error) {
+	if r, short := asShortRatio(v); short {
+		return binary.AppendVarint(binary.AppendVarint(key, r.den), r.num), nil
+	}
+	r, err := exact(v)
+	if err != nil {
+		return nil, err
+	}
+	key = binary.AppendVarint(key, int64(r.Sign()-1)) // which is no denominator
+	for _, part := range [2][]big.Word{r.Num().Bits(), r.Denom().Bits()} {
+		key = binary.AppendUvarint(key, uint64(len(part)))
+		for _, word := range part {
+			key = binary.LittleEndian.AppendUint64(key, uint64(word))
+		}
+	}
+	return key, nil
 }

@@ -13,9 +13,6 @@ import (
 // ErrNoGraph matches the error of a script that reads its graph when [Inputs] has none.
 var ErrNoGraph = errors.New("this script needs a graph, and was given none")
 
-// graphAttributes lists the attributes of a script's graph. None is the name of a method.
-var graphAttributes = []string{"n", "edges", "neighbours", "labels"}
-
 // missingGraph stands for the graph when none was given.
 type missingGraph struct{ starlark.NoneType }
 

@@ -95,33 +95,33 @@ func (m *meter) listing(collection starlark.Value, p pattern) (starlark.Value, e
 
 func ascending(chosen []int, i int) bool { return len(chosen) == 0 || chosen[len(chosen)-1] < i }
 
-func permutations(m *meter, args starlark.Tuple) (starlark.Value, error) {
-	n := length(args[0])
+func permutations(m *meter, items starlark.Value) (starlark.Value, error) {
+	n := length(items)
 	unused := func(chosen []int, i int) bool { return !slices.Contains(chosen, i) }
-	return m.listing(args[0], pattern{shortest: n, longest: n, follows: unused})
+	return m.listing(items, pattern{shortest: n, longest: n, follows: unused})
 }
 
-func subsets(m *meter, args starlark.Tuple) (starlark.Value, error) {
-	return m.listing(args[0], pattern{longest: length(args[0]), follows: ascending})
+func subsets(m *meter, items starlark.Value) (starlark.Value, error) {
+	return m.listing(items, pattern{longest: length(items), follows: ascending})
 }
 
-func combinations(m *meter, args starlark.Tuple) (starlark.Value, error) {
-	k, err := tupleLength(args[1])
+func combinations(m *meter, items, size starlark.Value) (starlark.Value, error) {
+	k, err := tupleLength(size)
 	if err != nil {
 		return nil, err
 	}
-	n := length(args[0])
+	n := length(items)
 	leavesEnough := func(chosen []int, i int) bool { return ascending(chosen, i) && n-i >= k-len(chosen) }
-	return m.listing(args[0], pattern{shortest: k, longest: k, follows: leavesEnough})
+	return m.listing(items, pattern{shortest: k, longest: k, follows: leavesEnough})
 }
 
-func tuples(m *meter, args starlark.Tuple) (starlark.Value, error) {
-	k, err := tupleLength(args[1])
+func tuples(m *meter, items, size starlark.Value) (starlark.Value, error) {
+	k, err := tupleLength(size)
 	if err != nil {
 		return nil, err
 	}
 	always := func([]int, int) bool { return true }
-	return m.listing(args[0], pattern{shortest: k, longest: k, follows: always})
+	return m.listing(items, pattern{shortest: k, longest: k, follows: always})
 }
 
 func tupleLength(v starlark.Value) (int, error) {

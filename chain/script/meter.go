@@ -14,7 +14,7 @@ import (
 // limits bound one phase of a script. All are counted, and none is timed.
 type limits struct {
 	phase        string // for messages
-	instructions uint64 // of Starlark's interpreter
+	instructions int    // each the evaluation of one node of the syntax
 	// work is done inside operators and built-in functions. Its unit is about the time
 	// that it takes to copy one item of a list.
 	work  int
@@ -22,14 +22,12 @@ type limits struct {
 }
 
 var (
-	loadLimits = limits{phase: "to list and weigh its states", instructions: 100_000_000, work: 600_000_000, bytes: 1 << 30}
-	stepLimits = limits{phase: "in one step", instructions: 5_000_000, work: 50_000_000, bytes: 1 << 27}
+	loadLimits = limits{phase: "to list and weigh its states", instructions: 200_000_000, work: 600_000_000, bytes: 1 << 30}
+	stepLimits = limits{phase: "in one step", instructions: 10_000_000, work: 50_000_000, bytes: 1 << 27}
 )
 
 const (
-	// maxCalls is the deepest recursion. It is just short of the interpreter's own limit.
-	maxCalls = 99_999
-	// workPerCheck is the work between two looks at the context.
+	// workPerCheck is the work, or the instructions, between two looks at the context.
 	workPerCheck = 1 << 20
 	// sampleBytes is the mean memory between two of the values that a meter follows.
 	sampleBytes = 1 << 18
@@ -43,13 +41,12 @@ const (
 // drops the samples that died. The sample is seeded and the collector is precise, so the
 // outcome does not depend on the machine or on what else the program does.
 type meter struct {
-	thread starlark.Thread
+	thread starlark.Thread // of which Starlark's functions use only Print
 	ctx    context.Context
 	limits limits
-	// overran says that the thread was cancelled at the limit on instructions.
-	overran bool
 
-	work, nextCheck int
+	instructions, nextLook int
+	work, nextCheck        int
 
 	samples      []sample
 	sampledBytes int // the sum over samples
@@ -57,12 +54,14 @@ type meter struct {
 	untilSample  int // bytes
 	random       rand.PCG
 
-	hooks    hooks
-	pending  pending
-	openKeys int       // of the dicts that are being made
-	operands []operand // the left ones of the operators that are being evaluated
-	line     int       // of the last return from step
-	walker   *walker   // nil while the script is loaded
+	frames  []*frame         // by depth, of which the first are in use
+	calls   int              // that have not returned
+	nesting int              // the sum of their depths and variables
+	stack   []starlark.Value // of arguments, and of the items of lists that are being made
+	line    int              // of the last return
+	results results
+	arena   *arena  // nil unless the phase is a step
+	chance  *chance // nil unless the phase is a step
 }
 
 // A sample is a value that stands for some bytes of memory while it is alive.
@@ -71,41 +70,39 @@ type sample struct {
 	bytes int
 }
 
-// meterKey is where a thread keeps its meter.
-const meterKey = "meter"
-
-func meterOf(thread *starlark.Thread) *meter { return thread.Local(meterKey).(*meter) }
-
 // newMeter returns a meter whose thread prints nothing.
 func newMeter(ctx context.Context, l limits) *meter {
 	m := &meter{ctx: ctx, limits: l}
-	m.hooks.meter, m.pending.meter = m, m
-	m.thread.SetLocal(meterKey, m)
 	m.thread.Print = func(*starlark.Thread, string) {}
-	m.thread.OnMaxSteps = func(thread *starlark.Thread) {
-		m.overran = true
-		thread.Cancel("too many instructions")
-	}
-	m.thread.SetMaxExecutionSteps(l.instructions)
 	m.reset()
 	return m
 }
 
 // reset begins a phase, with nothing counted.
 func (m *meter) reset() {
-	m.thread.Steps = 0
+	m.instructions, m.nextLook = 0, workPerCheck
 	m.work, m.nextCheck = 0, workPerCheck
 	m.samples = nil
 	m.sampledBytes, m.fixedBytes = 0, 0
 	m.untilSample = sampleBytes
-	m.openKeys = 0
 	m.random.Seed(1, 1)
 }
 
-// errInstructions is the refusal of a thread that overran.
-func (m *meter) errInstructions() error {
-	return work.Limitf("the script ran more than %d instructions %s; is there an endless loop?",
-		m.limits.instructions, m.limits.phase)
+// execute counts instructions.
+func (m *meter) execute(instructions int, at *position) {
+	m.instructions += instructions
+	if m.instructions > m.nextLook {
+		m.checkInstructions(at)
+	}
+}
+
+func (m *meter) checkInstructions(at *position) {
+	if m.instructions > m.limits.instructions {
+		at.check(work.Limitf("the script ran more than %d instructions %s; is there an endless loop?",
+			m.limits.instructions, m.limits.phase))
+	}
+	m.nextLook = min(m.instructions+workPerCheck, m.limits.instructions)
+	at.check(m.ctx.Err())
 }
 
 // spend counts work.
@@ -166,16 +163,16 @@ func (m *meter) counted(v starlark.Value, err error) (starlark.Value, error) {
 // allocate counts memory that lasts as long as its owner, and the work of filling it.
 // With a nil owner it lasts until the phase ends.
 func (m *meter) allocate(owner starlark.Value, bytes int) error {
+	if bytes < m.untilSample && bytes < sampleBytes {
+		m.untilSample -= bytes
+		return m.spend(bytes / itemBytes)
+	}
 	if err := m.spend(bytes / itemBytes); err != nil {
 		return err
 	}
 	if bytes < sampleBytes {
-		m.untilSample -= bytes
-		if m.untilSample > 0 {
-			return nil
-		}
 		// The gaps vary, or a loop could have the same one of its values sampled each time.
-		m.untilSample += sampleBytes/2 + int(m.random.Uint64()%sampleBytes)
+		m.untilSample = sampleBytes/2 + int(m.random.Uint64()%sampleBytes)
 		bytes = sampleBytes
 	}
 	if alive := follow(owner); alive != nil {

@@ -16,6 +16,9 @@ const maxShift = 511
 // operate returns x op y. It is Starlark's result, except that / is exact and that
 // fractions are numbers.
 func (m *meter) operate(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if result, ok := operateOnShortInts(op, x, y); ok {
+		return starlark.MakeInt(result), nil
+	}
 	a, intA := x.(starlark.Int)
 	b, intB := y.(starlark.Int)
 	switch {
@@ -23,6 +26,22 @@ func (m *meter) operate(op syntax.Token, x, y starlark.Value) (starlark.Value, e
 		return m.operateOnInts(op, a, b)
 	case op <= syntax.PERCENT && isNumber(x) && isNumber(y) && (op == syntax.SLASH || isFraction(x) || isFraction(y)):
 		return m.operateExactly(op, x, y)
+	}
+	if a, ok := x.(starlark.Tuple); ok && op == syntax.PLUS {
+		if b, ok := y.(starlark.Tuple); ok {
+			if err := m.reserve(len(a)+len(b), itemBytes); err != nil {
+				return nil, err
+			}
+			return m.newTuple(m.arena.joined(a, b))
+		}
+	}
+	if a, ok := x.(*set); ok {
+		if b, ok := y.(*set); ok {
+			if short := m.arena.operateOnShortSets(op, a, b); short != nil {
+				return short, m.count(short)
+			}
+			x, y = a.asGeneral(), b.asGeneral()
+		}
 	}
 	var err error
 	switch format, isString := x.(starlark.String); {
@@ -39,25 +58,36 @@ func (m *meter) operate(op syntax.Token, x, y starlark.Value) (starlark.Value, e
 	if err != nil {
 		return nil, err
 	}
-	return m.counted(starlark.Binary(op, x, y))
+	result, err := starlark.Binary(op, x, y)
+	return m.counted(wrapSet(result), err)
+}
+
+// operateOnShortInts does the commonest operations, which need not be counted as work.
+func operateOnShortInts(op syntax.Token, x, y starlark.Value) (result int, ok bool) {
+	a, ok := asShortInt(x)
+	if !ok {
+		return 0, false
+	}
+	b, ok := asShortInt(y)
+	switch {
+	case !ok:
+		return 0, false
+	case op == syntax.PLUS:
+		return a + b, true
+	case op == syntax.MINUS:
+		return a - b, true
+	case op == syntax.STAR:
+		return a * b, true
+	case op == syntax.SLASHSLASH && a >= 0 && b > 0:
+		return a / b, true
+	case op == syntax.PERCENT && a >= 0 && b > 0:
+		return a % b, true
+	}
+	return 0, false
 }
 
 func (m *meter) operateOnInts(op syntax.Token, x, y starlark.Int) (starlark.Value, error) {
-	_, shortX := x.Int64()
 	shift, shortY := y.Int64()
-	if shortX && shortY {
-		switch op {
-		case syntax.PLUS:
-			return x.Add(y), nil
-		case syntax.MINUS:
-			return x.Sub(y), nil
-		case syntax.STAR:
-			return x.Mul(y), nil
-		}
-		if op != syntax.LTLT || shift < 64 {
-			return starlark.Binary(op, x, y)
-		}
-	}
 	if op == syntax.LTLT && y.Sign() > 0 && (!shortY || shift > maxShift) {
 		return nil, work.Limitf("a number can be shifted left by at most %d bits; pow(2, k) goes further", maxShift)
 	}

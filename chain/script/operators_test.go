@@ -12,13 +12,14 @@ import (
 // everyType lists values of each type that a script and plain Starlark both have.
 const everyType = `None, True, False, 0, 1, -7, 3, 1 << 31, -(1 << 63), 1 << 70, 0.0, 2.5, -7.0, float("nan"), float("inf"),
 	"", "a", "ab", "%s!", "%d %r", b"", b"a", [], [1], [1, 2], [2.5, "a"], [[1], [0]], (), (1,), (1, 2), ((1, 2), 3),
-	set(), set([1]), set([2]), set([1, 2]), set([2, 1, 3]), [set([1])], [set([1, 2])], {}, {1: 2}, {1: 3, "a": [1]},
+	set(), set([1]), set([2]), set([1, 2]), set([3, 1, 2]), set([63, 64, 1]),
+	set(["a", 1]), [set([1])], [set([1, 2])], {}, {1: 2}, {1: 3, "a": [1]},
 	range(0), range(3), len`
 
 // An interpreter holds f(x, y), and values() to make its arguments afresh.
 type interpreter struct {
-	thread  *starlark.Thread
 	globals starlark.StringDict
+	call    func(fn starlark.Value, args ...starlark.Value) (starlark.Value, error)
 }
 
 func differentialSource(body, values string) string {
@@ -27,12 +28,19 @@ func differentialSource(body, values string) string {
 
 func ours(t *testing.T, source string) interpreter {
 	t.Helper()
-	m := newMeter(t.Context(), loadLimits)
-	globals, err := run(m, "ours", []byte(source), predeclared(&parameters{}, starlark.None))
+	p, err := newProgram(t.Context(), "ours", []byte(source), Inputs{}, &exponentials{closed: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return interpreter{&m.thread, globals}
+	inStep := newMeter(t.Context(), stepLimits)
+	inStep.arena = new(arena)
+	return interpreter{p.globals, func(fn starlark.Value, args ...starlark.Value) (starlark.Value, error) {
+		if len(args) == 0 {
+			return p.meter.apply(fn.(*closure))
+		}
+		inStep.arena.reset()
+		return inStep.applyAlone(fn.(*closure), args...)
+	}}
 }
 
 func plain(t *testing.T, source string) interpreter {
@@ -42,32 +50,36 @@ func plain(t *testing.T, source string) interpreter {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return interpreter{thread, globals}
+	return interpreter{globals, func(fn starlark.Value, args ...starlark.Value) (starlark.Value, error) {
+		return starlark.Call(thread, fn, args, nil)
+	}}
 }
 
 func (in interpreter) values(t *testing.T) []starlark.Value {
 	t.Helper()
-	list, err := starlark.Call(in.thread, in.globals["values"], nil, nil)
+	list, err := in.call(in.globals["values"])
 	if err != nil {
 		t.Fatal(err)
 	}
 	return parts(list)
 }
 
-// table returns f of each pair of values, with nil for an error. The first is made afresh if f changes it.
-func (in interpreter) table(t *testing.T) (results []starlark.Value, calls []string) {
+// table returns f of each pair of values, spelt, and the pairs. An error gives nil.
+func (in interpreter) table(t *testing.T, body string, spelling func(starlark.Value) string) (results []string, calls [][2]any) {
 	t.Helper()
-	values := in.values(t)
-	for i, x := range values {
+	seconds := in.values(t)
+	if !strings.Contains(body, "y") {
+		seconds = seconds[:1]
+	}
+	for i, x := range in.values(t) {
 		before := x.String()
-		for _, y := range values {
-			first := x
-			if x.Type() == "list" || x.Type() == "dict" || x.Type() == "set" {
-				first = in.values(t)[i]
+		for _, y := range seconds {
+			result, _ := in.call(in.globals["f"], x, y)
+			results = append(results, spelling(result))
+			calls = append(calls, [2]any{before, y})
+			if x.String() != before {
+				x = in.values(t)[i]
 			}
-			result, _ := starlark.Call(in.thread, in.globals["f"], starlark.Tuple{first, y}, nil)
-			results = append(results, result)
-			calls = append(calls, "x = "+before+", y = "+y.String())
 		}
 	}
 	return results, calls
@@ -84,20 +96,25 @@ func TestOperatorsAreStarlarks(t *testing.T) {
 	for _, expression := range []string{
 		"-x", "+x", "~x", "x[y]", "x[y:]", "{x: y}", "x == 1", "abs(x)", "int(x)", "float(x)", "sorted(x)",
 		"sorted([x, y])", "sorted([x, y, x], reverse=True)", "sorted([x, y], key=str)", "min(x)", "min(x, y)",
-		"max(x, y)", "max([x, y], key=len)", "x.index(y)", "x.union(y)", "list(zip(x, y))",
+		"max(x, y)", "max([x, y], key=len)", "x.index(y)", "x.union(y)", "list(zip(x, y))", "x[:y]", "x[::y]",
+		"x[y::-1]", "list(x[1:y:-2])", "not x", "x if y else 0", "len(x)", "list(x)", "tuple(x)", "set(x)", "any(x)", "all(x)",
+		"x.append(y), x", "x.add(y), x", "x.remove(y), x", "x.discard(y), x", "x.issubset(y)", "[z for z in x]",
+		"[z for z in range(x % 8) if z > 1]", "{a: b for a, b in [x, y]}", "type(x)", "dir(x)", "x(y)", "str(*x)",
+		"dict(**x)", "[x.add(y) for _ in x]", "[x.pop() for _ in x]",
 	} {
 		bodies = append(bodies, "return "+expression)
 	}
+	bodies = append(bodies, "x[y] = 5; return x", "x[y] += 1; return x", "a, b = x; return b", "[a, (b, c)] = x, y; return c")
 	for _, body := range bodies {
 		source := differentialSource(body, everyType)
 		if strings.Contains(body, "*") { // plain Starlark would try to make the long lists
 			source = strings.Replace(source, "1 << 31", "31", 1)
 		}
-		got, calls := ours(t, source).table(t)
-		want, _ := plain(t, source).table(t)
+		got, calls := ours(t, source).table(t, body, verbatim)
+		want, _ := plain(t, source).table(t, body, verbatim)
 		for i, call := range calls {
-			if fmt.Sprint(got[i]) != fmt.Sprint(want[i]) {
-				t.Errorf("%s with %s gives %v, and in plain Starlark %v", body, call, got[i], want[i])
+			if got[i] != want[i] {
+				t.Fatalf("%s with x, y = %v gives %v, and in plain Starlark %v", body, call, got[i], want[i])
 			}
 		}
 	}
@@ -113,15 +130,17 @@ func TestFractionsAreStarlarksFloats(t *testing.T) {
 		`int("%d" % x)`,
 	} {
 		source := differentialSource("return "+expression, numbers)
-		got, calls := ours(t, source).table(t)
-		want, _ := plain(t, source).table(t)
+		got, calls := ours(t, source).table(t, expression, nearestFloat)
+		want, _ := plain(t, source).table(t, expression, nearestFloat)
 		for i, call := range calls {
-			if nearestFloat(got[i]) != nearestFloat(want[i]) {
-				t.Errorf("%s with %s gives %v, and with floats %v", expression, call, got[i], want[i])
+			if got[i] != want[i] {
+				t.Fatalf("%s with x, y = %v gives %v, and with floats %v", expression, call, got[i], want[i])
 			}
 		}
 	}
 }
+
+func verbatim(v starlark.Value) string { return fmt.Sprint(v) }
 
 // nearestFloat spells a number as the float nearest to it, and any other value as it is.
 func nearestFloat(v starlark.Value) string {
@@ -134,4 +153,51 @@ func nearestFloat(v starlark.Value) string {
 	r, _ := exact(v)
 	f, _ := r.Float64()
 	return fmt.Sprint(f)
+}
+
+// Each program is the body of f(x, y).
+var programs = []string{
+	// Loops and their exits.
+	"s = []\nfor i in range(9):\n  if i == x: continue\n  elif i > y + 4: break\n  s.append(i)\nreturn s, i",
+	"while x < 9:\n  x += 2\n  for i in (1, 2):\n    if i * x == y + 6: return i\n  if x == 4: break\nreturn x",
+	"return [(a, b) for a in range(x) if a != y for b in range(a) if b % 2 == 0]",
+	"return {a: [b for b in range(a)] for a in range(x + y)}",
+	"s = [x, y]\nfor i in s: s.append(i)",
+	"s = set([x, y])\nfor i in s: s.add(7)",
+	"s = set([x, y])\nfor i in s: break\ns.add(70)\ns.remove(x)\nreturn s",
+	"return [[i] * 2 + [x] for i in range(200)][y::70], [set([i % 64, x]) for i in range(99)][-1]",
+	// Scopes.
+	"if x: z = 1\nreturn z",
+	"fs = [lambda: i + x for i in range(3)]\nx = y\nreturn [g() for g in fs]",
+	"def g():\n  def h(): return x, z\n  z = y\n  return h\nreturn g()()",
+	"i = y\ns = [i for i in range(x)]\nreturn i, s",
+	"def g(n): return 1 if n < 2 else g(n - 1) + g(n - 2)\nreturn g(x + y + 4)",
+	"def g(s=[]):\n  s.append(x)\n  return s\ng()\nreturn g(), g([y])",
+	// Arguments.
+	"def g(a, b=5, *c, d=6, **e): return a, b, c, d, e\nreturn g(*range(x), **{'abdz'[y]: 1})",
+	"def g(a, *, b): return a, b\nreturn g(b=y, *range(x))",
+	"def g(a, b=5): return a, b\nreturn g(*range(x))",
+	"def g(*a): return a\nreturn g(g(x, y), g(), g(y))",
+	"return sorted([x, y, 2], key=lambda a: [-b for b in (a, x)], reverse=True)",
+	// The order of evaluation, and values that are shared.
+	"s = [0, 1, 2, 3]\ns[x], s[y] = s[y], s[x]\nreturn s",
+	"s = [0, 1, 2, 3]\nx, s[x] = y, 9\nreturn s",
+	"s = [0, 1, 2, 3]\ns[s.pop(0)] += s.pop(x)\nreturn s",
+	"s = [x]\nt = [y]\nu = s\ns += t\ns.append(5)\nreturn s, t, u",
+	"s = (0, 1, 2)\nt = list(s[x:])\nt.append(y)\nreturn s[:x] + (y,), s, t",
+	"return {x: 1, y: 2}",
+	"return x and y or [], not x or y",
+}
+
+func TestProgramsRunAsInStarlark(t *testing.T) {
+	for _, program := range programs {
+		source := differentialSource(strings.ReplaceAll(program, "\n", "\n    "), "0, 1, 2, 3")
+		got, calls := ours(t, source).table(t, "y", verbatim)
+		want, _ := plain(t, source).table(t, "y", verbatim)
+		for i, call := range calls {
+			if got[i] != want[i] {
+				t.Errorf("%s\nwith x, y = %v gives %v, and in plain Starlark %v", program, call, got[i], want[i])
+			}
+		}
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/chain/hardcore"
 	"github.com/oddwalk/oddwalk/chain/script"
+	"github.com/oddwalk/oddwalk/docs/examples"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
@@ -21,15 +21,12 @@ import (
 
 func example(t *testing.T, name string, in script.Inputs) *enumerate.Matrix {
 	t.Helper()
-	source, err := os.ReadFile("../../docs/examples/" + name + ".star")
+	found, _ := examples.Lookup(name)
+	s, err := script.New(t.Context(), name, []byte(found.Source), in)
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, _, err := script.New(t.Context(), name, source, in)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return chaintest.Conform(t, c)
+	return chaintest.Conform(t, s.Chain)
 }
 
 func TestInsertDeleteIsTheBuiltInChain(t *testing.T) {
@@ -65,11 +62,11 @@ func TestExamples(t *testing.T) {
 }
 
 func build(ctx context.Context, source string) (*enumerate.Matrix, error) {
-	c, _, err := script.New(ctx, "s.star", []byte(source), script.Inputs{})
+	s, err := script.New(ctx, "s.star", []byte(source), script.Inputs{})
 	if err != nil {
 		return nil, err
 	}
-	return enumerate.Build(ctx, c, enumerate.Options{})
+	return enumerate.Build(ctx, s.Chain, enumerate.Options{})
 }
 
 func TestExpressions(t *testing.T) {
@@ -115,7 +112,7 @@ func checkErrors(t *testing.T, limit bool, cases [][2]string) {
 func TestLimits(t *testing.T) {
 	const step = states + "def step(x):\n    "
 	checkErrors(t, true, [][2]string{
-		{step + "while True: pass", "s.star:4: the script ran more than 5000000 instructions in one step"},
+		{step + "while True: pass", "s.star:4: the script ran more than 10000000 instructions in one step"},
 		{step + "while flip(1/2): pass\n    return x", "s.star:4: flip: one step made more than"},
 		{step + "while not flip(1/2): pass\n    return x", "s.star:4: flip: one step made more than"},
 		{step + "return step(x)", "nested more than"},
@@ -151,7 +148,7 @@ func TestErrorsGiveTheLine(t *testing.T) {
 		{states, "must define"},
 		{"def states(): return [1, 1]\ndef step(x): return x", "s.star:1: states: the state 1 is listed twice"},
 	})
-	_, _, err := script.New(t.Context(), "s.star", []byte(states+"size = param('size', 1)\ndef step(x): return x"),
+	_, err := script.New(t.Context(), "s.star", []byte(states+"size = param('size', 1)\ndef step(x): return x"),
 		script.Inputs{Params: map[string]*big.Rat{"sise": new(big.Rat)}})
 	if err == nil || !strings.Contains(err.Error(), "did you mean size") {
 		t.Errorf("error %v", err)

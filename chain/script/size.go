@@ -40,13 +40,18 @@ func sizeOf(v starlark.Value) int {
 		return 2*headerBytes + 8*words(v)
 	case starlark.String, starlark.Bytes:
 		return itemBytes + starlark.Len(v)
+	case *set:
+		if v.general == nil {
+			return 2*headerBytes + itemBytes
+		}
+		return sizeOf(v.general)
 	case *starlark.Set, *starlark.Dict:
 		if n := starlark.Len(v); n > smallTable {
 			return tableBytes + entryBytes*n
 		}
 		return tableBytes
-	case *starlark.Function:
-		return 3 * headerBytes
+	case *closure:
+		return 2*headerBytes + itemBytes*(len(v.defaults)+2*len(v.captured))
 	}
 	return 0
 }
@@ -57,11 +62,13 @@ func follow(v starlark.Value) func() bool {
 	switch v := v.(type) {
 	case *starlark.List:
 		return followPointer(v)
+	case *set:
+		return followPointer(v)
 	case *starlark.Set:
 		return followPointer(v)
 	case *starlark.Dict:
 		return followPointer(v)
-	case *starlark.Function:
+	case *closure:
 		return followPointer(v)
 	case fraction:
 		return followPointer(v.Rat)
@@ -166,24 +173,12 @@ func parts(v starlark.Value) []starlark.Value {
 	switch v := v.(type) {
 	case starlark.Tuple:
 		return v
-	case *starlark.List, *starlark.Set:
+	case *starlark.List, *set:
 		return collect(v.(starlark.Iterable))
 	case *starlark.Dict:
 		for key, value := range v.Entries() {
 			all = append(all, key, value)
 		}
-	}
-	return all
-}
-
-// collect returns the items of a collection in a new slice.
-func collect(iterable starlark.Iterable) []starlark.Value {
-	all := make([]starlark.Value, 0, max(0, starlark.Len(iterable)))
-	items := iterable.Iterate()
-	defer items.Done()
-	var item starlark.Value
-	for items.Next(&item) {
-		all = append(all, item)
 	}
 	return all
 }
@@ -199,7 +194,7 @@ func (m *meter) textLength(v starlark.Value, depth int) (int, error) {
 	case starlark.String, starlark.Bytes:
 		n := punctuation + starlark.Len(v)
 		return n, m.spend(n)
-	case starlark.Tuple, *starlark.List, *starlark.Set, *starlark.Dict:
+	case starlark.Tuple, *starlark.List, *set, *starlark.Dict:
 		if depth > maxNesting {
 			return 0, errNesting
 		}
@@ -225,7 +220,7 @@ func (m *meter) textLength(v starlark.Value, depth int) (int, error) {
 func (m *meter) spendOnFreezing(v starlark.Value, seen map[starlark.Value]bool, depth int) error {
 	switch v.(type) {
 	case starlark.Tuple:
-	case *starlark.List, *starlark.Set, *starlark.Dict, *starlark.Function, metered:
+	case *starlark.List, *set, *starlark.Dict, *closure, metered:
 		if seen[v] {
 			return m.spend(2)
 		}
@@ -240,14 +235,8 @@ func (m *meter) spendOnFreezing(v starlark.Value, seen map[starlark.Value]bool, 
 	switch v := v.(type) {
 	case metered:
 		inside = append(inside, v.Receiver())
-	case *starlark.Function:
-		for i := range v.NumParams() {
-			inside = append(inside, v.ParamDefault(i))
-		}
-		for i := range v.NumFreeVars() {
-			_, value := v.FreeVar(i)
-			inside = append(inside, value)
-		}
+	case *closure:
+		inside = v.held()
 	}
 	for _, part := range inside {
 		if err := m.spendOnFreezing(part, seen, depth+1); err != nil {

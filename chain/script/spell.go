@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,7 @@ func spell(text []byte, v starlark.Value, depth int) ([]byte, error) {
 	switch v := v.(type) {
 	case starlark.Int:
 		if n, ok := v.Int64(); ok {
-			return strconv.AppendInt(text, n, 10), nil
+			return appendNumber(text, n), nil
 		}
 		return append(text, v.String()...), nil
 	case starlark.Bool, fraction:
@@ -41,34 +42,65 @@ func spell(text []byte, v starlark.Value, depth int) ([]byte, error) {
 			return append(text, v.String()...), nil
 		}
 		return append(text, v...), nil
-	case starlark.Tuple, *starlark.List:
-		return spellList(text, v.(starlark.Indexable), depth)
-	case *starlark.Set:
-		return spellSet(text, v, depth)
+	case starlark.Tuple:
+		return spellList(text, len(v), v.Index, depth)
+	case *starlark.List:
+		return spellList(text, v.Len(), v.Index, depth)
+	case *set:
+		if v.general == nil {
+			return spellBits(text, v.bits), nil
+		}
+		return spellSet(text, v.general, depth)
 	}
 	return nil, fmt.Errorf("a state is made of whole numbers, fractions, strings, lists and sets, not of a %s", v.Type())
 }
 
-func spellList(text []byte, list starlark.Indexable, depth int) ([]byte, error) {
+func appendNumber(text []byte, n int64) []byte {
+	if 0 <= n && n < 10 {
+		return append(text, '0'+byte(n))
+	}
+	return strconv.AppendInt(text, n, 10)
+}
+
+func spellList(text []byte, n int, item func(int) starlark.Value, depth int) ([]byte, error) {
 	text = append(text, '[')
-	for i := range list.Len() {
+	for i := range n {
 		if i > 0 {
 			text = append(text, ' ')
 		}
+		v := item(i)
+		if short, ok := asShortInt(v); ok && len(text) <= maxSpelling {
+			text = appendNumber(text, int64(short))
+			continue
+		}
 		var err error
-		if text, err = spell(text, list.Index(i), depth+1); err != nil {
+		if text, err = spell(text, v, depth+1); err != nil {
 			return nil, err
 		}
 	}
 	return append(text, ']'), nil
 }
 
+func spellBits(text []byte, members uint64) []byte {
+	text = append(text, '{')
+	for rest := members; rest != 0; rest &= rest - 1 {
+		if rest != members {
+			text = append(text, ' ')
+		}
+		text = appendNumber(text, int64(bits.TrailingZeros64(rest)))
+	}
+	return append(text, '}')
+}
+
+// bySpelling puts shorter spellings first, and so whole numbers in their order.
+func bySpelling(a, b []byte) int { return cmp.Or(len(a)-len(b), bytes.Compare(a, b)) }
+
 // spellSet spells the members after the text, then the set after those, and then moves the
 // set down over the members.
-func spellSet(text []byte, set *starlark.Set, depth int) ([]byte, error) {
+func spellSet(text []byte, general *starlark.Set, depth int) ([]byte, error) {
 	begin := len(text)
 	members := make([][]byte, 0, 16)
-	for v := range set.Elements() {
+	for v := range general.Elements() {
 		longer, err := spell(text, v, depth+1)
 		if err != nil {
 			return nil, err
@@ -76,8 +108,7 @@ func spellSet(text []byte, set *starlark.Set, depth int) ([]byte, error) {
 		members = append(members, longer[len(text):])
 		text = longer
 	}
-	// Shorter first, which puts whole numbers in their order.
-	slices.SortFunc(members, func(a, b []byte) int { return cmp.Or(len(a)-len(b), bytes.Compare(a, b)) })
+	slices.SortFunc(members, bySpelling)
 	end := len(text)
 	text = append(text, '{')
 	for i, member := range members {

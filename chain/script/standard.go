@@ -1,7 +1,6 @@
 package script
 
 import (
-	"fmt"
 	"math/big"
 	"strings"
 
@@ -10,18 +9,8 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// meteredFunctions lists those of Starlark's functions that are called through a meter.
-// The others take a bounded time and memory, or are replaced.
-var meteredFunctions = strings.Fields(
-	"abs all any bytes dict dir enumerate fail float getattr hash int list print range repr reversed set str tuple zip")
-
 // A metered is one of Starlark's own functions or methods, with its work and memory counted.
 type metered struct{ *starlark.Builtin }
-
-// CallInternal implements starlark.Callable.
-func (b metered) CallInternal(thread *starlark.Thread, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	return meterOf(thread).call(b.Builtin, args, named)
-}
 
 // meterMethod returns an attribute, metered if it is a method.
 func meterMethod(attribute starlark.Value) starlark.Value {
@@ -62,7 +51,7 @@ func (m *meter) call(b *starlark.Builtin, args starlark.Tuple, named []starlark.
 			}
 		}
 	}
-	return m.countedNumber(result, nil)
+	return m.countedNumber(wrapSet(result), nil)
 }
 
 // applyToFraction returns abs, int or float of a fraction, and nil for any other call.
@@ -238,17 +227,4 @@ func (m *meter) prepareToJoin(separator starlark.String, collection starlark.Val
 		total += len(text) + len(separator)
 	}
 	return m.reserve(1, total)
-}
-
-// elements returns the items of a collection in a new slice.
-func (m *meter) elements(collection starlark.Value) ([]starlark.Value, error) {
-	iterable, ok := collection.(starlark.Iterable)
-	if !ok {
-		return nil, fmt.Errorf("want a list, not a %s", collection.Type())
-	}
-	n := length(collection)
-	if err := m.reserve(n, itemBytes); err != nil {
-		return nil, err
-	}
-	return collect(iterable), m.spend(2 * n)
 }

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/exercise"
+	"github.com/oddwalk/oddwalk/docs/examples"
 	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/workbench"
@@ -23,6 +26,7 @@ type item struct {
 type listReport struct {
 	workbench.Header
 	Chains     []item `json:"chains,omitempty"`
+	Scripts    []item `json:"scripts,omitempty"`
 	Graphs     []item `json:"graphs,omitempty"`
 	Quantities []item `json:"quantities,omitempty"`
 	Claims     []item `json:"claims,omitempty"`
@@ -37,6 +41,9 @@ var lists = []struct {
 }{
 	{"chains", func(r *listReport) *[]item { return &r.Chains }, func() []item {
 		return itemsOf(catalog.Kinds(), func(k catalog.Kind) item { return item{k.Name, k.Summary} })
+	}},
+	{"scripts", func(r *listReport) *[]item { return &r.Scripts }, func() []item {
+		return itemsOf(examples.All(), func(e examples.Example) item { return item{e.Name, e.Summary} })
 	}},
 	{"graphs", func(r *listReport) *[]item { return &r.Graphs }, func() []item {
 		return itemsOf(fixtures.Families(), func(f fixtures.Family) item { return item{f.Syntax, f.Description} })
@@ -77,12 +84,15 @@ func listNames() []string {
 
 var listCommand = command{
 	name:        "list",
-	summary:     "the chains, named graphs, quantities, claims or exercise topics",
-	description: "Shows each name with a line on what it is.",
+	summary:     "the chains, example scripts, named graphs, quantities, claims or exercise topics",
+	description: "Shows each name with a line on what it is. `list scripts NAME` prints an example script.",
 	example:     "oddwalk list chains",
 	operands:    strings.Join(listNames(), "|"),
 	options:     []flag{jsonOption, outputOption},
 	run: func(c *call) error {
+		if len(c.operands) == 2 && c.operands[0] == "scripts" {
+			return showScript(c, c.operands[1])
+		}
 		if len(c.operands) != 1 {
 			return fmt.Errorf("list takes one of %s", strings.Join(listNames(), ", "))
 		}
@@ -99,4 +109,19 @@ var listCommand = command{
 		}
 		return c.print(s)
 	},
+}
+
+// showScript prints the source of an example.
+func showScript(c *call, name string) error {
+	example, err := catalog.ExampleScript(name)
+	if err != nil {
+		return err
+	}
+	if jsonOption.given(c) {
+		return errors.New("a script is printed as it is, so leave out --json")
+	}
+	return c.write(func(w io.Writer) error {
+		_, err := io.WriteString(w, example.Source)
+		return err
+	})
 }

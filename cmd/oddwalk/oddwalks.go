@@ -13,7 +13,9 @@ import (
 var (
 	walkRouting = routing{
 		scheme: newSchemeOption(workbench.WalkSchemes, "how each state's walk is chosen"),
-		file:   newOption("walks", "FILE", "score the walks in FILE, one a line, such as: a -> b -> c -> a", anyText),
+		file: newOption("walks", "FILE",
+			"score the walks of odd_walk(x) in FILE.star, or those in FILE, one a line: a -> b -> c -> a", anyText),
+		closed: true,
 	}
 	showWalkOption = newOption("show", "STATE", "print the walk of STATE, move by move", anyText)
 )
@@ -30,16 +32,16 @@ var oddWalksCommand = command{
 }
 
 func runOddWalks(c *call) error {
-	request, done, err := walkRouting.request(c)
+	a, err := c.analysis()
+	if err != nil {
+		return err
+	}
+	request, done, err := walkRouting.request(c, a)
 	if err != nil {
 		return err
 	}
 	defer done()
 	request.From = showWalkOption.get(c)
-	a, err := c.analysis()
-	if err != nil {
-		return err
-	}
 	r, err := a.OddWalksReport(c.ctx, request)
 	if err != nil {
 		return flagged(err)

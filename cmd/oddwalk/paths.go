@@ -10,7 +10,8 @@ import (
 var (
 	pathRouting = routing{
 		scheme: newSchemeOption(workbench.PathSchemes, "how the paths are chosen: auto is canonical where that fits, and otherwise shortest"),
-		file:   newOption("paths", "FILE", "score the paths in FILE, one a line, such as: a -> b -> c", anyText),
+		file: newOption("paths", "FILE",
+			"score the paths of path(x, y) in FILE.star, or those in FILE, one a line: a -> b -> c", anyText),
 	}
 	showPathOption = newOption("show", "FROM", "print the path from the state FROM, move by move", anyText)
 	pathEndOption  = newOption("to", "TO", "the state at which the path of --show ends", anyText)
@@ -32,17 +33,17 @@ func runPaths(c *call) error {
 	if showPathOption.given(c) != pathEndOption.given(c) {
 		return errors.New("--show FROM and --to TO go together")
 	}
-	request, done, err := pathRouting.request(c)
+	a, err := c.analysis()
+	if err != nil {
+		return err
+	}
+	request, done, err := pathRouting.request(c, a)
 	if err != nil {
 		return err
 	}
 	defer done()
 	request.From = showPathOption.get(c)
 	request.To = pathEndOption.get(c)
-	a, err := c.analysis()
-	if err != nil {
-		return err
-	}
 	r, err := a.PathsReport(c.ctx, workbench.PathsRequest{RouteRequest: request, Encoding: encodingOption.get(c)})
 	if err != nil {
 		return flagged(err)

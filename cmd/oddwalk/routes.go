@@ -11,6 +11,7 @@ import (
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // This file holds what odd-walks, paths and compare share.
@@ -23,16 +24,23 @@ func newSchemeOption(names []string, usage string) option[string] {
 }
 
 // A routing has a command's options for choosing routes: by a named scheme, or from a file.
-type routing struct{ scheme, file option[string] }
+type routing struct {
+	scheme, file option[string]
+	closed       bool // the routes are odd walks
+}
 
 // request returns the routes that the command line asks for, and a function that closes their file.
 // It opens that at once, since building the matrix may take long.
-func (r routing) request(c *call) (request workbench.RouteRequest, done func(), err error) {
+func (r routing) request(c *call, a *workbench.Analysis) (request workbench.RouteRequest, done func(), err error) {
 	if !r.file.given(c) {
 		return workbench.RouteRequest{Scheme: r.scheme.get(c)}, func() {}, nil
 	}
 	if r.scheme.given(c) {
 		return request, nil, fmt.Errorf("give --scheme or --%s, not both", r.file.Name)
+	}
+	if catalog.IsScript(r.file.get(c)) {
+		request.Own, err = r.scripted(c, a)
+		return request, func() {}, err
 	}
 	file, err := c.open(r.file)
 	if err != nil {
@@ -46,6 +54,21 @@ func (r routing) request(c *call) (request workbench.RouteRequest, done func(), 
 		return scheme, nil
 	}
 	return request, func() { _ = file.Close() }, nil // it is only read
+}
+
+// scripted returns the routes of the script that the file holds.
+func (r routing) scripted(c *call, a *workbench.Analysis) (func(context.Context, *paths.Problem) (paths.Scheme, error), error) {
+	routes, err := catalog.ReadRouteScript(r.file.get(c))
+	if err != nil {
+		return nil, fmt.Errorf("--%s: %w", r.file.Name, err)
+	}
+	return func(ctx context.Context, _ *paths.Problem) (paths.Scheme, error) {
+		m, err := a.Matrix(ctx)
+		if err != nil {
+			return paths.Scheme{}, err
+		}
+		return routes.Scheme(ctx, a.Instance, m, r.closed)
+	}, nil
 }
 
 // saveRoutes writes every route to the file of --save, if that is given.

@@ -5,7 +5,10 @@ def free(v, held):
     return not any([u in held for u in graph.neighbours[v]])
 
 def states():
-    return [set(s) for s in subsets(range(graph.n)) if all([free(v, s) for v in s])]
+    found = [set()]
+    for v in reversed(range(graph.n)):
+        found = found[:1] + [set([v]) | held for held in found if free(v, held)] + found[1:]
+    return found
 
 def weight(held):
     return pow(fugacity, len(held))

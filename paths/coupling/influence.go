@@ -33,17 +33,19 @@ const maxInfluenceWork = 1 << 32
 // For each site and each r ≥ 1 the region is the ball of radius r round the site, and the boundary
 // is fixed on all the sites at distance r. Two edges are at distance 1 if they touch.
 func Influence(ctx context.Context, m *enumerate.Matrix) ([]Effect, error) {
-	g, name := siteGraph(m.Chain.Space())
+	kind, state := statesOnGraph(m)
+	g, name := siteGraph(kind)
 	if g == nil {
 		return nil, fmt.Errorf("the influence of a boundary %w: the states are not on the vertices or edges of a graph", ErrUnfit)
 	}
 	if !m.Reversible {
 		return nil, errors.New("the influence of a boundary needs a reversible chain")
 	}
-	if _, top := m.Chain.Space().Cells(); top > 255 || float64(m.Len())*float64(g.N)*float64(g.N) > maxInfluenceWork {
+	_, top := kind.Cells()
+	if top > 255 || float64(m.Len())*float64(g.N)*float64(g.N) > maxInfluenceWork {
 		return nil, work.Limitf("%d states on %d sites with %d values are too many to find the influence", m.Len(), g.N, top+1)
 	}
-	f := newField(m, g.N)
+	f := newField(m, state, g.N, top)
 	found := make([][]change, g.N)
 	err := work.Each(ctx, g.N, func(_, site int) error {
 		work.Report(ctx, "influence", site, g.N)
@@ -78,6 +80,23 @@ func Influence(ctx context.Context, m *enumerate.Matrix) ([]Effect, error) {
 	return effects, nil
 }
 
+// Located is a chain whose space is a list of names, but whose states may lie on a graph, as a script's do.
+type Located interface {
+	// OnGraph returns a space whose cells are the vertices or edges of a graph, and the states
+	// in it in the order of their names. Both are nil if there is no such space.
+	OnGraph() (chain.Space, []chain.State)
+}
+
+// statesOnGraph returns the space and the states of a matrix, as they are or as a [Located] chain gives them.
+func statesOnGraph(m *enumerate.Matrix) (chain.Space, func(x int, buf chain.State) chain.State) {
+	located, ok := chain.As[Located](m.Chain)
+	if !ok {
+		return m.Chain.Space(), m.State
+	}
+	kind, byName := located.OnGraph()
+	return kind, func(x int, buf chain.State) chain.State { return append(buf[:0], byName[m.State(x, buf).At(0)]...) }
+}
+
 // siteGraph returns the graph whose vertices are the cells of a space, and their names.
 func siteGraph(kind chain.Space) (*graphs.Graph, func(site int) string) {
 	var g *graphs.Graph
@@ -106,16 +125,15 @@ type field struct {
 	top     int
 }
 
-func newField(m *enumerate.Matrix, sites int) *field {
-	f := &field{m: m, sites: sites, values: make([]uint8, m.Len()*sites)}
-	_, f.top = m.Chain.Space().Cells()
+func newField(m *enumerate.Matrix, state func(x int, buf chain.State) chain.State, sites, top int) *field {
+	f := &field{m: m, sites: sites, top: top, values: make([]uint8, m.Len()*sites)}
 	common := denominator(m.Pi.Values)
 	for _, p := range m.Pi.Values {
 		f.weights = append(f.weights, numerator(p, common))
 	}
 	var s chain.State
 	for x := range m.Len() {
-		s = m.State(x, s)
+		s = state(x, s)
 		chain.Fill(f.values[x*sites:][:sites], s)
 	}
 	return f

@@ -42,7 +42,7 @@ func named(c chain.Chain) bool {
 	return ok
 }
 
-func newMetric(m *enumerate.Matrix, name string) (*metric, error) {
+func newMetric(ctx context.Context, m *enumerate.Matrix, name string) (*metric, error) {
 	d := &metric{kind: name, unit: 1, adjacent: adjacency(m)}
 	if name == Hamming {
 		d.places = placesOf(m)
@@ -70,6 +70,16 @@ func newMetric(m *enumerate.Matrix, name string) (*metric, error) {
 			return nil, unfit(Rightmost, "metric", errNotPermutations)
 		}
 		d.ofChain(m, aligned.RightmostMetric())
+	case name == Script:
+		if DefaultMetric(m.Chain) != Script {
+			return nil, unfit(Script, "metric", errors.New("this is not a script that defines distance(x, y)"))
+		}
+		measured, _ := chain.As[Measured](m.Chain)
+		own, err := measured.OwnMetric()(ctx)
+		if err != nil {
+			return nil, err
+		}
+		d.ofChain(m, own)
 	default:
 		return nil, suggest.Unknown("metric", name, Metrics())
 	}

@@ -36,13 +36,29 @@ const (
 	Graph = "graph"
 	// Rightmost is the metric of a [chain.Aligned].
 	Rightmost = "rightmost"
+	// Script is the metric of a [Measured] chain.
+	Script = "script"
 )
 
 // Couplings returns the names of the built-in couplings, the default first.
 func Couplings() []string { return []string{Optimal, Shared, LeftAligned} }
 
 // Metrics returns the names of the built-in metrics, the default first.
-func Metrics() []string { return []string{Hamming, Slide, Graph, Rightmost} }
+func Metrics() []string { return []string{Hamming, Slide, Graph, Rightmost, Script} }
+
+// Measured is a chain that may define its own distance, as a script can.
+type Measured interface {
+	// OwnMetric returns the function that makes the metric and checks its axioms, or nil if there is none.
+	OwnMetric() func(context.Context) (chain.Metric, error)
+}
+
+// DefaultMetric returns [Script] if the chain has that metric, and otherwise [Hamming].
+func DefaultMetric(c chain.Chain) string {
+	if measured, ok := chain.As[Measured](c); ok && measured.OwnMetric() != nil {
+		return Script
+	}
+	return Hamming
+}
 
 var (
 	// ErrUnfit matches the refusal of a coupling or metric that does not fit the chain.
@@ -58,7 +74,7 @@ func unfit(name, kind string, reason error) error {
 	return fmt.Errorf("the %s %s %w: %w", name, kind, ErrUnfit, reason)
 }
 
-// Options choose the coupling and the metric. The zero value is [Optimal] in [Hamming].
+// Options choose the coupling and the metric. The zero value is [Optimal] in the [DefaultMetric].
 type Options struct {
 	Coupling, Metric string
 	// Custom, if set, replaces the named coupling. Both copies share the coin of [chain.Hold].
@@ -105,7 +121,7 @@ func New(ctx context.Context, m *enumerate.Matrix, opts Options) (*Problem, erro
 	if err != nil {
 		return nil, err
 	}
-	if p.metric, err = newMetric(m, cmp.Or(opts.Metric, Hamming)); err != nil {
+	if p.metric, err = newMetric(ctx, m, cmp.Or(opts.Metric, DefaultMetric(m.Chain))); err != nil {
 		return nil, err
 	}
 	return p, ctx.Err()

@@ -83,15 +83,26 @@ var errManyValues = errors.New("spectral independence is defined here for sets, 
 
 // asBits spells each state with a bit for each cell that is ever occupied, and counts those cells.
 func asBits(m *enumerate.Matrix) (states []uint32, sites int, err error) {
-	if _, top := m.Chain.Space().Cells(); top > 1 {
+	// A script's states are a list of names, and its sites are the places of its sets or sequences.
+	var places []chain.State
+	if placed, ok := chain.As[interface{ Places() []chain.State }](m.Chain); ok {
+		places = placed.Places()
+	}
+	if _, top := m.Chain.Space().Cells(); top > 1 && places == nil {
 		return nil, 0, errManyValues
 	}
 	bitOf := map[int]int{}
 	var state chain.State
 	for x := range m.Len() {
 		state = m.State(x, state)
+		if places != nil {
+			state = append(state[:0], places[state.At(0)]...)
+		}
 		var word uint32
 		for _, entry := range state {
+			if entry.Value > 1 {
+				return nil, 0, errManyValues
+			}
 			if _, seen := bitOf[entry.Cell]; !seen {
 				bitOf[entry.Cell] = len(bitOf)
 			}

@@ -49,6 +49,8 @@ type Inputs struct {
 	Graph *graphs.Graph // if set, the graph that --graph names, already read
 	// Digraph is Graph for a directed graph. A chain on undirected graphs drops its directions.
 	Digraph *graphs.Digraph
+	// Unlisted says that the chain will only be run, so that a script need not find its states.
+	Unlisted bool
 }
 
 var (

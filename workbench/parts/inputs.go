@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddwalk/oddwalk/docs/examples"
 	"github.com/oddwalk/oddwalk/internal/output"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -29,7 +30,10 @@ type Inputs struct {
 // Add notes a file that may be read many times. Standard input, "-", is kept in memory.
 func (in *Inputs) Add(name string) error {
 	text := strings.TrimSpace(name)
+	_, isExample := examples.Lookup(name)
 	switch {
+	case isExample && examples.Meant(name):
+		return nil // a script that is part of the program
 	case strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
 		return nil // a table that is spelt out
 	case name == "-":
