@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/oddwalk/oddwalk/internal/extended"
+	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -51,7 +52,7 @@ func (p *plan) factorise(ctx context.Context, budget work.Budget) (*Factors, err
 	factors := &Factors{order: p.order, fronts: make([]factoredFront, len(p.fronts))}
 	a := &assembler{plan: p, borders: make([]block, len(p.fronts)), index: make([]int32, len(p.order)+1)}
 	spent := p.cost
-	for i := range p.fronts {
+	for done, i := range p.postorder() {
 		f := &p.fronts[i]
 		size, border := len(f.places), len(f.border())
 		for k, place := range f.places {
@@ -69,17 +70,14 @@ func (p *plan) factorise(ctx context.Context, budget work.Budget) (*Factors, err
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for _, child := range f.children {
-			a.borders[child] = block{}
-		}
-		a.borders[i] = b.part(f.pivots, f.pivots, border, border)
+		a.keepBorder(i, b)
 		factors.fronts[i] = factoredFront{
 			places: f.places, pivots: f.pivots,
 			upper: b.part(0, 0, f.pivots, size), lower: b.part(f.pivots, 0, border, f.pivots),
 		}
 		factors.count(f)
-		if i%1024 == 0 {
-			work.Report(ctx, "eliminating states", i, len(p.fronts))
+		if done%1024 == 0 {
+			work.Report(ctx, "eliminating states", done, len(p.fronts))
 		}
 	}
 	return factors, nil
@@ -109,8 +107,9 @@ func (f *Factors) count(fr *front) {
 // An assembler adds up the matrix of each front.
 type assembler struct {
 	*plan
-	borders []block // what each front has left, until its parent takes it
-	index   []int32 // of each place in the current front
+	borders []block   // what each front has left, until its parent takes it
+	stack   []float64 // holds those borders, of which a front's children are the last
+	index   []int32   // of each place in the current front
 	scratch []float64
 	columns []int32
 }
@@ -122,6 +121,21 @@ func (a *assembler) zeros(size int) []float64 {
 	zeros := a.scratch[:size*size]
 	clear(zeros)
 	return zeros
+}
+
+// keepBorder puts what an eliminated front leaves in the place of what its children left.
+func (a *assembler) keepBorder(i int32, b block) {
+	f := &a.fronts[i]
+	for _, child := range f.children {
+		a.stack = a.stack[:len(a.stack)-len(a.borders[child].mant)]
+		a.borders[child] = block{}
+	}
+	first, size := len(a.stack), len(f.border())
+	a.stack = pages.Grow(a.stack, size*size)
+	for row := f.pivots; row < b.cols; row++ {
+		a.stack = append(a.stack, b.mant[row*b.cols+f.pivots:][:size]...)
+	}
+	a.borders[i] = block{size, a.stack[first:], copyPart(b.exp, b.cols, f.pivots, f.pivots, size, size)}
 }
 
 // assembleFloats fails if a term is not a float64.

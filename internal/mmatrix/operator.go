@@ -43,7 +43,7 @@ func newOperator(s *System, side Side) *operator {
 func (op *operator) transpose() {
 	n := len(op.diagonal)
 	// Entry y+1 is where row y begins until that is filled, and where it ends afterwards.
-	offsets := pages.Make[int](n+2)
+	offsets := pages.Make[int](n + 2)
 	for _, y := range op.columns {
 		offsets[y+2]++
 	}

@@ -126,6 +126,23 @@ func (p *plan) shareArcs(s *System, frontOf []int32) {
 	})
 }
 
+// postorder lists the fronts so that each comes straight after its descendants.
+func (p *plan) postorder() []int32 {
+	var order, pending []int32
+	for i := range p.fronts {
+		if int(p.fronts[i].border()[0]) == len(p.order) {
+			pending = append(pending, int32(i))
+		}
+	}
+	for len(pending) > 0 {
+		last := len(pending) - 1
+		order = append(order, pending[last])
+		pending = append(pending[:last], p.fronts[pending[last]].children...)
+	}
+	slices.Reverse(order)
+	return order
+}
+
 // border is never empty, since every state can reach the ground.
 func (f *front) border() []int32 { return f.places[f.pivots:] }
 
