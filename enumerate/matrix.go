@@ -44,22 +44,22 @@ type later struct {
 	group            once[*Group]
 }
 
-// once keeps the first result that was not cut short.
+// once keeps the first result, or refusal, that the end of a context did not cut short.
 type once[T any] struct {
 	mutex sync.Mutex
 	value T
+	err   error
 	known bool
 }
 
 func (o *once[T]) get(ctx context.Context, compute func() (T, error)) (T, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if o.known {
-		return o.value, nil
+	if !o.known {
+		o.value, o.err = compute()
+		o.known = ctx.Err() == nil
 	}
-	value, err := compute()
-	o.value, o.known = value, err == nil && ctx.Err() == nil
-	return value, err
+	return o.value, o.err
 }
 
 // Structure is what the transition graph and exact arithmetic say of a chain.
@@ -136,7 +136,8 @@ func (m *Matrix) Held(h *big.Rat) (*Matrix, error) {
 	held := *m
 	rest := new(big.Rat).Sub(big.NewRat(1, 1), h)
 	scale := func(p *big.Rat) *big.Rat { return fraction.Mul(p, rest) }
-	held.Chain, held.Moves = c, m.Moves.mapped(scale)
+	held.Chain = c
+	held.Moves = m.Moves.mapped(scale)
 	held.Holds = m.Holds.mapped(func(p *big.Rat) *big.Rat { return new(big.Rat).Add(scale(p), h) })
 	held.Classes = slices.Clone(m.Classes)
 	for i := range held.Classes {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
@@ -17,6 +18,17 @@ import (
 func surveyRoutes(
 	ctx context.Context, a *Analysis, pose func(context.Context) (*paths.Problem, error), scheme string, finding *Finding,
 ) error {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return err
+	}
+	law, err := m.StationaryLaw(ctx)
+	if err != nil {
+		return err
+	}
+	if law.Status != quantity.Exact && a.Budget > 0 && !hasTransientStates(m) {
+		return chain.ErrBudget // routes are weighed with the exact law, which is not quick
+	}
 	p, err := pose(ctx)
 	if err != nil {
 		return err

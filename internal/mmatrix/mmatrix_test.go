@@ -248,3 +248,31 @@ func BenchmarkStationary(b *testing.B) {
 		})
 	}
 }
+
+// The second half is entered at the rate 1e-30 and left slowly, so sweeps are slow to empty it. The
+// budget allows no elimination.
+func TestIterationFindsRareStates(t *testing.T) {
+	const half = 600
+	for _, entry := range []float64{0.1, 1e-30} {
+		rng := rand.New(rand.NewPCG(7, 8))
+		rates := ratesOf(2*half, func(x int, add func(int, float64)) {
+			for _, y := range []int{x + 1, rng.IntN(half), rng.IntN(half), rng.IntN(half), rng.IntN(half)} {
+				add(x/half*half+y%half, rng.Float64()/6)
+			}
+			add((x+half)%(2*half), []float64{entry, 0.02}[x/half])
+		})
+		const budget = 12 * time.Millisecond
+		s := stoppedAt(rates, 0)
+		if _, err := s.Factorise(t.Context(), budget); !errors.Is(err, work.ErrBudget) {
+			t.Fatalf("elimination gave %v", err)
+		}
+		law := testkit.Must(Stationary(t.Context(), rates, [][]int{ints.UpTo[int](2 * half)}, budget))
+		b := make([]extended.Float, s.len())
+		for e, y := range s.Targets[:s.Offsets[1]] {
+			b[y] = s.Extended(e).Mul(law.Values[0])
+		}
+		eliminated := testkit.Must(s.Factorise(t.Context(), time.Minute)).Solve(Left, b)
+		eliminated.Values[0] = law.Values[0]
+		wantClose(t, law, eliminated)
+	}
+}
