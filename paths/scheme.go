@@ -108,6 +108,9 @@ func NewFallibleScheme(name string, newRoute func() func(from, to int) ([]int, e
 	}}
 }
 
+// Closed reports whether the problem asks for odd walks, which end where they begin.
+func (p *Problem) Closed() bool { return p.kind == oddWalks }
+
 // faulty names the route in which a fault was found.
 func (p *Problem) faulty(x, y int32, fault error) error {
 	if p.kind == oddWalks {

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // The names of the schemes, each list with its default first. "auto" is canonical
@@ -19,31 +21,34 @@ var (
 	PathSchemes = []string{"auto", "canonical", "shortest", "best"}
 )
 
+// withGiven adds the scheme of the instance's own script.
+func withGiven(schemes []string) []string { return append(slices.Clone(schemes), catalog.GivenScheme) }
+
 // ComparisonCongestion names the quantity that needs [Options].With.
 const ComparisonCongestion = "comparison_congestion"
 
 var (
 	congestionQuantity = ofRoutes(Definition{
-		Name: "congestion", Label: "congestion ρ", Schemes: PathSchemes,
+		Name: "congestion", Label: "congestion ρ", Schemes: withGiven(PathSchemes),
 		Meaning:  "ρ, the congestion of a path between every two states",
 		overview: &overviewPart{subject: "canonical paths", share: 0.2, find: surveyPaths},
 	}, (*Analysis).Paths, congestionOf)
 
 	oddWalkCongestionQuantity = ofRoutes(Definition{
-		Name: "odd_walk_congestion", Label: "odd walk congestion η", Schemes: WalkSchemes,
+		Name: "odd_walk_congestion", Label: "odd walk congestion η", Schemes: withGiven(WalkSchemes),
 		Meaning:  "η, the congestion of a closed odd walk from every state",
 		overview: &overviewPart{subject: "odd walks", share: 0.3, find: surveyOddWalks},
 	}, (*Analysis).OddWalks, congestionOf)
 
 	oddWalkBoundQuantity = ofRoutes(Definition{
-		Name: "odd_walk_bound", Label: "λ_min ≥ −1 + 2/η", Schemes: WalkSchemes,
+		Name: "odd_walk_bound", Label: "λ_min ≥ −1 + 2/η", Schemes: withGiven(WalkSchemes),
 		Meaning: "−1 + 2/η, a lower bound on λ_min",
 	}, (*Analysis).OddWalks, func(r *paths.Result, m *enumerate.Matrix) quantity.Quantity {
 		return ifReversible(m, paths.SmallestBound(r.Congestion))
 	})
 
 	comparisonCongestionQuantity = ofRoutes(Definition{
-		Name: ComparisonCongestion, Label: "congestion A", Schemes: PathSchemes,
+		Name: ComparisonCongestion, Label: "congestion A", Schemes: withGiven(PathSchemes),
 		Meaning: "A, the congestion with which the chain simulates the one that it is compared with",
 	}, (*Analysis).compareWith, congestionOf)
 )
@@ -185,6 +190,8 @@ func (a *Analysis) score(ctx context.Context, p *paths.Problem, name string, bud
 			return a.score(ctx, p, "shortest", budget)
 		}
 		return r, err
+	case catalog.GivenScheme:
+		find = func() (*paths.Result, error) { return a.scoreGiven(ctx, p, budget) }
 	case "best":
 		budget = a.Budget
 		find = func() (*paths.Result, error) { return p.Best(ctx, paths.Options{Budget: budget}) }
@@ -197,6 +204,23 @@ func (a *Analysis) score(ctx context.Context, p *paths.Problem, name string, bud
 	}
 	ended := func(r *paths.Result) error { return r.Ended }
 	return a.known.routes.scored.at(routesKey{p, name, budget}).getWhole(find, ended)
+}
+
+// scoreGiven scores the routes of the instance's script.
+func (a *Analysis) scoreGiven(ctx context.Context, p *paths.Problem, budget chain.Budget) (*paths.Result, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return nil, err
+	}
+	routes := a.PathScript
+	if p.Closed() {
+		routes = a.WalkScript
+	}
+	scheme, err := routes.Scheme(ctx, a.Instance, m, p.Closed())
+	if err != nil {
+		return nil, err
+	}
+	return p.ScoreWithin(ctx, scheme, budget)
 }
 
 // fixedScheme returns, by name, a scheme that needs no search.

@@ -105,7 +105,7 @@ func (cmd command) paramsOf(kind catalog.Kind) []catalog.Param {
 	case cmd.params != nil:
 		return cmd.params(kind)
 	}
-	return kind.Params()
+	return slices.DeleteFunc(kind.Params(), catalog.Param.GivesRoutes) // odd-walks and paths have their own
 }
 
 func (cmd command) flags(params []catalog.Param) []cli.Flag {

@@ -15,7 +15,6 @@ var (
 		scheme: newSchemeOption(workbench.WalkSchemes, "how each state's walk is chosen"),
 		file: newOption("walks", "FILE",
 			"score the walks of odd_walk(x) in FILE.star, or those in FILE, one a line: a -> b -> c -> a", anyText),
-		closed: true,
 	}
 	showWalkOption = newOption("show", "STATE", "print the walk of STATE, move by move", anyText)
 )

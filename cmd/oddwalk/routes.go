@@ -24,10 +24,7 @@ func newSchemeOption(names []string, usage string) option[string] {
 }
 
 // A routing has a command's options for choosing routes: by a named scheme, or from a file.
-type routing struct {
-	scheme, file option[string]
-	closed       bool // the routes are odd walks
-}
+type routing struct{ scheme, file option[string] }
 
 // request returns the routes that the command line asks for, and a function that closes their file.
 // It opens that at once, since building the matrix may take long.
@@ -39,8 +36,12 @@ func (r routing) request(c *call, a *workbench.Analysis) (request workbench.Rout
 		return request, nil, fmt.Errorf("give --scheme or --%s, not both", r.file.Name)
 	}
 	if catalog.IsScript(r.file.get(c)) {
-		request.Own, err = r.scripted(c, a)
-		return request, func() {}, err
+		routes, err := catalog.ReadRouteScript(r.file.get(c))
+		if err != nil {
+			return request, nil, fmt.Errorf("--%s: %w", r.file.Name, err)
+		}
+		a.WalkScript, a.PathScript = routes, routes
+		return workbench.RouteRequest{Scheme: catalog.GivenScheme}, func() {}, nil
 	}
 	file, err := c.open(r.file)
 	if err != nil {
@@ -54,21 +55,6 @@ func (r routing) request(c *call, a *workbench.Analysis) (request workbench.Rout
 		return scheme, nil
 	}
 	return request, func() { _ = file.Close() }, nil // it is only read
-}
-
-// scripted returns the routes of the script that the file holds.
-func (r routing) scripted(c *call, a *workbench.Analysis) (func(context.Context, *paths.Problem) (paths.Scheme, error), error) {
-	routes, err := catalog.ReadRouteScript(r.file.get(c))
-	if err != nil {
-		return nil, fmt.Errorf("--%s: %w", r.file.Name, err)
-	}
-	return func(ctx context.Context, _ *paths.Problem) (paths.Scheme, error) {
-		m, err := a.Matrix(ctx)
-		if err != nil {
-			return paths.Scheme{}, err
-		}
-		return routes.Scheme(ctx, a.Instance, m, r.closed)
-	}, nil
 }
 
 // saveRoutes writes every route to the file of --save, if that is given.

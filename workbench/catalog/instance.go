@@ -37,6 +37,9 @@ type Instance struct {
 
 	Restrictions *permutation.Restrictions // nil unless the states are permutations
 
+	// WalkScript and PathScript, unless nil, give the routes of the scheme [GivenScheme].
+	WalkScript, PathScript *RouteScript
+
 	// Rate is nil unless time is continuous. Then the instance is the process with the generator
 	// Q = Rate·(P − I), where P is the matrix of Chain: its steps come at the jumps of a Poisson
 	// process with this rate. So an expected number of steps, divided by Rate, is a time in the units of Q.
@@ -84,6 +87,9 @@ func Attempt(ctx context.Context, spec Spec, inputs Inputs) (*Instance, error) {
 		return b.Instance, err
 	}
 	if err := b.checkFileFlags(); err != nil {
+		return nil, err
+	}
+	if err := b.readRouteScripts(); err != nil {
 		return nil, err
 	}
 	if err := b.readHold(); err != nil {

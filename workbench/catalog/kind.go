@@ -37,7 +37,9 @@ type Param struct {
 }
 
 // Params returns the chain's parameters, and then those of every chain.
-func (k Kind) Params() []Param { return distinct(k.params, []Param{lazy, hold}) }
+func (k Kind) Params() []Param {
+	return distinct(k.params, []Param{lazy, hold, walksParam, pathsParam})
+}
 
 // distinct joins lists of parameters, which may share some.
 func distinct(lists ...[]Param) []Param {
