@@ -40,7 +40,8 @@ func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, er
 	how := frontier.Sweeping
 	weight, err := frontier.OverComponents(ctx, graphs.New(2*r.Len(), r.edges()), func(g *graphs.Graph) (*big.Rat, error) {
 		n, share := g.N/2, budget
-		direct := n <= maxRyser && ryserCost(n) <= budget
+		// The formula is sure to finish, and on every core, so it may have more than a search would.
+		direct := n <= maxRyser && ryserCost(n) <= 2*budget
 		if direct {
 			share = ryserCost(n) / 4
 		}

@@ -80,7 +80,7 @@ func (*swendsenWang) Mixing() chain.Mixing {
 
 func (c *swendsenWang) Hints() chain.Hints {
 	g := c.spins.graph
-	return chain.Hints{StepCost: g.N + len(g.Edges), Entries: g.N, Observables: c.spins.observables}
+	return chain.Hints{StepCost: g.N + 3*len(g.Edges)/2, Entries: g.N, Observables: c.spins.observables}
 }
 
 type clusterWalker struct {

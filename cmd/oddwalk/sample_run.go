@@ -198,7 +198,7 @@ func (r *sampleRun) draw(store sampleStore, span sample.Span) error {
 		return err
 	}
 	// Spans fit together only if each was drawn by the same plan.
-	plan := parts.Checksum(0).Add(fmt.Append(nil, s.Basis, s.Steps, s.How))
+	plan := parts.Checksum(0).Add(fmt.Append(nil, s.Basis, s.Steps))
 	if resumed.Units > 0 && resumed.Input != plan {
 		return parts.Foreign(fmt.Errorf("%s was begun by another method, or with another number of steps", store.Name()))
 	}

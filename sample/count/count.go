@@ -20,6 +20,7 @@ const DefaultError = 0.05
 // The budgets of an exact count.
 const (
 	quickBudget = 1500 * time.Millisecond // when an estimate can take its place
+	lastBudget  = 4500 * time.Millisecond // when none can, and the caller is waiting for an answer or a refusal
 	// DefaultBudget is what is spent on an exact count before it is refused.
 	DefaultBudget = 10 * time.Second
 )
@@ -34,7 +35,7 @@ type Options struct {
 	Error float64
 	Seed  uint64
 
-	Budget    chain.Budget // for an exact count; 0 means DefaultBudget
+	Budget    chain.Budget // for an exact count; 0 means DefaultBudget, or less in [Total]
 	MaxStates int          // the most states that are listed; 0 means enumerate's default
 	Effort    int          // multiplies the work that is spent before a refusal; 0 means 1
 
@@ -69,8 +70,10 @@ type Result struct {
 var exactly = sample.Warrant{Ground: sample.ByExactness}
 
 // Total is [Exact] if that is quick, and otherwise [Estimate]. If the chain has no
-// estimate, or it is refused, the exact count gets its whole budget.
+// estimate, or it is refused, the exact count gets its whole budget, which by default is
+// only a few seconds.
 func Total(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
+	opts.Budget = cmp.Or(opts.Budget, lastBudget)
 	opts, err := opts.settled()
 	if err != nil {
 		return Result{}, err

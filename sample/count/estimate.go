@@ -23,6 +23,8 @@ const (
 	maxGrowth = 4
 	// maxBlindLooks is the most at the first stage, for each unit of effort, while a ratio is still missing.
 	maxBlindLooks = 1 << 11
+	// aim is the share of the goal at which the width is aimed, so that no lucky round decides when to stop.
+	aim = 0.85
 	// stageBudget is the most, for each unit of effort, that an exact draw at one stage may cost.
 	stageBudget = 200 * time.Millisecond
 )
@@ -135,26 +137,41 @@ type estimator struct {
 	foretold  float64 // the steps of the last forecast
 }
 
-// afford refuses an estimate whose first round is already too much, if a run needs so many
-// sweeps of the sites to forget its start.
+// firstRound returns the simple steps in which the stages are tried, if a run needs so many sweeps
+// of the sites to forget its start.
+func (e *estimator) firstRound(sweeps float64) (steps float64) {
+	for _, s := range e.telescope.Stages {
+		steps += runs * (sweeps + max(sweeps, trialLooks)) * float64(sites(s.Chain)) * stepCost(s.Chain)
+	}
+	return steps
+}
+
+// afford refuses an estimate whose first round is already too much.
 func (e *estimator) afford(ctx context.Context, sweeps float64) error {
-	cells, steps := 0, 0.0
+	cells := 0
 	for _, s := range e.telescope.Stages {
 		cells += runs * max(sites(s.Chain), chain.HintsOf(s.Chain).Entries)
-		steps += runs * (sweeps + trialLooks) * float64(sites(s.Chain)) * stepCost(s.Chain)
 	}
 	if cells > maxCells {
 		return work.Limitf("the instance is too large to estimate: its runs would hold %d sites, and the limit is %d",
 			cells, maxCells)
 	}
-	return e.allow(ctx, steps, work.Effort)
+	return e.limit(ctx, e.firstRound(sweeps), work.Effort)
 }
 
-// allow refuses an estimate that is forecast to take too many simple steps, and tells of a long one.
-func (e *estimator) allow(ctx context.Context, steps float64, resource work.Resource) error {
+// limit refuses an estimate that is forecast to take too many simple steps.
+func (e *estimator) limit(ctx context.Context, steps float64, resource work.Resource) error {
 	limit := maxSteps * float64(e.Effort)
-	if _, timed := ctx.Deadline(); !timed && steps > limit {
-		return work.Exceeded(resource, limit, "the estimate would take some %.1g steps, and the limit is %.3g", steps, limit)
+	if _, timed := ctx.Deadline(); timed || steps <= limit {
+		return nil
+	}
+	return work.Exceeded(resource, limit, "the estimate would take some %.1g steps, and the limit is %.3g", steps, limit)
+}
+
+// allow is limit for the steps that the error calls for. It tells of an estimate that will be long.
+func (e *estimator) allow(ctx context.Context, steps float64) error {
+	if err := e.limit(ctx, steps, work.Accuracy); err != nil {
+		return err
 	}
 	cost := chain.Budget(min(steps*float64(sample.StepTime), math.MaxInt64/2))
 	if e.Forecast != nil && cost >= longEstimate && steps > 2*e.foretold {
@@ -169,13 +186,20 @@ func (e *estimator) run(ctx context.Context, sweeps float64) (Result, error) {
 	if err := e.afford(ctx, sweeps); err != nil {
 		return Result{}, err
 	}
-	err := work.Each(ctx, len(e.stages), func(_, i int) error {
+	// The longer side of the interval is the upper, and a little is left for its rounding.
+	goal := math.Log1p(e.Error) * 0.999
+	steps, err := e.forecast(ctx, sweeps, aim*goal/2)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := e.allow(ctx, max(steps, e.firstRound(sweeps))); err != nil {
+		return Result{}, err
+	}
+	err = work.Each(ctx, len(e.stages), func(_, i int) error {
 		work.Report(ctx, "trying the stages", i, len(e.stages))
 		return e.stages[i].try(ctx, sweeps, e.Effort)
 	})
 	var result Result
-	// The longer side of the interval is the upper, and a little is left for its rounding.
-	goal := math.Log1p(e.Error) * 0.999
 	for err == nil {
 		f := fitRatios(e.telescope, e.stages)
 		if f.sound {
@@ -210,9 +234,9 @@ func (e *estimator) run(ctx context.Context, sweeps float64) (Result, error) {
 
 // allot returns the looks that a run of each stage should have had after the next round.
 // For a given variance the cost is least if they go as the stage's deviation over the root
-// of its cost. It aims a little past the goal, so that no lucky round decides when to stop.
+// of its cost.
 func (e *estimator) allot(ctx context.Context, f fit, goal float64) ([]int, error) {
-	deviation, scale := 0.85*goal/f.quantile, 0.0
+	deviation, scale := aim*goal/f.quantile, 0.0
 	for i, s := range e.stages {
 		scale += math.Sqrt(f.variances[i]*float64(s.looks)*s.cost()) / (deviation * deviation)
 	}
@@ -230,7 +254,7 @@ func (e *estimator) allot(ctx context.Context, f fit, goal float64) ([]int, erro
 		steps += runs * wanted * s.cost()
 		looks[i] = int(math.Ceil(min(wanted, maxGrowth*float64(s.looks))))
 	}
-	return looks, e.allow(ctx, steps, work.Accuracy)
+	return looks, e.allow(ctx, steps)
 }
 
 func (e *estimator) result(f fit) Result {

@@ -78,3 +78,12 @@ func TestEstimatesOnEachGroundAreRight(t *testing.T) {
 		}
 	}
 }
+
+func TestTheForecastIsNearTheWork(t *testing.T) {
+	e := estimatorOf(telescopeOf(testkit.Must(hardcore.JerrumSinclair(fixtures.Grid(12, 12), one))), 1)
+	e.Error = 0.03
+	foreseen := testkit.Must(e.forecast(ctx, 12, aim*math.Log1p(e.Error)/2))
+	if taken := float64(testkit.Must(e.run(ctx, 12)).Steps); taken < foreseen || taken > 5*foreseen {
+		t.Errorf("%.3g steps were foreseen, and %.3g taken", foreseen, taken)
+	}
+}

@@ -25,7 +25,7 @@ func (e *estimator) byRejection(ctx context.Context, r *chain.Rejection) (Result
 		// The forecast is hopeful, so that bad luck at the start refuses nothing.
 		hoped := float64(successes) + 2*math.Sqrt(float64(successes)) + unseen
 		needed := float64(wanted) * max(1, float64(trials)/hoped)
-		if err := e.allow(ctx, needed*float64(cost)/float64(sample.StepTime), work.Accuracy); err != nil {
+		if err := e.allow(ctx, needed*float64(cost)/float64(sample.StepTime)); err != nil {
 			return Result{}, err
 		}
 		var outcomes [blocks][]bool

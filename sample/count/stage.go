@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -24,6 +27,8 @@ type stage struct {
 	looks    int // at each run
 	runs     [runs]*chain.Run
 	readings [runs]map[int]tally // by index
+
+	meanIndex, noise float64 // of the readings of the trial: their mean index, and relative variance
 
 	// source is set if the stage rests on exact draws. Each run then goes on from a new one after every
 	// few looks, so that every reading has the right law, however slowly the chain mixes.
@@ -67,6 +72,9 @@ func (s *stage) findGround(ctx context.Context, budget chain.Budget) (_ sample.W
 // try starts the runs, and gives them so many sweeps to forget where. It then widens the
 // spacing until they agree on what is read, and keeps the readings of that last trial.
 func (s *stage) try(ctx context.Context, sweeps float64, effort int) error {
+	if s.looks > 0 {
+		return nil // it was tried for a forecast
+	}
 	starter, _ := chain.As[chain.Starter](s.Chain)
 	rng := rand.New(rand.NewPCG(s.seed[0], s.seed[1]))
 	forget := int(math.Ceil(max(8, sweeps) * float64(sites(s.Chain))))
@@ -101,7 +109,8 @@ func (s *stage) try(ctx context.Context, sweeps float64, effort int) error {
 		onValue, _ := sample.Judge(values)
 		worst = max(onIndex.RHat, onValue.RHat)
 		if worst <= maxRHat {
-			s.looks = trialLooks
+			s.looks, s.meanIndex = trialLooks, stat.Mean(slices.Concat(indexes...), nil)
+			s.noise = relativeVariance(slices.Concat(indexes...), slices.Concat(values...))
 			return nil
 		}
 	}
