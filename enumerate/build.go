@@ -61,16 +61,19 @@ const sitesPerTransition = 32
 // A chain with one state can only stay. Its rule is replayed to catch mistakes, up to so many sites.
 const checkedSites = 1 << 20
 
+// fillRows computes the rows by replaying the rule.
 func (m *Matrix) fillRows(ctx context.Context, maxTransitions int) error {
 	n := m.states.len()
 	rows, cols := m.Chain.Sites()
 	replays := float64(n) * float64(rows) * float64(cols)
 	if n == 1 && replays > checkedSites {
-		m.Offsets, m.Holds = []int{0, 0}, NewFractions([]*big.Rat{big.NewRat(1, 1)})
+		m.Offsets = []int{0, 0}
+		m.Holds = NewFractions([]*big.Rat{big.NewRat(1, 1)})
 		return nil
 	}
 	if replays > sitesPerTransition*float64(maxTransitions) {
-		return work.Exceeded(work.States, 0, "a step begins with one of %d×%d choices, too many to try from every state", rows, cols)
+		return work.Exceeded(work.States, 0,
+			"a step begins with one of %d×%d choices, too many to try from every state", rows, cols)
 	}
 	makers := make([]*rowMaker, work.Threads(ctx))
 	fill := func(worker int, b *block, lo, hi int) error {
@@ -83,7 +86,10 @@ func (m *Matrix) fillRows(ctx context.Context, maxTransitions int) error {
 	if len(makers) == 1 && n <= maxBlockRows {
 		// A sweep builds many small matrices, and growing slices would take a tenth of its time.
 		room := n * min(n-1, rows*cols, transitionsPerState)
-		wave = []block{{ends: make([]int, 0, n), holds: make([]fraction.Code, 0, n), targets: make([]int32, 0, room), moves: make([]fraction.Code, 0, room)}}
+		wave = []block{{
+			ends: make([]int, 0, n), holds: make([]fraction.Code, 0, n),
+			targets: make([]int32, 0, room), moves: make([]fraction.Code, 0, room),
+		}}
 	} else {
 		wave = make([]block, blocksPerWorker*len(makers))
 	}
@@ -142,7 +148,8 @@ func expectTransitions(n, limit int, rowLength func(x int) (int, error)) (int, e
 		if err != nil {
 			return 0, err
 		}
-		if total += length; total*n/sampledRows > limit {
+		total += length
+		if total*n/sampledRows > limit {
 			break
 		}
 	}

@@ -72,7 +72,8 @@ func (m *Matrix) strongComponents() (component, depth []int32, count int32) {
 				continue
 			}
 			isRoot := low == place[f.state]
-			if path = path[:len(path)-1]; !isRoot {
+			path = path[:len(path)-1]
+			if !isRoot {
 				path[len(path)-1].low = min(path[len(path)-1].low, low)
 				continue
 			}

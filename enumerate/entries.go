@@ -43,8 +43,10 @@ func (m *Matrix) Power(ctx context.Context, t int) ([][]Entry, error) {
 		return nil, err
 	}
 	n, words := float64(m.Len()), first.Bits(float64(t))/64
-	if lowestTerms := n * (10 + 20*words*words); n*(first.Cost(float64(t))+lowestTerms) > maxPowerCost {
-		return nil, work.Exceeded(work.Power, 0, "the exact power %d of a matrix of %d states is past the limit of about two minutes' work", t, m.Len())
+	lowestTerms := n * (10 + 20*words*words)
+	if n*(first.Cost(float64(t))+lowestTerms) > maxPowerCost {
+		return nil, work.Exceeded(work.Power, 0,
+			"the exact power %d of a matrix of %d states is past the limit of about two minutes' work", t, m.Len())
 	}
 	var size, done atomic.Int64
 	rows, steppers := make([][]Entry, m.Len()), make([]*Powers, work.Threads(ctx))

@@ -61,7 +61,8 @@ func List(ctx context.Context, c chain.Chain, opts Options) (*Listing, error) {
 			return false
 		}
 		if len(t.words)+t.width > max(cap(t.words), chunkWords) {
-			chunks, t.words = append(chunks, t.words), make([]uint64, 0, max(chunkWords, t.width))
+			chunks = append(chunks, t.words)
+			t.words = make([]uint64, 0, max(chunkWords, t.width))
 		}
 		t.words = append(t.words, make([]uint64, t.width)...)
 		if !t.add(t.words[len(t.words)-t.width:], s) {
@@ -69,13 +70,14 @@ func List(ctx context.Context, c chain.Chain, opts Options) (*Listing, error) {
 			return false
 		}
 		failure = weights.add(s)
-		if n++; n*t.width%4096 < t.width && failure == nil {
+		n++
+		if n*t.width%4096 < t.width && failure == nil {
 			work.Report(ctx, "listing states", n, 0)
 			failure = ctx.Err()
 		}
 		return failure == nil
 	})
-	if err = cmp.Or(failure, err); err != nil {
+	if err := cmp.Or(failure, err); err != nil {
 		return nil, err
 	}
 	if n == 0 {

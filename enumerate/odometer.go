@@ -29,6 +29,10 @@ type odometer struct {
 	laws   map[*chain.Weights][]fraction.Code
 }
 
+// A visitor is given an outcome of a step, with its probability. The move is nil if the step was redrawn.
+type visitor = func(chain.Move, fraction.Code)
+
+// A wheel is one random choice of a step, set to one of its values.
 type wheel struct {
 	choice, choices int
 	law             []fraction.Code // the probability of each choice, or nil if
@@ -112,8 +116,11 @@ func (o *odometer) chance(n int) fraction.Code {
 
 // replayAll is replay at every site of a grid, but it only counts the idle sites,
 // where the step stays with no roll of the dice. On many chains they are nearly all.
-func (o *odometer) replayAll(ctx context.Context, w chain.Walker, rows, cols int, buf *chain.Move, visit func(chain.Move, fraction.Code)) (idle int, err error) {
-	o.wheels, o.depth = o.wheels[:0], 0
+func (o *odometer) replayAll(
+	ctx context.Context, w chain.Walker, rows, cols int, buf *chain.Move, visit visitor,
+) (idle int, err error) {
+	o.wheels = o.wheels[:0]
+	o.depth = 0
 	for i := range rows {
 		for j := range cols {
 			at := chain.Site{I: i, J: j}
@@ -130,7 +137,8 @@ func (o *odometer) replayAll(ctx context.Context, w chain.Walker, rows, cols int
 			default:
 				idle++
 			}
-			if o.turns++; o.turns%checkEvery == 0 && ctx.Err() != nil {
+			o.turns++
+			if o.turns%checkEvery == 0 && ctx.Err() != nil {
 				return 0, ctx.Err()
 			}
 		}
@@ -140,16 +148,19 @@ func (o *odometer) replayAll(ctx context.Context, w chain.Walker, rows, cols int
 
 // replay calls visit with every outcome of a step from the site, and its
 // probability given the site. A redrawn step has a nil move.
-func (o *odometer) replay(ctx context.Context, w chain.Walker, at chain.Site, buf *chain.Move, visit func(chain.Move, fraction.Code)) error {
+func (o *odometer) replay(ctx context.Context, w chain.Walker, at chain.Site, buf *chain.Move, visit visitor) error {
 	o.wheels = o.wheels[:0]
 	return o.finish(ctx, w, at, o.play(w, at, buf), buf, visit)
 }
 
 // finish is replay, given the first outcome. Unless it fails, it leaves no wheels.
-func (o *odometer) finish(ctx context.Context, w chain.Walker, at chain.Site, move chain.Move, buf *chain.Move, visit func(chain.Move, fraction.Code)) error {
+func (o *odometer) finish(
+	ctx context.Context, w chain.Walker, at chain.Site, move chain.Move, buf *chain.Move, visit visitor,
+) error {
 	for outcomes := 1; ; outcomes++ {
 		visit(move, o.chance(len(o.wheels)))
-		if o.turns++; o.turns%checkEvery == 0 {
+		o.turns++
+		if o.turns%checkEvery == 0 {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -206,8 +217,23 @@ func NewReplayer() *Replayer { return &Replayer{newOdometer(), make(chain.Move, 
 // Outcomes calls visit for every way in which the dice can fall in the walker's
 // step from the site, with its probability given the site. A redrawn step has a
 // nil move. No [chain.Hold] is applied, and neither argument may be modified.
-func (r *Replayer) Outcomes(ctx context.Context, w chain.Walker, at chain.Site, visit func(move chain.Move, p *big.Rat)) error {
+func (r *Replayer) Outcomes(
+	ctx context.Context, w chain.Walker, at chain.Site, visit func(move chain.Move, p *big.Rat),
+) error {
 	return r.odometer.replay(ctx, w, at, &r.buf, func(move chain.Move, p fraction.Code) {
 		visit(move, r.odometer.pool.Value(p))
 	})
+}
+
+// Until is [Replayer.Outcomes] for a caller that stops it, by returning true. The
+// walker's last step is then the one just visited, so that its move can be applied.
+func (r *Replayer) Until(w chain.Walker, at chain.Site, visit func(move chain.Move, p *big.Rat) (stop bool)) {
+	o := r.odometer
+	o.wheels = o.wheels[:0]
+	for {
+		move := o.play(w, at, &r.buf)
+		if visit(move, o.pool.Value(o.chance(len(o.wheels)))) || !o.turn() {
+			return
+		}
+	}
 }

@@ -79,8 +79,11 @@ func (r *rowMaker) fill(ctx context.Context, b *block, lo, hi int) error {
 	return nil
 }
 
+// row replays the rule from x, and appends the row to b. Redrawn steps are conditioned away.
 func (r *rowMaker) row(ctx context.Context, b *block, x int) error {
-	r.from, r.state, r.found = r.states.key(x), r.states.unpack(x, r.state), r.found[:0]
+	r.from = r.states.key(x)
+	r.state = r.states.unpack(x, r.state)
+	r.found = r.found[:0]
 	r.walker.Load(r.state)
 	rows, cols := r.chain.Sites()
 	idle, err := r.replayAll(ctx, r.walker, rows, cols, &r.move, r.visit)
@@ -107,6 +110,7 @@ func (r *rowMaker) row(ctx context.Context, b *block, x int) error {
 	return nil
 }
 
+// record takes one outcome of a step, and finds its next state or queues that for [rowMaker.lookUp].
 func (r *rowMaker) record(move chain.Move, p fraction.Code) {
 	switch {
 	case move == nil:
@@ -119,7 +123,8 @@ func (r *rowMaker) record(move chain.Move, p fraction.Code) {
 		r.found = append(r.found, uint64(y)<<32|uint64(p))
 	default:
 		start := len(r.keys)
-		if r.keys = append(r.keys, r.from[0]); len(r.from) > 1 { // for one word a call of memmove is dear
+		r.keys = append(r.keys, r.from[0])
+		if len(r.from) > 1 { // for one word a call of memmove is dear
 			r.keys = append(r.keys, r.from[1:]...)
 		}
 		if !r.states.add(r.keys[start:], move) {
@@ -131,7 +136,8 @@ func (r *rowMaker) record(move chain.Move, p fraction.Code) {
 		}
 		guess := hash >> (32 - guessBits)
 		if y := r.guesses[guess]; r.states.matches(int(y), r.keys[start:]) {
-			r.guesses[guess], r.keys = y+1, r.keys[:start]
+			r.guesses[guess] = y + 1
+			r.keys = r.keys[:start]
 			r.found = append(r.found, uint64(y)<<32|uint64(p))
 			return
 		}
@@ -142,6 +148,7 @@ func (r *rowMaker) record(move chain.Move, p fraction.Code) {
 	}
 }
 
+// lookUp finds the next states of the outcomes that are waiting.
 func (r *rowMaker) lookUp() {
 	t := r.states
 	for _, o := range r.waiting {
@@ -201,6 +208,7 @@ func (r *rowMaker) merge(b *block, x int, scale fraction.Code) {
 		}
 		targets, moves = append(targets, y), append(moves, scaled)
 	}
-	b.targets, b.moves, b.ends = targets, moves, append(b.ends, len(targets))
+	b.targets, b.moves = targets, moves
+	b.ends = append(b.ends, len(targets))
 	b.holds = append(b.holds, r.pool.Mul(scale, r.stays.Take(r.pool)))
 }

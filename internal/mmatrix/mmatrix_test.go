@@ -226,7 +226,8 @@ func TestProbabilitiesFarBelowTheRangeOfFloats(t *testing.T) {
 	for x := range side * side {
 		want = append(want, new(big.Float).SetMantExp(big.NewFloat(1), -60*(x/side+x%side)))
 	}
-	wantSolution(t, "π", testkit.Must(Stationary(t.Context(), rates, [][]int{ints.UpTo[int](side * side)}, time.Minute)), want)
+	all := [][]int{ints.UpTo[int](side * side)}
+	wantSolution(t, "π", testkit.Must(Stationary(t.Context(), rates, all, time.Minute)), want)
 }
 
 func BenchmarkStationary(b *testing.B) {
