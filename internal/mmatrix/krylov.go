@@ -63,7 +63,7 @@ func (k *krylov) solve(ctx context.Context, b, scale []float64, tolerance float6
 		addMultiple(x, alpha, p)
 		addMultiple(r, -alpha, v)
 		apply(t, r)
-		omega := stabiliser(dot(t, r), dot(t, t), dot(r, r))
+		omega := dot(t, r) / dot(t, t)
 		if !isFinite(omega) {
 			break
 		}
@@ -77,13 +77,6 @@ func (k *krylov) solve(ctx context.Context, b, scale []float64, tolerance float6
 		}
 	}
 	return x, nil
-}
-
-// stabiliser returns the ω that minimises |r − ω·t|, but kept away from 0, where the method would
-// stall (Sleijpen and van der Vorst, 1995).
-func stabiliser(tr, tt, rr float64) float64 {
-	const leastCosine = 0.7
-	return math.Copysign(max(math.Abs(tr)/tt, leastCosine*math.Sqrt(rr/tt)), tr)
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
