@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/extended"
-	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -45,7 +44,7 @@ func (it *iteration) solve(ctx context.Context, b []extended.Float, budget work.
 	k := &krylov{op: it.operator(), sweepsLeft: int(budget / it.sweepCost())}
 	guess := it.guess
 	if !it.usable(guess) {
-		guess = pages.Make[float64](it.len())
+		guess = make([]float64, it.len())
 		for x, stopped := range it.Stopped {
 			if !stopped {
 				guess[x] = 1
@@ -97,8 +96,7 @@ func (it *iteration) refine(rhs []extended.Float, guess []float64, correct corre
 		return Solution{}, work.ErrBudget
 	}
 	op := it.operator()
-	hi := pages.Make[float64](len(guess))
-	copy(hi, guess)
+	hi := slices.Clone(guess)
 	var lo, image []float64 // image is a lower bound on Aw
 	for round := 0; round < maxRounds && it.usable(hi); round++ {
 		r, slack := op.residual(b, hi, lo)
@@ -122,7 +120,7 @@ func (it *iteration) refine(rhs []extended.Float, guess []float64, correct corre
 			return Solution{}, err
 		}
 		if lo == nil {
-			lo = pages.Make[float64](len(hi))
+			lo = make([]float64, len(hi))
 		}
 		for x, old := range hi {
 			sum := doubleDouble{hi: old}
@@ -143,7 +141,7 @@ func (it *iteration) findWitness(u []float64, correct corrector) ([]float64, err
 	w := it.witness
 	it.witness = nil
 	if w == nil {
-		w = pages.Make[float64](len(u))
+		w = make([]float64, len(u))
 	}
 	for range attempts {
 		image, slack := op.residual(nil, w, nil)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -19,7 +18,7 @@ type krylov struct {
 // solve is a [corrector]. After a breakdown it returns what it has.
 func (k *krylov) solve(ctx context.Context, b, scale []float64, tolerance float64) ([]float64, error) {
 	n := len(b)
-	vector := func() []float64 { return pages.Make[float64](n) }
+	vector := func() []float64 { return make([]float64, n) }
 	inverseScale, shadow := vector(), vector()
 	rng := work.Generator(uint64(k.sweepsLeft))
 	for i, s := range scale {

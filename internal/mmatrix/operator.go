@@ -1,10 +1,6 @@
 package mmatrix
 
-import (
-	"math"
-
-	"github.com/oddwalk/oddwalk/internal/pages"
-)
+import "math"
 
 // An operator is A or its transpose, in float64. Its row x is d(x)·u(x) − Σ w·u(y), over the
 // entries of that row with the weight w in column y.
@@ -23,7 +19,7 @@ func newOperator(s *System, side Side) *operator {
 	n := s.len()
 	op := &operator{
 		offsets: s.Offsets, columns: s.Targets, weights: s.Floats,
-		diagonal: pages.Make[doubleDouble](n), stopped: s.Stopped, outgoing: s.Offsets,
+		diagonal: make([]doubleDouble, n), stopped: s.Stopped, outgoing: s.Offsets,
 	}
 	for x := range n {
 		var sum, d doubleDouble
@@ -43,14 +39,14 @@ func newOperator(s *System, side Side) *operator {
 func (op *operator) transpose() {
 	n := len(op.diagonal)
 	// Entry y+1 is where row y begins until that is filled, and where it ends afterwards.
-	offsets := pages.Make[int](n + 2)
+	offsets := make([]int, n+2)
 	for _, y := range op.columns {
 		offsets[y+2]++
 	}
 	for y := range n {
 		offsets[y+2] += offsets[y+1]
 	}
-	columns, weights := pages.Make[int32](len(op.columns)), pages.Make[float64](len(op.columns))
+	columns, weights := make([]int32, len(op.columns)), make([]float64, len(op.columns))
 	for x := range n {
 		for e := op.offsets[x]; e < op.offsets[x+1]; e++ {
 			next := &offsets[op.columns[e]+1]
@@ -115,7 +111,7 @@ func (op *operator) sweep(u, b, scale []float64) (change float64) {
 
 // residual returns b − A·(hi + lo) and a bound on the error of each entry. A nil b or lo is 0.
 func (op *operator) residual(b, hi, lo []float64) (r, slack []float64) {
-	r, slack = pages.Make[float64](len(hi)), pages.Make[float64](len(hi))
+	r, slack = make([]float64, len(hi)), make([]float64, len(hi))
 	low := func(x int32) float64 {
 		if lo == nil {
 			return 0

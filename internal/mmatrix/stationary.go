@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/extended"
-	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -13,7 +12,7 @@ import (
 // It stops the chain at one root in each, and solves for the visits between two returns to the root.
 func Stationary(ctx context.Context, rates *Rates, classes [][]int, budget work.Budget) (Solution, error) {
 	s := &System{rates, slices.Repeat([]bool{true}, rates.len())}
-	roots := pages.Make[int](len(classes))
+	roots := make([]int, len(classes))
 	for c, states := range classes {
 		roots[c] = states[0]
 		for _, x := range states {
@@ -59,7 +58,7 @@ const (
 // to where most flow seems to be, and sets a guess. If the sweeps settle, it also sets a witness.
 func (it *iteration) relax(ctx context.Context, classes [][]int, roots []int) {
 	op := it.operator()
-	u := pages.Make[float64](it.len())
+	u := make([]float64, it.len())
 	for _, states := range classes {
 		for _, x := range states {
 			u[x] = 1
@@ -105,7 +104,7 @@ func (op *operator) converge(ctx context.Context, u, b, scale []float64, goal fl
 // from them, and each root takes up the sum over its class, so that the equations are consistent.
 // They leave a multiple of u free, which is chosen to make w vanish at the root.
 func (op *operator) poisson(ctx context.Context, u []float64, classes [][]int, roots []int) []float64 {
-	b, w := pages.Make[float64](len(u)), pages.Make[float64](len(u))
+	b, w := make([]float64, len(u)), make([]float64, len(u))
 	for c, states := range classes {
 		total := 0.0
 		for _, x := range states {
