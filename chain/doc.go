@@ -7,7 +7,8 @@
 // A [Chain] is the least that every analysis needs. What else a chain knows (its
 // weights, its symmetries, its paper's canonical paths) it offers through small
 // optional interfaces, which [As] finds. The built-in chains are in the
-// subpackages, one family to each.
+// subpackages, one family to each. A chain that holds its matrix can be [Tabulated],
+// which spares the replay.
 //
 // These interfaces serve sampling and counting:
 //

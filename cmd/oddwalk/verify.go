@@ -35,7 +35,7 @@ var (
 var verifyCommand = command{
 	name:    "verify",
 	summary: "check published theorems on small instances, rigorously",
-	description: "Tries claims from Matthews 2008 and Greenhill 2013: all of them, or those named.\n" +
+	description: "Tries claims from Matthews 2008, Greenhill 2013 and the textbooks: all of them, or those named.\n" +
 		"`oddwalk list claims` has the names. " + verify.Caveat + "\n" +
 		"The exit code is 1 if a claim fails, and otherwise 3 if one stays undecided.",
 	example:  "oddwalk verify cheeger odd-walk --on 'walk --graph petersen'",

@@ -53,10 +53,6 @@ def directed(n: int, strides: Callable[[random.Random], Iterable[int]]) -> Itera
     return [f"%%MatrixMarket matrix coordinate integer general\n{n} {n} {len(cells)}\n", *cells]
 
 
-def ring(n: int) -> Iterable[str]:
-    return directed(n, lambda _: [0, 1])
-
-
 def half_full(n: int) -> Iterable[str]:
     rng = random.Random(1)
     return (" ".join(str(int(i == j or rng.random() < 0.5)) for j in range(n)) + "\n" for i in range(n))
@@ -105,7 +101,6 @@ LIMITS = [
     Limit("outcomes", "spectrum script --script in", 1 << 25, (1 << 25) + 1, REFUSED, lambda n: script("[0]", f"0 * pick({n})")),
     Limit("table cells", "spectrum curveball --rows 1,0^{0} --cols 1,0^{0}", 5791, 5792),
     Limit("listing", "spectrum colouring --graph gnp:{},1/10,1 --colours 5", None, 120),
-    Limit("stationary thin", f"export {MATRIX} --stationary --output out", 20_000, 20_001, REFUSED, ring),
     Limit(
         "stationary dense", f"conductance {MATRIX} --time-limit 0 --cut cut", 2500, 3500, REFUSED, lambda n: directed(n, lambda _: range(n))
     ),

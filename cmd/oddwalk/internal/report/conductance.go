@@ -72,11 +72,11 @@ func profile(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, cu
 			name = "sets that grow through S, along the slowest eigenvector"
 		}
 	}
-	pi, err := m.Stationary(ctx)
+	law, err := m.StationaryLaw(ctx)
 	if err != nil {
 		return chart, err
 	}
-	masses, ratios := nestedCuts(m, pi, throughCut(m, cut, slowest), len(cut.States))
+	masses, ratios := nestedCuts(m, law.Fractions, throughCut(m, cut, slowest), len(cut.States))
 	ratio := quantity.Rat(cut.Ratio())
 	if cut.Flow.Sign() > 0 && len(ratios) > 0 && slices.Max(ratios) > 30*ratio.Float64() {
 		chart.Y.Scale, chart.Y.Cover = figure.Exponents, nil
