@@ -86,6 +86,7 @@ func lawLines(d delimited, find func(string) (int, error)) ([]lawLine, error) {
 		_, err := find(text)
 		return text != "" && err == nil
 	}
+	rows = namedLawColumns(rows)
 	var entries []lawLine
 	numbered := false
 	for i, row := range rows {
@@ -115,6 +116,29 @@ func lawLines(d delimited, find func(string) (int, error)) ([]lawLine, error) {
 	return entries, nil
 }
 
+// namedLawColumns cuts a table down to the columns headed "state" and "probability", if it has both.
+func namedLawColumns(rows []record) []record {
+	for i, header := range rows[:min(len(rows), maxTitles)] {
+		place := func(name string) int {
+			return slices.IndexFunc(header.fields, func(f string) bool { return strings.EqualFold(f, name) })
+		}
+		state, probability := place("state"), place("probability")
+		isTable := state >= 0 && probability >= 0 &&
+			all(rows[i:], func(r record) bool { return len(r.fields) == len(header.fields) })
+		if !isTable {
+			continue
+		}
+		var cut []record
+		for _, row := range rows[i+1:] {
+			if fields := []string{row.fields[state], row.fields[probability]}; fields[0]+fields[1] != "" {
+				cut = append(cut, record{line: row.line, fields: fields})
+			}
+		}
+		return cut
+	}
+	return rows
+}
+
 // rescale makes the sum exactly 1, if rounding explains why it is not.
 func (law *Law) rescale(exact bool) error {
 	total := sum(law.Cells)
@@ -128,6 +152,6 @@ func (law *Law) rescale(exact bool) error {
 	for i, c := range law.Cells {
 		law.Cells[i].Value = new(big.Rat).Quo(c.Value, total)
 	}
-	law.Notes = append(law.Notes, "the law's probabilities sum to 1 only within their rounding, and were divided by their sum")
+	law.Notes = append(law.Notes, "the law sums to 1 only within its rounding, and was divided by its sum")
 	return nil
 }

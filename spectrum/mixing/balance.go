@@ -10,25 +10,25 @@ import (
 )
 
 // Each squaring doubles the error in the 1-norm, so float64 alone could not fix a
-// time beyond some millions. For a reversible chain the rungs are therefore kept
+// time beyond some millions. For a reversible chain the powers are therefore kept
 // balanced, and then their errors only add up.
 //
 // Only one triangle of a square is computed. It defines a matrix R that is exactly
 // in detailed balance with π and whose rows sum to exactly 1; what is stored is R
-// to within the rung's drift. Let A be the exact square of the R before, or at the
+// to within the power's drift. Let A be the exact square of the R before, or at the
 // base the true power, and take norms and quadratic forms with the weights π. A is
 // a square, so its eigenvalues lie in [0,1].
 //
 // Sums of terms that are not negative have small relative errors. The form of I−A
 // is the sum over pairs x ≠ y of π(x)A(x,y)(f(x)−f(y))²/2, so relative errors of η
 // off the diagonal give |R−A| ≤ η(I−A) as forms. An error δ on the diagonal before
-// adds 2δ times the form of the rung before, which is no larger. Now
+// adds 2δ times the form of the power before, which is no larger. Now
 //
 //	Aᵐ − Rᵐ = Σ Aʲ(A−R)Rᵐ⁻¹⁻ʲ,  and  λʲ√(1−λ) ≤ 1/√(2j+1) on [0,1],
 //
 // so ‖Aᵐ − Rᵐ‖ ≤ η·Σ 1/√((2j+1)(2m−2j−1)) ≤ η·π/2 to first order, whatever m is.
-// That is all that this rung's rounding ever adds to the rungs above. A law v that
-// such a rung takes on is out by that, times √(Σ v(y)²/π(y)), in the 1-norm.
+// That is all that this power's rounding ever adds to the powers above. A law v that
+// such a power takes on is out by that, times √(Σ v(y)²/π(y)), in the 1-norm.
 
 const (
 	roundoff = 0x1p-53
@@ -37,14 +37,14 @@ const (
 	baseAccuracy = 120
 )
 
-// A balance is what is known of a balanced rung.
+// A balance is what is known of a balanced power.
 type balance struct {
 	drift    float64 // from what is stored to R, in the 1-norm of a row
 	operator float64 // from R to the true power, in the norm with the weights π
 	absolute float64 // more of the same, from the base
 }
 
-// balancedBase returns the first rung, by a series of powers.
+// balancedBase returns the first power, by a series of powers.
 func (e *propagator) balancedBase(ctx context.Context) (*laws, *balance, error) {
 	s := e.baseSeries(e.base)
 	top, err := e.sumSeries(ctx, e.pointMasses(ints.UpTo[int](e.n)), powerOfTwo(e.base), s, nil)
@@ -59,14 +59,17 @@ func (e *propagator) balancedBase(ctx context.Context) (*laws, *balance, error) 
 	return top, b.guardSecondOrder(top, η), nil
 }
 
-// balancedSquare returns the rung above r, whose laws are top, in out's storage.
-func (e *propagator) balancedSquare(ctx context.Context, out vector, top *laws, r *densePower) (*laws, *balance, error) {
+// balancedSquare returns the power above r, whose laws are top, in out's storage.
+func (e *propagator) balancedSquare(ctx context.Context, out vector, top *laws, r *densePower) (
+	*laws, *balance, error,
+) {
 	n := e.n
 	height := min(768, 96*(1+e.n/1000))
 	square := kernel.NewDense(n, n, out[0])
 	for i := 0; i < n; i += height {
 		rows := min(height, n-i)
-		if err := e.level.Multiply(ctx, square.Block(i, i, rows, n-i), 1, r.Block(i, 0, rows, n), r.Block(0, i, n, n-i)); err != nil {
+		left, right := r.Block(i, 0, rows, n), r.Block(0, i, n, n-i)
+		if err := e.level.Multiply(ctx, square.Block(i, i, rows, n-i), 1, left, right); err != nil {
 			return nil, nil, err
 		}
 	}

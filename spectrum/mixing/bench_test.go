@@ -16,6 +16,17 @@ func BenchmarkCurve(b *testing.B) {
 	}
 }
 
+func BenchmarkDistances(b *testing.B) {
+	m := local(hardcore.JerrumSinclair, "grid:3x5", "1")
+	for _, d := range allDistances {
+		b.Run(d.String(), func(b *testing.B) {
+			for b.Loop() {
+				testkit.Must(Time(b.Context(), m, Options{Distance: d}))
+			}
+		})
+	}
+}
+
 func BenchmarkTime(b *testing.B) {
 	for _, c := range []struct {
 		name   string

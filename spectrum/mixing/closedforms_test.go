@@ -33,6 +33,14 @@ func lazyCube(n int) *enumerate.Matrix {
 	return uniformMoves(1<<n, 2*n, func(x, k int) int { return x ^ (k%2)<<(k/2) })
 }
 
+// topToRandom puts the top card of n back at a random place.
+func topToRandom(n int) *enumerate.Matrix {
+	return uniformMoves(combin.NumPermutations(n, n), n, func(x, place int) int {
+		deck := combin.IndexToPermutation(nil, x, n, n)
+		return combin.PermutationIndex(slices.Insert(slices.Clone(deck[1:]), place, deck[0]), n, n)
+	})
+}
+
 // binomialSum returns Σ C(n,j)·weight(j)·(1 − j/n)^t over 1 ≤ j ≤ n.
 func binomialSum(n, t int, weight func(j int) int) quantity.Quantity {
 	sum := quantity.Int(0)
@@ -67,10 +75,7 @@ func TestClosedFormsOnTheLazyCube(t *testing.T) {
 // Separation is the chance that fewer than n−1 of n coupons have been seen (Aldous and Diaconis 1986).
 func TestSeparationOfTopToRandom(t *testing.T) {
 	const n = 5
-	m := uniformMoves(120, n, func(x, place int) int {
-		deck := combin.IndexToPermutation(nil, x, n, n)
-		return combin.PermutationIndex(slices.Insert(slices.Clone(deck[1:]), place, deck[0]), n, n)
-	})
+	m := topToRandom(n)
 	for _, steps := range []int{4, 9, 25} {
 		wantCrossing(t, m, Separation, steps, binomialSum(n, steps, func(j int) int { return (1 - j%2*2) * (j - 1) }))
 	}
@@ -120,8 +125,9 @@ func withApproximatePi(m *enumerate.Matrix, opts Options, relative float64) *pro
 	for y := range values {
 		values[y] = new(big.Rat).SetFloat64(p.pi.Float(y) * (1 + 0.99*relative*float64(y%2*2-1)))
 	}
-	approximate := enumerate.Vector{Fractions: enumerate.NewFractions(values), Status: quantity.Certified, Error: relative}
-	p.setStationary(&enumerate.Law{Vector: approximate})
+	p.setStationary(&enumerate.Law{Vector: enumerate.Vector{
+		Fractions: enumerate.NewFractions(values), Status: quantity.Certified, Error: relative,
+	}})
 	return p
 }
 
@@ -155,9 +161,35 @@ func TestAnApproximateStationaryLaw(t *testing.T) {
 			got, _, _ := solve(Options{Distance: d, Epsilon: tie}, nil)
 			wantTime(t, fmt.Sprint(d, " at a tie"), got, want)
 			got, _, err := solve(Options{Distance: d, Epsilon: tie}, chain.ErrBudget)
-			if err == nil || got.Status() != quantity.Certified || !holds(got, big.NewRat(int64(want), 1)) || got.Upper() == nil {
+			bounded := got.Status() == quantity.Certified && got.Upper() != nil
+			if err == nil || !bounded || !holds(got, big.NewRat(int64(want), 1)) {
 				t.Errorf("%v at a tie at %d, with no exact π: %v, %v", d, want, got, err)
 			}
 		}
+	}
+}
+
+// The orbits must be as large as they are known to be, and heed directions and probabilities.
+func TestOrbitsAreFoundWithoutStatedSymmetries(t *testing.T) {
+	for _, c := range []struct {
+		m    *enumerate.Matrix
+		want []int32
+	}{
+		{topToRandom(4), make([]int32, 24)},
+		{lazyCube(4), make([]int32, 16)},
+		{matrix("* 1/2 0 0; 0 * 1/3 0; 0 0 * 1/2; 1/3 0 0 *"), []int32{0, 1, 0, 1}},
+		{matrix("* 1/2 0 0; 0 * 1/3 0; 0 0 * 1/2; 1/4 0 0 *"), []int32{0, 1, 2, 3}},
+		{matrix("* 1/3 0; 0 * 1/3; 0 0 *"), []int32{0, 1, 2}},
+		{matrix("* 1/3 0; 1/3 * 1/3; 0 1/3 *"), []int32{0, 1, 0}},
+	} {
+		if got := testProblem(c.m, Options{}).searchForOrbits(t.Context()); !slices.Equal(got, c.want) {
+			t.Errorf("the orbits are %v, want %v", got, c.want)
+		}
+	}
+	if !testProblem(topToRandom(4), Options{}).mayHaveLargeOrbits() {
+		t.Error("a shuffle would not be searched")
+	}
+	if testProblem(local(hardcore.JerrumSinclair, "gnp:8,0.5,1", "1"), Options{}).mayHaveLargeOrbits() {
+		t.Error("a chain with little symmetry would be searched")
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/oddwalk/oddwalk/internal/kernel"
 )
 
-// multiply returns the laws in v after the time of a rung.
+// multiply returns the laws in v after the time of a power.
 func (e *propagator) multiply(ctx context.Context, v *laws, r *densePower) (*laws, error) {
 	if v.starts == nil {
 		if err := e.charge(e.productCost(v.cols)); err != nil {
@@ -48,11 +48,11 @@ func (e *propagator) product(ctx context.Context, out vector, v *laws, r *denseP
 	return &laws{cols: v.cols, p: out, errs: e.errorsAfter(v, r, rounding)}, nil
 }
 
-// errorsAfter bounds the errors of the laws in v once a rung has taken them on.
+// errorsAfter bounds the errors of the laws in v once a power has taken them on.
 //
-// Write a computed law as v+a and the computed rung as R+B. Their product is
+// Write a computed law as v+a and the computed power as R+B. Their product is
 // vR + aR + (v+a)B, and R is stochastic, so it is out by |a| + (1+|a|)·|B| and
-// rounding. A balanced rung has a second bound on the last term. Entrywise, the
+// rounding. A balanced power has a second bound on the last term. Entrywise, the
 // relative errors compose in the same way, and the absolute ones have two more cross terms.
 func (e *propagator) errorsAfter(v *laws, r *densePower, rounding *big.Float) []*big.Float {
 	var norms []float64

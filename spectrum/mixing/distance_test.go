@@ -123,11 +123,15 @@ func TestEveryDistanceMatchesTheModel(t *testing.T) {
 			worst := testkit.Must(Time(t.Context(), m, opts))
 			if slices.Contains(want, -1) {
 				wantTime(t, what, worst.Time, -1)
-			} else if wantTime(t, what, worst.Time, slices.Max(want)); worst.Start != slices.Index(want, slices.Max(want)) {
-				t.Errorf("%s: the worst start is %d, with times %v", what, worst.Start, want)
+			} else {
+				wantTime(t, what, worst.Time, slices.Max(want))
+				if worst.Start != slices.Index(want, slices.Max(want)) {
+					t.Errorf("%s: the worst start is %d, with times %v", what, worst.Start, want)
+				}
 			}
 			o, opts.FromLaw = randomLaw(r, m)
-			wantTime(t, what+" from a law", testkit.Must(Time(t.Context(), m, opts)).Time, modelTime(d, o, opts.Epsilon))
+			fromLaw := testkit.Must(Time(t.Context(), m, opts))
+			wantTime(t, what+" from a law", fromLaw.Time, modelTime(d, o, opts.Epsilon))
 		}
 	}
 }
@@ -278,7 +282,8 @@ func TestEntropyIsDecidedAtANearTie(t *testing.T) {
 		quantity.Int(2).Log(), definition(Entropy, m, []big.Rat{*rat("3/4"), *rat("1/4")}),
 	} {
 		for epsilon, want := range map[*big.Rat]int{entropy.Lower(): steps + 1, entropy.Upper(): steps} {
-			wantTime(t, "τ", testkit.Must(Time(t.Context(), m, Options{Distance: Entropy, Epsilon: epsilon})).Time, want)
+			got := testkit.Must(Time(t.Context(), m, Options{Distance: Entropy, Epsilon: epsilon}))
+			wantTime(t, "τ", got.Time, want)
 		}
 	}
 }

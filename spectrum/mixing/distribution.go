@@ -52,7 +52,7 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 	}
 	var best *laws
 	var in arithmetic
-	err = p.refine(ctx, ticks, precision, lawAcceptedBits, func(ctx context.Context, e *propagator) (*big.Float, error) {
+	compute := func(ctx context.Context, e *propagator) (*big.Float, error) {
 		v, err := e.advance(ctx, e.pointMasses(p.from), ticks)
 		if err != nil {
 			return nil, err
@@ -62,7 +62,8 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 			in = e.arithmetic
 		}
 		return v.maxError(), nil
-	})
+	}
+	err = p.refine(ctx, ticks, precision, lawAcceptedBits, compute)
 	if best == nil {
 		return nil, err
 	}

@@ -8,7 +8,10 @@
 // the period does not matter.
 //
 // Every law that is computed carries a proved bound on its error, and so does π
-// where it is not exact. So a time is exact only if rounding cannot have changed it. The work goes from cheap
-// arithmetic to dear (float32, float64, fixed point of any length, fractions),
-// and each stage sees only the starts that those before it left in doubt.
+// where it is not exact. So a time is exact only if rounding cannot have changed it.
+//
+// The work goes from cheap arithmetic to dear (float32, float64, fixed point of any
+// length, fractions), and each stage sees only the starts that those before it
+// left in doubt. A stage finds the time of the likeliest starts by doubling and
+// halving, and tests the others only there.
 package mixing

@@ -25,10 +25,10 @@ type float32Search struct {
 	limit              int // steps
 	epsilon, stepError float64
 	values, stationary []float32
-	lo, hi             []int32 // as in the ledger, by task and lane; 0 where nothing is known
+	lo, hi             []int32 // as in timeBounds, by task and lane; 0 where nothing is known
 }
 
-// searchInFloat32 records in the ledger what the screen can prove.
+// searchInFloat32 records in the bounds what float32 can prove.
 func (p *problem) searchInFloat32(ctx context.Context, l *timeBounds) error {
 	places := l.openIndices()
 	s := &float32Search{problem: p, lanes: p.lanes(len(places), kernel.Narrow32, kernel.Wide32)}
@@ -123,7 +123,8 @@ func (b *float32Worker) run(ctx context.Context, starts []int, first int) (steps
 		b.current[x*b.lanes+lane] = 1
 	}
 	step := func(from, to int) {
-		b.level.Gather32(&b.transposed, b.current, b.previous, b.lanes, b.values, b.stationary, b.sums[from/chunkStates*b.lanes:], from, to)
+		sums := b.sums[from/chunkStates*b.lanes:]
+		b.level.Gather32(&b.transposed, b.current, b.previous, b.lanes, b.values, b.stationary, sums, from, to)
 	}
 	relative := 1.25 * float64(min(b.n, chunkStates)+2) * 0x1p-24
 	for left := len(starts); left > 0 && steps < b.limit; {

@@ -177,7 +177,7 @@ func TestContinuousTime(t *testing.T) {
 }
 
 // Slowing a chain down by holding only rescales continuous time, but takes it through
-// other series and rungs.
+// other series and powers.
 func TestHoldingRescalesContinuousTime(t *testing.T) {
 	m, opts := local(hardcore.InsertDelete, "grid:3x4", "3"), Options{Continuous: true}
 	plain, slow := testkit.Must(Time(t.Context(), m, opts)), testkit.Must(Time(t.Context(), testkit.Must(m.Held(rat("99/100"))), opts))

@@ -12,13 +12,13 @@ import (
 
 // A powerTable holds the dense matrices for the times 2^base, 2^(base+1) and so on.
 // The first comes from a series, and each other is the square of the one before.
-// When memory runs short the lowest rungs are let go.
+// When memory runs short the lowest powers are let go.
 type powerTable struct {
 	base, dropped int
-	capacity      int // how many rungs fit in memory, beside the squaring
+	capacity      int // how many powers fit in memory, beside the squaring
 	powers        []*densePower
 	spare         vector // room for the next
-	highest       *laws  // the last rung, as the laws from all the states
+	highest       *laws  // the last power, as the laws from all the states
 	extending     bool
 }
 
@@ -26,12 +26,12 @@ type powerTable struct {
 // limbs before them and so on, which makes each limb of a product one dense product.
 type densePower struct {
 	kernel.Dense
-	*balance              // nil unless the engine is balanced
+	*balance              // nil unless the propagator is balanced
 	errs     []*big.Float // by start
 	maxError *big.Float
 }
 
-// nextExponent returns the first k above the ladder.
+// nextExponent returns the first k above the table.
 func (l *powerTable) nextExponent() int { return l.base + len(l.powers) }
 
 // powerAt returns the one for the time 2^k, or nil.
@@ -54,7 +54,7 @@ func (e *propagator) firstExponent() int {
 	}
 }
 
-// baseSeries returns the series for a first rung at the time 2^k.
+// baseSeries returns the series for a first power at the time 2^k.
 func (e *propagator) baseSeries(k int) series {
 	if e.balanced {
 		return newSeries(math.Ldexp(1, k-e.shift), e.continuous, false, baseAccuracy)
@@ -74,7 +74,7 @@ func (e *propagator) productCost(cols int) float64 {
 	return 1000 + e.pairs()*size*float64(e.n+8)/16 + 4*size*float64(e.limbs)
 }
 
-// extensionCost returns the cost of building the ladder as far as the time dt needs.
+// extensionCost returns the cost of building the table as far as the time dt needs.
 func (e *propagator) extensionCost(dt *big.Int) float64 {
 	if e.capacity < 2 || dt.BitLen() <= e.base {
 		return math.Inf(1)
@@ -86,16 +86,17 @@ func (e *propagator) extensionCost(dt *big.Int) float64 {
 	return cost
 }
 
-// costByPowers returns the cost of taking cols laws on by dt with the ladder.
+// costByPowers returns the cost of taking cols laws on by dt with the table.
 func (e *propagator) costByPowers(dt *big.Int, cols int) float64 {
 	return e.extensionCost(dt) + e.productCost(cols)*float64(max(0, dt.BitLen()-e.base))/4
 }
 
-// preparePowers builds the ladder as far as dt needs, if that will pay. Even one block
+// preparePowers builds the table as far as dt needs, if that will pay. Even one block
 // of laws is taken about that far several times in a search.
 func (e *propagator) preparePowers(ctx context.Context, dt *big.Int) error {
 	cols := e.lawsLeft + 6*min(e.lawsLeft, kernel.Wide64)
-	if e.extending || dt.BitLen() <= e.nextExponent() || e.costByPowers(dt, cols) >= e.seriesCost(e.bestSeries(dt), cols) {
+	if e.extending || dt.BitLen() <= e.nextExponent() ||
+		e.costByPowers(dt, cols) >= e.seriesCost(e.bestSeries(dt), cols) {
 		return nil
 	}
 	if e.spent+e.extensionCost(dt) > e.budget {
@@ -104,7 +105,7 @@ func (e *propagator) preparePowers(ctx context.Context, dt *big.Int) error {
 	return e.extendPowers(ctx, dt)
 }
 
-// extendPowers builds the ladder as far as dt needs, or until its top is lost.
+// extendPowers builds the table as far as dt needs, or until its top is unusable.
 func (e *propagator) extendPowers(ctx context.Context, dt *big.Int) error {
 	e.extending = true
 	defer func() { e.extending = false }()
@@ -123,7 +124,7 @@ func (e *propagator) extendPowers(ctx context.Context, dt *big.Int) error {
 	return nil
 }
 
-// appendPower puts a rung on the ladder, and keeps what storage that frees for the next.
+// appendPower puts a power in the table, and keeps what storage that frees for the next.
 func (e *propagator) appendPower(top *laws, b *balance) {
 	var free []float64
 	if len(e.powers)-e.dropped == e.capacity {
@@ -134,7 +135,7 @@ func (e *propagator) appendPower(top *laws, b *balance) {
 	next := &densePower{balance: b, errs: top.errs, maxError: top.maxError()}
 	e.spare = nil
 	if e.arithmetic == floating {
-		next.Dense = kernel.NewDense(e.n, e.n, top.p[0]) // with one limb a rung is its laws
+		next.Dense = kernel.NewDense(e.n, e.n, top.p[0]) // with one limb a power is its laws
 		if free != nil {
 			e.spare = vector{free}
 		}
@@ -151,7 +152,7 @@ func (e *propagator) appendPower(top *laws, b *balance) {
 	e.powers = append(e.powers, next)
 }
 
-// nextPower returns the laws of the next rung.
+// nextPower returns the laws of the next power.
 func (e *propagator) nextPower(ctx context.Context) (*laws, *balance, error) {
 	if e.highest == nil {
 		if e.balanced {
@@ -178,7 +179,7 @@ func (e *propagator) nextPower(ctx context.Context) (*laws, *balance, error) {
 	return top, nil, err
 }
 
-// prefersPower reports whether a rung is the better way to take v through the
+// prefersPower reports whether a power is the better way to take v through the
 // largest power of two in dt.
 func (e *propagator) prefersPower(v *laws, dt *big.Int) bool {
 	k := dt.BitLen() - 1
@@ -202,9 +203,10 @@ func (e *propagator) nextStride(v *laws, dt *big.Int) *big.Int {
 }
 
 // leastStride returns the least k from which on all strides 2^k are within reach. It
-// is 0 unless rungs were let go that a series cannot stand in for.
+// is 0 unless powers were let go that a series cannot stand in for.
 func (e *propagator) leastStride() int {
-	if k := e.base + e.dropped; e.dropped > 0 && e.seriesCost(e.bestSeries(powerOfTwo(k)), kernel.Wide64) > DefaultBudget/16 {
+	k := e.base + e.dropped
+	if e.dropped > 0 && e.seriesCost(e.bestSeries(powerOfTwo(k)), kernel.Wide64) > DefaultBudget/16 {
 		return k
 	}
 	return 0

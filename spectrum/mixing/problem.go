@@ -38,13 +38,6 @@ type problem struct {
 	spent, budget float64
 }
 
-// A longStationary holds the values of a stationary law that have been rounded to some precision.
-type longStationary struct {
-	law       *enumerate.Law
-	precision int
-	byCode    []*big.Float
-}
-
 var errMemory = work.Limitf("so long a time on so many states does not fit in memory")
 
 func newProblem(ctx context.Context, m *enumerate.Matrix, opts Options) (*problem, error) {

@@ -11,7 +11,7 @@ import (
 )
 
 // A propagator takes laws forward in time in one arithmetic: by a series in the sparse
-// matrix, or by the dense powers of its ladder, whichever it expects to cost less.
+// matrix, or by the dense powers of its table, whichever it expects to cost less.
 // The costs are rough nanoseconds, and choose only the method.
 type propagator struct {
 	*problem
@@ -24,14 +24,14 @@ type propagator struct {
 
 	leastPi     float64
 	chebyshev   bool // such a series may be used
-	balanced    bool // the rungs are, as balance.go explains
+	balanced    bool // the powers are, as balance.go explains
 	entrywise   bool // errors are relative to each probability, as laws.go explains
-	limitedByPi bool // the error of π, more than that of a law, has hidden which side of ε a distance is on
+	limitedByPi bool // the error of π, more than that of a law, has hidden a comparison with ε
 	lawsLeft    int  // how many laws are still to be taken as far as these
 }
 
 const (
-	// maxBytes caps the memory of the ladder, and that of the laws.
+	// maxBytes caps the memory of the powers, and that of the laws.
 	maxBytes = 2.5 * (1 << 30)
 	// A distance that amplifies errors by more than 2^maxAmplification is measured entrywise from the first.
 	maxAmplification = 24
@@ -42,7 +42,7 @@ const (
 	goodNorm, maxFixedNorm, maxFloatingNorm = 16, 1 << 8, 1 << 20
 )
 
-// newPropagator returns an engine in float64 if that has the precision, in bits.
+// newPropagator returns a propagator in float64 if that has the precision, in bits.
 func (p *problem) newPropagator(precision int) (*propagator, error) {
 	e := &propagator{problem: p, arithmetic: floating, lawsLeft: 1}
 	if p.m.Reversible {
@@ -102,7 +102,7 @@ func (e *propagator) maxLaws() int {
 	return cols - cols%kernel.Wide64
 }
 
-// advance returns the laws in v after the time dt. They may be lost.
+// advance returns the laws in v after the time dt. They may be unusable.
 func (e *propagator) advance(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
 	err := e.preparePowers(ctx, dt)
 	if err == nil && e.highest != nil && e.highest.unusable() && dt.BitLen() > e.nextExponent() {

@@ -38,7 +38,7 @@ func methods(ctx context.Context, e *propagator, starts []int, dt *big.Int) map[
 			v = testkit.Must(e.multiply(ctx, v, e.powerAt(k)))
 		}
 	}
-	all["ladder"] = testkit.Must(e.sumSeries(ctx, v, low, e.series(low, false), nil))
+	all["squares"] = testkit.Must(e.sumSeries(ctx, v, low, e.series(low, false), nil))
 	return all
 }
 
@@ -116,9 +116,9 @@ func TestEveryMethodKeepsWithinItsBoundInContinuousTime(t *testing.T) {
 	}
 }
 
-// On chains with wells of all depths, a balanced ladder must keep within its bound,
+// On chains with wells of all depths, balanced powers must keep within its bound,
 // and that must stay far below the doubling one for the heaviest start.
-func TestBalancedRungsDoNotDoubleTheirErrors(t *testing.T) {
+func TestBalancedPowersDoNotDoubleTheirErrors(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 5))
 	chains := []*enumerate.Matrix{
 		local(hardcore.InsertDelete, "bipartite:3x4", "3000"),
@@ -184,10 +184,10 @@ func TestEachStageAgreesWithFractions(t *testing.T) {
 	}
 }
 
-func TestAShortLadderGivesAnInterval(t *testing.T) {
+func TestAShortTableOfPowersGivesAnInterval(t *testing.T) {
 	p := testProblem(matrix("* 1e-9; 3e-9 *"), Options{})
 	e, l := testkit.Must(p.newPropagator(53)), p.initialBounds(t.Context(), []int{0, 1}, false)
-	e.capacity = 3 // series stand in for the rungs that are let go
+	e.capacity = 3 // series stand in for the powers that are let go
 	testkit.Must(0, e.search(t.Context(), l))
 	wantClose(t, "τ", p.between(l.lo[l.slowest], l.upperBound()), quantity.Int(274653072), 1e-3)
 

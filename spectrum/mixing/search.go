@@ -9,11 +9,11 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// search records in the ledger what one arithmetic can prove.
+// search records in the bounds what one arithmetic can prove.
 //
-// The starts are taken in growing waves. Each wave goes straight to the largest
+// The starts are taken in growing batches. Each batch goes straight to the largest
 // time known so far, where most of it proves mixed and drops out, and only what is
-// left searches on. A wave's work depends on earlier waves alone, never on threads.
+// left searches on. A batch's work depends on earlier batches alone, never on threads.
 func (e *propagator) search(ctx context.Context, l *timeBounds) error {
 	places := l.openIndices()
 	total := len(places)
@@ -52,7 +52,7 @@ func (e *propagator) search(ctx context.Context, l *timeBounds) error {
 type batch struct {
 	*propagator
 	bounds       *timeBounds
-	first        bool // it is the first wave
+	first        bool // it is the first batch
 	imprecise    bool // rounding grew too large before all of it was mixed
 	inconclusive int  // strides since one last proved anything
 
@@ -99,7 +99,7 @@ func (w *batch) bisect(ctx context.Context) error {
 	return nil
 }
 
-// advanceFromZero takes the wave from time 0 to t, or as near as the strides allow. If that
+// advanceFromZero takes the batch from time 0 to t, or as near as the strides allow. If that
 // is done in several products, it drops starts between them.
 func (w *batch) advanceFromZero(ctx context.Context, t *big.Int) error {
 	w.laws = w.pointMasses(w.bounds.states(w.indices))
@@ -161,8 +161,8 @@ func (w *batch) tryStride(ctx context.Context, dt *big.Int) (moved bool, err err
 	return len(unmixed) > 0, nil
 }
 
-// lawsAfter returns the wave's laws dt later. It gives up once it is clear that the
-// budget cannot take all the starts so far, though not before the first wave has
+// lawsAfter returns the batch's laws dt later. It gives up once it is clear that the
+// budget cannot take all the starts so far, though not before the first batch has
 // had a little of it to find a lower bound.
 func (w *batch) lawsAfter(ctx context.Context, dt *big.Int) (*laws, error) {
 	fromZero := w.laws.starts != nil
@@ -174,7 +174,7 @@ func (w *batch) lawsAfter(ctx context.Context, dt *big.Int) (*laws, error) {
 	return w.advance(ctx, w.laws, dt)
 }
 
-// record enters in the ledger what the laws dt ahead show. It returns their times,
+// record enters in the bounds what the laws dt ahead show. It returns their times,
 // and the columns that are unmixed there, or may be while rounding is still small.
 func (w *batch) record(ctx context.Context, next *laws, dt *big.Int) (at []*big.Int, unmixed []int, err error) {
 	mixed := func(d interval) bool { return d.hi.Cmp(w.threshold.lo) <= 0 }

@@ -119,7 +119,7 @@ type seriesWorker struct {
 	current, previous, total vector
 }
 
-// run sets total to the sum of the series, applied to now.
+// run sets total to the sum of the series, applied to current.
 func (p *seriesWorker) run(ctx context.Context, s series, weights vector) error {
 	for _, limb := range p.total {
 		clear(limb)
@@ -145,7 +145,7 @@ func (p *seriesWorker) run(ctx context.Context, s series, weights vector) error 
 	return nil
 }
 
-// step sets now to before·P, or for the Chebyshev recurrence to 2·before·P − now.
+// step sets current to previous·P, or for the Chebyshev recurrence to 2·previous·P − current.
 func (p *seriesWorker) step(from, to int, recur bool) {
 	values := p.values
 	first := 0.0
@@ -163,7 +163,7 @@ func (p *seriesWorker) step(from, to int, recur bool) {
 	p.carry(p.current, from*p.lanes, to*p.lanes)
 }
 
-// accumulate adds now, times the kth weight, to total.
+// accumulate adds current, times the kth weight, to total.
 func (p *seriesWorker) accumulate(from, to int, weights vector, k int) {
 	added := false
 	for i, limb := range p.total {

@@ -40,7 +40,7 @@ func TestNarrowedIntervalsHoldTheTime(t *testing.T) {
 	}
 }
 
-func TestScoutsPassTheirBoundsToTheirOrbits(t *testing.T) {
+func TestLikelyStartsPassTheirBoundsToTheirOrbits(t *testing.T) {
 	m := local(hardcore.JerrumSinclair, "grid:3x3", "3")
 	p, want := testProblem(m, Options{}), testkit.Must(Time(t.Context(), m, Options{}))
 	scouts := p.boundLikelyStarts(t.Context())

@@ -8,8 +8,6 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
-	"github.com/oddwalk/oddwalk/internal/ints"
-	"github.com/oddwalk/oddwalk/internal/kernel"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -54,27 +52,6 @@ func (p *problem) lawAtStart(start int) func(y int) *big.Rat {
 		}
 		return noMass
 	}
-}
-
-// representatives returns the starts to try, and for each one asked for, that which stands
-// in for it. Symmetries are not worth finding for a block or two of starts.
-func (p *problem) representatives(ctx context.Context) (tried, standIn []int) {
-	switch {
-	case len(p.from) > 0:
-		return p.from, p.from
-	case p.n <= 2*kernel.Wide32:
-		all := ints.UpTo[int](p.n)
-		return all, all
-	}
-	group := p.m.Symmetries(ctx)
-	standIn = make([]int, p.n)
-	for x, leader := range group.Orbit {
-		standIn[x] = int(leader)
-		if standIn[x] == x {
-			tried = append(tried, x)
-		}
-	}
-	return tried, standIn
 }
 
 // someStartStaysInfinite reports whether the distance is infinite for ever from a start that was asked for.

@@ -133,7 +133,8 @@ func (c *curve) chart() figure.Chart {
 		distance.Y = append(distance.Y, y)
 	}
 	if vague {
-		chart.Notes = append(chart.Notes, "Distances that are infinite, cannot be told from 0, or were not found in time, are left out.")
+		chart.Notes = append(chart.Notes,
+			"Distances that are infinite, cannot be told from 0, or were not found in time, are left out.")
 	}
 	if len(c.points) > 0 {
 		chart.Series = append([]figure.Series{distance}, c.bounds(distance.X, chart.Y)...)
