@@ -20,8 +20,12 @@ var (
 		"start from the law in FILE: lines of a state and its probability", anyText)
 	distanceOption = newOption("distance", strings.Join(mixing.DistanceNames(), "|"),
 		"how the distance from the stationary law is measured", mixing.ParseDistance).or("tv")
-	epsilonsOption = newOption(epsilonOption.Name, "ε",
-		"the distance at which the chain has mixed, or several with commas between", positiveNumbers).or("1/4")
+	epsilonsOption = repeatedOption{newOption(epsilonOption.Name, "ε",
+		"the distance at which the chain has mixed; repeat it, or use commas, for several",
+		func(text string) (string, error) {
+			_, err := positiveNumbers(text)
+			return text, err
+		}).or(epsilonOption.Default)}
 	curveOption      = newSwitch("curve", "give the distance from the stationary law against time")
 	untilOption      = newOption("until", "T", "end the curve at time T (default: twice the mixing time)", chainTime)
 	lawOption        = newOption("law", "T", "give the probability of each state at time T", chainTime)
@@ -64,6 +68,15 @@ func positiveNumbers(text string) ([]*big.Rat, error) {
 	return numbers, nil
 }
 
+// epsilons returns every ε on the command line.
+func epsilons(c *call) []*big.Rat {
+	if !epsilonsOption.given(c) {
+		return nil
+	}
+	all, _ := positiveNumbers(strings.Join(c.values(epsilonsOption.Param), ",")) // check has passed each
+	return all
+}
+
 // checkMixingOptions refuses options that do not go together.
 func checkMixingOptions(c *call) error {
 	if untilOption.given(c) && !curveOption.get(c) && !plotOption.given(c) {
@@ -72,7 +85,7 @@ func checkMixingOptions(c *call) error {
 	if mixingFromOption.given(c) && fromLawOption.given(c) {
 		return errors.New("give --from or --from-law, not both")
 	}
-	for _, epsilon := range epsilonsOption.get(c) {
+	for _, epsilon := range epsilons(c) {
 		if distance := distanceOption.get(c); distance.AtMostOne() && epsilon.Cmp(big.NewRat(1, 1)) >= 0 {
 			return fmt.Errorf("--epsilon: %s is not strictly between 0 and 1, and the %s is never above 1",
 				workbench.Briefly(quantity.Rat(epsilon)), distance.Label())
@@ -86,7 +99,7 @@ func runMixing(c *call) error {
 		return err
 	}
 	request := workbench.MixingRequest{
-		Distance: distanceOption.get(c), Epsilons: epsilonsOption.get(c),
+		Distance: distanceOption.get(c), Epsilons: epsilons(c),
 		From: mixingFromOption.get(c), Continuous: continuousOption.get(c),
 		Curve: curveOption.get(c), Until: untilOption.get(c), LawTime: lawOption.get(c),
 	}

@@ -204,13 +204,22 @@ func longPower(m *enumerate.Matrix, x int, t *big.Int) []big.Rat {
 
 // Times of 30 digits must be right in the last, where ε is crossed by a relative 10⁻³⁰.
 func TestEveryDistanceOnNearlyReducibleChains(t *testing.T) {
-	for _, rows := range []string{
+	chains := []string{
 		"* 1e-30; 3e-30 *",
 		"* 1/2 0 0; 1/3 * 1e-30 0; 0 0 * 1/4; 2e-30 0 1/5 *",
 		"* 1e-30 0; 1e-5 * 1e-30; 0 1e-12 *",
 		"* 1e-4 0; 0 * 1e-30; 1/2 0 *",
 		"* 1e-300; 1/3 *",
-	} {
+	}
+	r := rand.New(rand.NewPCG(8, 8))
+	for range 3 {
+		rates := make([]any, 6)
+		for i := range rates {
+			rates[i] = fmt.Sprintf("%d.1e-%d", r.IntN(4), []int{1, 12, 30, 30}[r.IntN(4)])
+		}
+		chains = append(chains, fmt.Sprintf("* %s %s; %s * %s; %s %s *", rates...))
+	}
+	for _, rows := range chains {
 		m := matrix(rows)
 		for _, d := range allDistances {
 			result := testkit.Must(Time(t.Context(), m, Options{Distance: d}))
