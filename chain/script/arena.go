@@ -4,7 +4,7 @@ import "go.starlark.net/starlark"
 
 // An arena holds the first few lists, tuples and sets that a step makes. Nothing that a step
 // makes outlives it, since all else is frozen and its result is looked up or copied. So the next
-// step can use the same memory, which saves about a third of the time of enumerating.
+// step can use the same memory, and most steps allocate nothing.
 //
 // A nil arena, and one that is full, give new memory.
 type arena struct {

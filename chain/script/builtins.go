@@ -152,16 +152,12 @@ func parseFraction(m *meter, arg starlark.Value) (starlark.Value, error) {
 
 // sum is sum(collection).
 func sum(m *meter, collection starlark.Value) (starlark.Value, error) {
-	if err := m.spend(min(length(collection), m.limits.work+1)); err != nil {
-		return nil, err
-	}
-	items, err := iterate(collection)
+	items, err := m.elements(collection)
 	if err != nil {
 		return nil, err
 	}
-	defer items.done()
 	var total starlark.Value = starlark.MakeInt(0)
-	for item := items.next(); item != nil; item = items.next() {
+	for _, item := range items {
 		if total, err = m.operate(syntax.PLUS, total, item); err != nil {
 			return nil, err
 		}

@@ -62,7 +62,8 @@ func (fn *closure) held() []starlark.Value {
 
 // accepts reports whether the function can be called with so many unnamed arguments.
 func (fn *closure) accepts(arguments int) bool {
-	return (arguments <= fn.positional || fn.varargs) && !slices.Contains(fn.defaults[min(arguments, fn.positional):], nil)
+	left := fn.defaults[min(arguments, fn.positional):]
+	return (arguments <= fn.positional || fn.varargs) && !slices.Contains(left, nil)
 }
 
 // inResult puts the line of a function before an error in what it returned.
@@ -71,7 +72,8 @@ func (fn *closure) inResult(err error) error {
 }
 
 func (c *compiler) function(def *resolve.Function) *code {
-	fn := &code{name: def.Name, at: c.at(def.Pos), varargs: def.HasVarargs, kwargs: def.HasKwargs, locals: len(def.Locals)}
+	fn := &code{name: def.Name, at: c.at(def.Pos), locals: len(def.Locals)}
+	fn.varargs, fn.kwargs = def.HasVarargs, def.HasKwargs
 	for _, param := range def.Params {
 		if _, starred := param.(*syntax.UnaryExpr); !starred {
 			fn.parameters = append(fn.parameters, def.Locals[len(fn.parameters)].First.Name)
@@ -138,7 +140,7 @@ func (m *meter) invoke(callee starlark.Value, args starlark.Tuple, named []starl
 func (m *meter) enter(fn *closure, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 	m.nesting += fn.depth + fn.locals
 	if m.nesting > maxNestedNodes {
-		return nil, work.Limitf("the script's calls are nested more than %d deep; is there an endless recursion?", m.calls)
+		return nil, work.Limitf("calls are nested more than %d deep; is there an endless recursion?", m.calls)
 	}
 	if m.calls == len(m.frames) {
 		m.frames = append(m.frames, &frame{meter: m})
@@ -148,9 +150,7 @@ func (m *meter) enter(fn *closure, args starlark.Tuple, named []starlark.Tuple) 
 	f.locals = slices.Grow(f.locals[:0], fn.locals)[:fn.locals]
 	f.captured = fn.captured
 	if len(args) == fn.positional && len(named) == 0 && len(args) == len(fn.parameters) && !fn.varargs && !fn.kwargs {
-		for i, arg := range args {
-			f.locals[i] = arg
-		}
+		copy(f.locals, args)
 	} else if err := f.bind(fn, args, named); err != nil {
 		return nil, fmt.Errorf("%s %w", fn.name, err)
 	}

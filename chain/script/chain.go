@@ -128,7 +128,8 @@ func (c *listed) weigh(weight *closure) (chain.Chain, error) {
 			return nil, weight.inResult(err)
 		}
 		if weights[x].Sign() <= 0 {
-			return nil, weight.inResult(fmt.Errorf("the state %.200s weighs %.40v, which is not positive", c.names[x], value))
+			err := fmt.Errorf("the state %.200s weighs %.40v, which is not positive", c.names[x], value)
+			return nil, weight.inResult(err)
 		}
 		known[value] = weights[x]
 		if !isFraction(value) { // then the weight is a copy

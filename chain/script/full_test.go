@@ -110,6 +110,7 @@ def distance(x, y): return `+distance))
 }
 
 func TestOnlyACommonFirstPickIsASite(t *testing.T) {
+	const head = "all = tuples([0, 1], 3)\ndef states(): return all\ndef step(x): return "
 	for step, sites := range map[string]int{
 		"pick(all)":                         8,
 		"x if flip(1/2) else pick(all)":     8,
@@ -117,7 +118,7 @@ func TestOnlyACommonFirstPickIsASite(t *testing.T) {
 		"all[choose([1] * 8)]":              1,
 		"all[pick(2) + 2 * pick(2 + x[0])]": 2,
 	} {
-		m := testkit.Must(build(t.Context(), "all = tuples([0, 1], 3)\ndef states(): return all\ndef step(x): return "+step))
+		m := testkit.Must(build(t.Context(), head+step))
 		if got, _ := m.Chain.Sites(); got != sites {
 			t.Errorf("%s has %d sites, want %d", step, got, sites)
 		}

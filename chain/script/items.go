@@ -106,6 +106,13 @@ func (m *meter) elements(collection starlark.Value) ([]starlark.Value, error) {
 	if tuple, ok := collection.(starlark.Tuple); ok && len(tuple) <= few {
 		return m.arena.joined(tuple, nil), m.spend(len(tuple))
 	}
+	if list, ok := collection.(*starlark.List); ok && list.Len() <= few {
+		items := m.arena.newItems(list.Len())
+		for i := range items {
+			items[i] = list.Index(i)
+		}
+		return items, m.spend(len(items))
+	}
 	iterable, ok := collection.(starlark.Iterable)
 	if !ok {
 		return nil, fmt.Errorf("want a list, not a %s", collection.Type())
@@ -119,15 +126,16 @@ func (m *meter) elements(collection starlark.Value) ([]starlark.Value, error) {
 
 // placeIn returns the place that an index names in a sequence of n items.
 func placeIn(index starlark.Value, n int) (int, error) {
-	i, ok := asShortInt(index)
-	if i < 0 {
-		i += n
-	}
-	if ok && 0 <= i && i < n {
-		return i, nil
-	}
-	if _, whole := index.(starlark.Int); !whole {
+	whole, ok := index.(starlark.Int)
+	if !ok {
 		return 0, fmt.Errorf("an index must be a whole number, not a %s", index.Type())
+	}
+	i, fits := whole.Int64()
+	if i < 0 {
+		i += int64(n)
+	}
+	if fits && 0 <= i && i < int64(n) {
+		return int(i), nil
 	}
 	return 0, fmt.Errorf("the index %.40v is out of range: the length is %d", index, n)
 }

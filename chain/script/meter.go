@@ -22,7 +22,7 @@ type limits struct {
 }
 
 var (
-	loadLimits = limits{phase: "to list and weigh its states", instructions: 200_000_000, work: 600_000_000, bytes: 1 << 30}
+	loadLimits = limits{phase: "while it is loaded", instructions: 200_000_000, work: 600_000_000, bytes: 1 << 30}
 	stepLimits = limits{phase: "in one step", instructions: 10_000_000, work: 50_000_000, bytes: 1 << 27}
 )
 

@@ -180,9 +180,9 @@ func convertFractions(format string, values starlark.Value) starlark.Value {
 		f, ok := value.(fraction)
 		switch {
 		case !ok || format == "":
-		case strings.Contains("dioxX", format[:1]):
+		case strings.ContainsAny(format[:1], "dioxX"):
 			tuple[i] = f.truncated()
-		case strings.Contains("efgEFG", format[:1]):
+		case strings.ContainsAny(format[:1], "efgEFG"):
 			tuple[i] = f.float()
 		}
 	}

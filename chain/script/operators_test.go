@@ -10,8 +10,9 @@ import (
 )
 
 // everyType lists values of each type that a script and plain Starlark both have.
-const everyType = `None, True, False, 0, 1, -7, 3, 1 << 31, -(1 << 63), 1 << 70, 0.0, 2.5, -7.0, float("nan"), float("inf"),
-	"", "a", "ab", "%s!", "%d %r", b"", b"a", [], [1], [1, 2], [2.5, "a"], [[1], [0]], (), (1,), (1, 2), ((1, 2), 3),
+const everyType = `None, True, False, 0, 1, -7, 3, 1 << 31, -(1 << 63), 1 << 70, 0.0, 2.5, -7.0,
+	float("nan"), float("inf"), "", "a", "ab", "%s!", "%d %r", b"", b"a",
+	[], [1], [1, 2], [2.5, "a"], [[1], [0]], (), (1,), (1, 2), ((1, 2), 3),
 	set(), set([1]), set([2]), set([1, 2]), set([3, 1, 2]), set([63, 64, 1]),
 	set(["a", 1]), [set([1])], [set([1, 2])], {}, {1: 2}, {1: 3, "a": [1]},
 	range(0), range(3), len`
@@ -65,7 +66,9 @@ func (in interpreter) values(t *testing.T) []starlark.Value {
 }
 
 // table returns f of each pair of values, spelt, and the pairs. An error gives nil.
-func (in interpreter) table(t *testing.T, body string, spelling func(starlark.Value) string) (results []string, calls [][2]any) {
+func (in interpreter) table(
+	t *testing.T, body string, spelling func(starlark.Value) string,
+) (results []string, calls [][2]any) {
 	t.Helper()
 	seconds := in.values(t)
 	if !strings.Contains(body, "y") {
@@ -96,7 +99,8 @@ func TestOperatorsAreStarlarks(t *testing.T) {
 	for _, expression := range []string{
 		"-x", "+x", "~x", "x[y]", "x[y:]", "{x: y}", "x == 1", "abs(x)", "int(x)", "float(x)", "sorted(x)",
 		"sorted([x, y])", "sorted([x, y, x], reverse=True)", "sorted([x, y], key=str)", "min(x)", "min(x, y)",
-		"max(x, y)", "max([x, y], key=len)", "x.index(y)", "x.union(y)", "list(zip(x, y))", "x[:y]", "x[::y]",
+		"max(x, y)", "max([x, y], key=len)", "x.index(y)",
+		"x.union(y)", "list(zip(x, y))", "x[:y]", "x[::y]",
 		"x[y::-1]", "list(x[1:y:-2])", "not x", "x if y else 0", "len(x)", "list(x)", "tuple(x)", "set(x)", "any(x)", "all(x)",
 		"x.append(y), x", "x.add(y), x", "x.remove(y), x", "x.discard(y), x", "x.issubset(y)", "[z for z in x]",
 		"[z for z in range(x % 8) if z > 1]", "{a: b for a, b in [x, y]}", "type(x)", "dir(x)", "x(y)", "str(*x)",
@@ -104,7 +108,8 @@ func TestOperatorsAreStarlarks(t *testing.T) {
 	} {
 		bodies = append(bodies, "return "+expression)
 	}
-	bodies = append(bodies, "x[y] = 5; return x", "x[y] += 1; return x", "a, b = x; return b", "[a, (b, c)] = x, y; return c")
+	bodies = append(bodies, "x[y] = 5; return x", "x[y] += 1; return x",
+		"a, b = x; return b", "[a, (b, c)] = x, y; return c")
 	for _, body := range bodies {
 		source := differentialSource(body, everyType)
 		if strings.Contains(body, "*") { // plain Starlark would try to make the long lists

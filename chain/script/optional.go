@@ -88,7 +88,7 @@ func (c *listed) OwnMetric() func(context.Context) (chain.Metric, error) {
 	}
 	return func(ctx context.Context) (chain.Metric, error) {
 		if len(c.states) > maxMeasured {
-			return chain.Metric{}, work.Limitf("distance(x, y) can be checked to be a metric on at most %d states", maxMeasured)
+			return chain.Metric{}, work.Limitf("distance(x, y) can be checked on at most %d states", maxMeasured)
 		}
 		table, unit, err := c.distances(ctx, distance)
 		if err != nil {
@@ -166,7 +166,8 @@ func (c *listed) checkMetric(ctx context.Context, distance *closure, table [][]i
 		for y, d := range row[:x] {
 			for z, rest := range table[y] {
 				if row[z]+rest < d {
-					return fails("from %.200s to %.200s it is shorter by way of %.200s", c.names[y], c.names[x], c.names[z])
+					return fails("from %.200s to %.200s it is shorter by way of %.200s",
+						c.names[y], c.names[x], c.names[z])
 				}
 			}
 		}

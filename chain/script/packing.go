@@ -50,27 +50,34 @@ func newPackedIndex(states []starlark.Value) *packedIndex {
 }
 
 func (p *packedIndex) pack(v starlark.Value) (word uint64, ok bool) {
-	switch v := v.(type) {
-	case *set:
-		return v.bits, v.general == nil && p.length < 0
-	case starlark.Tuple:
-		ok = len(v) == p.length
-		for i := 0; ok && i < p.length; i++ {
-			word, ok = p.shiftIn(word, v[i])
-		}
-	case *starlark.List:
-		ok = v.Len() == p.length
-		for i := 0; ok && i < p.length; i++ {
-			word, ok = p.shiftIn(word, v.Index(i))
-		}
+	if s, isSet := v.(*set); isSet {
+		return s.bits, s.general == nil && p.length < 0
 	}
-	return word, ok
-}
-
-func (p *packedIndex) shiftIn(word uint64, v starlark.Value) (uint64, bool) {
-	item, ok := asShortInt(v)
-	digit := uint64(item - p.least)
-	return word<<p.width | digit, ok && digit>>p.width == 0
+	tuple, isTuple := v.(starlark.Tuple)
+	list, isList := v.(*starlark.List)
+	fitting := isTuple && len(tuple) == p.length || isList && list.Len() == p.length
+	if !fitting {
+		return 0, false
+	}
+	for i := range p.length {
+		var item starlark.Value
+		if isTuple {
+			item = tuple[i]
+		} else {
+			item = list.Index(i)
+		}
+		whole, isInt := item.(starlark.Int)
+		if !isInt {
+			return 0, false
+		}
+		n, fits := whole.Int64()
+		digit := uint64(n) - uint64(p.least)
+		if !fits || digit>>p.width != 0 {
+			return 0, false
+		}
+		word = word<<p.width | digit
+	}
+	return word, true
 }
 
 // find returns the place of a state. The index may be nil.

@@ -16,7 +16,6 @@ import (
 	"github.com/oddwalk/oddwalk/docs/examples"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/fixtures"
-	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 
 func example(t *testing.T, name string, in script.Inputs) *enumerate.Matrix {
@@ -33,7 +32,7 @@ func TestInsertDeleteIsTheBuiltInChain(t *testing.T) {
 	for _, text := range []string{"1", "2/3", "1e-30"} {
 		fugacity, _ := new(big.Rat).SetString(text)
 		g := fixtures.Grid(2, 3)
-		got := example(t, "insert-delete", script.Inputs{Graph: graphs.From(g), Params: map[string]*big.Rat{"fugacity": fugacity}})
+		got := example(t, "insert-delete", inputs(g, "fugacity", text))
 		c, _ := hardcore.InsertDelete(g, fugacity)
 		want := chaintest.Conform(t, c)
 		if got.Len() != want.Len() {
@@ -53,10 +52,11 @@ func TestExamples(t *testing.T) {
 	if m := example(t, "ehrenfest", script.Inputs{}); m.Pi.At(2).RatString() != "15/64" || m.Classes[0].Period != 2 {
 		t.Errorf("Ehrenfest's urn has π(2) = %v and classes %v", m.Pi.At(2), m.Classes)
 	}
-	if m := example(t, "top-to-random", script.Inputs{}); m.Len() != 24 || m.Reversible || !m.Ergodic() || m.Spell(1) != "[1 2 4 3]" {
+	m := example(t, "top-to-random", script.Inputs{})
+	if m.Len() != 24 || m.Reversible || !m.Ergodic() || m.Spell(1) != "[1 2 4 3]" {
 		t.Errorf("top-to-random has %d states and structure %+v", m.Len(), m.Structure)
 	}
-	if m := example(t, "metropolis", script.Inputs{Graph: graphs.From(fixtures.Star(5))}); m.Pi.At(0).RatString() != "1/5" {
+	if m := example(t, "metropolis", inputs(fixtures.Star(5))); m.Pi.At(0).RatString() != "1/5" {
 		t.Errorf("the Metropolis walk has π(0) = %v", m.Pi.At(0))
 	}
 }
@@ -164,7 +164,8 @@ func TestLoadingHeedsTheContext(t *testing.T) {
 }
 
 func FuzzScript(f *testing.F) {
-	f.Add("def states(): return subsets([1, 2])\ndef step(x):\n  p = 1\n  p /= 3\n  return x if flip(p) else pick([(), (1,)])")
+	f.Add("def states(): return subsets([1, 2])\ndef step(x):\n  p = 1\n  p /= 3\n" +
+		"  return x if flip(p) else pick([(), (1,)])")
 	f.Add("def states(): return [0, 1/2]\ndef weight(x): return 1 + x\ndef step(x): return choose([1, x >= 0]) / 2")
 	f.Fuzz(func(t *testing.T, source string) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)

@@ -161,17 +161,16 @@ func (c *compiler) assignment(s *syntax.AssignStmt) statement {
 	}
 	left, leftTuple := unparenthesised(s.LHS).(*syntax.TupleExpr)
 	right, rightTuple := unparenthesised(s.RHS).(*syntax.TupleExpr)
-	if !leftTuple || !rightTuple || len(left.List) != len(right.List) {
+	if !leftTuple || !rightTuple || len(left.List) != 2 || len(right.List) != 2 {
 		return assignment(c.target(s.LHS), c.expression(s.RHS))
 	}
-	// As in a swap, no tuple need be made.
-	targets, values := c.targets(left.List), c.expressions(right.List)
+	// For two values, as in a swap, no tuple need be made.
+	assignFirst, assignSecond := c.target(left.List[0]), c.target(left.List[1])
+	first, second := c.expression(right.List[0]), c.expression(right.List[1])
 	return func(f *frame) transfer {
-		base := f.push(values)
-		for i, assign := range targets {
-			assign(f, f.stack[base+i])
-		}
-		f.drop(base)
+		a, b := first(f), second(f)
+		assignFirst(f, a)
+		assignSecond(f, b)
 		return toNext
 	}
 }

@@ -18,7 +18,8 @@ import (
 
 var (
 	scriptParam = Param{
-		Name: "script", Value: "FILE", Usage: "the chain, in Starlark, or the name of an example from `oddwalk list scripts`",
+		Name: "script", Value: "FILE",
+		Usage: "the chain, in Starlark, or the name of an example from `oddwalk list scripts`",
 	}
 	scriptParamParam = Param{Name: "param", Value: "NAME=VALUE,…", Usage: "exact values for the script's parameters"}
 	lumpedParam      = Param{Name: "lumped", Usage: "take the chain on the values of the script's lump(state)"}

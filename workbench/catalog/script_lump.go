@@ -35,8 +35,9 @@ func lumped(ctx context.Context, s *script.Script) (chain.Chain, error) {
 			laws[lump], first[lump] = law, x
 		}
 		if into := law.difference(laws[lump]); into >= 0 {
-			return nil, chain.Undefinedf("the lumped process is not a Markov chain: %.200s and %.200s both lump to %.80s, "+
-				"but step into %.80s with the probabilities %.80s and %.80s", m.Spell(first[lump]), m.Spell(x), names[lump],
+			return nil, chain.Undefinedf("the lumped process is not a Markov chain: "+
+				"%.200s and %.200s both lump to %.80s, but step into %.80s with the probabilities %.80s and %.80s",
+				m.Spell(first[lump]), m.Spell(x), names[lump],
 				names[into], pool.Value(laws[lump][into]).RatString(), pool.Value(law[into]).RatString())
 		}
 		if err := ctx.Err(); err != nil {

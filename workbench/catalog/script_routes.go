@@ -14,8 +14,8 @@ import (
 const GivenScheme = "given"
 
 var (
-	walksParam = Param{Name: "walks", Value: "FILE", Usage: "a .star file with odd_walk(x), for odd_walk_congestion(given)"}
-	pathsParam = Param{Name: "paths", Value: "FILE", Usage: "a .star file with path(x, y), for congestion(given)"}
+	walksParam = Param{Name: "walks", Value: "FILE", Usage: "a .star file with odd_walk(x), for the scheme given"}
+	pathsParam = Param{Name: "paths", Value: "FILE", Usage: "a .star file with path(x, y), for the scheme given"}
 )
 
 // GivesRoutes reports whether a parameter gives an instance a [RouteScript], and leaves its chain as it is.
