@@ -16,6 +16,10 @@ const (
 	maxOutcomes     = 1 << 25
 )
 
+var errTooManyReached = work.Limitf(
+	"it reaches more than %d states, or %d MiB of them, so the chain can only be sampled for a given number of steps",
+	MaxStates, maxReachedBytes>>20)
+
 // firstState calls start(), and returns the state with its spelling.
 func (p *program) firstState(start *closure) (starlark.Value, []byte, error) {
 	state, err := p.meter.apply(start)
@@ -57,8 +61,7 @@ func (c *listed) reach(start *closure) error {
 			}
 			switch {
 			case len(c.states) > MaxStates || held > maxReachedBytes:
-				return start.inResult(work.Exceeded(work.Listing, 0,
-					"it reaches more states than the limit of %d, or of %d MiB", MaxStates, maxReachedBytes>>20))
+				return start.inResult(errTooManyReached)
 			case outcomes > maxOutcomes:
 				return start.inResult(work.Limitf("one step has more than %d outcomes, too many to list", maxOutcomes))
 			}
