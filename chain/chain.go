@@ -84,6 +84,22 @@ type Warmer interface {
 	Warm(sites []Site)
 }
 
+// A Leaper is a walker that can take many steps more quickly than by Step and Apply, since it need
+// not spell out their moves.
+type Leaper interface {
+	// Leap takes a step at each site in turn, with the law that Step gives it. It counts the
+	// steps that changed the state, and those that Step would have had redrawn.
+	Leap(sites []Site, dice *Dice) (moves, redrawn int)
+}
+
+// Augmented is a chain whose walkers may keep a random variable beside the state, such as a hash
+// function. Each step keeps the stationary law, but the states alone are then no Markov chain,
+// and a run cannot be reversed from one of them.
+type Augmented interface {
+	// HasMemory reports whether the walkers of this instance keep one.
+	HasMemory() bool
+}
+
 // Fallible is a walker whose rule can fail, as a user's script can.
 type Fallible interface {
 	// Err returns the first failure of a step.

@@ -88,6 +88,18 @@ func (d *Dice) Choose(w *Weights) int {
 	return w.outcome(d.rng.Uint64(), &d.rng)
 }
 
+// ChooseBy is Choose(law()) for a law that is dear to make, and from which draw can draw exactly
+// by other means. It makes the law only if the dice are fated.
+func (d *Dice) ChooseBy(law func() *Weights, draw func() int) int {
+	if d.fate != nil {
+		return d.fate.Choose(law())
+	}
+	return draw()
+}
+
+// Bits returns 64 random bits. It is not for [Walker.Step], whose dice may be fated.
+func (d *Dice) Bits() uint64 { return d.rng.Uint64() }
+
 // Redraw throws the step away, site included, so that it is drawn again and not
 // counted: the law of a step is conditioned on this not happening. From every
 // state some outcome must be kept.

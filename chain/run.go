@@ -22,6 +22,7 @@ type Run struct {
 	Steps, Moves int
 
 	walker Walker
+	leaper Leaper // the walker, if it is one
 	dice   Dice
 	hold   *Coin
 	grid   grid
@@ -39,6 +40,7 @@ func NewRun(c Chain, start State, rng *rand.Rand) *Run {
 		walker: c.NewWalker(), dice: *NewDice(rng), hold: NewCoin(hold),
 		grid: newGrid(c.Sites()), move: make(Move, 0, 16), used: ahead,
 	}
+	r.leaper, _ = r.walker.(Leaper)
 	r.walker.Load(start)
 	return r
 }
@@ -77,6 +79,12 @@ func (r *Run) take(steps int) {
 		}
 		sites := r.sites[r.used:min(ahead, r.used+steps)]
 		r.used, steps = r.used+len(sites), steps-len(sites)
+		if r.leaper != nil {
+			moves, redrawn := r.leaper.Leap(sites, &r.dice)
+			r.Moves += moves
+			steps += redrawn
+			continue
+		}
 		for i := range sites {
 			move := r.walker.Step(sites[i], &r.dice, r.move)
 			if r.dice.Redrawn() {

@@ -3,6 +3,8 @@ package chain
 import (
 	"cmp"
 	"slices"
+
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // An Entry is one cell of a sparse vector of integers.
@@ -67,20 +69,31 @@ func (s State) After(move Move) State { return append(slices.Clone(s), move...).
 
 // Hamming returns the number of cells in which two states differ.
 func Hamming(a, b State) int {
-	n := 0
-	for len(a) > 0 && len(b) > 0 {
-		if a[0] != b[0] {
-			n++
-		}
-		order := byCell(a[0], b[0])
-		if order <= 0 {
-			a = a[1:]
-		}
-		if order >= 0 {
-			b = b[1:]
-		}
+	if len(a) == 0 {
+		return len(b)
 	}
-	return n + len(a) + len(b)
+	// The two halves of the cells are merged side by side, since each step of a merge waits for the last.
+	i, j, midA := 0, 0, len(a)/2
+	midB, _ := slices.BinarySearchFunc(b, a[midA], byCell)
+	k, l, common := midA, midB, 0
+	for i < midA && j < midB && k < len(a) && l < len(b) {
+		i, j, common = mergeStep(a[i], b[j], i, j, common)
+		k, l, common = mergeStep(a[k], b[l], k, l, common)
+	}
+	for i < midA && j < midB {
+		i, j, common = mergeStep(a[i], b[j], i, j, common)
+	}
+	for k < len(a) && l < len(b) {
+		k, l, common = mergeStep(a[k], b[l], k, l, common)
+	}
+	return len(a) + len(b) - common
+}
+
+// mergeStep moves past the lesser of two cells, with no branch on their order, which could not be predicted.
+// To common it adds 1 if the cells are the same, and 2 if their values are too.
+func mergeStep(x, y Entry, i, j, common int) (int, int, int) {
+	first, second := ints.Indicator(x.Cell <= y.Cell), ints.Indicator(y.Cell <= x.Cell)
+	return i + first, j + second, common + first&second<<ints.Indicator(x.Value == y.Value)
 }
 
 func byCell(a, b Entry) int { return cmp.Compare(a.Cell, b.Cell) }

@@ -80,7 +80,8 @@ func (a *Analysis) NullTestReport(
 	r.NullMean = r.Notes.Explain(result.NullMean)
 	r.Notes.Add(result.Remark)
 	r.Significance = Significance{
-		Statistic: string(statistic), Alternative: opts.Alternative.String(), PValue: result.PValue, Method: result.Basis,
+		Statistic: string(statistic), Alternative: opts.Alternative.String(),
+		PValue: result.PValue, Method: result.Basis,
 	}
 	if result.Basis == nulltest.Listing {
 		r.States = result.States

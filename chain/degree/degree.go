@@ -51,6 +51,7 @@ type Chain struct {
 	space      *space.Pairs
 	rows, cols int
 	triangles  bool // the rule reverses directed triangles
+	filterable bool // most pairs of edges have no common end, so a [filtered] chain is quicker
 	newWalker  func() chain.Walker
 }
 
@@ -60,7 +61,8 @@ func newChain(spec margins.Spec) (*Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Chain{model: states, space: space.NewPairs(len(spec.Rows), spec.RowNames, spec.Shape == margins.Digraph)}, nil
+	pairs := space.NewPairs(len(spec.Rows), spec.RowNames, spec.Shape == margins.Digraph)
+	return &Chain{model: states, space: pairs}, nil
 }
 
 // Space implements [chain.Chain].

@@ -20,3 +20,11 @@ func (c *Chain) Connected() (chain.Chain, string, error) {
 
 // DetailedBalance implements [chain.Balanced].
 func (*Chain) DetailedBalance() {}
+
+// Substitute implements [chain.Substituter].
+func (c *Chain) Substitute() (chain.Chain, string) {
+	if !c.filterable {
+		return nil, ""
+	}
+	return newFiltered(c), "a quicker switch chain"
+}

@@ -14,13 +14,16 @@ import (
 // that would repeat an edge (Greenhill 2013, §2.1). If no such pair exists, as in a
 // star or a triangle, there is one state.
 func Switch(s Sequence) (*Chain, error) {
-	c, err := newChain(margins.Spec{Shape: margins.Graph, Rows: s.Degrees, Cols: s.Degrees, RowNames: s.Labels, Given: s.Start})
+	c, err := newChain(margins.Spec{
+		Shape: margins.Graph, Rows: s.Degrees, Cols: s.Degrees, RowNames: s.Labels, Given: s.Start,
+	})
 	if err != nil {
 		return nil, err
 	}
 	edges, meeting := 0, 0
 	for _, d := range s.Degrees {
-		edges, meeting = edges+d, meeting+d*(d-1)/2
+		edges += d
+		meeting += d * (d - 1) / 2
 	}
 	edges /= 2
 	choice := chooser{pairs: margins.NewPairs(edges), hub: -1}
@@ -34,6 +37,7 @@ func Switch(s Sequence) (*Chain, error) {
 		c.rows, c.cols = choice.pairs.Grid()
 	}
 	c.cols *= pairings
+	c.filterable = edges >= filteredEdges && 2*meeting < choice.pairs.Len()
 	c.newWalker = func() chain.Walker {
 		return &switcher{
 			chooser: choice, Neighbours: margins.NewNeighbours(c.model),

@@ -23,11 +23,20 @@ type names struct {
 	first  int
 	labels graphs.Labels
 	marks  string
+	quoted func() []bool // which labels must be written in quotes
 	index  func() map[string]int
 }
 
 func newNames(noun string, n, first int, labels graphs.Labels, marks string) names {
-	return names{noun, n, first, labels, marks, sync.OnceValue(func() map[string]int {
+	quoted := sync.OnceValue(func() []bool {
+		special := func(r rune) bool { return endsWord(r, marks) || unprintable(r) }
+		quoted := make([]bool, len(labels))
+		for i, label := range labels {
+			quoted[i] = label == "" || strings.ContainsFunc(label, special)
+		}
+		return quoted
+	})
+	return names{noun, n, first, labels, marks, quoted, sync.OnceValue(func() map[string]int {
 		index := make(map[string]int, len(labels))
 		for i, label := range labels {
 			index[label] = i
@@ -48,7 +57,7 @@ func (ns *names) append(text []byte, i int) []byte {
 		return strconv.AppendInt(text, int64(ns.first+i), 10)
 	}
 	label := ns.labels[i]
-	if label == "" || strings.ContainsFunc(label, func(r rune) bool { return endsWord(r, ns.marks) || unprintable(r) }) {
+	if ns.quoted()[i] {
 		return strconv.AppendQuote(text, label)
 	}
 	return append(text, label...)

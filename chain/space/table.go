@@ -22,6 +22,9 @@ func (t *Table) Cells() (count, top int) { return t.Rows * t.Cols, t.Top }
 
 // Append implements [chain.Space].
 func (t *Table) Append(text []byte, s chain.State) []byte {
+	if t.Top <= 9 && t.Rows*t.Cols > 0 {
+		return t.appendDigits(text, s)
+	}
 	// A large table is nearly all zeros, which are copied a run at a time.
 	text = append(slices.Grow(text, (2*t.Cols+1)*t.Rows+2*len(s)+2), '[')
 	for cell, cells := 0, t.Rows*t.Cols; cell < cells; {
@@ -40,6 +43,24 @@ func (t *Table) Append(text []byte, s chain.State) []byte {
 		cell += run
 	}
 	return append(bytes.TrimSuffix(text, []byte(" ")), ']')
+}
+
+// appendDigits is Append for entries of one digit, each of which has a fixed place in the text.
+func (t *Table) appendDigits(text []byte, s chain.State) []byte {
+	length := 2*t.Cols + 1 // of a row, with the "; " that follows it
+	first := len(text) + 1
+	text = append(slices.Grow(text, length*t.Rows+1), '[')
+	for range t.Cols {
+		text = append(text, "0 "...)
+	}
+	text = append(text[:len(text)-1], "; "...)
+	for range t.Rows - 1 {
+		text = append(text, text[first:first+length]...)
+	}
+	for _, e := range s {
+		text[first+2*e.Cell+int(uint(e.Cell)/uint(t.Cols))] = byte('0' + e.Value)
+	}
+	return append(text[:len(text)-2], ']')
 }
 
 var zeros = strings.Repeat("0 ", 256)

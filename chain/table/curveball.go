@@ -16,18 +16,20 @@ func Curveball(m Margins) (*Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.trading(), nil
+	c = c.trading(newDealer)
+	c.byTrades = c.dense()
+	return c, nil
 }
 
 // trading returns the curveball chain on the states of a chain on 0/1 matrices.
-func (c *Chain) trading() *Chain {
-	trades := &Chain{model: margins.Oriented(c.model), space: c.space, rows: c.rows, newWalker: newDealer}
+func (c *Chain) trading(newWalker func(*Chain) chain.Walker) *Chain {
+	trades := &Chain{model: margins.Oriented(c.model), space: c.space, rows: c.rows, newWalker: newWalker}
 	trades.sites[0], trades.sites[1] = c.rows.Grid()
 	trades.stepCost = 1 + margins.Support(c.model)/c.space.Rows/2
 	return trades
 }
 
-// A dealer keeps each row's columns in order, so that two rows can be merged.
+// A dealer is the walker of [Curveball]. It keeps each row's columns in order, so that two rows can be merged.
 type dealer struct {
 	_       cpu.CacheLinePad
 	pairs   margins.Pairs
@@ -71,10 +73,12 @@ func (w *dealer) merge(a, b []int32) {
 		x, y = x+int(first), y+int(second)
 	}
 	for _, j := range a[x:] {
-		merged[n], n = j<<2|1, n+1
+		merged[n] = j<<2 | 1
+		n++
 	}
 	for _, j := range b[y:] {
-		merged[n], n = j<<2|2, n+1
+		merged[n] = j<<2 | 2
+		n++
 	}
 	w.merged = merged[:n]
 	w.own = n - len(b)
@@ -104,12 +108,13 @@ func (w *dealer) Step(at chain.Site, dice *chain.Dice, move chain.Move) chain.Mo
 		if dice.Odds(lacks, left) {
 			gets = 1
 		}
-		lacks = lacks - int(gets)
-		left = left - 1
+		lacks -= int(gets)
+		left--
 		dealt[n] = entry&^3 | (2 - gets)
 		// The change is written in any case, and kept if it is one.
 		j, gain := int(entry>>2), int(gets-entry&1)
-		move[changes], move[changes+1] = chain.Entry{Cell: i*w.width + j, Value: gain}, chain.Entry{Cell: k*w.width + j, Value: -gain}
+		move[changes] = chain.Entry{Cell: i*w.width + j, Value: gain}
+		move[changes+1] = chain.Entry{Cell: k*w.width + j, Value: -gain}
 		changes += gain & 1 * 2
 	}
 	return move[:changes]

@@ -1,6 +1,6 @@
 // Package table has the chains on matrices with given row and column sums. Each is
-// uniform. A row or column whose sum is zero still counts when two are chosen, and a
-// chain with fewer than two to choose from never moves.
+// uniform, but for [Hypergeometric]. A row or column whose sum is zero still counts when
+// two are chosen, and a chain with fewer than two to choose from never moves.
 //
 // Tables of counts are listed in lexicographic order, read row by row. Matrices of
 // 0 and 1 are listed row by row too, but each row ranks the columns by the ones that

@@ -39,7 +39,10 @@ func (v view) cell(row, col int) int { return row*v.rowStride + col*v.colStride 
 
 // move takes 1 from the cells (a,p) and (b,q), and adds 1 to (a,q) and (b,p).
 func (v view) move(a, b, p, q int) chain.Move {
-	return chain.Move{{Cell: v.cell(a, p), Value: -1}, {Cell: v.cell(b, q), Value: -1}, {Cell: v.cell(a, q), Value: 1}, {Cell: v.cell(b, p), Value: 1}}
+	return chain.Move{
+		{Cell: v.cell(a, p), Value: -1}, {Cell: v.cell(b, q), Value: -1},
+		{Cell: v.cell(a, q), Value: 1}, {Cell: v.cell(b, p), Value: 1},
+	}
 }
 
 // threeSteps returns the walk of the least (i1,i2,i3,j1,j2) at which the cells

@@ -9,12 +9,16 @@ func (c *Chain) Connected() (chain.Chain, string, error) { return c, "", nil }
 // DetailedBalance implements [chain.Balanced].
 func (*Chain) DetailedBalance() {}
 
-// Substitute implements [chain.Substituter].
+// Substitute implements [chain.Substituter]. Trades on bits turn the dice into other states than
+// trades on lists do, so they never replace those for a caller who has fixed the steps and the seed.
 func (c *Chain) Substitute() (chain.Chain, string) {
-	if !c.byTrades {
+	switch {
+	case !c.byTrades:
 		return nil, ""
+	case c.dense():
+		return c.trading(newBitRows), "a curveball chain for dense matrices"
 	}
-	return c.trading(), "the curveball chain"
+	return c.trading(newDealer), "the curveball chain"
 }
 
 // Hints implements [chain.Hinter].

@@ -11,6 +11,7 @@ func EdgeSwitch(m Margins) (*Chain, error) {
 	c, err := newChain(m, margins.Binary, true, func(c *Chain) chain.Walker { return margins.NewSwitcher(c.model) })
 	if err == nil {
 		c.sites[0], c.sites[1] = margins.PairsOfOnes(c.model).Grid()
+		c.byTrades = c.dense()
 	}
 	return c, err
 }

@@ -44,7 +44,7 @@ type Chain struct {
 	sites      [2]int
 	stepCost   int // 0 if a step is a simple one
 	newWalker  func(*Chain) chain.Walker
-	byTrades   bool // the law is sampled more quickly by [Curveball]
+	byTrades   bool // the law is sampled more quickly by trades, or by trades on bits
 }
 
 // newChain returns a chain whose sites are a pair of rows and a pair of columns.

@@ -17,6 +17,7 @@ var remedies = map[work.Resource]string{
 	work.Effort:             "raise --effort",
 	work.Accuracy:           "raise --error or --effort, or give --time-limit",
 	work.Work:               "--time-limit allows more work",
+	workbench.LimitOfSteps:  "raise --steps",
 	workbench.LimitOfTruths: "`oddwalk mixing` goes further",
 	sample.LimitProof:       "--unproved runs on diagnostics alone, and may be wrong",
 	work.Cells:              "give --format mtx, which is sparse",

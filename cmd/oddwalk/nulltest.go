@@ -25,7 +25,8 @@ var (
 		"list every state, or run the chain; auto takes the best way that there is",
 		oneOf("auto", "exact", "chain")).or("auto")
 	testSamplesOption = newOption("samples", "N",
-		"draw N states if they cannot be listed (default: 9999, and fewer for large data)", whole(1, nulltest.MaxSamples))
+		"draw N states if they cannot be listed (default: 9999, and fewer for large data)",
+		whole(1, nulltest.MaxSamples))
 	testStepsOption = newOption("steps", "T",
 		"run the chain, with T steps between samples (default: from trial runs)", whole(1, 1<<36))
 )

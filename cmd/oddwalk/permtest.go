@@ -91,7 +91,9 @@ func runPermtest(c *call) error {
 		opening := fmt.Sprintf("the null law has mean %.3f, ", *r.NullMean)
 		s.nullSource(opening, r.Significance, phrase.Count(r.Permutations, "permutation"))
 	}
-	return c.printAndPlot(s, func(context.Context) (figure.Figure, error) { return report.NullLaw(label, r.Result), nil })
+	return c.printAndPlot(s, func(context.Context) (figure.Figure, error) {
+		return report.NullLaw(label, r.Result), nil
+	})
 }
 
 // readRows returns the columns x, y and any bounds, and the rows that they make.

@@ -14,7 +14,8 @@ import (
 
 // list scores every state, unless there are too many.
 func (t *tester) list(ctx context.Context) (Comparison, error) {
-	tooMany := work.Exceeded(work.States, float64(t.MaxListed), "there are more than %d %s to list", t.MaxListed, t.Noun)
+	tooMany := work.Exceeded(work.States, float64(t.MaxListed),
+		"there are more than %d %s to list", t.MaxListed, t.Noun)
 	if t.TooMany {
 		return Comparison{}, tooMany
 	}

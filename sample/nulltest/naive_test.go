@@ -237,7 +237,8 @@ func TestLargerStatesAgreeWithTheDefinitions(t *testing.T) {
 				r := test(t, f.build(m), statistic, Options{Steps: 1, Samples: 1})
 				want := naive[statistic](m)
 				if !near(r.Observed.Float64(), want) || math.Abs(r.ObservedAt-want) > 1e-9*max(1, want) {
-					t.Errorf("%s, trial %d: %s is %s, drawn at %g; want %g", name, trial, statistic, r.Observed, r.ObservedAt, want)
+					t.Errorf("%s, trial %d: %s is %s, drawn at %g; want %g",
+						name, trial, statistic, r.Observed, r.ObservedAt, want)
 				}
 			}
 		}

@@ -104,7 +104,7 @@ func Test(ctx context.Context, c chain.Chain, statistic Statistic, opts Options)
 func runnable(c chain.Chain, model Model, method sample.Method) (chain.Chain, error) {
 	var connector chain.Connector = model
 	if substituter, ok := chain.As[chain.Substituter](c); ok && method != sample.Chain {
-		if other, _ := substituter.Substitute(); other != nil {
+		if other, _ := substituter.Substitute(); other != nil && !hasMemory(other) {
 			connector, _ = chain.As[chain.Connector](other)
 		}
 	}
@@ -114,6 +114,12 @@ func runnable(c chain.Chain, model Model, method sample.Method) (chain.Chain, er
 	}
 	_, hold := chain.Plain(c)
 	return chain.Hold(connected, hold)
+}
+
+// hasMemory reports whether a chain is unfit for Besag and Clifford's method, which reverses it.
+func hasMemory(c chain.Chain) bool {
+	augmented, ok := chain.As[chain.Augmented](c)
+	return ok && augmented.HasMemory()
 }
 
 const (

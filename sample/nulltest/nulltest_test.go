@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -130,7 +131,8 @@ func TestValidUnderTheNullOnASlowChain(t *testing.T) {
 		observed := run.Walker().State(nil)
 		scorer := m.against(observed, m.newScore()(observed))
 		p := Problem{Chain: model, Observed: observed, Starts: [2]int{1, 3}, Size: len(observed), NewScorer: scorer}
-		c := testkit.Must(Compare(t.Context(), p, Options{Alternative: Greater, Steps: 1, Samples: 59, Seed: rng.Uint64()}))
+		opts := Options{Alternative: Greater, Steps: 1, Samples: 59, Seed: rng.Uint64()}
+		c := testkit.Must(Compare(t.Context(), p, opts))
 		if c.PValue.Value().Cmp(big.NewRat(1, 10)) <= 0 {
 			rejected++
 		}
@@ -154,6 +156,13 @@ func TestTheChainIsConnectedFirst(t *testing.T) {
 	c := testkit.Must(degree.DirectedSwitch(cycle, false))
 	if r := test(t, c, Triangles, Options{Steps: 4, Samples: 100}); r.Movement.Acceptance == 0 {
 		t.Error("the chain never moved")
+	}
+}
+
+func TestAChainWithMemoryIsNotRun(t *testing.T) {
+	c := testkit.Must(degree.Switch(degree.Sequence{Degrees: slices.Repeat([]int{2}, 2000)}))
+	if other, _ := c.Substitute(); !hasMemory(other) || hasMemory(testkit.Must(runnable(c, c, sample.Auto))) {
+		t.Error("the substitute has no memory, or is run")
 	}
 }
 
@@ -182,7 +191,8 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"": "needs a statistic", Triangles: "tables of counts are probability, chi-square", Nestedness: "do not have",
 		"chisquare": "did you mean chi-square",
 	} {
-		if _, err := Test(t.Context(), counts, statistic, Options{}); err == nil || !strings.Contains(err.Error(), cause) {
+		_, err := Test(t.Context(), counts, statistic, Options{})
+		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: %v, want %q", statistic, err, cause)
 		}
 	}

@@ -94,7 +94,8 @@ func rank(rows []Row) (*ranked, error) {
 	d := &ranked{yTies: ties(n, func(i int) number { return entries[i].y })}
 	// Rows that tie in all but y are interchangeable, so this order tells nothing of the permutation.
 	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(a.x.compare(b.x), a.interval.Lo-b.interval.Lo, a.interval.Hi-b.interval.Hi, int(a.column-b.column))
+		return cmp.Or(a.x.compare(b.x),
+			a.interval.Lo-b.interval.Lo, a.interval.Hi-b.interval.Hi, int(a.column-b.column))
 	})
 	d.xTies = ties(n, func(i int) number { return entries[i].x })
 	for _, e := range entries {

@@ -34,12 +34,14 @@ func (m *Model) Count(ctx context.Context, budget chain.Budget) (chain.Total, er
 // descending returns the sums that are not zero, or one zero if all are.
 func descending(sums []int) []int {
 	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(sums)), func(sum int) bool { return sum == 0 })
-	if slices.Reverse(sorted); len(sorted) == 0 {
+	slices.Reverse(sorted)
+	if len(sorted) == 0 {
 		return []int{0}
 	}
 	return sorted
 }
 
+// A census makes the recurrences that count the states, and remembers their binomial coefficients.
 type census struct {
 	meter *frontier.Meter
 	known map[[2]int]*big.Int
@@ -49,7 +51,8 @@ func (c *census) binomial(n, k int) *big.Int {
 	key := [2]int{n, min(k, n-k)}
 	value, ok := c.known[key]
 	if !ok {
-		if value = new(big.Int); c.meter.Charge(200 + key[1]*(50+key[1]/4)) {
+		value = new(big.Int)
+		if c.meter.Charge(200 + key[1]*(50+key[1]/4)) {
 			value.Binomial(int64(n), int64(k))
 		}
 		if len(c.known) > 1<<18 {
@@ -82,8 +85,11 @@ func (c *census) spend(r *frontier.Recurrence, end, classes int) {
 			}
 			needed, have, below := node[need], node[cell], node[cell-1]
 			for taken := max(0, needed-later); taken <= min(needed, have); taken++ {
-				node[need], node[cell], node[cell-1], r.Choice = needed-taken, have-taken, below+taken, taken
-				if node[groups] = 0; !r.Add(node, c.binomial(have, taken)) {
+				node[need] = needed - taken
+				node[cell], node[cell-1] = have-taken, below+taken
+				node[groups] = 0
+				r.Choice = taken
+				if !r.Add(node, c.binomial(have, taken)) {
 					break
 				}
 			}
@@ -116,7 +122,8 @@ func (c *census) matrices(rows, cols []int) *frontier.Recurrence {
 	r := frontier.NewRecurrence(c.meter, histogram(cols))
 	for i := 0; i < len(rows) && r.Err() == nil; i++ {
 		for node := range r.Nodes() {
-			if node[need] = rows[i]; completable(rows[i:], node[groups:]) {
+			node[need] = rows[i]
+			if completable(rows[i:], node[groups:]) {
 				r.Add(node, nil)
 			}
 		}
@@ -132,7 +139,8 @@ func completable(rows, lacking []int) bool {
 		open += count
 	}
 	for k := 1; k < len(lacking) && k <= len(rows); k++ {
-		if spare += open - rows[k-1]; spare < 0 {
+		spare += open - rows[k-1]
+		if spare < 0 {
 			return false
 		}
 		open -= lacking[k]
@@ -151,7 +159,8 @@ func (c *census) graphs(degrees []int) *frontier.Recurrence {
 					open, most = open+node[groups+lack], lack
 				}
 			}
-			if node[need] = most; most > 0 {
+			node[need] = most
+			if most > 0 {
 				node[groups+most]--
 			}
 			if most == 0 || most < open {

@@ -56,7 +56,8 @@ func fillColumn(r *frontier.Recurrence, rows, sum int) {
 				later += lack
 			}
 			for entry := max(0, needed-later); entry <= min(needed, node[row]); entry++ {
-				if next = append(next[:0], node[:rows]...); row+1 < rows {
+				next = append(next[:0], node[:rows]...)
+				if row+1 < rows {
 					next = append(next, needed-entry)
 				}
 				next[row] -= entry
@@ -86,7 +87,8 @@ func (c *census) firstPair(r *frontier.Recurrence, first, second int) {
 			for _, lack := range lacking[row+1:] {
 				later += lack
 			}
-			for shares[row] = max(0, left-later); shares[row] <= min(left, lacking[row]) && r.Err() == nil; shares[row]++ {
+			most := min(left, lacking[row])
+			for shares[row] = max(0, left-later); shares[row] <= most && r.Err() == nil; shares[row]++ {
 				deal(row+1, left-shares[row])
 			}
 		}

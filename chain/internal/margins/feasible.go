@@ -36,7 +36,8 @@ func (m *Model) checkSums() error {
 	case s.Shape == Digraph && len(s.Rows) != len(s.Cols):
 		return chain.Undefinedf("there are %d out-degrees but %d in-degrees", len(s.Rows), len(s.Cols))
 	case totals[0] != totals[1]:
-		return chain.Undefinedf("the %ss add up to %d but the %ss to %d", sides[0].noun, totals[0], sides[1].noun, totals[1])
+		return chain.Undefinedf("the %ss add up to %d but the %ss to %d",
+			sides[0].noun, totals[0], sides[1].noun, totals[1])
 	case s.Shape == Graph && m.total%2 != 0:
 		return chain.Undefinedf("no graph has these degrees: their sum, %d, is odd", m.total)
 	}
@@ -102,5 +103,6 @@ func (m *Model) undominated(k, need, room int) error {
 	if k == 1 {
 		largest = fmt.Sprintf("the largest %s is", m.sides()[0].noun)
 	}
-	return chain.Undefinedf("%s: the %s condition fails at k = %d, where %s %d and there is room for %d", none, theorem, k, largest, need, room)
+	return chain.Undefinedf("%s: the %s condition fails at k = %d, where %s %d and there is room for %d",
+		none, theorem, k, largest, need, room)
 }

@@ -69,7 +69,8 @@ func New(spec Spec) (*Model, error) {
 		}
 	}
 	if ones := Support(m); ones > maxOnes {
-		return nil, work.Limitf("a state can have %d entries that are not zero, and the limit is %d (an edge counts twice)", ones, maxOnes)
+		return nil, work.Limitf(
+			"a state can have %d entries that are not zero, and the limit is %d (an edge counts twice)", ones, maxOnes)
 	}
 	return m, nil
 }

@@ -19,10 +19,21 @@ func (m *Model) Hints() chain.Hints {
 // whether full rows meet full columns, and early rows early columns.
 func (m *Model) observables() []chain.Observable {
 	rows, cols := m.spec.Rows, m.spec.Cols
-	return []chain.Observable{
-		chain.Linear("assortativity", func(cell int) float64 { return float64(rows[cell/len(cols)]) * float64(cols[cell%len(cols)]) }),
-		chain.Linear("sum of row times column", func(cell int) float64 { return float64(cell/len(cols)) * float64(cell%len(cols)) }),
+	width := uint(len(cols))
+	// The conversions forbid a fused multiply-add, whose rounding differs by machine.
+	assortativity := func(s chain.State) (sum float64) {
+		for _, e := range s {
+			sum += float64(float64(rows[uint(e.Cell)/width]) * float64(cols[uint(e.Cell)%width]) * float64(e.Value))
+		}
+		return sum
 	}
+	slant := func(s chain.State) (sum float64) {
+		for _, e := range s {
+			sum += float64(float64(int(uint(e.Cell)/width*(uint(e.Cell)%width))) * float64(e.Value))
+		}
+		return sum
+	}
+	return []chain.Observable{{Name: "assortativity", Of: assortativity}, {Name: "sum of row times column", Of: slant}}
 }
 
 // Entries bounds the entries of a state.
@@ -58,15 +69,18 @@ func (m *Model) OneState() bool {
 	gaps := make([]int, len(order))
 	for j, sum := range s.Cols {
 		if s.Shape != Binary {
-			if sum = s.Cols[order[j]]; sum > j {
-				sum, gaps[j] = sum+1, 1
+			sum = s.Cols[order[j]]
+			if sum > j { // the column passes over the diagonal
+				sum++
+				gaps[j] = 1
 			}
 		}
 		ends[sum]++
 	}
 	open := len(s.Cols)
 	for place, i := range order {
-		if open -= ends[place]; open-gaps[place] != s.Rows[i] {
+		open -= ends[place]
+		if open-gaps[place] != s.Rows[i] {
 			return false
 		}
 	}

@@ -102,7 +102,9 @@ func (m *Model) layOff(ctx context.Context, rows, cols []int32) (chain.State, er
 		if shape == Graph {
 			ones, needs[i] = needs[i], 0
 		}
-		for taken, sent[i] = taken[:0], true; ones > 0; {
+		taken = taken[:0]
+		sent[i] = true
+		for ones > 0 {
 			key := best.pop()
 			place := key % maxLines
 			j := cols[place]

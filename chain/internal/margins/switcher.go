@@ -21,7 +21,8 @@ type Ones struct {
 func (o *Ones) Shift(slot, j int, move chain.Move) chain.Move {
 	first := o.Ends[slot].Row() * o.width
 	o.slots[len(move)/2] = slot
-	return append(move, chain.Entry{Cell: first + int(o.Heads[slot]), Value: -1}, chain.Entry{Cell: first + j, Value: 1})
+	return append(move,
+		chain.Entry{Cell: first + int(o.Heads[slot]), Value: -1}, chain.Entry{Cell: first + j, Value: 1})
 }
 
 // Apply implements [chain.Walker] for a move that [Ones.Shift] made.
