@@ -28,7 +28,6 @@ type curve struct {
 	result  mixing.Result
 	others  []workbench.MixingTime // at any further values of ε
 	lawName string                 // of the file of the starting law
-	rate    *big.Rat               // the steps in a unit of time, or nil for 1
 	points  []mixing.Point
 	ends    *spectrum.Ends // nil if they are not known
 	notes   []string
@@ -41,7 +40,7 @@ func Mixing(ctx context.Context, a *workbench.Analysis, r *workbench.MixingRepor
 	if err != nil {
 		return figure.Chart{}, err
 	}
-	c := curve{m: m, opts: r.Options, result: r.Mixing, points: r.Points, lawName: r.FromLaw, rate: a.Rate}
+	c := curve{m: m, opts: r.Options, result: r.Mixing, points: r.Points, lawName: r.FromLaw}
 	for _, t := range r.Times {
 		if t.Epsilon.Value().Cmp(r.Options.Epsilon) == 0 {
 			c.result = t.Mixing
@@ -79,14 +78,6 @@ func (c *curve) trace(ctx context.Context, until *big.Rat) (err error) {
 // fromWorst reports whether no start was given.
 func (c *curve) fromWorst() bool { return len(c.opts.From) == 0 && c.opts.FromLaw == nil }
 
-// time returns the time in which a number of steps is expected.
-func (c *curve) time(steps quantity.Quantity) quantity.Quantity {
-	if c.rate == nil {
-		return steps
-	}
-	return steps.Div(quantity.Rat(c.rate))
-}
-
 func (c *curve) chart() figure.Chart {
 	epsilon := quantity.Rat(c.opts.Epsilon)
 	chart := figure.Chart{
@@ -98,15 +89,12 @@ func (c *curve) chart() figure.Chart {
 		chart.X.Label = "time t, with steps at rate 1"
 		chart.X.Whole = false
 	}
-	if c.rate != nil {
-		chart.X.Label = "time t"
-	}
 	if c.opts.Epsilon.Cmp(big.NewRat(1, 25)) < 0 || !c.opts.Distance.AtMostOne() {
 		chart.Y.Scale = figure.Exponents
 		chart.Y.Cover = []float64{0}
 	}
 	if len(c.points) > 0 {
-		if size := figure.Log10(c.time(quantity.Rat(c.points[len(c.points)-1].Time))); size > 100 {
+		if size := figure.Log10(quantity.Rat(c.points[len(c.points)-1].Time)); size > 100 {
 			chart.X.Power = int(size)
 			chart.X.Whole = false
 		}
@@ -129,7 +117,7 @@ func (c *curve) chart() figure.Chart {
 		} else {
 			vague = true
 		}
-		distance.X = append(distance.X, chart.X.Value(c.time(quantity.Rat(p.Time))))
+		distance.X = append(distance.X, chart.X.Value(quantity.Rat(p.Time)))
 		distance.Y = append(distance.Y, y)
 	}
 	if vague {
@@ -156,7 +144,7 @@ func (c *curve) mark(chart *figure.Chart, epsilon quantity.Quantity, result mixi
 		}
 		return
 	}
-	tau := c.time(result.Time)
+	tau := result.Time
 	rule := figure.Rule{Name: equation("mixing time τ", tau), At: math.NaN(), Vertical: true, Pen: figure.Purple}
 	if result.Ended == nil && len(c.points) > 0 && result.Time.Value().Cmp(c.points[len(c.points)-1].Time) <= 0 {
 		rule.At = chart.X.Value(tau)
