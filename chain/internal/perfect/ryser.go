@@ -1,4 +1,4 @@
-package permutation
+package perfect
 
 import (
 	"context"
