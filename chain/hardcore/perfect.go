@@ -57,10 +57,16 @@ func (m *nearPerfect) Check(s chain.State) error {
 	return m.matchings.Check(s)
 }
 
-// List settles next the open vertex with the fewest open neighbours, the least
+// List implements [chain.Chain].
+func (m *nearPerfect) List(ctx context.Context, yield func(chain.State) bool) error {
+	return m.list(ctx, 2, yield)
+}
+
+// list yields the matchings with at most so many holes.
+// It settles next the open vertex with the fewest open neighbours, the least
 // such: it is matched to each of them in turn, and then left as a hole. Taking the
 // vertices in their own order would meet dead ends far more often.
-func (m *nearPerfect) List(ctx context.Context, yield func(chain.State) bool) error {
+func (m *nearPerfect) list(ctx context.Context, holes int, yield func(chain.State) bool) error {
 	l := &holeSearch{
 		Search: chain.NewSearch(ctx, yield), graph: m.graph,
 		choices: make([]int32, m.graph.N), open: make(bitset, (m.graph.N+63)/64), held: make(bitset, (len(m.graph.Edges)+63)/64),
@@ -69,7 +75,7 @@ func (m *nearPerfect) List(ctx context.Context, yield func(chain.State) bool) er
 		l.choices[v] = int32(m.graph.Degree(v))
 		l.open.flip(v)
 	}
-	l.extend(2)
+	l.extend(holes)
 	return l.Err()
 }
 

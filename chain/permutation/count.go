@@ -8,7 +8,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/frontier"
-	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/chain/internal/perfect"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -22,10 +22,7 @@ func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, er
 		return chain.Total{Weight: new(big.Rat).SetInt(product), How: "by the product formula for nested rows"}, nil
 	}
 	if c.convex {
-		share := budget / 4
-		if r.Len() <= maxRyser {
-			share = min(share, ryserCost(r.Len())/4)
-		}
+		share := perfect.SweepBudget(r.Len(), budget)
 		for _, view := range []*Restrictions{r, r.mirror()} {
 			if total, err := view.countIntervals(ctx, share); !errors.Is(err, work.ErrLimit) {
 				return chain.Total{Weight: new(big.Rat).SetInt(total), How: "by a sweep across the columns"}, err
@@ -33,34 +30,10 @@ func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, er
 		}
 		budget -= 2 * share
 	}
-	tooLarge := work.Limitf("a permanent is counted exactly only if its rows are nested, or fall into blocks that are narrow or have at most %d rows", maxRyser)
 	if r.Ones() > maxCountedOnes {
-		return chain.Total{}, tooLarge
+		return chain.Total{}, perfect.ErrOutOfReach
 	}
-	how := frontier.Sweeping
-	weight, err := frontier.OverComponents(ctx, graphs.New(2*r.Len(), r.edges()), func(g *graphs.Graph) (*big.Rat, error) {
-		n, share := g.N/2, budget
-		// The formula is sure to finish, and on every core, so it may have more than a search would.
-		direct := n <= maxRyser && ryserCost(n) <= 2*budget
-		if direct {
-			share = ryserCost(n) / 4
-		}
-		total, err := frontier.NearPerfect(g, 0).CountWithin(ctx, c.weight, share)
-		if !direct || !errors.Is(err, work.ErrLimit) {
-			return total, err
-		}
-		how = "by Ryser's formula"
-		rows := make([]uint64, n) // the rows of a component come before its columns
-		for _, e := range g.Edges {
-			rows[e.U] |= 1 << (int(e.V) - n)
-		}
-		permanent, err := ryser(ctx, rows)
-		return new(big.Rat).SetInt(permanent), err
-	})
-	if errors.Is(err, work.ErrLimit) {
-		err = tooLarge
-	}
-	return chain.Total{Weight: weight, How: how}, err
+	return perfect.Count(ctx, r.graph(), budget)
 }
 
 // countNested returns the permanent if each row is an interval that holds all the shorter

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 
@@ -32,7 +31,7 @@ var errNoRows = errors.New("there are no rows")
 
 // FromIntervals returns the restrictions in which each row may take an interval
 // of columns, counted from 1.
-func FromIntervals(rows []fixtures.Interval) (*Restrictions, error) {
+func FromIntervals(rows []chain.Interval) (*Restrictions, error) {
 	n := len(rows)
 	if n == 0 {
 		return nil, errNoRows
@@ -196,6 +195,9 @@ func (r *Restrictions) edges() []graphs.Edge {
 	}
 	return edges
 }
+
+// graph returns the graph of [Restrictions.edges].
+func (r *Restrictions) graph() *graphs.Graph { return graphs.New(2*r.Len(), r.edges()) }
 
 func name(names []string, i int) string {
 	if names == nil {

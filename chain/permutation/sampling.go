@@ -3,12 +3,11 @@ package permutation
 import (
 	"context"
 	"errors"
-	"math/big"
 	"slices"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/chain/frontier"
-	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/chain/internal/perfect"
 )
 
 // Connected implements [chain.Connector]. Transpositions connect the states if the rows
@@ -72,12 +71,29 @@ func (r *Restrictions) shortestFirst() []int32 {
 // DetailedBalance implements [chain.Balanced].
 func (*Chain) DetailedBalance() {}
 
-// Mixing implements [chain.Mixer].
+// Mixing implements [chain.Mixer]. For monotone rows the thesis has a quasi-polynomial bound (Theorem 6.9),
+// and Dyer, Jerrum and Müller a polynomial one. Rows that are only convex or biconvex can be exponentially slow.
 func (c *Chain) Mixing() chain.Mixing {
-	if !c.adjacent && c.allowed.Monotone() {
+	switch {
+	case c.adjacent:
+	case c.allowed.Monotone():
 		return chain.Mixing{Theorem: "Dyer, Jerrum and Müller 2017, for monotone rows"}
+	case c.allowed.LeftAligned():
+		return chain.Mixing{Theorem: "Matthews 2008, Lemma 6.13, for left-aligned rows"}
 	}
-	return chain.Mixing{Doubt: "rapid mixing is proved only for swaps of any two rows, where the rows are monotone"}
+	return chain.Mixing{
+		Doubt: "rapid mixing is proved only for swaps of any two rows, where the rows are monotone or left-aligned",
+	}
+}
+
+// Substitute implements [chain.Substituter]: the theorems are for swaps of any two rows.
+func (c *Chain) Substitute() (chain.Chain, string) {
+	if !c.adjacent {
+		return nil, ""
+	}
+	wider := *c
+	wider.adjacent = false
+	return &wider, "the transposition chain"
 }
 
 // Hints implements [chain.Hinter].
@@ -93,19 +109,28 @@ func (c *Chain) observables() []chain.Observable {
 	}
 }
 
-// Exact implements [chain.Drawable], for rows that are nested or whose graph is narrow.
+// Exact implements [chain.Drawable], for rows that are nested or whose graph is narrow, planar or dense.
 func (c *Chain) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
 	if source := c.nested(); source != nil {
 		return source, nil
 	}
-	var g *graphs.Graph
-	n := c.allowed.Len()
-	return frontier.Source(ctx, c.allowed.Ones(), func() *frontier.Plan {
-		g = graphs.New(2*n, c.allowed.edges())
-		return frontier.NearPerfect(g, 0)
-	}, big.NewRat(1, 1), budget, func(site int32) chain.Entry {
-		return chain.Entry{Cell: int(g.Edges[site].U), Value: int(g.Edges[site].V) - n}
+	// To build the graph and look at it takes about this long for each edge.
+	const edgeCost = 250 * time.Nanosecond
+	if c.allowed.Ones() > min(maxCountedOnes, int(budget/edgeCost)) {
+		return nil, nil
+	}
+	g := c.allowed.graph()
+	return perfect.Source(ctx, g, budget, func(edge int) chain.Entry {
+		return chain.Entry{Cell: int(g.Edges[edge].U), Value: int(g.Edges[edge].V) - c.allowed.Len()}
 	})
+}
+
+// Rejection implements [chain.Rejector].
+func (c *Chain) Rejection(context.Context) (*chain.Rejection, error) {
+	if c.allowed.Ones() > maxCountedOnes {
+		return nil, nil
+	}
+	return perfect.Rejection(c.allowed.graph()), nil
 }
 
 // nested returns a source if each row is an interval that holds all the shorter ones, as

@@ -64,8 +64,14 @@ func (c *call) spec() (catalog.Spec, error) {
 			spec.Flags[p.Name] = text
 		}
 	}
+	if flag, ok := spec.HasMatrix(); !ok && !slices.Contains(lawCommands, c.command.name) {
+		return spec, fmt.Errorf("--%s is for sample and count, not for %s", flag, c.command.name)
+	}
 	return spec, nil
 }
+
+// lawCommands are those that need only a chain's law, and not its matrix.
+var lawCommands = []string{"sample", "count"}
 
 // instance builds the instance that the command line names.
 func (c *call) instance() (*catalog.Instance, error) {

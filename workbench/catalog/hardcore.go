@@ -65,8 +65,26 @@ edge. Delete it if it is held by a perfect matching. Insert it if it joins the h
 If just one end is a hole, slide the edge that holds the other end onto it.`,
 	Source:  "Greenhill 2013, §2.2",
 	Example: "--graph cycle:6",
-	params:  graphParams,
-	build:   onGas(func(g graph.Undirected, _ *big.Rat) (*hardcore.Local, error) { return hardcore.Broder(g) }),
+	params:  slices.Concat(graphParams, []Param{perfectOnly}),
+	build: func(b *builder) (chain.Chain, error) {
+		g, err := b.graph()
+		if err != nil {
+			return nil, err
+		}
+		if b.has(perfectOnly) {
+			return hardcore.BroderPerfect(g)
+		}
+		return hardcore.Broder(g)
+	},
+}
+
+var perfectOnly = Param{Name: "perfect", Usage: "in sample and count, take the perfect matchings alone"}
+
+// HasMatrix reports whether the outcomes of a step can be listed. If not, the instance can only be
+// sampled and counted, and flag names the parameter that makes it so.
+func (s Spec) HasMatrix() (flag string, ok bool) {
+	_, given := s.Flags[perfectOnly.Name]
+	return perfectOnly.Name, !given
 }
 
 var insertDelete = Kind{

@@ -53,7 +53,7 @@ func Count(ctx context.Context, g *graphs.Graph, budget chain.Budget) (chain.Tot
 }
 
 func countConnected(ctx context.Context, g *graphs.Graph, budget chain.Budget) (chain.Total, error) {
-	k, refusal := newKasteleyn(ctx, g, budget)
+	k, refusal := newKasteleyn(ctx, g, countAllowance*budget)
 	if k != nil {
 		count, err := k.count(ctx)
 		return total(count, byPfaffians, err)
@@ -114,9 +114,12 @@ func rowSets(g *graphs.Graph, side []int8) (rows []uint64) {
 	return rows
 }
 
-// planarAllowance multiplies the budget of a planar graph's sampler. Its cost is known beforehand,
+// These multiply the budgets of a planar graph's count and sampler. Their costs are known beforehand,
 // so none of that is spent on a try that fails.
-const planarAllowance = 16
+const (
+	countAllowance   = 4
+	samplerAllowance = 16
+)
 
 // Source returns an exact sampler, or nil if some component has none within the budget.
 // A state has the entry that each edge of the matching stands for, unless its value is 0.
@@ -177,13 +180,13 @@ func connectedSource(ctx context.Context, g *graphs.Graph, budget chain.Budget) 
 	if source, err := sweep(0); source != nil || err != nil {
 		return source, err
 	}
-	k, err := newKasteleyn(ctx, g, planarAllowance*budget)
+	k, err := newKasteleyn(ctx, g, samplerAllowance*budget)
 	if err != nil && !errors.Is(err, work.ErrLimit) {
 		return nil, err
 	}
 	var source *chain.Source
 	if k != nil {
-		source, err = k.source(ctx, planarAllowance*budget)
+		source, err = k.source(ctx, samplerAllowance*budget)
 	} else if s := newHuberLaw(g); s != nil {
 		source, err = s.source(ctx, budget)
 	}
