@@ -11,6 +11,7 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/frontier"
@@ -52,7 +53,23 @@ func Count(ctx context.Context, g *graphs.Graph, budget chain.Budget) (chain.Tot
 	return chain.Total{Weight: weight, How: used.String()}, err
 }
 
+// A component of at most smallOrder vertices is first given a brief sweep, which needs no primes or embedding.
+const (
+	smallOrder = 64
+	briefSweep = 10 * time.Millisecond
+)
+
+func countBySweep(ctx context.Context, g *graphs.Graph, budget chain.Budget) (chain.Total, error) {
+	weight, err := frontier.NearPerfect(g, 0).CountWithin(ctx, big.NewRat(1, 1), budget)
+	return chain.Total{Weight: weight, How: frontier.Sweeping}, err
+}
+
 func countConnected(ctx context.Context, g *graphs.Graph, budget chain.Budget) (chain.Total, error) {
+	if g.N <= smallOrder {
+		if swept, err := countBySweep(ctx, g, min(budget, briefSweep)); !errors.Is(err, work.ErrLimit) {
+			return swept, err
+		}
+	}
 	k, refusal := newKasteleyn(ctx, g, countAllowance*budget)
 	if k != nil {
 		count, err := k.count(ctx)
@@ -69,10 +86,10 @@ func countConnected(ctx context.Context, g *graphs.Graph, budget chain.Budget) (
 	if direct {
 		budget = SweepBudget(g.N/2, budget)
 	}
-	weight, err := frontier.NearPerfect(g, 0).CountWithin(ctx, big.NewRat(1, 1), budget)
+	swept, err := countBySweep(ctx, g, budget)
 	switch {
 	case !errors.Is(err, work.ErrLimit):
-		return chain.Total{Weight: weight, How: frontier.Sweeping}, err
+		return swept, err
 	case direct:
 		count, err := ryser(ctx, rowSets(g, side))
 		return total(count, byRyser, err)

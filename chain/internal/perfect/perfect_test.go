@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/frontier"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/modular"
 )
@@ -111,8 +112,12 @@ func TestCountsAgreeWithListing(t *testing.T) {
 			continue
 		}
 		tried++
-		if got := must(Count(t.Context(), g, time.Second)); got.Weight.Cmp(big.NewRat(int64(want), 1)) != 0 {
-			t.Fatalf("%v: counted %v %s, want %d", g.Edges, got.Weight, got.How, want)
+		got := must(frontier.OverComponents(t.Context(), g, func(part *graphs.Graph) (*big.Rat, error) {
+			count, err := must(newKasteleyn(t.Context(), part, time.Second)).count(t.Context())
+			return new(big.Rat).SetInt(count), err
+		}))
+		if got.Cmp(big.NewRat(int64(want), 1)) != 0 {
+			t.Fatalf("%v: counted %v, want %d", g.Edges, got, want)
 		}
 	}
 }
