@@ -124,6 +124,12 @@ func (k *kasteleyn) choosePivots(ctx context.Context) error {
 			}
 		}
 	}
+	// To keep the sides of a bipartite graph apart puts the zeros of each row together.
+	side, bipartite := graphs.Bipartition(k.g)
+	if !bipartite {
+		side = make([]int8, k.g.N)
+	}
+	bySide := func(u, v int32) int { return int(side[u] - side[v]) }
 	var sum skew
 	for r, region := range k.regions {
 		if err := ctx.Err(); err != nil {
@@ -139,6 +145,8 @@ func (k *kasteleyn) choosePivots(ctx context.Context) error {
 		if region.parts == nil {
 			continue
 		}
+		slices.SortStableFunc(f.vertices[:inside], bySide)
+		slices.SortStableFunc(f.vertices[inside:], bySide)
 		locate(r)
 		k.assemble(&sum, first, r, remnants)
 		f.pivots, _ = sum.eliminate(inside, f.vertices)

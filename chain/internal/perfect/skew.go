@@ -25,7 +25,9 @@ func (f field) negative(a uint64) uint64 { return f.Sub(0, a) }
 
 // addProducts adds a·x + b·y to the vector sum. Nearly all the time of a count is spent here.
 func (f field) addProducts(sum []uint64, a uint64, x []uint64, b uint64, y []uint64) {
-	if a == 0 && b == 0 {
+	if a == 0 || b == 0 { // as always for a bipartite graph
+		f.addProduct(sum, a, x)
+		f.addProduct(sum, b, y)
 		return
 	}
 	// The reduction divides by 2⁶⁴, so multiply by that first.
@@ -39,6 +41,21 @@ func (f field) addProducts(sum []uint64, a uint64, x []uint64, b uint64, y []uin
 		high, _ = bits.Add64(high, high2, carry)
 		excess, _ := bits.Mul64(low*f.inverse, f.P)
 		sum[i] = f.Sub(f.Add(sum[i], high), excess)
+	}
+}
+
+// addProduct adds a·x to the vector sum. For a bipartite graph half of x is zero, and in long runs.
+func (f field) addProduct(sum []uint64, a uint64, x []uint64) {
+	if a == 0 {
+		return
+	}
+	_, a = bits.Div64(a, 0, f.P)
+	for i, value := range x[:len(sum)] {
+		if value != 0 {
+			high, low := bits.Mul64(a, value)
+			excess, _ := bits.Mul64(low*f.inverse, f.P)
+			sum[i] = f.Sub(f.Add(sum[i], high), excess)
+		}
 	}
 }
 
@@ -172,6 +189,6 @@ func (m *skew) times(product, x []uint64) {
 	for i := range m.order {
 		row := m.row(i)
 		product[i] = m.Add(product[i], m.Dot(row, x[i+1:]))
-		m.addProducts(product[i+1:], m.negative(x[i]), row, 0, row)
+		m.addProduct(product[i+1:], m.negative(x[i]), row)
 	}
 }
