@@ -181,9 +181,10 @@ func byWeight(weights enumerate.Fractions, state func(x int, buf chain.State) ch
 		masses[code] = new(big.Rat).Mul(weight, big.NewRat(int64(len(members[code])), 1))
 	}
 	law := chain.NewWeights(masses)
-	draw := func(_ context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
-		alike := members[dice.Choose(law)]
-		return state(int(alike[dice.Pick(len(alike))]), buf), nil
-	}
-	return &chain.Source{How: how, NewDraw: func() chain.Draw { return draw }}
+	return &chain.Source{How: how, NewDraw: func() chain.Draw {
+		return func(_ context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
+			alike := members[dice.Choose(law)]
+			return state(int(alike[dice.Pick(len(alike))]), buf), nil
+		}
+	}}
 }

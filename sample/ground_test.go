@@ -1,6 +1,7 @@
 package sample_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/big"
@@ -146,6 +147,69 @@ func TestExactDrawsMatchClosedForms(t *testing.T) {
 		mean, deviation := stat.MeanStdDev(values, nil)
 		if math.Abs(mean-test.want) > 4*stat.StdErr(deviation, float64(test.draws)) || !strings.Contains(s.How, test.how) {
 			t.Errorf("%s, drawn %s: the mean is %g, want %g", test.spec, s.How, mean, test.want)
+		}
+	}
+}
+
+// trapdoor is a chain on free spins, of which one run falls, once only, into the state with all spins −,
+// and stays there.
+type trapdoor struct {
+	hurried
+	fallen *bool
+}
+
+type trapdoorWalker struct {
+	chain.Walker
+	fallen       *bool
+	loads, steps int
+	now          chain.State
+}
+
+const trapdoorSpins = 40
+
+func (c trapdoor) Connected() (chain.Chain, string, error) { return c, "", nil }
+
+func (c trapdoor) NewWalker() chain.Walker {
+	return &trapdoorWalker{Walker: c.hurried.NewWalker(), fallen: c.fallen}
+}
+
+// Start gives only random states, so that none is the trap.
+func (c trapdoor) Start(ctx context.Context, _ int, rng *rand.Rand) (chain.State, error) {
+	return c.hurried.Start(ctx, 2, rng)
+}
+
+func (w *trapdoorWalker) Load(s chain.State) {
+	w.loads, w.steps = w.loads+1, 0
+	w.Walker.Load(s)
+}
+
+func (w *trapdoorWalker) Step(at chain.Site, dice *chain.Dice, move chain.Move) chain.Move {
+	w.steps++
+	w.now = w.State(w.now)
+	switch {
+	case len(w.now) == trapdoorSpins:
+		return move
+	case *w.fallen || w.loads < 2 || w.steps < 200: // the first load only finds the spacing
+		return w.Walker.Step(at, dice, move)
+	}
+	*w.fallen = true
+	for cell := range trapdoorSpins {
+		if w.now.At(cell) == 0 {
+			move = append(move, chain.Entry{Cell: cell, Value: 1})
+		}
+	}
+	return move
+}
+
+// TestASlowJumpIsNotForgotten would pass the diagnostics in any round after that of the jump.
+func TestASlowJumpIsNotForgotten(t *testing.T) {
+	spins := hurry(parse(t, "ising --graph empty:40 --interaction 1"))
+	spins.hints.StepCost = 1 << 12
+	opts := sample.Options{Method: sample.Chain, MaxStates: 1, Unproved: true}
+	for _, hasFallen := range []bool{true, false} {
+		_, err := sample.New(chain.WithThreads(t.Context(), 1), trapdoor{spins, new(hasFallen)}, opts)
+		if hasFallen && err != nil || !hasFallen && !errors.Is(err, sample.ErrSlow) {
+			t.Errorf("with a jump to come: %v; got %v", !hasFallen, err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package hardcore
 
 import (
+	"errors"
 	"math/big"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/fixtures"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/testkit"
 )
@@ -82,6 +84,28 @@ func TestHypothesesAreChecked(t *testing.T) {
 		author, _, _ := strings.Cut(strings.ReplaceAll(got.Theorem, ",", ""), " ")
 		if author != test.author || (got.Doubt == "") != (author != "") {
 			t.Errorf("instance %d: got %+v, want %q", i, got, test.author)
+		}
+	}
+}
+
+func TestLongPathsAndLargeStarsAreCounted(t *testing.T) {
+	const n = 20000
+	fibonacci, next := big.NewInt(1), big.NewInt(1)
+	for range n {
+		fibonacci, next = next, fibonacci.Add(fibonacci, next)
+	}
+	star := new(big.Int).Lsh(big.NewInt(1), n-1)
+	for want, c := range map[*big.Int]*Local{
+		fibonacci:                     testkit.Must(JerrumSinclair(fixtures.Path(n), one())),
+		next:                          testkit.Must(InsertDelete(fixtures.Path(n), one())),
+		big.NewInt(n):                 testkit.Must(JerrumSinclair(fixtures.Star(n), one())),
+		star.Add(star, big.NewInt(1)): testkit.Must(InsertDelete(fixtures.Star(n), one())),
+	} {
+		if got := testkit.Must(c.Count(t.Context(), time.Second)).Weight; got.Cmp(new(big.Rat).SetInt(want)) != 0 {
+			t.Errorf("got a count of %d bits, want another of %d", got.Num().BitLen(), want.BitLen())
+		}
+		if _, err := c.Count(t.Context(), time.Microsecond); !errors.Is(err, chain.ErrLimit) {
+			t.Errorf("with no budget: got %v", err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/frontier"
 	"github.com/oddwalk/oddwalk/chain/internal/cftp"
+	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 
@@ -83,13 +84,17 @@ func (c *Ising) Count(ctx context.Context, budget chain.Budget) (chain.Total, er
 
 // count sums over the labellings, each of which weighs interaction^(edges whose ends agree).
 func (m *model) count(ctx context.Context, labels int, interaction *big.Rat, budget chain.Budget) (chain.Total, error) {
+	perRoot := big.NewRat(int64(labels), 1)
+	if interaction.Cmp(big.NewRat(1, 1)) == 0 {
+		return chain.Total{Weight: chain.Powers(perRoot)(m.graph.N), How: "by the product formula for free spins"}, nil
+	}
 	if graphs.Rooted(m.graph) == nil {
 		weight, err := frontier.Potts(ctx, m.graph, labels, interaction, budget)
 		return chain.Total{Weight: weight, How: frontier.Sweeping}, err
 	}
 	edges := len(m.graph.Edges)
-	perRoot := big.NewRat(int64(labels), 1)
 	perChild := new(big.Rat).Add(interaction, big.NewRat(int64(labels-1), 1))
-	weight := new(big.Rat).Mul(chain.Powers(perRoot)(m.graph.N-edges), chain.Powers(perChild)(edges))
+	top := new(big.Int).Mul(chain.Powers(perRoot)(m.graph.N-edges).Num(), chain.Powers(perChild)(edges).Num())
+	weight := fraction.OverPower(top, perChild.Denom(), edges)
 	return chain.Total{Weight: weight, How: "by the product formula for a forest"}, nil
 }

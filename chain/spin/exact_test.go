@@ -83,6 +83,7 @@ func TestForestsAreDrawnAndCounted(t *testing.T) {
 	forest := graphs.New(6, []graphs.Edge{{U: 0, V: 4}, {U: 1, V: 4}, {U: 2, V: 4}, {U: 3, V: 5}})
 	for _, c := range []chain.Chain{
 		testkit.Must(NewIsing(forest, big.NewRat(5, 2))), testkit.Must(NewIsing(forest, big.NewRat(1, 3))),
+		testkit.Must(NewIsing(forest, big.NewRat(1, 1))),
 		testkit.Must(NewColouring(t.Context(), forest, 3)), testkit.Must(NewColouring(t.Context(), forest, 2)),
 	} {
 		source := testkit.Must(c.(chain.Drawable).Exact(t.Context(), 0))

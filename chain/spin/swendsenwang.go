@@ -35,7 +35,7 @@ func (c *Ising) Telescope(context.Context) (*chain.Telescope, error) {
 	}
 	for _, odds := range rungs {
 		interaction := new(big.Rat).Add(odds, one)
-		spins := c.model.ising(interaction)
+		spins := c.ising(interaction)
 		bond := chain.NewCoin(new(big.Rat).Quo(odds, interaction))
 		t.Stages = append(t.Stages, chain.Stage{Chain: &swendsenWang{spins, spins, spins, bond}, Read: readBonds})
 	}

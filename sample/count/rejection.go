@@ -64,7 +64,7 @@ func (e *estimator) byRejection(ctx context.Context, r *chain.Rejection) (Result
 // successesFor returns how many successes put both ends of the interval within the share of the
 // estimate. It is widest when successes are rare, and its ends are then those of a gamma law.
 func successesFor(share float64) int {
-	k := math.Max(1, math.Floor(math.Pow(1.96/share, 2)))
+	k := max(1, math.Floor(1.96*1.96/(share*share)))
 	for k < 1e12 && (distuv.Gamma{Alpha: k, Beta: k}).Quantile(0.975) > 1+0.999*share {
 		k = math.Ceil(1.01 * k)
 	}
