@@ -23,7 +23,8 @@ type Agreement struct {
 // measured against the spread over all runs, and summed in pairs while those stand out
 // from the noise.
 func Judge(runs [][]float64) (Agreement, bool) {
-	if len(runs) == 0 || slices.ContainsFunc(runs, func(run []float64) bool { return len(run) < max(4, len(runs[0])) }) {
+	short := func(run []float64) bool { return len(run) < max(4, len(runs[0])) }
+	if len(runs) == 0 || slices.ContainsFunc(runs, short) {
 		return Agreement{}, false
 	}
 	n := len(runs[0]) / 2

@@ -74,7 +74,10 @@ func TestEachGroundIsNamed(t *testing.T) {
 		{"insert-delete --graph petersen --fugacity 9", sample.Options{Method: sample.Chain}, sample.ByProvedSteps},
 		{"insert-delete --graph torus:8x8", sample.Options{Method: sample.Chain}, sample.ByTheorem},
 		{"knapsack --weights 1^40 --capacity 18", sample.Options{Method: sample.Chain}, sample.ByDiagnostics},
-		{"colouring --graph torus:8x8 --colours 6", sample.Options{Method: sample.Chain, Unproved: true}, sample.Unproved},
+		{
+			"colouring --graph torus:8x8 --colours 6",
+			sample.Options{Method: sample.Chain, Unproved: true}, sample.Unproved,
+		},
 		{"insert-delete --graph bipartite:50x50", sample.Options{Steps: 1}, sample.NoGround},
 	} {
 		if s := testkit.Must(sample.New(t.Context(), parse(t, test.spec), test.opts)); s.Ground != test.want {
@@ -145,7 +148,8 @@ func TestExactDrawsMatchClosedForms(t *testing.T) {
 			values = append(values, test.of(c, state))
 		}
 		mean, deviation := stat.MeanStdDev(values, nil)
-		if math.Abs(mean-test.want) > 4*stat.StdErr(deviation, float64(test.draws)) || !strings.Contains(s.How, test.how) {
+		allowed := 4 * stat.StdErr(deviation, float64(test.draws))
+		if math.Abs(mean-test.want) > allowed || !strings.Contains(s.How, test.how) {
 			t.Errorf("%s, drawn %s: the mean is %g, want %g", test.spec, s.How, mean, test.want)
 		}
 	}

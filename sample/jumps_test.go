@@ -20,7 +20,8 @@ func TestSlowJumpsAreFound(t *testing.T) {
 		rng, runs := rand.New(rand.NewPCG(1, 2)), make([][]float64, 8)
 		for k := range runs {
 			for at := range looks {
-				runs[k] = append(runs[k], rng.NormFloat64()-9*float64(ints.Indicator(k == 3 && test.from <= at && at < test.to)))
+				away := ints.Indicator(k == 3 && test.from <= at && at < test.to)
+				runs[k] = append(runs[k], rng.NormFloat64()-9*float64(away))
 			}
 		}
 		if run, found := slowJump(runs, settled); found != test.want || found && run != 3 {

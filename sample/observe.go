@@ -23,7 +23,8 @@ func observables(c chain.Chain, starts []chain.State) []chain.Observable {
 	}
 	for k, start := range starts {
 		all = append(all, chain.Observable{
-			Name: fmt.Sprintf("distance from start %d", k+1), Of: func(s chain.State) float64 { return float64(chain.Hamming(start, s)) },
+			Name: fmt.Sprintf("distance from start %d", k+1),
+			Of:   func(s chain.State) float64 { return float64(chain.Hamming(start, s)) },
 		})
 	}
 	return all
@@ -36,7 +37,8 @@ func stepsFrom(m *enumerate.Matrix, k int, start chain.State) chain.Observable {
 		return targets
 	})
 	return chain.Observable{
-		Name: fmt.Sprintf("steps from start %d", k+1), Of: func(s chain.State) float64 { return float64(steps[m.Index(s)]) },
+		Name: fmt.Sprintf("steps from start %d", k+1),
+		Of:   func(s chain.State) float64 { return float64(steps[m.Index(s)]) },
 	}
 }
 
@@ -53,7 +55,8 @@ func lingering(ctx context.Context, m *enumerate.Matrix, rng *rand.Rand) ([]chai
 			first, targets := m.Row(x)
 			drift := 0.0
 			for k, y := range targets {
-				drift += float64(m.Moves.Float(first+k) * (f[y] - f[x])) // the conversion forbids fusing, which differs by machine
+				// The conversion forbids a fused multiply-add, whose rounding differs by machine.
+				drift += float64(m.Moves.Float(first+k) * (f[y] - f[x]))
 			}
 			next[x] = f[x] + drift/2
 		}

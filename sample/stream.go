@@ -40,7 +40,9 @@ func (s Summary) Agreement() (Agreement, bool) {
 			break
 		}
 		if a, ok := Judge([][]float64{trace.Values[:half], trace.Values[half : 2*half]}); ok {
-			worst, varied = Agreement{max(worst.RHat, a.RHat), min(worst.ESS, a.ESS*float64(s.Samples)/float64(2*half))}, true
+			worst.RHat = max(worst.RHat, a.RHat)
+			worst.ESS = min(worst.ESS, a.ESS*float64(s.Samples)/float64(2*half))
+			varied = true
 		}
 	}
 	return worst, varied
@@ -49,7 +51,8 @@ func (s Summary) Agreement() (Agreement, bool) {
 // Each calls emit with the samples of a span in order, on the caller's goroutine.
 // It may keep the states.
 func (s *Sampler) Each(ctx context.Context, span Span, emit func(i int, state chain.State) error) (Summary, error) {
-	return Map(ctx, s, span, func(_ int, state chain.State) (chain.State, error) { return slices.Clone(state), nil }, emit)
+	clone := func(_ int, state chain.State) (chain.State, error) { return slices.Clone(state), nil }
+	return Map(ctx, s, span, clone, emit)
 }
 
 // A batch is some samples of one block, on their way to the caller.
@@ -76,7 +79,9 @@ type job[T any] struct {
 // Map is [Sampler.Each] with each state converted first, by whichever goroutine drew
 // it. The state is valid only during that call. Memory does not grow with the span.
 // After an error the summary counts the samples that were emitted.
-func Map[T any](ctx context.Context, s *Sampler, span Span, convert func(i int, state chain.State) (T, error), emit func(i int, item T) error) (Summary, error) {
+func Map[T any](ctx context.Context, s *Sampler, span Span,
+	convert func(i int, state chain.State) (T, error), emit func(i int, item T) error,
+) (Summary, error) {
 	var summary Summary
 	if span.First < 0 || span.Len() < 0 {
 		return summary, errors.New("the span of samples is not in order")
@@ -139,7 +144,8 @@ func send[T any](ctx context.Context, to chan<- T, value T) bool {
 // errCutShort says that a worker gave up a job, and has the reason.
 var errCutShort = errors.New("a block was cut short")
 
-func drain[T any](ctx context.Context, queue <-chan job[T], span Span, summary *Summary, emit func(int, T) error) error {
+func drain[T any](ctx context.Context, queue <-chan job[T], span Span, summary *Summary, emit func(int, T) error,
+) error {
 	for j := range queue {
 		for b := range j.batches {
 			summary.Steps, summary.Moves = summary.Steps+b.steps, summary.Moves+b.moves

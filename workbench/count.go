@@ -67,7 +67,8 @@ func (a *Analysis) CountReport(ctx context.Context, method CountMethod, opts cou
 		return nil, err
 	}
 	r := &CountReport{
-		Header: NewHeader(a.Instance), States: result.States, How: result.How, Method: CountExactly, Warrant: result.Warrant,
+		Header: NewHeader(a.Instance), States: result.States, How: result.How,
+		Method: CountExactly, Warrant: result.Warrant,
 	}
 	defer AllowForRounding(r)
 	r.PartitionFunction = r.Notes.Explain(result.Total)

@@ -120,7 +120,8 @@ func (w *Drawer) Draw(dice *chain.Dice, taken []int32) []int32 {
 	forks := l.diagram.forks
 	for place, banned := range l.banned {
 		f := forks[node]
-		if f.take != 0 && !banned && dice.FlipNear(w.rounded*l.z[f.take]/l.z[node], l.slack, func() *chain.Coin { return w.coin(node) }) {
+		exact := func() *chain.Coin { return w.coin(node) }
+		if f.take != 0 && !banned && dice.FlipNear(w.rounded*l.z[f.take]/l.z[node], l.slack, exact) {
 			taken, node = append(taken, int32(place)), f.take
 		} else {
 			node = f.skip
@@ -132,7 +133,8 @@ func (w *Drawer) Draw(dice *chain.Dice, taken []int32) []int32 {
 func (w *Drawer) coin(node int32) *chain.Coin {
 	l := w.last
 	if l.exact == nil {
-		l.exact, l.coins = l.diagram.sums(w.fugacity.Num(), w.fugacity.Denom(), l.banned, nil), make([]*chain.Coin, len(l.z))
+		l.exact = l.diagram.sums(w.fugacity.Num(), w.fugacity.Denom(), l.banned, nil)
+		l.coins = make([]*chain.Coin, len(l.z))
 	}
 	if l.coins[node] == nil {
 		taking := new(big.Int).Mul(w.fugacity.Num(), &l.exact[l.diagram.forks[node].take])

@@ -107,7 +107,8 @@ func branchOrder(g *graphs.Graph) []int32 {
 			size[v]++
 			slices.SortFunc(branches[v], func(a, b int32) int { return cmp.Or(size[b]-size[a], int(a-b)) })
 			near := g.Neighbours(int(v))
-			if i := slices.IndexFunc(near, func(u int32) bool { return search.Distance(int(u)) < search.Distance(int(v)) }); i >= 0 {
+			nearer := func(u int32) bool { return search.Distance(int(u)) < search.Distance(int(v)) }
+			if i := slices.IndexFunc(near, nearer); i >= 0 {
 				branches[near[i]], size[near[i]] = append(branches[near[i]], v), size[near[i]]+size[v]
 			}
 		}

@@ -27,7 +27,8 @@ func Product(factors []*big.Int) *big.Int {
 
 // OverComponents returns the product of a sum over the components of g, each of which
 // keeps the order of its vertices. Apart, each gets its own best order and short numbers.
-func OverComponents(ctx context.Context, g *graphs.Graph, sum func(part *graphs.Graph) (*big.Rat, error)) (*big.Rat, error) {
+func OverComponents(ctx context.Context, g *graphs.Graph, sum func(part *graphs.Graph) (*big.Rat, error),
+) (*big.Rat, error) {
 	component, count := graphs.Components(g)
 	if count == 1 {
 		return sum(g)

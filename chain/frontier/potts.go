@@ -28,7 +28,8 @@ func Potts(ctx context.Context, g *graphs.Graph, q int, interaction *big.Rat, bu
 // labelAll runs the recurrence of [Potts]. It shows meet the open vertices of each layer, which end
 // with the one that is being labelled.
 func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet func(open []int32)) *Recurrence {
-	agree, differ := chain.Powers(new(big.Rat).SetInt(interaction.Num())), chain.Powers(new(big.Rat).SetInt(interaction.Denom()))
+	agree := chain.Powers(new(big.Rat).SetInt(interaction.Num()))
+	differ := chain.Powers(new(big.Rat).SetInt(interaction.Denom()))
 	r, waiting := NewRecurrence(meter, nil), make([]int, g.N)
 	var open []int32
 	var near, kept, next, meets, renamed []int

@@ -61,7 +61,8 @@ func (p *Plan) sweep(ctx context.Context, maxNodes int, visit func(forks []fork,
 	var forks []fork
 	spent := 0
 	for _, s := range p.steps {
-		if spent += len(from.words); spent > maxNodes || len(from.words) > maxLayerWords || 0 < p.room && p.room < from.len() {
+		spent += len(from.words)
+		if spent > maxNodes || len(from.words) > maxLayerWords || 0 < p.room && p.room < from.len() {
 			return work.Limitf("the graph is too wide to sum over in %d partial configurations", min(spent-1, maxNodes))
 		}
 		if err := ctx.Err(); err != nil {

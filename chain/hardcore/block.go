@@ -68,7 +68,9 @@ func (x *patternIndex) add(c *Block, d *frontier.Diagram, sites []int32) {
 	}
 	i, ok := x.known[d][string(x.key)]
 	if !ok {
-		i, c.patterns, x.sites = int32(len(c.patterns)), append(c.patterns, pattern{d, slices.Clone(sites)}), x.sites+len(sites)
+		i = int32(len(c.patterns))
+		c.patterns = append(c.patterns, pattern{d, slices.Clone(sites)})
+		x.sites += len(sites)
 		// A graph with this many patterns is no lattice, and would not use them again.
 		if len(c.patterns) < 1<<16 {
 			if x.known[d] == nil {
@@ -131,7 +133,8 @@ func (c *Block) NewWalker() chain.Walker {
 	}
 	return &blockWalker{
 		held: c.newHeld(), places: c.places, patterns: c.patterns, drawer: frontier.NewDrawer(c.fugacity), block: -1,
-		old: chain.Padded[int32](most), drawn: chain.Padded[int32](most), banned: chain.Padded[bool](most), lifted: chain.Padded[chain.Entry](most),
+		old: chain.Padded[int32](most), drawn: chain.Padded[int32](most),
+		banned: chain.Padded[bool](most), lifted: chain.Padded[chain.Entry](most),
 	}
 }
 

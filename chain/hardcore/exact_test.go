@@ -20,7 +20,8 @@ func TestSetsFromThePastHaveTheLaw(t *testing.T) {
 		c := testkit.Must(InsertDelete(chaintest.Graph(t, graph), big.NewRat(3, 2)))
 		source := testkit.Must(c.model.(*independentSets).fromThePast(t.Context(), time.Second))
 		other := testkit.Must(InsertDelete(chaintest.Graph(t, graph), one()))
-		if right, wrong := chaintest.Fit(t, c, source, 100), chaintest.Fit(t, other, source, 100); right < 1e-4 || wrong > 1e-4 {
+		right, wrong := chaintest.Fit(t, c, source, 100), chaintest.Fit(t, other, source, 100)
+		if right < 1e-4 || wrong > 1e-4 {
 			t.Errorf("%s: p = %g, and %g for another fugacity", graph, right, wrong)
 		}
 	}
@@ -58,7 +59,8 @@ func TestTheChancesOfAForestEncloseItsExactCoins(t *testing.T) {
 				}
 				exact := f.exactCoin(int32(v)).Chance()
 				if exact < enclosure.lo || exact > enclosure.hi || enclosure.hi-enclosure.lo > 1e-13 {
-					t.Errorf("λ = %s, matchings %v, vertex %d: %v, and %g exactly", text, f.matchings, v, enclosure, exact)
+					t.Errorf("λ = %s, matchings %v, vertex %d: %v, and %g exactly",
+						text, f.matchings, v, enclosure, exact)
 				}
 			}
 		}

@@ -123,7 +123,8 @@ func (s *forestSum) subtree(v int32) split {
 	var path []linear
 	for len(s.children[v]) > 0 {
 		largest := slices.MaxFunc(s.children[v], func(a, b int32) int { return int(s.size[a] - s.size[b]) })
-		rest := s.withChildren(slices.DeleteFunc(slices.Clone(s.children[v]), func(u int32) bool { return u == largest }))
+		others := slices.DeleteFunc(slices.Clone(s.children[v]), func(u int32) bool { return u == largest })
+		rest := s.withChildren(others)
 		path = append(path, linear{s.join(rest, identity[0]), s.join(rest, identity[1])})
 		v = largest
 	}

@@ -98,7 +98,8 @@ func (m *independentSets) Check(s chain.State) error {
 	for _, held := range s {
 		for _, v := range m.graph.Neighbours(held.Cell) {
 			if s.At(int(v)) != 0 {
-				return fmt.Errorf("vertices %s and %s are adjacent", m.graph.Labels.At(held.Cell), m.graph.Labels.At(int(v)))
+				return fmt.Errorf("vertices %s and %s are adjacent",
+					m.graph.Labels.At(held.Cell), m.graph.Labels.At(int(v)))
 			}
 		}
 	}

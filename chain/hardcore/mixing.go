@@ -44,7 +44,8 @@ func (c *Local) couplingRate() float64 {
 func (g *gas) ifModerate(theorem string) chain.Mixing {
 	most := max(1000, g.graph.N)
 	if fugacity, _ := g.fugacity.Float64(); fugacity > float64(most) {
-		return chain.Mixing{Doubt: fmt.Sprintf("the bound on the mixing time grows with the fugacity, which is above %d", most)}
+		return chain.Mixing{Doubt: fmt.Sprintf(
+			"the bound on the mixing time grows with the fugacity, which is above %d", most)}
 	}
 	return chain.Mixing{Theorem: theorem}
 }

@@ -60,7 +60,8 @@ func (m *independentSets) observables() []chain.Observable {
 	if !bipartite {
 		return []chain.Observable{size}
 	}
-	return []chain.Observable{size, chain.Linear("excess of one side", func(v int) float64 { return float64(1 - 2*side[v]) })}
+	excess := chain.Linear("excess of one side", func(v int) float64 { return float64(1 - 2*side[v]) })
+	return []chain.Observable{size, excess}
 }
 
 // Hints gives no neighbours, since matchings have no phases for them to show.
@@ -68,7 +69,8 @@ func (m *matchings) Hints() chain.Hints { return chain.Hints{StepCost: 1, Observ
 
 func (m *independentSets) Hints() chain.Hints {
 	return chain.Hints{
-		StepCost: 1 + len(m.graph.Edges)/(8*max(1, m.graph.N)), Observables: m.observables, Neighbours: m.graph.Neighbours,
+		StepCost:    1 + len(m.graph.Edges)/(8*max(1, m.graph.N)),
+		Observables: m.observables, Neighbours: m.graph.Neighbours,
 	}
 }
 

@@ -28,7 +28,8 @@ func (c *Local) SlideMetric() (chain.Metric, error) {
 		x = one()
 	}
 	if x.Denom().BitLen() > maxSlideBits {
-		return chain.Metric{}, work.Limitf("a slide would cost a fraction whose denominator is over 2^%d; use a fugacity with fewer digits", maxSlideBits)
+		return chain.Metric{}, work.Limitf("a slide would cost a fraction whose denominator is over 2^%d; "+
+			"use a fugacity with fewer digits", maxSlideBits)
 	}
 	unit := x.Denom().Int64()
 	saving := unit - x.Num().Int64() // of a slide over a deletion and an insertion

@@ -34,7 +34,9 @@ func NewColouring(ctx context.Context, g graph.Undirected, colours int) (*Colour
 		return nil, fmt.Errorf("the number of colours must be from 1 to %d, not %d", math.MaxInt32, colours)
 	}
 	own := graphs.From(g)
-	c := &Colouring{model: model{own, space.NewLabelling(own, colours, nil)}, colours: colours, weight: big.NewRat(1, 1)}
+	c := &Colouring{
+		model: model{own, space.NewLabelling(own, colours, nil)}, colours: colours, weight: big.NewRat(1, 1),
+	}
 	if err := c.findFirst(ctx); err != nil {
 		return nil, err
 	}
@@ -59,7 +61,8 @@ func (c *Colouring) List(ctx context.Context, yield func(chain.State) bool) erro
 	var s chain.State
 	for depth := 0; depth >= 0; {
 		if depth == len(c.order) {
-			if s = chain.FromValues(colour, s); !search.Yield(s) {
+			s = chain.FromValues(colour, s)
+			if !search.Yield(s) {
 				break
 			}
 			depth--
@@ -67,14 +70,19 @@ func (c *Colouring) List(ctx context.Context, yield func(chain.State) bool) erro
 		}
 		v := c.order[depth]
 		next := colour[v] + 1
-		for int(next) < c.colours && slices.ContainsFunc(c.graph.Neighbours(int(v)), func(u int32) bool { return colour[u] == next }) {
-			if next++; next%8 == 0 && !search.Visit() {
+		hasNext := func(u int32) bool { return colour[u] == next }
+		for int(next) < c.colours && slices.ContainsFunc(c.graph.Neighbours(int(v)), hasNext) {
+			next++
+			if next%8 == 0 && !search.Visit() {
 				return search.Err()
 			}
 		}
 		if int(next) < c.colours {
 			colour[v], depth = next, depth+1
-		} else if colour[v], depth = uncoloured, depth-1; !search.Visit() {
+			continue
+		}
+		colour[v], depth = uncoloured, depth-1
+		if !search.Visit() {
 			break
 		}
 	}
@@ -103,7 +111,8 @@ func (c *Colouring) Check(s chain.State) error {
 	chain.Fill(colour, s)
 	for _, e := range c.graph.Edges {
 		if colour[e.U] == colour[e.V] {
-			return fmt.Errorf("the adjacent vertices %s and %s both have colour %d", c.graph.Labels.At(int(e.U)), c.graph.Labels.At(int(e.V)), colour[e.U])
+			return fmt.Errorf("the adjacent vertices %s and %s both have colour %d",
+				c.graph.Labels.At(int(e.U)), c.graph.Labels.At(int(e.V)), colour[e.U])
 		}
 	}
 	return nil
@@ -124,7 +133,8 @@ func (c *Colouring) NewWalker() chain.Walker { return c.newWalker() }
 
 func (c *Colouring) newWalker() *colouringWalker {
 	return &colouringWalker{
-		graph: c.graph, colours: c.colours, colour: chain.Padded[int32](c.graph.N), taken: chain.Padded[int32](c.graph.MaxDegree()),
+		graph: c.graph, colours: c.colours,
+		colour: chain.Padded[int32](c.graph.N), taken: chain.Padded[int32](c.graph.MaxDegree()),
 	}
 }
 

@@ -12,7 +12,8 @@ func (*model) DetailedBalance() {}
 
 func (m *model) hints(observables func() []chain.Observable) chain.Hints {
 	return chain.Hints{
-		StepCost: 1 + len(m.graph.Edges)/(4*max(1, m.graph.N)), Observables: observables, Neighbours: m.graph.Neighbours,
+		StepCost:    1 + len(m.graph.Edges)/(4*max(1, m.graph.N)),
+		Observables: observables, Neighbours: m.graph.Neighbours,
 	}
 }
 

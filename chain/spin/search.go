@@ -93,7 +93,8 @@ func (p *partial) tell(v, by int32) {
 
 func (p *partial) exhausted(ctx context.Context, step int) error {
 	if p.spent > baseBudget+budgetPerEdge*len(p.g.Edges) {
-		return work.Limitf("the search for a proper colouring with %d colours gave up, and there may be none; try more colours", p.q)
+		return work.Limitf("the search for a proper colouring with %d colours gave up, "+
+			"and there may be none; try more colours", p.q)
 	}
 	if step%1024 == 0 {
 		return ctx.Err()

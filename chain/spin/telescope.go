@@ -45,8 +45,10 @@ func (c *Colouring) Telescope(ctx context.Context) (*chain.Telescope, error) {
 			continue
 		}
 		part := graphs.Induced(c.graph, before)
-		if cells += c.graph.N + len(part.Edges); cells > maxStageCells {
-			return nil, work.Limitf("the subgraphs of an estimate would have more than %d vertices and edges", maxStageCells)
+		cells += c.graph.N + len(part.Edges)
+		if cells > maxStageCells {
+			return nil, work.Limitf("the subgraphs of an estimate would have more than %d vertices and edges",
+				maxStageCells)
 		}
 		stage, err := NewColouring(ctx, part, c.colours)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -110,9 +112,11 @@ func (a *arrivals) next(waiting []int32) (batch []newcomer, rest []int32) {
 			}
 		}
 		// Nor may it read a colour that it could have averaged over, had it waited.
-		if !fits || a.colours <= wordColours && slices.ContainsFunc(near, func(u int32) bool { return role[u] == fixed }) {
+		isFixed := func(u int32) bool { return role[u] == fixed }
+		if !fits || a.colours <= wordColours && slices.ContainsFunc(near, isFixed) {
 			// No neighbour overtakes a vertex that could be left with too few colours.
-			if rest = append(rest, v); g.Degree(int(v)) > a.colours-2 {
+			rest = append(rest, v)
+			if g.Degree(int(v)) > a.colours-2 {
 				hold(v)
 			}
 			continue

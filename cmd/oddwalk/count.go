@@ -13,12 +13,16 @@ import (
 )
 
 var (
-	countMethodOption = newOption("method", "auto|exact|estimate", "count exactly, or estimate; auto is exact where that is quick", oneOf("auto", "exact", "estimate")).or("auto")
-	countErrorOption  = newOption("error", "E", "work until an estimate's 95% interval is within this share of it", probability).or(fmt.Sprint(count.DefaultError))
+	countMethodOption = newOption("method", "auto|exact|estimate",
+		"count exactly, or estimate; auto is exact where that is quick", oneOf("auto", "exact", "estimate")).or("auto")
+	countErrorOption = newOption("error", "E",
+		"work until an estimate's 95% interval is within this share of it", probability).or(fmt.Sprint(count.DefaultError))
 	countEffortOption = newOption("effort", "N", "work N times as hard before refusing", whole(1, 1<<16)).or("1")
-	countTimeOption   = newOption(timeLimitOption.Name, "TIME", "stop after TIME, such as 30s or 2m, with the estimate's interval so far; 0 for no limit", duration).or("0")
-	unprovedOption    = newSwitch("unproved", "accept diagnostics alone where a slow phase could hide; the result says so")
-	listedOption      = newOption(maxStatesOption.Name, "N", "list at most N states", maxStatesOption.parse)
+	countTimeOption   = newOption(timeLimitOption.Name, "TIME",
+		"stop after TIME, such as 30s or 2m, with the estimate's interval so far; 0 for no limit", duration).or("0")
+	unprovedOption = newSwitch("unproved",
+		"accept diagnostics alone where a slow phase could hide; the result says so")
+	listedOption = newOption(maxStatesOption.Name, "N", "list at most N states", maxStatesOption.parse)
 )
 
 var countCommand = command{
@@ -61,7 +65,8 @@ func runCount(c *call) error {
 	}
 	share, _ := countErrorOption.get(c).Float64()
 	opts := count.Options{
-		Error: min(max(share, 1e-15), 0.999), Seed: c.seed(), Effort: countEffortOption.get(c), Unproved: unprovedOption.get(c),
+		Error: min(max(share, 1e-15), 0.999), Seed: c.seed(),
+		Effort: countEffortOption.get(c), Unproved: unprovedOption.get(c),
 		Forecast: func(cost chain.Budget) {
 			c.tell(fmt.Sprintf("the estimate will take about %v on one core", cost.Round(5*time.Second)))
 		},
@@ -82,7 +87,8 @@ func runCount(c *call) error {
 	s.line(append([]string{"partition function"}, cells...)...)
 	how := r.How
 	if r.Estimation != nil {
-		how += fmt.Sprintf(", with a 95%% interval: %s, %d steps, seed %d", phrase.Count(r.Stages, "stage"), r.Steps, r.Seed)
+		how += fmt.Sprintf(", with a 95%% interval: %s, %d steps, seed %d",
+			phrase.Count(r.Stages, "stage"), r.Steps, r.Seed)
 	}
 	s.line(how)
 	if r.Estimation != nil {

@@ -32,8 +32,9 @@ var (
 var sampleCommand = command{
 	name:    "sample",
 	summary: "random states with the stationary law, one a line",
-	description: `Draws exactly where it can. Otherwise it runs the chain, for steps that are proved to be enough, or that
-diagnostics choose where no slow phase can hide. It exits with code 3 if it cannot vouch for the samples.
+	description: `Draws exactly where it can. Otherwise it runs the chain, for steps that are proved
+to be enough, or that diagnostics choose where a theorem or experience rules out a slow phase.
+It exits with code 3 if it cannot vouch for the samples.
 A seed gives the same output on any number of threads. With --output, the same command resumes
 a run that was stopped.`,
 	example: "--samples 5 --seed 1",
@@ -42,7 +43,8 @@ a run that was stopped.`,
 		samplesOption, sampleMethodOption, sampleStepsOption, restartOption, sampleFromOption, seedOption,
 		unprovedOption, sampleEffortOption, sampleFormatOption, newSwitch(jsonOption.Name, "write JSON Lines"),
 		sampleOutputOption, plotOption, threadsOption,
-		newOption(maxStatesOption.Name, "N", "list at most N states", maxStatesOption.parse).or(maxStatesOption.Default),
+		newOption(maxStatesOption.Name, "N", "list at most N states", maxStatesOption.parse).
+			or(maxStatesOption.Default),
 		sampleTimeOption,
 	}, partOptions...),
 	run: runSample,

@@ -165,7 +165,8 @@ func (e *estimator) limit(ctx context.Context, steps float64, resource work.Reso
 	if _, timed := ctx.Deadline(); timed || steps <= limit {
 		return nil
 	}
-	return work.Exceeded(resource, limit, "the estimate would take some %.1g steps, and the limit is %.3g", steps, limit)
+	return work.Exceeded(resource, limit, "the estimate would take some %.1g steps, and the limit is %.3g",
+		steps, limit)
 }
 
 // allow is limit for the steps that the error calls for. It tells of an estimate that will be long.

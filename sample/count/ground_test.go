@@ -73,7 +73,8 @@ func TestEstimatesOnEachGroundAreRight(t *testing.T) {
 	} {
 		got := testkit.Must(Estimate(ctx, test.chain, Options{Error: 0.03, Seed: 1}))
 		truth := testkit.Must(Exact(ctx, test.chain, Options{})).Total
-		if off := truth.Div(quantity.Rat(got.Total.Value())).Float64(); math.Abs(off-1) > 0.05 || got.Ground != test.want {
+		off := truth.Div(quantity.Rat(got.Total.Value())).Float64()
+		if math.Abs(off-1) > 0.05 || got.Ground != test.want {
 			t.Errorf("chain %d: %s on the ground %q, want %s", i, got.Total, got.Ground, truth)
 		}
 	}
