@@ -21,10 +21,16 @@ func NullLaw(statistic string, r permtest.Result) figure.Figure {
 
 // NullModel draws the law of the statistic of a table or a graph, with the observed value.
 func NullModel(r nulltest.Result) figure.Figure {
+	// A listing reaches values far too unlikely to show, which would squeeze the rest into one bar.
+	const invisible = 1e-5
 	var values, shares []float64
+	below := 0.0
 	for _, bin := range r.Null {
-		values = append(values, bin.Value)
-		shares = append(shares, bin.Share)
+		if below+bin.Share > invisible && below < 1-invisible {
+			values = append(values, bin.Value)
+			shares = append(shares, bin.Share)
+		}
+		below += bin.Share
 	}
 	chart := nullChart(figure.Histogram("", values, shares), r.PValue, r.Observed, r.ObservedAt)
 	chart.X.Label, chart.Y.Label = r.Axis, "share of the null law"
