@@ -159,7 +159,8 @@ func TestWhatIsTooLargeIsRefused(t *testing.T) {
 	stopped, stop := context.WithCancel(ctx)
 	stop()
 	for _, c := range []chain.Chain{
-		testkit.Must(hardcore.JerrumSinclair(wide, one)), testkit.Must(spin.NewIsing(wide, one)), permanent(permutation.FromGraph(wide)),
+		testkit.Must(hardcore.JerrumSinclair(wide, one)), testkit.Must(spin.NewIsing(wide, big.NewRat(2, 1))),
+		permanent(permutation.FromGraph(wide)),
 		testkit.Must(table.Curveball(table.Margins{Rows: sums, Cols: sums})), testkit.Must(table.Contingency(table.Margins{Rows: sums, Cols: sums})),
 		testkit.Must(degree.Switch(degree.Sequence{Degrees: sums})), testkit.Must(knapsack.New(items, big.NewRat(1e13, 1))),
 	} {
