@@ -20,7 +20,7 @@ import (
 )
 
 // MaxComplexStates is the most states in one class of a chain that is not
-// reversible, for any of its eigenvalues.
+// reversible, for a list of all its eigenvalues.
 const MaxComplexStates = 2000
 
 // A disc is a part of the complex plane that is estimated to hold count eigenvalues.
@@ -31,34 +31,29 @@ type disc struct {
 	exact  *big.Rat // the eigenvalue of a class with one state
 }
 
-// eigenvalueDiscs returns discs for every eigenvalue but the 1 of each closed class, and the number of
-// those. Ordered by classes, P is block triangular, so each class has its own eigenvalues.
-func eigenvalueDiscs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones int, err error) {
-	for _, class := range m.Classes {
-		if class.Size > MaxComplexStates {
-			return nil, 0, work.Limitf("the eigenvalues of a chain that is not reversible are found for at most "+
-				"%d states in a class, and this one has %d", MaxComplexStates, class.Size)
-		}
-	}
+// A classSolver returns discs for some eigenvalues of a class with two states or more, but not for
+// the 1 of a closed class.
+type classSolver func(b *classMatrix) ([]disc, error)
+
+// complexList lists 1, and the eigenvalues that solve gives, by real and then imaginary part. A class
+// of one state has its holding probability.
+func complexList(ctx context.Context, m *enumerate.Matrix, solve classSolver) ([]Eigenvalue, error) {
+	var all []disc
 	singletons := make([]int, len(m.Holds.Floats)) // transient classes of one state, by holding probability
 	for c, states := range m.Members() {
-		closed := m.Classes[c].Closed
-		if closed {
-			ones++
-		}
 		if len(states) == 1 {
-			if !closed {
+			if !m.Classes[c].Closed {
 				singletons[m.Holds.Code(states[0])]++
 			}
 			continue
 		}
-		found, err := classDiscs(ctx, m, states)
+		b, err := newClassMatrix(ctx, m, states)
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
-		if closed {
-			one := nearestDisc(found, 1)
-			found = slices.Delete(found, one, one+1)
+		found, err := solve(b)
+		if err != nil {
+			return nil, err
 		}
 		all = append(all, found...)
 	}
@@ -68,22 +63,44 @@ func eigenvalueDiscs(ctx context.Context, m *enumerate.Matrix) (all []disc, ones
 			all = append(all, disc{centre: complex(m.Holds.Floats[code], 0), count: count, exact: m.Holds.Dictionary()[code]})
 		}
 	}
-	return all, ones, nil
+	return listDiscs(closedClasses(m), all), nil
 }
 
-// classDiscs returns a disc for each eigenvalue of one class, whose states are given in ascending order.
+// allComplex is [All] for a chain that is not reversible.
+func allComplex(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
+	if size := largestClass(m); size > MaxComplexStates {
+		return nil, work.Limitf("listing all eigenvalues of a chain that is not reversible takes at most "+
+			"%d states in a class, and this one has %d; ask for the top few", MaxComplexStates, size)
+	}
+	return complexList(ctx, m, func(b *classMatrix) ([]disc, error) { return b.allDiscs(ctx) })
+}
+
+// largestClass returns the most states in one class.
+func largestClass(m *enumerate.Matrix) int {
+	return slices.MaxFunc(m.Classes, func(a, b enumerate.Class) int { return cmp.Compare(a.Size, b.Size) }).Size
+}
+
+// allDiscs is the [classSolver] that finds every eigenvalue, by dense QR iteration.
+func (b *classMatrix) allDiscs(ctx context.Context) ([]disc, error) {
+	n := b.order()
+	block := b.dense()
+	gonum.Implementation{}.Dgebal(lapack.Scale, n, block.RawMatrix().Data, n, make([]float64, n))
+	found, err := perturbedDiscs(ctx, block, 256*epsilon, denseError(n))
+	if err != nil || b.unit == nil {
+		return found, err
+	}
+	one := nearestDisc(found, 1)
+	return slices.Delete(found, one, one+1), nil
+}
+
+// perturbedDiscs returns a disc for each eigenvalue of a matrix, with at least the given radius.
 //
-// Rounding moves an eigenvalue in a Jordan block of size k by the kth root of the
-// error, which condition numbers misjudge. So the matrix is solved again after a
-// random change far greater than rounding makes, and each radius is a multiple of how
-// far that moved the eigenvalue.
-func classDiscs(ctx context.Context, m *enumerate.Matrix, states []int) ([]disc, error) {
-	const (
-		perturbation = 256 * epsilon
-		safety       = 4
-	)
-	n := len(states)
-	block := balancedBlock(m, states)
+// An error moves an eigenvalue in a Jordan block of size k by its kth root, which condition numbers
+// misjudge. So the matrix is solved again after a random perturbation, which must be far greater
+// than its error, and each radius is a multiple of how far that moved the eigenvalue.
+func perturbedDiscs(ctx context.Context, block *mat.Dense, perturbation, leastRadius float64) ([]disc, error) {
+	const safety = 4
+	n, _ := block.Dims()
 	random := rand.New(rand.NewPCG(1, 2))
 	perturbed := new(mat.Dense)
 	perturbed.Apply(func(_, _ int, p float64) float64 { return p + perturbation*random.NormFloat64() }, block)
@@ -98,7 +115,7 @@ func classDiscs(ctx context.Context, m *enumerate.Matrix, states []int) ([]disc,
 		moved[i] = disc{centre: values[1][i]}
 	}
 	cover := func(d *disc, z complex128) {
-		d.radius = max(d.radius, safety*cmplx.Abs(z-d.centre)+denseError(n))
+		d.radius = max(d.radius, safety*cmplx.Abs(z-d.centre)+leastRadius)
 	}
 	for i := range n {
 		cover(&found[i], moved[nearestDisc(moved, found[i].centre)].centre)
@@ -112,24 +129,6 @@ func classDiscs(ctx context.Context, m *enumerate.Matrix, states []int) ([]disc,
 		}
 	}
 	return found, nil
-}
-
-// balancedBlock returns the part of P on the given ascending states, after the diagonal similarity
-// of LAPACK's Dgebal, which makes its eigenvalues less sensitive.
-func balancedBlock(m *enumerate.Matrix, states []int) *mat.Dense {
-	n := len(states)
-	block := mat.NewDense(n, n, nil)
-	for i, x := range states {
-		block.Set(i, i, m.Holds.Float(x))
-		first, targets := m.Row(x)
-		for k, y := range targets {
-			if j, ok := slices.BinarySearch(states, int(y)); ok {
-				block.Set(i, j, m.Moves.Float(first+k))
-			}
-		}
-	}
-	gonum.Implementation{}.Dgebal(lapack.Scale, n, block.RawMatrix().Data, n, make([]float64, n))
-	return block
 }
 
 // qrEigenvalues returns the eigenvalues of each matrix, by gonum's QR iteration. That takes no context, so if
@@ -214,12 +213,8 @@ func coveringDisc(set []disc) disc {
 	return cover
 }
 
-// complexList is [All] for a chain that is not reversible.
-func complexList(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
-	all, ones, err := eigenvalueDiscs(ctx, m)
-	if err != nil {
-		return nil, err
-	}
+// listDiscs lists 1, with the multiplicity ones, and then the discs, which it sorts.
+func listDiscs(ones int, all []disc) []Eigenvalue {
 	slices.SortStableFunc(all, func(a, b disc) int {
 		return cmp.Or(cmp.Compare(real(b.centre), real(a.centre)), cmp.Compare(imag(b.centre), imag(a.centre)))
 	})
@@ -235,7 +230,7 @@ func complexList(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error)
 		}
 		list = append(list, e)
 	}
-	return list, nil
+	return list
 }
 
 // gapByModulus returns 1 less the greatest modulus in a list of complex eigenvalues.

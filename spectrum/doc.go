@@ -23,6 +23,8 @@
 //     (symmetric.go) or on an inverse (inverse.go).
 //   - All eigenvalues: list.go splits S into blocks (splitting.go), reduces each to a
 //     tridiagonal matrix (dense.go) and bisects (bisect.go). Complex ones are in complex.go.
+//   - Chains that are not reversible: irreversible.go takes the classes in turn, and gives a large
+//     one to arnoldi_leading.go, which runs arnoldi.go from both sides. singular.go has [SingularGap].
 //   - Proofs: certify.go for enclosures, and compare.go for comparisons.
 //   - Exact eigenvalues: exact.go factors the polynomial of charpoly.go.
 package spectrum

@@ -39,8 +39,8 @@ type Ends struct {
 
 // Extremes finds λ₂ and λ_min. It costs a few hundred products with the sparse
 // matrix, or more if the chain is slow; if ctx ends among them, the intervals are
-// wider. A chain that is not reversible costs as much as [All], and past its limit
-// all that is known of the absolute gap is that it lies in [0, 1].
+// wider. The absolute gap of a chain that is not reversible may be a wide interval, if the
+// leading eigenvalues are crowded or sensitive to rounding.
 func Extremes(ctx context.Context, m *enumerate.Matrix) (*Ends, error) {
 	switch {
 	case m.Len() == 1:

@@ -51,7 +51,7 @@ func (e Eigenvalue) MarshalJSON() ([]byte, error) {
 // [MaxComplexStates] in each class.
 func All(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
 	if !m.Reversible {
-		return complexList(ctx, m)
+		return allComplex(ctx, m)
 	}
 	n := m.Len()
 	if n > MaxDenseStates {
@@ -148,18 +148,21 @@ const (
 )
 
 // Top returns the start of the list of [All]: the fewest entries whose multiplicities
-// add up to k or more. On a large reversible chain each eigenvalue costs about twice
+// add up to k or more. On a large chain each eigenvalue costs about twice
 // as much as [Extremes], and needs a vector's memory.
 func Top(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) {
 	if k < 1 {
 		return nil, fmt.Errorf("the number of eigenvalues must be at least 1, not %d", k)
+	}
+	if !m.Reversible {
+		return topComplex(ctx, m, k)
 	}
 	// The costs are in nanoseconds. Each eigenvalue takes some 1,000 steps of Lanczos's method.
 	n := float64(m.Len())
 	denseCost := n * n * n / 50
 	deflationCost := 1000 * float64(k) * float64(len(m.Targets)+k*m.Len())
 	tooLargeForDense := n > MaxDenseStates
-	if m.Reversible && k < m.Len() && (tooLargeForDense || n > 2500 && denseCost > deflationCost) {
+	if k < m.Len() && (tooLargeForDense || n > 2500 && denseCost > deflationCost) {
 		list, err := topByDeflation(ctx, m, k)
 		if err == nil || ctx.Err() != nil || tooLargeForDense {
 			return list, err

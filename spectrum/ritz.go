@@ -126,9 +126,7 @@ func ritzVectors(ctx context.Context, ends ...*ritz) ([][]float64, error) {
 
 // orthonormalise makes v a unit vector orthogonal to some others, to which it nearly is.
 func orthonormalise(v []float64, others [][]float64) {
-	for _, u := range others {
-		floats.AddScaled(v, -floats.Dot(v, u), u)
-	}
+	projectOut(v, others)
 	normalise(v)
 }
 

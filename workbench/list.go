@@ -32,6 +32,7 @@ func ofChains() []Definition {
 		smallestGapQuantity,
 		absoluteGapQuantity,
 		relaxationTimeQuantity,
+		singularGapQuantity,
 		eigenvalueQuantity,
 		mixingTimeQuantity,
 		lazyMixingTimeQuantity,

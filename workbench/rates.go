@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
 	"math/big"
 	"slices"
@@ -53,9 +52,9 @@ func (a *Analysis) computeForRates(
 	case "eigenvalue":
 		lambda, err := d.compute(ctx, a, scheme, effort)
 		return a.ofGenerator(lambda), err
-	case "conductance":
-		phi, err := d.compute(ctx, a, scheme, effort)
-		return a.perTime(phi), err
+	case "conductance", "singular_gap":
+		perStep, err := d.compute(ctx, a, scheme, effort)
+		return a.perTime(perStep), err
 	case "mixing_time", "continuous_mixing_time", "hitting_time", "kemeny":
 		steps, err := d.compute(ctx, a, scheme, effort)
 		return a.inTime(steps), err
@@ -103,7 +102,11 @@ func (a *Analysis) extremesOfGenerator(ctx context.Context, ends *spectrum.Ends,
 }
 
 func (a *Analysis) gapByRealParts(ctx context.Context, effort Effort) (quantity.Quantity, error) {
-	list, err := a.eigenvaluesOfGenerator(ctx, 0, effort)
+	wanted := 0 // all, since a wide interval further down the list may reach higher
+	if a.KnownStates() > spectrum.MaxComplexStates {
+		wanted = 2
+	}
+	list, err := a.eigenvaluesOfGenerator(ctx, wanted, effort)
 	if err != nil {
 		return quantity.Quantity{}, err
 	}
@@ -119,15 +122,7 @@ func (a *Analysis) gapByRealParts(ctx context.Context, effort Effort) (quantity.
 
 // eigenvaluesOfGenerator is [Analysis.Eigenvalues] for Q. They are in descending order of their real parts.
 func (a *Analysis) eigenvaluesOfGenerator(ctx context.Context, k int, effort Effort) ([]spectrum.Eigenvalue, error) {
-	m, err := a.Matrix(ctx)
-	if err != nil {
-		return nil, err
-	}
-	wanted := k
-	if !m.Reversible {
-		wanted = 0 // those of P come by modulus, which is another order
-	}
-	list, err := a.Eigenvalues(ctx, wanted, effort)
+	list, err := a.Eigenvalues(ctx, k, effort)
 	if err != nil {
 		return nil, err
 	}
@@ -135,12 +130,7 @@ func (a *Analysis) eigenvaluesOfGenerator(ctx context.Context, k int, effort Eff
 	for i, e := range list {
 		list[i].Real, list[i].Imag = a.ofGenerator(e.Real), a.perTime(e.Imag)
 	}
-	if !m.Reversible {
-		slices.SortStableFunc(list[1:], func(e, f spectrum.Eigenvalue) int {
-			return cmp.Compare(f.Real.Float64(), e.Real.Float64())
-		})
-	}
-	return spectrum.Leading(list, cmp.Or(k, m.Len())), nil
+	return list, nil
 }
 
 // flowsPerTime returns the result of a search for a cut, in the instance's units.

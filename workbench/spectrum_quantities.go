@@ -37,7 +37,24 @@ var (
 	relaxationTimeQuantity = ofEnds(Definition{
 		Name: "relaxation_time", Label: "relaxation time", Meaning: "1/absolute_gap",
 	}, (*spectrum.Ends).RelaxationTime, compareRelaxationTime)
+
+	singularGapQuantity = Definition{
+		Name: "singular_gap", Label: "singular gap", compute: singularGap, versus: gapQuantity.versus,
+		Meaning: "the second smallest singular value of I − P in L²(π), which is the gap if the chain is reversible",
+	}
 )
+
+func singularGap(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	if m.Reversible {
+		return gapQuantity.compute(ctx, a, scheme, effort)
+	}
+	find := func(ctx context.Context, _ *Analysis) (quantity.Quantity, error) { return spectrum.SingularGap(ctx, m) }
+	return remembered("singular_gap", find)(ctx, a, scheme, effort)
+}
 
 // A comparison proves the sign of a quantity less r, as [spectrum.CompareSecond] does.
 type comparison func(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget chain.Budget) (int, error)

@@ -53,10 +53,13 @@ type Extremes struct {
 	SmallestGap    quantity.Quantity `json:"smallest_gap"`
 	AbsoluteGap    quantity.Quantity `json:"absolute_gap"`
 	RelaxationTime quantity.Quantity `json:"relaxation_time"`
+	SingularGap    quantity.Quantity `json:"singular_gap"`
 	LimitedBy      End               `json:"-"`
 	Ends           *spectrum.Ends    `json:"-"`
 
 	ofGenerator bool // they are those of Q, in continuous time
+	// showSingular says that the singular gap deserves a row, since it exists and is not just the gap.
+	showSingular bool
 }
 
 // extremes returns the extreme eigenvalues of P or, in continuous time, of Q.
@@ -75,6 +78,9 @@ func (a *Analysis) extremes(
 		}
 		notes.Explain(e.SmallestGap)
 	}
+	if err == nil {
+		err = a.addSingularGap(ctx, &e, notes)
+	}
 	for _, row := range e.Rows() {
 		notes.Explain(row.Value)
 	}
@@ -84,8 +90,34 @@ func (a *Analysis) extremes(
 	return e, err
 }
 
+// addSingularGap completes the extremes. A limit leaves the singular gap null, with a note.
+func (a *Analysis) addSingularGap(ctx context.Context, e *Extremes, notes *Notes) error {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return err
+	}
+	if m.Reversible {
+		e.SingularGap = e.Gap
+		return nil
+	}
+	gap, err := orNull(singularGap(ctx, a, "", Quick))
+	e.SingularGap = a.perTime(gap)
+	e.showSingular = m.Irreducible()
+	if !e.showSingular {
+		notes.explainMinor(e.SingularGap)
+	}
+	return err
+}
+
 // Rows returns the eigenvalues and gaps that a table of results shows.
 func (e Extremes) Rows() []Row {
+	if e.showSingular {
+		return append(e.eigenvalueRows(), singularGapQuantity.row(e.SingularGap, ""))
+	}
+	return e.eigenvalueRows()
+}
+
+func (e Extremes) eigenvalueRows() []Row {
 	if e.ofGenerator {
 		return []Row{
 			{Name: secondLargestQuantity.Name, Label: "second largest of Q", Value: e.SecondLargest},
@@ -180,9 +212,6 @@ func (a *Analysis) SpectrumReport(ctx context.Context, request SpectrumRequest) 
 	ends, err := a.Ends(ctx, effort)
 	if err != nil {
 		return nil, err
-	}
-	if !m.Reversible && ends.Ended != nil && ctx.Err() == nil {
-		return nil, ends.Ended // nothing at all is known
 	}
 	if effort > Quick && ends.AbsoluteGap().Status() == quantity.Numerical {
 		r.Notes.Add("the absolute gap is not proved: " + whyUnproved(ctx, m))

@@ -1,0 +1,214 @@
+package spectrum
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/big"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/extended"
+	"github.com/oddwalk/oddwalk/internal/mmatrix"
+	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/quantity"
+)
+
+// SingularGap returns the second smallest singular value of I − P in L²(π), which is Chatterjee's spectral gap
+// of a chain that need not be reversible. For a reversible chain it is 1 − λ₂. It is 0 if there are several
+// closed classes, and otherwise null if some state is transient, since π is then not positive.
+//
+// With A = D^½ (I − P) D^−½, it runs Lanczos's method on AᵀA. That squares a small gap and loses its digits, so
+// it then turns to the inverse, if elimination is affordable.
+func SingularGap(ctx context.Context, m *enumerate.Matrix) (quantity.Quantity, error) {
+	switch {
+	case m.Len() == 1:
+		return quantity.Null(whyOneState), nil
+	case closedClasses(m) > 1:
+		return quantity.Int(0), nil
+	case !m.Irreducible():
+		return quantity.Null("some states are transient, so there is no singular gap"), nil
+	}
+	law, err := m.StationaryLaw(ctx)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	states := m.Members()[0]
+	roots := sqrtLaw(law, states)
+	b, entries := restricted(m, states)
+	b.Values = b.scaled(entries, roots)
+	b.unit = unitVector(roots)
+
+	gap, err := singularGapOf(ctx, m, b, roots, law.Error)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	// To use an approximate law is a similarity whose condition number is within this factor of 1.
+	slack := 2*law.Error + epsilon
+	return gap.Mul(quantity.Around(quantity.Numerical, 1, 1-slack, 1+slack)), nil
+}
+
+// singularGapOf is [SingularGap] given B = D^½ P D^−½, and √π with the relative error of π.
+func singularGapOf(
+	ctx context.Context, m *enumerate.Matrix, b *classMatrix, roots []extended.Float, lawError float64,
+) (quantity.Quantity, error) {
+	const leastDirectGap = 0.02 // whose square still has nine digits
+	direct := newGramOperator(b)
+	r := newRitz(top, func(float64) float64 { return finestTolerance })
+	l, err := newLanczos(ctx, direct, b.known())
+	if err == nil {
+		err = l.run(ctx, quickSteps/2, r)
+	}
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	if !r.converged || direct.gap(r).Float64() < leastDirectGap {
+		gap, err := singularGapByInverse(ctx, m, roots, b.unit, lawError)
+		if !errors.Is(err, work.ErrBudget) && !errors.Is(err, work.ErrLimit) {
+			return gap, err
+		}
+	}
+	_, _, cost := direct.shape()
+	err = l.run(ctx, stepBudget/cost, r)
+	return direct.gap(r), err
+}
+
+// A gramOperator is the [operator] I − AᵀA/2, where A = I − B.
+type gramOperator struct {
+	b, transposed  *classMatrix
+	image, product []float64
+	longest        int // the most entries in a row or column
+}
+
+func newGramOperator(b *classMatrix) *gramOperator {
+	n := b.order()
+	g := &gramOperator{b: b, transposed: b.transposed(), image: make([]float64, n), product: make([]float64, n)}
+	for x := range n {
+		g.longest = max(g.longest, b.Offsets[x+1]-b.Offsets[x], g.transposed.Offsets[x+1]-g.transposed.Offsets[x])
+	}
+	return g
+}
+
+func (g *gramOperator) shape() (n, block, cost int) {
+	return g.b.order(), g.b.order(), 3 * int(g.b.cost())
+}
+
+func (g *gramOperator) roundingError() float64 { return epsilon * (16 + float64(g.longest)/2) }
+
+func (g *gramOperator) apply(w, v []float64, _, _ int, a, b float64) {
+	g.b.times(g.product, v)
+	floats.SubTo(g.image, v, g.product)
+	g.transposed.times(g.product, g.image)
+	for x := range w {
+		w[x] = a*(v[x]-(g.image[x]-g.product[x])/2) + b*w[x]
+	}
+}
+
+// gap returns the singular value that corresponds to the operator's largest eigenvalue.
+func (g *gramOperator) gap(r *ritz) quantity.Quantity {
+	singular := func(theta float64) float64 { return math.Sqrt(2 * min(2, max(0, 1-theta))) }
+	lo, hi := singular(r.hi)*(1-epsilon), singular(r.lo)*(1+epsilon)
+	if lo == 0 { // the value would be noise
+		return quantity.Between(quantity.Numerical, new(big.Rat), new(big.Rat).SetFloat64(hi))
+	}
+	return quantity.Around(quantity.Numerical, singular(r.value), lo, hi)
+}
+
+// An inverseGram is the [operator] A⁺A⁺ᵀ/scale², where A⁺ is the pseudoinverse of A. If G is the inverse of
+// I − P without one state, then A⁺ is D^½ G D^−½ between two projections orthogonally to √π.
+type inverseGram struct {
+	factors  *mmatrix.Factors
+	roots    []extended.Float // √π
+	unit     []float64        // the same in plain floats
+	scale    extended.Float
+	rounding float64
+}
+
+// singularGapByInverse runs Lanczos's method on an [inverseGram].
+func singularGapByInverse(
+	ctx context.Context, m *enumerate.Matrix, roots []extended.Float, unit []float64, lawError float64,
+) (quantity.Quantity, error) {
+	n := m.Len()
+	system := mmatrix.System{Rates: m.Rates(), Stopped: make([]bool, n)}
+	system.Stopped[floats.MaxIdx(unit)] = true
+	factors, err := system.Factorise(ctx, stepBudget)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	// Schur's test bounds the norm of D^½ G D^−½ by the longest hitting time, forwards or backwards in time.
+	g := &inverseGram{factors: factors, roots: roots, unit: unit}
+	for _, side := range [...]mmatrix.Side{mmatrix.Right, mmatrix.Left} {
+		for x, entry := range g.solve(side, slices.Clone(roots)) {
+			g.scale = g.scale.Max(entry.Div(roots[x]))
+		}
+	}
+	// The projections may leave far less than that bound, and Lanczos's method has an absolute error. So a rough
+	// run sets the scale for a fine one. What the projections cancel counts against the rounding.
+	rough, err := g.largest(ctx, 1e-2)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	shrink := math.Sqrt(min(1, 2*rough.hi))
+	g.scale = g.scale.Mul(extended.From(shrink))
+	g.rounding = 2 * (epsilon*(16+math.Sqrt(float64(n))) + lawError) / shrink
+	fine, err := g.largest(ctx, finestTolerance)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	if fine.lo <= 0 {
+		return quantity.Quantity{}, work.ErrLimit
+	}
+	norm := quantity.Around(quantity.Numerical, math.Sqrt(fine.value), math.Sqrt(fine.lo), math.Sqrt(fine.hi))
+	return norm.Mul(quantity.Rat(g.scale.Rat())).Inv(), nil
+}
+
+// largest finds the largest eigenvalue, to a relative tolerance.
+func (g *inverseGram) largest(ctx context.Context, tolerance float64) (*ritz, error) {
+	r := newRitz(top, func(value float64) float64 { return max(finestTolerance/10, tolerance*value) })
+	l, err := newLanczos(ctx, g, [][]float64{g.unit})
+	if err != nil {
+		return nil, err
+	}
+	return r, l.run(ctx, quickSteps, r)
+}
+
+// solve returns D^½ G D^−½ v, or on the left the transposed matrix times v. It overwrites v.
+func (g *inverseGram) solve(side mmatrix.Side, v []extended.Float) []extended.Float {
+	before, after := extended.Float.Div, extended.Float.Mul
+	if side == mmatrix.Left {
+		before, after = after, before
+	}
+	for x, root := range g.roots {
+		v[x] = before(v[x], root)
+	}
+	v = g.factors.Solve(side, v).Values
+	for x, root := range g.roots {
+		v[x] = after(v[x], root)
+	}
+	return v
+}
+
+func (g *inverseGram) shape() (n, block, cost int) {
+	return len(g.unit), len(g.unit), 1000 * len(g.unit)
+}
+
+func (g *inverseGram) roundingError() float64 { return g.rounding }
+
+// apply implements [operator]. The first projection is left out, since v is orthogonal to √π.
+func (g *inverseGram) apply(w, v []float64, _, _ int, a, b float64) {
+	image := slices.Clone(v)
+	wide := make([]extended.Float, len(v))
+	for _, side := range [...]mmatrix.Side{mmatrix.Left, mmatrix.Right} {
+		for x, entry := range image {
+			wide[x] = extended.From(entry)
+		}
+		for x, entry := range g.solve(side, wide) {
+			image[x] = entry.Div(g.scale).Float64()
+		}
+		projectOut(image, [][]float64{g.unit})
+	}
+	floats.Scale(b, w)
+	floats.AddScaled(w, a, image)
+}
