@@ -28,8 +28,6 @@ const (
 	mostVectors   = 80
 	basisEntries  = 1 << 24
 
-	// A cluster of Ritz values ends where the next is less than clusterRatio of the last, in modulus.
-	clusterRatio = 0.9
 	// maxResidual is the most by which a subspace that is accepted may fail to be invariant.
 	maxResidual = 1e-9
 	// leastShare is the least part that a random start, whose entries are standard normal, is taken to have
@@ -91,6 +89,16 @@ func newFilter(r ranking, length int, shift float64) filter {
 		f.coefficients = append(f.coefficients, math.Exp(k*math.Log(t)-logFactorial-t*shift))
 	}
 	return f
+}
+
+// clusterRatio returns the ratio of successive Ritz values, in modulus, below which a cluster ends. It is
+// wide at first, to keep together the values that rounding scatters from a Jordan block. A long filter means
+// that the spectrum is crowded, and may have no such gap.
+func (f filter) clusterRatio() float64 {
+	if f.length < 32 {
+		return 0.9
+	}
+	return 0.99
 }
 
 // filtered returns Fv, without its part along the locked vectors.
@@ -186,7 +194,7 @@ func (a *arnoldi) cycle(ctx context.Context, f filter, k *krylov) ([]cluster, er
 		k.extend(w, a.locked)
 		a.budget -= work.Budget((k.steps + len(a.locked)) * len(w))
 		if k.exhausted || k.steps == steps || k.steps%10 == 0 && f.length > 100 {
-			if clusters := a.converged(k); clusters != nil {
+			if clusters := a.converged(f, k); clusters != nil {
 				return clusters, nil
 			}
 		}
@@ -197,7 +205,7 @@ func (a *arnoldi) cycle(ctx context.Context, f filter, k *krylov) ([]cluster, er
 
 // converged returns the leading clusters of Ritz values that have converged, and whose vectors B itself leaves
 // invariant.
-func (a *arnoldi) converged(k *krylov) []cluster {
+func (a *arnoldi) converged(f filter, k *krylov) []cluster {
 	m := k.steps
 	form := newSchurForm(k.hessenberg.Slice(0, m, 0, m), cmplx.Abs)
 	if form == nil {
@@ -214,7 +222,7 @@ func (a *arnoldi) converged(k *krylov) []cluster {
 		if tooFaint || residual > finestTolerance*modulus && !k.exhausted {
 			break
 		}
-		if j+1 < m && cmplx.Abs(form.values[j+1]) >= clusterRatio*modulus {
+		if j+1 < m && cmplx.Abs(form.values[j+1]) >= f.clusterRatio()*modulus {
 			continue
 		}
 		vectors := form.lift(k.basis, first, j+1)

@@ -24,7 +24,7 @@ const (
 	// smallClass is the most states in a class whose eigenvalues are all found, whichever are wanted.
 	smallClass = 500
 	// arnoldiBudget is the work of one search for a leading cluster.
-	arnoldiBudget work.Budget = 6 * time.Second
+	arnoldiBudget work.Budget = 10 * time.Second
 	// maxSubspace is the most eigenvalues that are listed from one large class.
 	maxSubspace = 300
 	// tieMargin is the difference below which two real parts may be equal.

@@ -213,7 +213,9 @@ func TestSingularGap(t *testing.T) {
 		}
 		var svd mat.SVD
 		svd.Factorize(a, mat.SVDNone)
-		wantNear(t, "the singular gap", testkit.Must(SingularGap(t.Context(), m)), svd.Values(nil)[m.Len()-2], 1e-9)
+		want := svd.Values(nil)[m.Len()-2]
+		wantNear(t, "the singular gap", testkit.Must(SingularGap(t.Context(), m)), want, 1e-9)
+		wantNear(t, "its enclosure", testkit.Must(CertifySingularGap(t.Context(), m)), want, 1e-9)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/extended"
+	"github.com/oddwalk/oddwalk/internal/kernel"
 	"github.com/oddwalk/oddwalk/internal/mmatrix"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
@@ -23,6 +24,19 @@ import (
 // With A = D^½ (I − P) D^−½, it runs Lanczos's method on AᵀA. That squares a small gap and loses its digits, so
 // it then turns to the inverse, if elimination is affordable.
 func SingularGap(ctx context.Context, m *enumerate.Matrix) (quantity.Quantity, error) {
+	return singularGap(ctx, m, quantity.Numerical)
+}
+
+// CertifySingularGap is [SingularGap] with a proved enclosure, for at most [MaxDenseStates] states. It is the
+// square of the gap that is enclosed to about 1e-14 times the number of states, so a tiny gap loses its digits.
+func CertifySingularGap(ctx context.Context, m *enumerate.Matrix) (quantity.Quantity, error) {
+	if err := CanCertify(m); err != nil {
+		return quantity.Quantity{}, err
+	}
+	return singularGap(ctx, m, quantity.Certified)
+}
+
+func singularGap(ctx context.Context, m *enumerate.Matrix, status quantity.Status) (quantity.Quantity, error) {
 	switch {
 	case m.Len() == 1:
 		return quantity.Null(whyOneState), nil
@@ -41,13 +55,18 @@ func SingularGap(ctx context.Context, m *enumerate.Matrix) (quantity.Quantity, e
 	b.Values = b.scaled(entries, roots)
 	b.unit = unitVector(roots)
 
-	gap, err := singularGapOf(ctx, m, b, roots, law.Error)
+	var gap quantity.Quantity
+	if status == quantity.Certified {
+		gap, err = newGramOperator(b).certifiedGap(ctx)
+	} else {
+		gap, err = singularGapOf(ctx, m, b, roots, law.Error)
+	}
 	if err != nil {
 		return quantity.Quantity{}, err
 	}
 	// To use an approximate law is a similarity whose condition number is within this factor of 1.
-	slack := 2*law.Error + epsilon
-	return gap.Mul(quantity.Around(quantity.Numerical, 1, 1-slack, 1+slack)), nil
+	slack := 2*law.Error + 8*epsilon
+	return gap.Mul(quantity.Around(status, 1, 1-slack, 1+slack)), nil
 }
 
 // singularGapOf is [SingularGap] given B = D^½ P D^−½, and √π with the relative error of π.
@@ -64,10 +83,13 @@ func singularGapOf(
 	if err != nil {
 		return quantity.Quantity{}, err
 	}
-	if !r.converged || direct.gap(r).Float64() < leastDirectGap {
-		gap, err := singularGapByInverse(ctx, m, roots, b.unit, lawError)
-		if !errors.Is(err, work.ErrBudget) && !errors.Is(err, work.ErrLimit) {
-			return gap, err
+	if direct.gap(r).Float64() < leastDirectGap {
+		byInverse, err := singularGapByInverse(ctx, m, roots, b.unit, lawError)
+		if err != nil && !errors.Is(err, work.ErrBudget) && !errors.Is(err, work.ErrLimit) {
+			return quantity.Quantity{}, err
+		}
+		if err == nil && width(byInverse).Cmp(width(direct.gap(r))) < 0 {
+			return byInverse, nil
 		}
 	}
 	_, _, cost := direct.shape()
@@ -108,12 +130,46 @@ func (g *gramOperator) apply(w, v []float64, _, _ int, a, b float64) {
 
 // gap returns the singular value that corresponds to the operator's largest eigenvalue.
 func (g *gramOperator) gap(r *ritz) quantity.Quantity {
-	singular := func(theta float64) float64 { return math.Sqrt(2 * min(2, max(0, 1-theta))) }
-	lo, hi := singular(r.hi)*(1-epsilon), singular(r.lo)*(1+epsilon)
-	if lo == 0 { // the value would be noise
-		return quantity.Between(quantity.Numerical, new(big.Rat), new(big.Rat).SetFloat64(hi))
+	return singularValue(quantity.Numerical, estimate{r.value, r.lo, r.hi})
+}
+
+// certifiedGap encloses the operator's largest eigenvalue orthogonally to u = √π, as that of I − AᵀA/2 − 2uuᵀ.
+// The first two terms are (I + B + Bᵀ − BᵀB)/2, so the moduli of the entries have norm about 4 at most.
+func (g *gramOperator) certifiedGap(ctx context.Context) (quantity.Quantity, error) {
+	r := newRitz(top, func(float64) float64 { return finestTolerance })
+	l, err := newLanczos(ctx, g, g.b.known())
+	if err == nil {
+		err = l.run(ctx, stepLimit(g), r)
 	}
-	return quantity.Around(quantity.Numerical, singular(r.value), lo, hi)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	vectors, err := ritzVectors(ctx, r)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	n := g.b.order()
+	dense := kernel.NewDense(n, n, nil)
+	column := make([]float64, n)
+	for x := range n {
+		column[x] = 1
+		copy(dense.Row(x), g.b.unit)
+		g.apply(dense.Row(x), column, 0, n, 1, -2*g.b.unit[x])
+		column[x] = 0
+	}
+	lo, hi, err := encloseLargest(ctx, dense, vectors[0], r.hi)
+	slack := 4 * epsilon * float64(n+g.longest+32) // of the length of u, and of the entries
+	return singularValue(quantity.Certified, estimate{r.value, lo - slack, hi + slack}), err
+}
+
+// singularValue returns the singular value of A that gives an eigenvalue of a [gramOperator].
+func singularValue(status quantity.Status, r estimate) quantity.Quantity {
+	singular := func(theta float64) float64 { return math.Sqrt(2 * min(2, max(0, 1-theta))) }
+	lo, hi := singular(r.hi)*(1-2*epsilon), singular(r.lo)*(1+2*epsilon)
+	if lo == 0 { // the value would be noise
+		return quantity.Between(status, new(big.Rat), new(big.Rat).SetFloat64(hi))
+	}
+	return quantity.Around(status, singular(r.value), lo, hi)
 }
 
 // An inverseGram is the [operator] A⁺A⁺ᵀ/scale², where A⁺ is the pseudoinverse of A. If G is the inverse of

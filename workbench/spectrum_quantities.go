@@ -52,6 +52,14 @@ func singularGap(ctx context.Context, a *Analysis, scheme string, effort Effort)
 	if m.Reversible {
 		return gapQuantity.compute(ctx, a, scheme, effort)
 	}
+	if effort > Quick {
+		certify := func(ctx context.Context, _ *Analysis) (quantity.Quantity, error) {
+			return spectrum.CertifySingularGap(ctx, m)
+		}
+		if gap, err := remembered("certified singular_gap", certify)(ctx, a, scheme, effort); !leftOut(err) {
+			return gap, err
+		}
+	}
 	find := func(ctx context.Context, _ *Analysis) (quantity.Quantity, error) { return spectrum.SingularGap(ctx, m) }
 	return remembered("singular_gap", find)(ctx, a, scheme, effort)
 }

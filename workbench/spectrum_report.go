@@ -79,7 +79,7 @@ func (a *Analysis) extremes(
 		notes.Explain(e.SmallestGap)
 	}
 	if err == nil {
-		err = a.addSingularGap(ctx, &e, notes)
+		err = a.addSingularGap(ctx, &e, effort, notes)
 	}
 	for _, row := range e.Rows() {
 		notes.Explain(row.Value)
@@ -91,7 +91,7 @@ func (a *Analysis) extremes(
 }
 
 // addSingularGap completes the extremes. A limit leaves the singular gap null, with a note.
-func (a *Analysis) addSingularGap(ctx context.Context, e *Extremes, notes *Notes) error {
+func (a *Analysis) addSingularGap(ctx context.Context, e *Extremes, effort Effort, notes *Notes) error {
 	m, err := a.Matrix(ctx)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func (a *Analysis) addSingularGap(ctx context.Context, e *Extremes, notes *Notes
 		e.SingularGap = e.Gap
 		return nil
 	}
-	gap, err := orNull(singularGap(ctx, a, "", Quick))
+	gap, err := orNull(singularGap(ctx, a, "", effort))
 	e.SingularGap = a.perTime(gap)
 	e.showSingular = m.Irreducible()
 	if !e.showSingular {
