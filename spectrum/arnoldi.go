@@ -33,6 +33,9 @@ const (
 	// leastShare is the least part that a random start, whose entries are standard normal, is taken to have
 	// along any given unit vector. It has less with about this probability.
 	leastShare = 1e-6
+	// The squared length of a filtered start is about the number of eigenvalues that the filters have not told
+	// from 1. If that is above maxUndamped after a good part of the budget, the rest would be spent in vain.
+	maxUndamped = 500
 )
 
 // errUnresolved says that Arnoldi's method used up its budget, or found only what rounding may have made.
@@ -153,9 +156,10 @@ func (a *arnoldi) leading(ctx context.Context) ([]cluster, error) {
 		start[x] = a.random.NormFloat64()
 	}
 	projectOut(start, a.locked)
-	logNorm := math.Log(floats.Norm(start, 2) / leastShare)
+	logNorm := math.Log(floats.Norm(start, 2)) // of the start, times all the filters so far
 	normalise(start)
 	var totalLength, shift float64
+	lateBudget := a.budget - a.budget/32
 	// Successive lengths are coprime, so eigenvalues whose powers coincide in one cycle are parted in the next.
 	for length := 1; ; length = 2*length + 1 {
 		f := newFilter(a.ranking, length, shift)
@@ -174,8 +178,14 @@ func (a *arnoldi) leading(ctx context.Context) ([]cluster, error) {
 		shift += logGrowth / cycleLength
 		logNorm += shift * cycleLength
 		totalLength += cycleLength
+		logUndamped := 2 * logNorm
 		if a.ranking == byModulus {
-			a.ceiling = min(a.ceiling, math.Exp(logNorm/totalLength))
+			a.ceiling = min(a.ceiling, math.Exp((logNorm-math.Log(leastShare))/totalLength))
+		} else {
+			logUndamped -= 2 * totalLength
+		}
+		if a.budget < lateBudget && logUndamped > math.Log(maxUndamped) {
+			return nil, errUnresolved
 		}
 	}
 }

@@ -108,7 +108,7 @@ LIMITS = [
     Limit("certify", "spectrum walk --graph regular:{},4,1 --certify", 20_000, 20_001),
     Limit("top", "spectrum walk --graph regular:20002,4,1 --top {}", 100, 1001),
     Limit("exact spectrum", "spectrum walk --graph regular:{},4,1 --exact", 900, 1500),
-    Limit("complex spectrum", f"spectrum {MATRIX}", 2000, 2001, REFUSED, lambda n: directed(n, lambda rng: [1, rng.randrange(2, n)])),
+    Limit("complex spectrum", f"spectrum {MATRIX} --all", 2000, 2001, REFUSED, lambda n: directed(n, lambda rng: [1, rng.randrange(2, n)])),
     Limit("comparison", "sweep walk --graph regular:{},4,1 --check 'gap >= 1/100'", 5000, 20_001),
     Limit("conductance", "conductance walk --graph regular:{},32,1", 131_072, 131_074, 0),
     Limit("slow mixing", "mixing insert-delete --graph bipartite:12x{} --fugacity 9", 12, 13, 0),
