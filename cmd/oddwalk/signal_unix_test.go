@@ -126,6 +126,7 @@ func TestNoSignalHarmsAnOldResult(t *testing.T) {
 		"mixing":      onWalk + " --plot old.svg",
 		"conductance": onWalk + " --plot old.svg",
 		"permtest":    " --data - --x a --y b --output old --plot old.svg",
+		"nulltest":    " hypergeometric --table - --statistic probability --output old --plot old.svg",
 	}
 	for _, name := range []string{"analyze", "coupling", "count", "export", "report"} {
 		lines[name] = onWalk

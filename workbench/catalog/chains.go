@@ -29,6 +29,7 @@ var kinds = []Kind{
 	edgeSwitch,
 	curveball,
 	contingency,
+	hypergeometric,
 	knapsackChain,
 
 	walk,
