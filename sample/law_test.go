@@ -132,12 +132,13 @@ func (w *biasedWalker) Step(at chain.Site, dice *chain.Dice, move chain.Move) ch
 }
 
 func TestEveryChainHasItsLaw(t *testing.T) {
+	specs := slices.Clone(small)
 	for _, kind := range catalog.Kinds() {
 		if !slices.ContainsFunc(small, func(spec string) bool { return strings.HasPrefix(spec, kind.Name+" ") }) {
-			t.Errorf("%s has no instance here", kind.Name)
+			specs = append(specs, kind.Name+" "+kind.Example)
 		}
 	}
-	for _, spec := range small {
+	for _, spec := range specs {
 		t.Run(strings.Fields(spec)[0], func(t *testing.T) {
 			c := parse(t, spec)
 			m, law := lawOf(t, c)
