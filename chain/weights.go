@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // Weights is a law on 0..n-1, compiled once so that a draw costs one random word.
@@ -18,6 +19,8 @@ type Weights struct {
 	probs []*big.Rat
 	once  sync.Once // the enumerator never draws, so the cuts wait for the first draw
 	cuts  []uint64  // the first 64 bits of each cumulative probability but the last
+
+	functions []ratfunc.Func // nil unless the probabilities depend on a parameter
 }
 
 // NewWeights returns the law proportional to the weights, which must not be

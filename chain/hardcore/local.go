@@ -8,13 +8,19 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // Local is a chain that inserts, deletes or slides at one site.
 type Local struct {
 	model
-	rule rule
+	rule    rule
+	chances chances
 }
+
+// chances gives the probabilities of a rule's three moves, as functions of the fugacity.
+// One above 1 stands for 1.
+type chances func(fugacity ratfunc.Func) (insert, remove, slide ratfunc.Func)
 
 // rule chooses a site. If it is held, it is deleted; if nothing blocks it, it is
 // inserted; if one held site blocks it, that one slides onto it. Each happens
@@ -79,25 +85,51 @@ func checkFugacity(fugacity *big.Rat) error {
 	return nil
 }
 
-// metropolis inserts with probability min(1,λ), deletes with min(1,1/λ) and always slides.
-func metropolis(m model, fugacity *big.Rat) (*Local, error) {
-	if err := checkFugacity(fugacity); err != nil {
+func newLocal(m model, fugacity *big.Rat, of chances) (*Local, error) {
+	c := &Local{model: m, chances: of}
+	if err := c.Vary(nil, ratfunc.Const(fugacity)); err != nil {
 		return nil, err
 	}
-	return &Local{m, rule{
-		insert: chain.NewCoin(fugacity), delete: chain.NewCoin(new(big.Rat).Inv(fugacity)), slide: chain.NewCoin(one()),
-	}}, nil
+	return c, nil
 }
 
-// heatBath inserts with probability λ/(1+λ) and deletes with 1/(1+λ). The
-// probability of a slide is a function of that of an insertion.
-func heatBath(m model, fugacity *big.Rat, slide func(insert *big.Rat) *big.Rat) (*Local, error) {
-	if err := checkFugacity(fugacity); err != nil {
-		return nil, err
+// Vary makes the coins functions of a parameter, given the fugacity as one. It must be called
+// before the chain is used, and the chain's own fugacity must be the value at the trace.
+func (c *Local) Vary(t *ratfunc.Trace, fugacity ratfunc.Func) error {
+	if t.Sign(fugacity) <= 0 {
+		return checkFugacity(t.Fraction(fugacity))
 	}
-	remove := new(big.Rat).Inv(new(big.Rat).Add(one(), fugacity))
-	insert := new(big.Rat).Mul(fugacity, remove)
-	return &Local{m, rule{insert: chain.NewCoin(insert), delete: chain.NewCoin(remove), slide: chain.NewCoin(slide(insert))}}, nil
+	insert, remove, slide := c.chances(fugacity)
+	c.rule.insert = chain.VaryingCoin(t, insert)
+	c.rule.delete = chain.VaryingCoin(t, remove)
+	c.rule.slide = chain.VaryingCoin(t, slide)
+	return nil
+}
+
+// VarySlide sets the probability of a slide to a function. It must follow [Local.Vary].
+func (c *Local) VarySlide(t *ratfunc.Trace, slide ratfunc.Func) error {
+	if t.Sign(slide) < 0 || t.Compare(slide, ratfunc.Int(1)) > 0 {
+		return fmt.Errorf("the probability of a slide must be from 0 to 1, not %s", t.Fraction(slide).RatString())
+	}
+	c.rule.slide = chain.VaryingCoin(t, slide)
+	return nil
+}
+
+// metropolis inserts with probability min(1,λ), deletes with min(1,1/λ) and always slides.
+func metropolis(m model, fugacity *big.Rat) (*Local, error) {
+	return newLocal(m, fugacity, func(fugacity ratfunc.Func) (insert, remove, slide ratfunc.Func) {
+		return fugacity, fugacity.Inv(), ratfunc.Int(1)
+	})
+}
+
+// heatBath inserts with probability λ/(1+λ) and deletes with 1/(1+λ). The probability of a
+// slide is a function of the fugacity and of that of an insertion.
+func heatBath(m model, fugacity *big.Rat, sliding func(fugacity, insert ratfunc.Func) ratfunc.Func) (*Local, error) {
+	return newLocal(m, fugacity, func(fugacity ratfunc.Func) (insert, remove, slide ratfunc.Func) {
+		remove = fugacity.Add(ratfunc.Int(1)).Inv()
+		insert = fugacity.Mul(remove)
+		return insert, remove, sliding(fugacity, insert)
+	})
 }
 
 // JerrumSinclair returns the Metropolis chain on the matchings of g (Matthews
@@ -110,30 +142,32 @@ func JerrumSinclair(g graph.Undirected, fugacity *big.Rat) (*Local, error) {
 // with the given probability (Matthews 2008, Definition 4.3). If that is nil it is
 // λ/(2(λΔ+1)), as in Theorem 4.5.
 func InsertDeleteSlide(g graph.Undirected, fugacity, slide *big.Rat) (*Local, error) {
-	if slide != nil && (slide.Sign() < 0 || slide.Cmp(one()) > 0) {
-		return nil, fmt.Errorf("the probability of a slide must be from 0 to 1, not %s", slide.RatString())
-	}
 	m := newMatchings(g, fugacity)
-	return heatBath(m, fugacity, func(*big.Rat) *big.Rat {
-		if slide != nil {
-			return slide
-		}
-		p := new(big.Rat).Mul(fugacity, big.NewRat(int64(2*m.graph.MaxDegree()), 1))
-		return p.Quo(fugacity, p.Add(p, big.NewRat(2, 1)))
+	c, err := heatBath(m, fugacity, func(fugacity, _ ratfunc.Func) ratfunc.Func {
+		return fugacity.Quo(fugacity.Mul(ratfunc.Int(2 * m.graph.MaxDegree())).Add(ratfunc.Int(2)))
 	})
+	if err != nil || slide == nil {
+		return c, err
+	}
+	if err := c.VarySlide(nil, ratfunc.Const(slide)); err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
 // InsertDelete returns the heat-bath chain on the independent sets of g, which
 // never slides (Matthews 2008, Definition 2.10).
 func InsertDelete(g graph.Undirected, fugacity *big.Rat) (*Local, error) {
-	return heatBath(newIndependentSets(g, fugacity), fugacity, func(*big.Rat) *big.Rat { return new(big.Rat) })
+	return heatBath(newIndependentSets(g, fugacity), fugacity, func(_, _ ratfunc.Func) ratfunc.Func {
+		return ratfunc.Int(0)
+	})
 }
 
 // DyerGreenhill returns the chain on the independent sets of g that slides a
 // quarter as often as it inserts (Matthews 2008, Definition 3.4).
 func DyerGreenhill(g graph.Undirected, fugacity *big.Rat) (*Local, error) {
-	return heatBath(newIndependentSets(g, fugacity), fugacity, func(insert *big.Rat) *big.Rat {
-		return new(big.Rat).Mul(insert, big.NewRat(1, 4))
+	return heatBath(newIndependentSets(g, fugacity), fugacity, func(_, insert ratfunc.Func) ratfunc.Func {
+		return insert.Quo(ratfunc.Int(4))
 	})
 }
 

@@ -34,11 +34,15 @@ var spectrumCommand = command{
 		"On a very small chain they are exact; on others they carry an estimate of their error.",
 	example: "--top 4",
 	onChain: true,
-	options: withUsual("0", allEigenvaluesOption, topOption, exactSpectrumOption, certifyOption, vectorsOption, plotOption),
-	run:     runSpectrum,
+	options: withUsual("0", allEigenvaluesOption, topOption, exactSpectrumOption, certifyOption, vectorsOption,
+		symbolicOption, plotOption),
+	run: runSpectrum,
 }
 
 func runSpectrum(c *call) error {
+	if symbolicOption.given(c) {
+		return runSymbolicSpectrum(c)
+	}
 	if allEigenvaluesOption.get(c) && topOption.given(c) {
 		return errors.New("give --all or --top, not both")
 	}

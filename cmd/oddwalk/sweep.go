@@ -54,7 +54,8 @@ var sweepCommand = command{
 the rows in that order. Flags take lists and ranges, as in --graphs connected:3..7 or
 --fugacity 1/2,1,2. A summary, with each column's extreme instances, goes to standard
 error. --check exits with 1 on a counterexample, and with 3 if it stays undecided or has no
-value somewhere. With --output, the same command resumes a sweep that was stopped.`,
+value somewhere. A parameter may be an interval, as in --fugacity '(0,inf)', and the check
+is then proved for every value in it. With --output, the same command resumes a sweep that was stopped.`,
 	example: "--hold 0,1/4,1/2 --columns states,gap,mixing_time",
 	options: slices.Concat(sweepQuestion, []flag{resumableOption, plotOption, threadsOption}, partOptions),
 	onChain: true,
@@ -114,7 +115,7 @@ func sweepOptions(c *call) sweep.Options {
 		With:      sweepWithOption.get(c),
 		Budget:    work.Budget(budgetOption.get(c)) * time.Millisecond,
 		MaxStates: sweepStatesOption.get(c),
-		Explain:   advised,
+		Explain:   advisedInSweep,
 	}
 	switch {
 	case sweepExactOption.get(c):
@@ -123,6 +124,14 @@ func sweepOptions(c *call) sweep.Options {
 		opts.Effort = workbench.Certified
 	}
 	return opts
+}
+
+// advisedInSweep is [advised] for a command whose work is limited by --budget, and never by time.
+func advisedInSweep(err error) string {
+	if work.StopOf(err) == work.OutOfBudget {
+		return err.Error() + "; raise --budget"
+	}
+	return advised(err)
 }
 
 // checkCommand returns the command that makes the check again on one instance.

@@ -223,7 +223,11 @@ func writeCheck(text *strings.Builder, s *sweep.Summary) {
 	fmt.Fprintf(text, "\nCheck of %s: holds on %d, fails on %d, undecided on %d, not applicable to %d\n",
 		s.Check, holds.Count, fails.Count, s.Verdicts[sweep.Undecided].Count, s.Verdicts[sweep.NotApplicable].Count)
 	if holds.Count > 0 {
-		fmt.Fprintf(text, "  tightest case that holds: %s\n    %s\n", holds.First.Instance, holds.First.Text)
+		which := "tightest case"
+		if s.Intervals {
+			which = "one case"
+		}
+		fmt.Fprintf(text, "  %s that holds: %s\n    %s\n", which, holds.First.Instance, holds.First.Text)
 	}
 	if fails.Count > 0 {
 		fmt.Fprintf(text, "  smallest counterexample: %s\n    %s\n    %s\n",

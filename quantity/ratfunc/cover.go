@@ -70,8 +70,11 @@ func (c *cover[T]) take(ctx context.Context, r Range) (left []Range, err error) 
 		t.at, t.alone = quantity.Rat(r.Inside()), false
 	}
 	result, err := c.compute(t)
-	if err = cmp.Or(t.lost, err); err != nil {
-		return nil, err
+	switch {
+	case t.lost != nil && err != nil && !work.Stopped(err):
+		return nil, Opaque(t.lost.Error() + ": " + err.Error())
+	case t.lost != nil || err != nil:
+		return nil, cmp.Or(err, t.lost)
 	}
 	if t.alone {
 		c.parts = append(c.parts, Part[T]{r, result})

@@ -12,6 +12,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/permutation"
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // An Instance is a chain, with what it was made from.
@@ -22,6 +23,10 @@ type Instance struct {
 	Notes    []string            // what reading the files assumed or dropped
 	Graph    *graphs.Graph       // nil if the chain has none
 	Numbers  map[string]*big.Rat // the numeric parameters by name, with their defaults
+
+	// Varying has those of the Numbers that depend on a parameter that was given as an interval, as
+	// functions of it. Numbers then has their values at [Inputs].Trace, and Chain's dice keep the functions.
+	Varying map[string]ratfunc.Func
 
 	// Rounded says that an irrational number in the rule was replaced by a fraction of
 	// [quantity.RoundedDigits] digits. Chain is then next to the chain that was meant, so
@@ -54,6 +59,8 @@ type Inputs struct {
 	Digraph *graphs.Digraph
 	// Unlisted says that the chain will only be run, so that a script need not find its states.
 	Unlisted bool
+	// Trace, if set, lets a parameter be an interval, and gives the value in it at which to build.
+	Trace *ratfunc.Trace
 }
 
 var (
@@ -94,6 +101,9 @@ func Attempt(ctx context.Context, spec Spec, inputs Inputs) (*Instance, error) {
 	}
 	if err := b.readHold(); err != nil {
 		return b.Instance, err
+	}
+	if err := b.vary(kind, plain); err != nil {
+		return nil, err
 	}
 	if b.Chain, err = chain.Hold(plain, b.number(hold)); err != nil {
 		return nil, err
@@ -149,6 +159,9 @@ func (b *builder) integer(p Param) (int, error) {
 	text, err := b.text(p)
 	if err != nil {
 		return 0, err
+	}
+	if b.wasInterval(p) {
+		return 0, flagErrorf("--%s takes whole numbers, not an interval; write a list such as 3..5", p.Name)
 	}
 	n := b.number(p)
 	if !n.IsInt() || slices.Contains(b.roundedNumbers, p.Name) || n.Sign() < 0 || n.Num().Cmp(big.NewInt(math.MaxInt32)) > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench/formula"
 )
 
@@ -117,13 +118,20 @@ func (b *builder) evaluate(name, text string) (*big.Rat, error) {
 	if notNumber == nil {
 		return r, nil
 	}
+	if ratfunc.IsRange(text) {
+		return b.evaluateInterval(name, text)
+	}
 	tree, err := parseFormula(text, slices.Sorted(maps.Keys(b.Numbers)))
 	if err != nil {
 		return nil, err
 	}
-	q, err := tree.Value(formula.Scope{Value: func(e *formula.Node, _ quantity.Quantity) (quantity.Quantity, error) {
+	scope := formula.Scope{Value: func(e *formula.Node, _ quantity.Quantity) (quantity.Quantity, error) {
 		return b.valueOf(e.Name)
-	}})
+	}}
+	if slices.ContainsFunc(tree.Named(), b.varies) {
+		return b.evaluateVarying(name, tree, scope)
+	}
+	q, err := tree.Value(scope)
 	switch {
 	case err != nil:
 		return nil, err

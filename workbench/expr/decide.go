@@ -37,6 +37,11 @@ var comparisons = map[string]func(a, b quantity.Quantity) quantity.Truth{
 	"!=": func(a, b quantity.Quantity) quantity.Truth { return quantity.Equal(a, b).Not() },
 }
 
+// TruthOfSign decides a comparison, given its operator and the sign of its left side less its right.
+func TruthOfSign(op string, sign int) quantity.Truth {
+	return comparisons[op](quantity.Int(sign), quantity.Int(0))
+}
+
 // open reports whether more knowledge could still make the condition true or false.
 func (v Verdict) open() bool { return v.Truth == quantity.Undecided && v.Missing == "" }
 
@@ -125,7 +130,7 @@ func (e *Expr) compare(ctx context.Context, env Env) (Verdict, error) {
 		v.Left = v.Right
 		v.Slack = 0
 	}
-	v.Truth = comparisons[e.tree.Op](quantity.Int(sign), quantity.Int(0))
+	v.Truth = TruthOfSign(e.tree.Op, sign)
 	v.Doubt = ""
 	return v, nil
 }

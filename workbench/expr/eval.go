@@ -24,6 +24,11 @@ type Env struct {
 // the given effort. It is null, with the reason, if something in it does not exist.
 // It has a [quantity.Quantity.Doubt] if an argument may be outside its function's domain.
 func (e *Expr) Value(ctx context.Context, env Env, effort workbench.Effort) (quantity.Quantity, error) {
+	return e.tree.Value(env.Scope(ctx, effort))
+}
+
+// Scope returns the scope in which each quantity is asked for with the given effort.
+func (env Env) Scope(ctx context.Context, effort workbench.Effort) formula.Scope {
 	scope := formula.Scope{Value: func(name *formula.Node, index quantity.Quantity) (quantity.Quantity, error) {
 		if name.Local {
 			return env.local(ctx, name.Name, effort)
@@ -36,7 +41,7 @@ func (e *Expr) Value(ctx context.Context, env Env, effort workbench.Effort) (qua
 			return ok && sign == 0, err
 		}
 	}
-	return e.tree.Value(scope)
+	return scope
 }
 
 // owner returns the analysis that has the quantity of the given name, and its name there.

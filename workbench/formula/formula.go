@@ -63,3 +63,21 @@ type Symbol struct {
 	// CheckScheme, if set, lets a word follow in brackets, and refuses a wrong one.
 	CheckScheme func(scheme string) error
 }
+
+// SplitList splits a list at the commas that are outside brackets.
+func SplitList(list string) []string {
+	var items []string
+	depth, start := 0, 0
+	for i, c := range list {
+		switch {
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case c == ',' && depth <= 0:
+			items = append(items, list[start:i])
+			start = i + 1
+		}
+	}
+	return append(items, list[start:])
+}

@@ -50,6 +50,10 @@ func (s *Sweep) fill(ctx context.Context, r *Row, p point) {
 			s.fail(r, fmt.Errorf("internal error: %v", fault))
 		}
 	}()
+	if p.interval && p.err == nil {
+		s.fillInterval(ctx, r, p)
+		return
+	}
 	a, err := s.analysis(ctx, p)
 	if a != nil && !errors.As(err, new(catalog.FlagError)) && s.where != nil && !s.admits(ctx, r, a, err == nil) {
 		return
@@ -115,27 +119,32 @@ func (s *Sweep) analysis(ctx context.Context, p point) (*workbench.Analysis, err
 	if p.err != nil {
 		return nil, p.err
 	}
-	opts := workbench.Options{
-		MaxStates: s.opts.MaxStates, Budget: s.opts.Budget, MixingBudget: mixingBudgetFactor * s.opts.Budget,
-		Lean: true,
+	opts, err := s.analysisOptions(p)
+	if err != nil {
+		return nil, err
 	}
 	if s.opts.With.Chain != "" {
 		opts.With = func(ctx context.Context, in *catalog.Instance) (*catalog.Instance, error) {
 			return in.Sibling(ctx, s.opts.With, catalog.Inputs{Stdin: s.inputs.Kept()})
 		}
 	}
-	if p.epsilon != "" {
-		epsilon, err := parseEpsilon(p.epsilon)
-		if err != nil {
-			return nil, err
-		}
-		opts.Epsilon = epsilon
-	}
 	in, err := s.build(ctx, p)
 	if in == nil {
 		return nil, err
 	}
 	return workbench.For(in, opts), err
+}
+
+// analysisOptions returns the options of an instance, but for the chain that it is compared with.
+func (s *Sweep) analysisOptions(p point) (opts workbench.Options, err error) {
+	opts = workbench.Options{
+		MaxStates: s.opts.MaxStates, Budget: s.opts.Budget, MixingBudget: mixingBudgetFactor * s.opts.Budget,
+		Lean: true,
+	}
+	if p.epsilon != "" {
+		opts.Epsilon, err = parseEpsilon(p.epsilon)
+	}
+	return opts, err
 }
 
 // admits applies [Options].Where, and reports whether to go on with the row. An instance

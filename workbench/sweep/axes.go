@@ -13,7 +13,9 @@ import (
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
+	"github.com/oddwalk/oddwalk/workbench/formula"
 )
 
 // The flags that a sweep reads in its own way.
@@ -52,7 +54,7 @@ func Params(kind catalog.Kind) []catalog.Param {
 		case p.Name == graphFlag:
 			p = graphsParam
 		case p.Number:
-			p.Usage += "; or a list such as 1/2,1,3..5"
+			p.Usage += "; or a list such as 1/2,1,3..5; or with --check an interval such as (0,inf)"
 		case p.Name == paramFlag:
 			p.Usage += ", or lists of them such as n=3..6,p=1/3,1/2"
 		case listers[p.Name] != nil:
@@ -88,6 +90,8 @@ type axis struct {
 	name    string             // of the quantity that has its value, if it is a number
 	varies  bool               // it has several values, or may have
 	sources []iter.Seq[choice] // one for each value or range that was given
+
+	intervals bool // some value is an interval
 }
 
 // listers stream what all:N means to each flag. Margins are spelt ROWS/COLS.
@@ -245,28 +249,18 @@ func (a *axis) addAll(texts iter.Seq[string], family string) error {
 	return nil
 }
 
-// splitList splits a list at the commas that are outside brackets.
-func splitList(list string) []string {
-	var items []string
-	depth, start := 0, 0
-	for i, c := range list {
-		switch {
-		case c == '(' || c == '[':
-			depth++
-		case c == ')' || c == ']':
-			depth--
-		case c == ',' && depth <= 0:
-			items = append(items, list[start:i])
-			start = i + 1
-		}
-	}
-	return append(items, list[start:])
-}
-
-// addNumbers reads "1/2,1,3..5,exp(1/n)", and checks the first value of each item.
+// addNumbers reads "1/2,1,3..5,exp(1/n),(5,inf)", and checks the first value of each item.
 func (a *axis) addNumbers(list string) error {
-	for _, item := range splitList(list) {
+	for _, item := range formula.SplitList(list) {
 		item = strings.TrimSpace(item)
+		if ratfunc.IsRange(item) && a.flag != epsilonFlag {
+			if _, err := ratfunc.ParseRange(item); err != nil {
+				return err
+			}
+			a.intervals = true
+			a.add(slices.Values([]choice{{text: item}}), "", false)
+			continue
+		}
 		if err := a.addRange(item, ""); err != nil {
 			return err
 		}
@@ -284,7 +278,7 @@ func (a *axis) addNumbers(list string) error {
 // addScriptValues reads "n=3..6,p=1/3,1/2".
 func (s *Sweep) addScriptValues(list string) error {
 	name := ""
-	for _, item := range splitList(list) {
+	for _, item := range formula.SplitList(list) {
 		if before, after, ok := strings.Cut(item, "="); ok {
 			name, item = strings.TrimSpace(before), after
 		}

@@ -80,6 +80,9 @@ func (s *Sweep) csvFields(r *Row, capitals bool) []string {
 	if s.check != nil {
 		fields = append(fields, string(r.Verdict))
 	}
+	if s.hasIntervals() {
+		fields = append(fields, spellRanges(r.FailsOn))
+	}
 	return append(fields, r.status(), strings.Join(fractions, "; "), strings.Join(append(bounds, r.Notes...), "; "))
 }
 
@@ -103,6 +106,9 @@ func (s *Sweep) jsonLine(r *Row) []byte {
 	}
 	if s.check != nil {
 		line = appendMember(line, "check", r.Verdict)
+	}
+	if s.hasIntervals() {
+		line = appendMember(line, "fails_on", r.FailsOn)
 	}
 	line = appendMember(line, "status", r.status())
 	line = appendMember(line, "notes", append([]string{}, r.Notes...))

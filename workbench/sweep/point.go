@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
@@ -32,6 +33,7 @@ type point struct {
 	instance *catalog.Instance // if it is already built
 	epsilon  string            // empty for the default
 	series   string            // the label of its [Series]
+	interval bool              // a parameter is an interval
 	err      error             // why it is no instance
 }
 
@@ -47,6 +49,7 @@ func (s *Sweep) point(chosen []choice) point {
 	for i, c := range chosen {
 		a := s.axes[i]
 		p.err = cmp.Or(p.err, c.err)
+		p.interval = p.interval || a.intervals && ratfunc.IsRange(c.text)
 		switch a.flag {
 		case graphsFlag:
 			flags[graphFlag] = c.text

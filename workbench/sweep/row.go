@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench/expr"
 )
 
@@ -43,6 +44,9 @@ type Row struct {
 	Verdict Verdict
 	// Decision has the comparison that mattered most to the verdict, with its two sides.
 	Decision expr.Verdict
+	// FailsOn is nil unless a parameter is an interval, and the check was decided at every value in it.
+	// It then has just the values at which the check fails, ascending, and Decision has no comparison.
+	FailsOn []ratfunc.Range
 	// Trouble is empty if all went well. Otherwise Err is its first cause.
 	Trouble Trouble
 	Err     error
@@ -55,6 +59,7 @@ type Row struct {
 	columns []string
 	cells   []cell // none if the row did not get so far
 	cause   string // Err in words
+	finding string // what the check came to on an interval, in words
 
 	leftOut       bool       // by [Options].Where
 	whereMissing  bool       // it was left out since that has no value

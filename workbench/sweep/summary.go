@@ -32,6 +32,8 @@ type Summary struct {
 	Check   string    `json:"check,omitempty"`
 	By      string    `json:"by"`            // what X is in each series
 	Fit     bool      `json:"fit,omitempty"` // as in [Output]
+	// Intervals says that a parameter was given as an interval.
+	Intervals bool `json:"intervals,omitempty"`
 	// Capitals says that the CSV spells conditions TRUE and FALSE. A result that was
 	// begun without it has true and false.
 	Capitals bool `json:"capitals,omitempty"`
@@ -110,7 +112,7 @@ func (s *Summary) hasConditionValues() bool {
 
 func (s *Sweep) newSummary() *Summary {
 	summary := &Summary{
-		Version:  workbench.Version(),
+		Version: workbench.Version(), Intervals: s.hasIntervals(),
 		Troubles: map[Trouble]Tally{}, Verdicts: map[Verdict]Tally{}, Check: s.opts.Check, By: s.by.String(),
 	}
 	for _, e := range s.columns {
@@ -174,14 +176,14 @@ func (s *Summary) add(r *Row) {
 
 func (s *Summary) addVerdict(r *Row) {
 	var candidate Case
-	text := func() string { return describe(r.Decision) }
+	text := func() string { return cmp.Or(r.finding, describe(r.Decision)) }
 	switch r.Verdict {
 	case Holds:
 		candidate.Rank = []float64{min(r.Decision.Slack, math.MaxFloat64)}
 	case Fails:
 		candidate.Rank = r.rankAsFailure[:]
 	default:
-		text = func() string { return cmp.Or(r.Decision.Missing, r.cause, describe(r.Decision)) }
+		text = func() string { return cmp.Or(r.finding, r.Decision.Missing, r.cause, describe(r.Decision)) }
 	}
 	if r.Verdict == NotApplicable && r.vacuous {
 		s.Vacuous++

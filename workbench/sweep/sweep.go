@@ -51,7 +51,7 @@ func (e *OptionError) Unwrap() error { return e.Err }
 const defaultColumns = "states,gap,smallest"
 
 // ownColumns are those that every written row has.
-var ownColumns = []string{"instance", "check", "status", "exact", "note", "notes"}
+var ownColumns = []string{"instance", "check", "fails_on", "status", "exact", "note", "notes"}
 
 // A Sweep is a question and its instances, checked and ready to run. It can run more
 // than once, unless its instances come from a stream.
@@ -100,7 +100,7 @@ func (s *Sweep) readQuestion(defaultSize string) error {
 	if err := s.checkWith(); err != nil {
 		return &OptionError{"with", err}
 	}
-	return nil
+	return s.checkIntervals()
 }
 
 // readCondition returns nil for an empty text.
@@ -151,7 +151,7 @@ func (s *Sweep) readColumns() error {
 
 func (s *Sweep) askedColumns() ([]*expr.Expr, error) {
 	if s.columnsFromCheck() {
-		return s.check.Leaves(), nil
+		return slices.DeleteFunc(s.check.Leaves(), s.variesOverInterval), nil
 	}
 	return expr.ParseList(cmp.Or(s.opts.Columns, defaultColumns), s.locals...)
 }

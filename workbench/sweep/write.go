@@ -27,6 +27,9 @@ func (s *Sweep) Header() string {
 	if s.check != nil {
 		names = append(names, "check")
 	}
+	if s.hasIntervals() {
+		names = append(names, "fails_on")
+	}
 	return string(newCSVSpeller().line(append(names, "status", "exact", "note")))
 }
 

@@ -1,0 +1,161 @@
+package symbolic
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
+	"github.com/oddwalk/oddwalk/workbench"
+	"github.com/oddwalk/oddwalk/workbench/catalog"
+	"github.com/oddwalk/oddwalk/workbench/expr"
+	"github.com/oddwalk/oddwalk/workbench/formula"
+)
+
+// A Decision says where in an interval a condition holds. Its ranges are exact and ascending,
+// no two of a list touch, and together they make up the interval.
+type Decision struct {
+	Holds, Fails []ratfunc.Range
+	// Excluded is where a hypothesis is false, or has no value.
+	Excluded []ratfunc.Range
+	// Missing is where the chain or a quantity in the condition does not exist, and Why says so of the first.
+	Missing []ratfunc.Range
+	Why     string
+	// Vacuous says that wherever the condition is missing, there is no chain or it has one state.
+	Vacuous bool
+	// Samples has the chain at one value of each piece on which the rule has one form. It leaves out the
+	// pieces with no chain, and those that are excluded by their instance alone.
+	Samples []*workbench.Analysis
+}
+
+// An outcome is what a condition comes to at a value.
+type outcome struct {
+	truth    quantity.Truth // Undecided if it is excluded or missing
+	excluded bool
+	missing  string
+	vacuous  bool
+}
+
+// A piece is what is known of a part of the interval on which the rule has one form.
+type piece struct {
+	own, other *form // nil if the outcome is known
+	outcome
+	sample *workbench.Analysis
+}
+
+// Decide proves or refutes a condition at each value of the family at which all the hypotheses hold.
+// If that cannot be done at every value, the error is a [ratfunc.Opaque] or matches [chain.ErrLimit].
+func (fam *Family) Decide(ctx context.Context, check *expr.Expr, given ...*expr.Expr) (*Decision, error) {
+	q := question{fam, check, given}
+	pieces, err := ratfunc.Cover(ctx, fam.Range, maxPieces, func(t *ratfunc.Trace) (piece, error) {
+		p, err := q.piece(ctx, t)
+		return p, fam.explain(err, t)
+	})
+	if err != nil {
+		return nil, err
+	}
+	d := &Decision{Vacuous: true}
+	var parts []ratfunc.Part[outcome]
+	for _, p := range pieces {
+		if p.Result.sample != nil {
+			d.Samples = append(d.Samples, p.Result.sample)
+		}
+		if p.Result.own == nil {
+			parts = append(parts, ratfunc.Part[outcome]{Range: p.Range, Result: p.Result.outcome})
+			continue
+		}
+		more, err := ratfunc.Cover(ctx, p.Range, maxParts, func(t *ratfunc.Trace) (outcome, error) {
+			on := evaluation{p.Result, t}
+			o, err := q.answer(func(e *expr.Expr) (outcome, error) { return on.decide(ctx, e) })
+			o.vacuous = len(p.Result.own.rows) == 1
+			return o, fam.explain(err, t)
+		})
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, more...)
+	}
+	for _, p := range parts {
+		d.Why = cmp.Or(d.Why, p.Result.missing)
+		d.Vacuous = d.Vacuous && (p.Result.missing == "" || p.Result.vacuous)
+	}
+	d.Holds = ratfunc.Join(parts, func(o outcome) bool { return o.truth == quantity.True })
+	d.Fails = ratfunc.Join(parts, func(o outcome) bool { return o.truth == quantity.False })
+	d.Excluded = ratfunc.Join(parts, func(o outcome) bool { return o.excluded })
+	d.Missing = ratfunc.Join(parts, func(o outcome) bool { return o.missing != "" })
+	return d, nil
+}
+
+// A question is a condition on a family, with its hypotheses.
+type question struct {
+	*Family
+	check *expr.Expr
+	given []*expr.Expr
+}
+
+var excluded = outcome{truth: quantity.Undecided, excluded: true}
+
+// answer decides the hypotheses in turn, and then the condition.
+func (q question) answer(decide func(*expr.Expr) (outcome, error)) (outcome, error) {
+	for _, hypothesis := range q.given {
+		if o, err := decide(hypothesis); err != nil || o.truth != quantity.True {
+			return excluded, err
+		}
+	}
+	return decide(q.check)
+}
+
+// piece builds the chain at the value of a trace, and its forms unless the outcome needs none.
+func (q question) piece(ctx context.Context, t *ratfunc.Trace) (piece, error) {
+	a, err := q.at(ctx, t)
+	if a != nil && !errors.As(err, new(catalog.FlagError)) && q.excludes(ctx, a) {
+		return piece{outcome: excluded}, nil
+	}
+	if errors.Is(err, chain.ErrUndefined) && a != nil {
+		return piece{outcome: outcome{truth: quantity.Undecided, missing: err.Error(), vacuous: true}}, nil
+	}
+	if err != nil {
+		return piece{}, err
+	}
+	p := piece{sample: a}
+	if _, alone := t.Parameter().Constant(); alone {
+		p.outcome, err = q.answer(func(e *expr.Expr) (outcome, error) { return decideAtValue(ctx, e, a) })
+		p.vacuous = a.KnownStates() == 1
+		return p, err
+	}
+	if p.own, err = newForm(ctx, a, t); err != nil || a.With == nil {
+		return p, err
+	}
+	other, err := a.Other(ctx)
+	if err == nil {
+		p.other, err = newForm(ctx, other, t)
+	}
+	return p, err
+}
+
+// excludes reports whether a hypothesis is false by the sizes and the shape of the instance alone.
+func (q question) excludes(ctx context.Context, a *workbench.Analysis) bool {
+	return slices.ContainsFunc(q.given, func(e *expr.Expr) bool {
+		depends := slices.ContainsFunc(e.Tree().Named(), func(name *formula.Node) bool {
+			d, err := workbench.Lookup(name.Name)
+			return err != nil || !d.OfInstance() || a.Numbers[name.Name] != nil
+		})
+		if depends {
+			return false
+		}
+		v, err := e.Decide(ctx, expr.Env{Analysis: a})
+		return err == nil && v.Truth == quantity.False
+	})
+}
+
+// decideAtValue decides a condition that does not vary, in the usual way.
+func decideAtValue(ctx context.Context, e *expr.Expr, a *workbench.Analysis) (outcome, error) {
+	v, err := e.Decide(ctx, expr.Env{Analysis: a})
+	if err == nil && v.Truth == quantity.Undecided && v.Missing == "" {
+		err = ratfunc.Opaque(cmp.Or(v.Doubt, "the two sides of "+v.Part+" could not be told apart"))
+	}
+	return outcome{truth: v.Truth, missing: v.Missing}, err
+}
