@@ -12,6 +12,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // A native is a built-in function of our own.
@@ -100,6 +101,9 @@ func ofTwo(name string, body func(m *meter, x, y starlark.Value) (starlark.Value
 type parameters struct {
 	given, read map[string]*big.Rat
 	closed      bool // the script has been loaded
+
+	varying map[string]ratfunc.Func
+	trace   *ratfunc.Trace
 }
 
 // param is param(name, default).
@@ -116,6 +120,12 @@ func (p *parameters) param(m *meter, label, byDefault starlark.Value) (starlark.
 		value = given
 	}
 	p.read[name] = value
+	if f, varies := p.varying[name]; varies {
+		if p.trace == nil {
+			return nil, ratfunc.Opaque("this script may not depend on " + name + ", which is an interval")
+		}
+		return m.ofFunction(p.trace, f)
+	}
 	return m.counted(number(value), m.allocate(nil, entryBytes+len(name)))
 }
 

@@ -117,7 +117,11 @@ func (c *listed) weigh(weight *closure) (chain.Chain, error) {
 		if err != nil {
 			return nil, err
 		}
-		m.fixedBytes = before // all else is frozen, so only its result outlives the call
+		m.fixedBytes = before               // all else is frozen, so only its result outlives the call
+		if v, ok := value.(*variable); ok { // only its sign bears on the rule
+			v.trace.Sign(v.function)
+			value = number(v.trace.Fraction(v.function))
+		}
 		if !isNumber(value) {
 			return nil, weight.inResult(errNotExact(value))
 		}

@@ -34,6 +34,9 @@ func (m *meter) compare(op syntax.Token, x, y starlark.Value, depth int) (bool, 
 	if depth < 1 {
 		return starlark.CompareDepth(op, x, y, depth) // which refuses
 	}
+	if t := traceOf(x, y); t != nil {
+		return m.compareVariable(t, op, x, y)
+	}
 	var err error
 	switch a := x.(type) {
 	case starlark.Int, fraction, starlark.Float:

@@ -94,6 +94,9 @@ func flip(m *meter, probability starlark.Value) (starlark.Value, error) {
 	if p, short := asShortRatio(probability); short && 0 <= p.num && p.num <= p.den {
 		return starlark.Bool(m.chance.dice.Odds(int(p.num), int(p.den))), nil
 	}
+	if v, ok := probability.(*variable); ok {
+		return m.flipVariable(v)
+	}
 	p, err := exact(probability)
 	if err != nil {
 		return nil, err
@@ -130,6 +133,9 @@ func choose(m *meter, list starlark.Value) (starlark.Value, error) {
 
 // lawOf returns the law that is proportional to some weights.
 func (m *meter) lawOf(weights []starlark.Value) (*chain.Weights, error) {
+	if t := traceOf(weights...); t != nil {
+		return m.varyingLaw(t, weights)
+	}
 	c := m.chance
 	c.text = c.text[:0]
 	for _, weight := range weights {

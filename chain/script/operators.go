@@ -27,6 +27,9 @@ func (m *meter) operate(op syntax.Token, x, y starlark.Value) (starlark.Value, e
 	case op <= syntax.PERCENT && isNumber(x) && isNumber(y) && (op == syntax.SLASH || isFraction(x) || isFraction(y)):
 		return m.operateExactly(op, x, y)
 	}
+	if t := traceOf(x, y); t != nil {
+		return m.operateOnVariable(t, op, x, y)
+	}
 	if a, ok := x.(starlark.Tuple); ok && op == syntax.PLUS {
 		if b, ok := y.(starlark.Tuple); ok {
 			if err := m.reserve(len(a)+len(b), itemBytes); err != nil {

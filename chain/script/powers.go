@@ -24,6 +24,9 @@ func pow(m *meter, base, exponent starlark.Value) (starlark.Value, error) {
 	if !short || leastBits > maxBits {
 		return nil, errLongNumber
 	}
+	if v, ok := base.(*variable); ok {
+		return m.powerOfVariable(v, k)
+	}
 	if !isNumber(base) { // it could not be a key
 		return nil, errNotExact(base)
 	}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 const (
@@ -32,6 +33,10 @@ const (
 type Inputs struct {
 	// Params replace the defaults in the script's calls of param. A chain must read them all.
 	Params map[string]*big.Rat
+	// Varying has those of the Params that are functions of one parameter, and Trace is at their values.
+	// The chain's dice then keep the functions. With no Trace, reading such a parameter is an error.
+	Varying map[string]ratfunc.Func
+	Trace   *ratfunc.Trace
 	// Graph is the script's graph, with its vertices numbered from 0.
 	Graph graph.Undirected
 	// Print takes each line that the script prints while it is loaded.
@@ -84,7 +89,7 @@ func newProgram(ctx context.Context, name string, source []byte, in Inputs, exp 
 		return nil, work.Limitf("%s is longer than the limit of %d bytes", name, MaxSource)
 	}
 	p := &program{name: name, meter: newMeter(ctx, loadLimits)}
-	p.params = &parameters{given: in.Params, read: map[string]*big.Rat{}}
+	p.params = &parameters{given: in.Params, read: map[string]*big.Rat{}, varying: in.Varying, trace: in.Trace}
 	if in.Print != nil {
 		p.meter.thread.Print = func(_ *starlark.Thread, line string) { in.Print(line) }
 	}

@@ -56,6 +56,9 @@ func (m *meter) call(b *starlark.Builtin, args starlark.Tuple, named []starlark.
 
 // applyToFraction returns abs, int or float of a fraction, and nil for any other call.
 func applyToFraction(function string, argument starlark.Value) starlark.Value {
+	if v, ok := argument.(*variable); ok && function == "abs" {
+		return v.abs()
+	}
 	f, ok := argument.(fraction)
 	if !ok {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
+	"github.com/oddwalk/oddwalk/workbench/formula"
 )
 
 var (
@@ -66,6 +69,13 @@ func buildScript(b *builder) (chain.Chain, error) {
 	}
 	if in.Params, err = b.scriptValues(); err != nil {
 		return nil, err
+	}
+	in.Varying, in.Trace = maps.Clone(b.Varying), b.inputs.Trace
+	if _, clashes := in.Varying[hold.Name]; clashes {
+		return nil, FlagError("--param: a script's parameter that varies cannot be called hold")
+	}
+	if in.Varying != nil && b.has(lumpedParam) {
+		return nil, ratfunc.Opaque("a lumped chain is not followed over an interval")
 	}
 	source, err := scriptSource(name, b.inputs.Stdin)
 	if err != nil {
@@ -139,13 +149,16 @@ func readScript(name string, stdin io.Reader) ([]byte, error) {
 // scriptValues reads --param, as in "n=4,p=1/(max_degree+1)".
 func (b *builder) scriptValues() (map[string]*big.Rat, error) {
 	values := map[string]*big.Rat{}
-	for _, item := range splitOutsideBrackets(b.Spec.Flags[scriptParamParam.Name]) {
-		name, formula, ok := strings.Cut(item, "=")
+	for _, item := range formula.SplitList(b.Spec.Flags[scriptParamParam.Name]) {
+		if item == "" {
+			continue
+		}
+		name, text, ok := strings.Cut(item, "=")
 		name = strings.TrimSpace(name)
 		if !ok || values[name] != nil {
 			return nil, fmt.Errorf("--param: cannot read %q; give each parameter once, as in n=4,p=1/3", item)
 		}
-		value, err := b.evaluate(name, formula)
+		value, err := b.evaluate(name, text)
 		if err != nil {
 			return nil, fmt.Errorf("--param %s: %w", name, err)
 		}
@@ -155,23 +168,4 @@ func (b *builder) scriptValues() (map[string]*big.Rat, error) {
 		}
 	}
 	return values, nil
-}
-
-// splitOutsideBrackets splits a text at the commas that no brackets enclose, and drops empty items.
-func splitOutsideBrackets(text string) []string {
-	var items []string
-	open := false
-	for piece := range strings.SplitSeq(text, ",") {
-		switch {
-		case open:
-			items[len(items)-1] += "," + piece
-		case piece == "":
-			continue
-		default:
-			items = append(items, piece)
-		}
-		last := items[len(items)-1]
-		open = strings.Count(last, "(") > strings.Count(last, ")")
-	}
-	return items
 }

@@ -63,7 +63,7 @@ func (r *RouteScript) Scheme(ctx context.Context, in *Instance, m *enumerate.Mat
 	case r == nil:
 		return paths.Scheme{}, FlagError("the scheme given needs --paths FILE.star")
 	}
-	inputs := script.Inputs{Params: in.Numbers}
+	inputs := script.Inputs{Params: in.Numbers, Varying: in.Varying}
 	if in.Graph != nil {
 		inputs.Graph = in.Graph
 	}

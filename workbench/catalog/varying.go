@@ -140,9 +140,6 @@ func (in *Instance) Function(name string) ratfunc.Func {
 // outside the rule, so whoever replays that must apply it.
 func (b *builder) vary(kind Kind, plain chain.Chain) error {
 	t := b.inputs.Trace
-	if b.Varying != nil && b.has(scriptParam) {
-		return ratfunc.Opaque("a script is not followed over an interval")
-	}
 	weighted, takesWeight := plain.(interface {
 		Vary(*ratfunc.Trace, ratfunc.Func) error
 	})
