@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // A Drawer draws configurations with probability proportional to λ^size, exactly,
@@ -25,6 +26,9 @@ import (
 type Drawer struct {
 	fugacity *big.Rat
 	rounded  float64
+	// function is the fugacity as a function of a parameter. It is constant unless there is a trace.
+	function ratfunc.Func
+	trace    *ratfunc.Trace
 
 	// What was computed for recent diagrams and bans. All is forgotten when it fills.
 	laws   []law
@@ -50,20 +54,25 @@ type law struct {
 	z       []float64
 	slack   float64
 	exact   []big.Int
+	varying []ratfunc.Func // in place of exact, if the drawer has a trace
 	coins   []*chain.Coin
 }
 
 // NewDrawer returns a drawer for a positive fugacity.
-func NewDrawer(fugacity *big.Rat) *Drawer {
-	rounded, _ := fugacity.Float64()
-	return &Drawer{fugacity: fugacity, rounded: rounded, index: map[lawKey]int{}}
+func NewDrawer(fugacity *big.Rat) *Drawer { return NewVaryingDrawer(nil, ratfunc.Const(fugacity)) }
+
+// NewVaryingDrawer is [NewDrawer] for a fugacity that is a function of a parameter.
+func NewVaryingDrawer(t *ratfunc.Trace, fugacity ratfunc.Func) *Drawer {
+	w := &Drawer{fugacity: t.Fraction(fugacity), function: fugacity, trace: t, index: map[lawKey]int{}}
+	w.rounded, _ = w.fugacity.Float64()
+	return w
 }
 
 // Choose sets the diagram to draw from, and the places in its Sites that are banned.
 func (w *Drawer) Choose(d *Diagram, banned []bool) {
 	if d.few != nil {
 		w.last = nil
-		w.menu.fill(d.few, banned, w.fugacity)
+		w.menu.fill(d.few, banned, w.trace, w.function)
 		return
 	}
 	key := lawKey{diagram: d}
@@ -132,6 +141,9 @@ func (w *Drawer) Draw(dice *chain.Dice, taken []int32) []int32 {
 
 func (w *Drawer) coin(node int32) *chain.Coin {
 	l := w.last
+	if w.trace != nil {
+		return w.varyingCoin(node)
+	}
 	if l.exact == nil {
 		l.exact = l.diagram.sums(w.fugacity.Num(), w.fugacity.Denom(), l.banned, nil)
 		l.coins = make([]*chain.Coin, len(l.z))
@@ -139,6 +151,29 @@ func (w *Drawer) coin(node int32) *chain.Coin {
 	if l.coins[node] == nil {
 		taking := new(big.Int).Mul(w.fugacity.Num(), &l.exact[l.diagram.forks[node].take])
 		l.coins[node] = chain.NewCoin(new(big.Rat).SetFrac(taking, &l.exact[node]))
+	}
+	return l.coins[node]
+}
+
+// varyingCoin is coin, with the partition functions as functions of the parameter.
+func (w *Drawer) varyingCoin(node int32) *chain.Coin {
+	l, d := w.last, w.last.diagram
+	if l.varying == nil {
+		l.varying, l.coins = make([]ratfunc.Func, len(l.z)), make([]*chain.Coin, len(l.z))
+		for end := len(d.forks); end < len(l.z); end++ {
+			l.varying[end] = ratfunc.Int(1)
+		}
+		for place, banned := range slices.Backward(l.banned) {
+			for at := d.first[place]; at < d.first[place+1]; at++ {
+				l.varying[at] = l.varying[d.forks[at].skip]
+				if !banned {
+					l.varying[at] = l.varying[at].Add(w.function.Mul(l.varying[d.forks[at].take]))
+				}
+			}
+		}
+	}
+	if l.coins[node] == nil {
+		l.coins[node] = chain.VaryingCoin(w.trace, w.function.Mul(l.varying[d.forks[node].take]).Quo(l.varying[node]))
 	}
 	return l.coins[node]
 }

@@ -1,11 +1,11 @@
 package frontier
 
 import (
-	"math/big"
 	"math/bits"
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // maxFew is the most configurations that are drawn from a list, in two choices
@@ -41,7 +41,7 @@ type menu struct {
 	known  map[uint64]*chain.Weights // by counts
 }
 
-func (m *menu) fill(few []uint64, banned []bool, fugacity *big.Rat) {
+func (m *menu) fill(few []uint64, banned []bool, t *ratfunc.Trace, fugacity ratfunc.Func) {
 	var bans, counts uint64
 	for place, ban := range banned {
 		if ban {
@@ -56,15 +56,14 @@ func (m *menu) fill(few []uint64, banned []bool, fugacity *big.Rat) {
 	if m.counts, m.sizes = counts, m.known[counts]; m.sizes != nil {
 		return
 	}
-	var weights []*big.Rat
-	for power := big.NewRat(1, 1); counts != 0; counts >>= 8 {
-		weights = append(weights, new(big.Rat).Mul(power, big.NewRat(int64(counts&0xff), 1)))
-		power.Mul(power, fugacity)
+	var weights []ratfunc.Func
+	for size := 0; counts != 0; size, counts = size+1, counts>>8 {
+		weights = append(weights, fugacity.Pow(size).Mul(ratfunc.Int(int(counts&0xff))))
 	}
 	if m.known == nil || len(m.known) == 1<<14 {
 		m.known = map[uint64]*chain.Weights{}
 	}
-	m.sizes = chain.NewWeights(weights)
+	m.sizes = chain.VaryingWeights(t, weights)
 	m.known[m.counts] = m.sizes
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/frontier"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // Block is a chain that chooses a block and redraws the sites of its interior from
@@ -26,6 +27,9 @@ type Block struct {
 	rim        func(block int) []int
 	symmetries func(context.Context) []chain.Symmetry
 	newHeld    func() held
+
+	trace   *ratfunc.Trace // nil unless the fugacity varies
+	varying ratfunc.Func
 }
 
 // A place is a pattern, moved along the numbers of the sites.
@@ -102,6 +106,22 @@ func (c *Block) Interior(block int) []int {
 // square, or the vertices of a ball that have a neighbour outside it.
 func (c *Block) Rim(block int) []int { return slices.Sorted(slices.Values(c.rim(block))) }
 
+// Vary is as [Local.Vary].
+func (c *Block) Vary(t *ratfunc.Trace, fugacity ratfunc.Func) error {
+	if t.Sign(fugacity) <= 0 {
+		return checkFugacity(t.Fraction(fugacity))
+	}
+	c.trace, c.varying = t, fugacity
+	return nil
+}
+
+func (c *Block) newDrawer() *frontier.Drawer {
+	if c.trace != nil {
+		return frontier.NewVaryingDrawer(c.trace, c.varying)
+	}
+	return frontier.NewDrawer(c.fugacity)
+}
+
 // Sites implements [chain.Chain].
 func (c *Block) Sites() (rows, cols int) { return len(c.places), 1 }
 
@@ -132,7 +152,7 @@ func (c *Block) NewWalker() chain.Walker {
 		most = max(most, len(p.offsets))
 	}
 	return &blockWalker{
-		held: c.newHeld(), places: c.places, patterns: c.patterns, drawer: frontier.NewDrawer(c.fugacity), block: -1,
+		held: c.newHeld(), places: c.places, patterns: c.patterns, drawer: c.newDrawer(), block: -1,
 		old: chain.Padded[int32](most), drawn: chain.Padded[int32](most),
 		banned: chain.Padded[bool](most), lifted: chain.Padded[chain.Entry](most),
 	}

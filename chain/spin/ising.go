@@ -2,6 +2,7 @@ package spin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -13,6 +14,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/space"
 	"github.com/oddwalk/oddwalk/internal/graphs"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // Ising is the heat-bath chain on two spins a vertex (Matthews 2008, §2.3.3).
@@ -28,6 +30,10 @@ type Ising struct {
 	odds     *big.Rat           // r
 	gate     *chain.Coin
 	unlikely []atomic.Pointer[chain.Coin] // by k
+
+	// The coins are made from r as a function of a parameter, which is constant unless there is a trace.
+	trace *ratfunc.Trace
+	ratio ratfunc.Func
 }
 
 const gated = 256
@@ -43,28 +49,41 @@ func NewIsing(g graph.Undirected, interaction *big.Rat) (*Ising, error) {
 }
 
 func (m model) ising(interaction *big.Rat) *Ising {
-	c := &Ising{
-		model: m,
-		power: chain.Powers(interaction), repels: interaction.Cmp(big.NewRat(1, 1)) < 0, odds: interaction,
-		unlikely: make([]atomic.Pointer[chain.Coin], m.graph.MaxDegree()+1),
-	}
-	if !c.repels {
-		c.odds = new(big.Rat).Inv(interaction)
-	}
-	if m.graph.MaxDegree() > gated {
-		c.gate = chain.NewCoin(chain.Powers(c.odds)(gated))
-	}
+	c := &Ising{model: m, power: chain.Powers(interaction)}
+	c.setInteraction(nil, ratfunc.Const(interaction))
 	return c
 }
 
-func (c *Ising) makeCoin(majority int32) *chain.Coin {
-	power := chain.Powers(c.odds)
-	p := power(int(majority))
-	total := new(big.Rat).Add(p, big.NewRat(1, 1))
-	if majority > gated {
-		p = power(int(majority - gated))
+// Vary makes the coins functions of a parameter, given the interaction as one. It must be called
+// before the chain is used, and the chain's own interaction must be the value at the trace.
+func (c *Ising) Vary(t *ratfunc.Trace, interaction ratfunc.Func) error {
+	if t.Sign(interaction) <= 0 {
+		return errors.New("the interaction must be positive")
 	}
-	c.unlikely[majority].CompareAndSwap(nil, chain.NewCoin(total.Quo(p, total)))
+	c.setInteraction(t, interaction)
+	return nil
+}
+
+func (c *Ising) setInteraction(t *ratfunc.Trace, interaction ratfunc.Func) {
+	c.trace, c.ratio = t, interaction
+	c.repels = t.Compare(interaction, ratfunc.Int(1)) < 0
+	if !c.repels {
+		c.ratio = interaction.Inv()
+	}
+	c.odds = t.Fraction(c.ratio)
+	c.unlikely = make([]atomic.Pointer[chain.Coin], c.graph.MaxDegree()+1)
+	if c.graph.MaxDegree() > gated {
+		c.gate = chain.VaryingCoin(t, c.ratio.Pow(gated))
+	}
+}
+
+func (c *Ising) makeCoin(majority int32) *chain.Coin {
+	p := c.ratio.Pow(int(majority))
+	total := p.Add(ratfunc.Int(1))
+	if majority > gated {
+		p = c.ratio.Pow(int(majority - gated))
+	}
+	c.unlikely[majority].CompareAndSwap(nil, chain.VaryingCoin(c.trace, p.Quo(total)))
 	return c.unlikely[majority].Load()
 }
 
