@@ -92,6 +92,7 @@ func runVerify(c *call) error {
 			s.claim(r, many)
 		}
 	}
+	s.everyFugacity(results)
 	s.line()
 	s.line(summary(results) + ". " + verify.Caveat)
 	if err := c.print(s); err != nil {
@@ -195,6 +196,22 @@ func (s *sheet) verdicts(results []verify.Result, many bool) {
 			strconv.Itoa(r.Skipped), strconv.Itoa(r.NotApplicable), evidence(r.Outcome, many))
 		if r.Verdict == verify.Undecided && r.Unsettled == nil {
 			s.report.Head().Notes.Add("--max-states raises the cap")
+		}
+	}
+}
+
+// everyFugacity adds the comparisons that were proved for all values of the fugacity, if there are any.
+func (s *sheet) everyFugacity(results []verify.Result) {
+	if !slices.ContainsFunc(results, func(r verify.Result) bool { return r.EveryFugacity > 0 }) {
+		return
+	}
+	s.line()
+	s.line("Proved for every fugacity λ > 0, on the smaller instances:")
+	for _, r := range results {
+		for _, p := range r.Parts {
+			if p.EveryFugacity > 0 {
+				s.line("  "+r.ID, "on "+strconv.Itoa(p.EveryFugacity), p.Check)
+			}
 		}
 	}
 }

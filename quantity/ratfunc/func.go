@@ -10,6 +10,7 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/internal/poly"
+	"github.com/oddwalk/oddwalk/internal/polyring"
 )
 
 // A Func is a rational function with rational coefficients. It is immutable, and the zero value is 0.
@@ -47,7 +48,7 @@ func (f Func) factor() *big.Rat {
 // Parts returns f as a quotient of coprime polynomials with integer coefficients.
 func (f Func) Parts() (num, den poly.Poly) {
 	num, den = f.polynomials()
-	return num.Times(f.factor().Num()), den.Times(f.factor().Denom())
+	return polyring.Times(num, f.factor().Num()), polyring.Times(den, f.factor().Denom())
 }
 
 func (f Func) polynomials() (num, den poly.Poly) {
@@ -111,9 +112,9 @@ func (f Func) Add(g Func) Func {
 	a, b := f.polynomials()
 	c, d := g.polynomials()
 	onlyB, onlyD := cancel(b, d)
-	left := a.Mul(onlyD).Times(new(big.Int).Mul(f.scale.Num(), g.scale.Denom()))
-	right := c.Mul(onlyB).Times(new(big.Int).Mul(g.scale.Num(), f.scale.Denom()))
-	sum := left.Add(right)
+	left := polyring.Times(a.Mul(onlyD), new(big.Int).Mul(f.scale.Num(), g.scale.Denom()))
+	right := polyring.Times(c.Mul(onlyB), new(big.Int).Mul(g.scale.Num(), f.scale.Denom()))
+	sum := polyring.Add(left, right)
 	if len(sum) == 0 {
 		return Func{}
 	}
@@ -176,11 +177,11 @@ func (f Func) At(x *big.Rat) *big.Rat {
 	if f.num == nil {
 		return f.factor()
 	}
-	den := f.den.At(x)
+	den := polyring.At(f.den, x)
 	if den.Sign() == 0 {
 		return nil
 	}
-	value := f.num.At(x)
+	value := polyring.At(f.num, x)
 	return value.Mul(value.Quo(value, den), f.scale)
 }
 

@@ -84,4 +84,15 @@ func (s Spec) Words() []string {
 }
 
 // String returns the words quoted for a shell. [ParseSpec] reads it back.
-func (s Spec) String() string { return shellquote.Join(s.Words()...) }
+func (s Spec) String() string {
+	interval, _, _ := s.Interval() // one that cannot be read is quoted as any other word
+	words := s.Words()
+	for i, word := range words {
+		words[i] = shellquote.Join(word)
+		// An interval is easier to read in quotes than with each bracket escaped.
+		if interval != "" && strings.ContainsAny(word, "([") && !strings.Contains(word, "'") {
+			words[i] = "'" + word + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

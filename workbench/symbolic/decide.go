@@ -41,36 +41,30 @@ type outcome struct {
 
 // A piece is what is known of a part of the interval on which the rule has one form.
 type piece struct {
-	own, other *form // nil if the outcome is known
-	outcome
-	sample *workbench.Analysis
+	sample     *workbench.Analysis // nil if there is no chain, or if it is excluded by its instance
+	own, other *form               // nil also if the piece is one fraction
+	absent     outcome             // if there is no sample
 }
 
 // Decide proves or refutes a condition at each value of the family at which all the hypotheses hold.
 // If that cannot be done at every value, the error is a [ratfunc.Opaque] or matches [chain.ErrLimit].
 func (fam *Family) Decide(ctx context.Context, check *expr.Expr, given ...*expr.Expr) (*Decision, error) {
 	q := question{fam, check, given}
-	pieces, err := ratfunc.Cover(ctx, fam.Range, maxPieces, func(t *ratfunc.Trace) (piece, error) {
-		p, err := q.piece(ctx, t)
-		return p, fam.explain(err, t)
-	})
+	pieces, err := q.pieces(ctx)
 	if err != nil {
 		return nil, err
 	}
 	d := &Decision{Vacuous: true}
 	var parts []ratfunc.Part[outcome]
 	for _, p := range pieces {
-		if p.Result.sample != nil {
-			d.Samples = append(d.Samples, p.Result.sample)
-		}
-		if p.Result.own == nil {
-			parts = append(parts, ratfunc.Part[outcome]{Range: p.Range, Result: p.Result.outcome})
+		if p.Result.sample == nil {
+			parts = append(parts, ratfunc.Part[outcome]{Range: p.Range, Result: p.Result.absent})
 			continue
 		}
+		d.Samples = append(d.Samples, p.Result.sample)
 		more, err := ratfunc.Cover(ctx, p.Range, maxParts, func(t *ratfunc.Trace) (outcome, error) {
-			on := evaluation{p.Result, t}
-			o, err := q.answer(func(e *expr.Expr) (outcome, error) { return on.decide(ctx, e) })
-			o.vacuous = len(p.Result.own.rows) == 1
+			o, err := q.answer(ctx, evaluation{p.Result, t})
+			o.vacuous = p.Result.sample.KnownStates() == 1
 			return o, fam.explain(err, t)
 		})
 		if err != nil {
@@ -99,31 +93,42 @@ type question struct {
 var excluded = outcome{truth: quantity.Undecided, excluded: true}
 
 // answer decides the hypotheses in turn, and then the condition.
-func (q question) answer(decide func(*expr.Expr) (outcome, error)) (outcome, error) {
+func (q question) answer(ctx context.Context, v evaluation) (outcome, error) {
 	for _, hypothesis := range q.given {
-		if o, err := decide(hypothesis); err != nil || o.truth != quantity.True {
+		if o, err := v.decide(ctx, hypothesis); err != nil || o.truth != quantity.True {
 			return excluded, err
 		}
 	}
-	return decide(q.check)
+	return v.decide(ctx, q.check)
 }
 
-// piece builds the chain at the value of a trace, and its forms unless the outcome needs none.
+// pieces splits the interval where the rule changes its form. The family keeps the result
+// for other questions, unless the hypotheses of this one had a part in it.
+func (q question) pieces(ctx context.Context) ([]ratfunc.Part[piece], error) {
+	if q.known != nil {
+		return q.known, nil
+	}
+	pieces, err := ratfunc.Cover(ctx, q.Range, maxPieces, func(t *ratfunc.Trace) (piece, error) {
+		p, err := q.piece(ctx, t)
+		return p, q.explain(err, t)
+	})
+	if !slices.ContainsFunc(pieces, func(p ratfunc.Part[piece]) bool { return p.Result.sample == nil }) {
+		q.known = pieces
+	}
+	return pieces, err
+}
+
+// piece builds the chain at the value of a trace, and its forms if it needs any.
 func (q question) piece(ctx context.Context, t *ratfunc.Trace) (piece, error) {
 	a, err := q.at(ctx, t)
 	if a != nil && !errors.As(err, new(catalog.FlagError)) && q.excludes(ctx, a) {
-		return piece{outcome: excluded}, nil
+		return piece{absent: excluded}, nil
 	}
-	if errors.Is(err, chain.ErrUndefined) && a != nil {
-		return piece{outcome: outcome{truth: quantity.Undecided, missing: err.Error(), vacuous: true}}, nil
-	}
-	if err != nil {
-		return piece{}, err
+	if errors.Is(err, chain.ErrUndefined) {
+		return piece{absent: outcome{truth: quantity.Undecided, missing: err.Error(), vacuous: true}}, nil
 	}
 	p := piece{sample: a}
-	if _, alone := t.Parameter().Constant(); alone {
-		p.outcome, err = q.answer(func(e *expr.Expr) (outcome, error) { return decideAtValue(ctx, e, a) })
-		p.vacuous = a.KnownStates() == 1
+	if _, isFraction := t.Parameter().Constant(); isFraction || err != nil {
 		return p, err
 	}
 	if p.own, err = newForm(ctx, a, t); err != nil || a.With == nil {

@@ -23,7 +23,7 @@ type evaluation struct {
 // decide has the logic of [expr.Expr.Decide].
 func (v evaluation) decide(ctx context.Context, e *expr.Expr) (outcome, error) {
 	tree := e.Tree()
-	if !slices.ContainsFunc(tree.Named(), v.varies) {
+	if v.own == nil || !slices.ContainsFunc(tree.Named(), v.varies) {
 		return decideAtValue(ctx, e, v.sample)
 	}
 	var sign int

@@ -17,7 +17,8 @@ const (
 	maxParts  = 10_000
 )
 
-// A Family is a chain at every value of one parameter in an interval.
+// A Family is a chain at every value of one parameter in an interval. It remembers its
+// matrices, and is for one goroutine.
 type Family struct {
 	Parameter string
 	Range     ratfunc.Range
@@ -26,6 +27,7 @@ type Family struct {
 	inputs  func() catalog.Inputs
 	options workbench.Options
 	with    catalog.Spec
+	known   []ratfunc.Part[piece]
 }
 
 // Options hold for every chain of a [Family]. Any may be left out.
@@ -50,7 +52,7 @@ func New(spec catalog.Spec, opts Options) (*Family, error) {
 	if opts.Inputs == nil {
 		opts.Inputs = func() catalog.Inputs { return catalog.Inputs{} }
 	}
-	return &Family{name, r, spec, opts.Inputs, opts.Analysis, opts.With}, nil
+	return &Family{Parameter: name, Range: r, spec: spec, inputs: opts.Inputs, options: opts.Analysis, with: opts.With}, nil
 }
 
 // Open is [New] for an instance as the command spells it, with the budget [DefaultBudget].

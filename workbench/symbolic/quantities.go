@@ -47,6 +47,14 @@ func Follows(e *expr.Expr) bool {
 	})
 }
 
+// UsesEigenvalues reports whether an expression needs the characteristic polynomial, which costs the most.
+func UsesEigenvalues(e *expr.Expr) bool {
+	names := []string{"second_largest", "smallest", "gap", "smallest_gap", "absolute_gap", "relaxation_time", "eigenvalue"}
+	return slices.ContainsFunc(e.Tree().Named(), func(name *formula.Node) bool {
+		return !name.Local && slices.Contains(names, ownName(name))
+	})
+}
+
 // OfSupport reports whether an expression names no quantity that depends on how likely the moves
 // are. It may name parameters.
 func OfSupport(e *expr.Expr) bool {

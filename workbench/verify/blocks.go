@@ -160,13 +160,15 @@ type blockSize struct{ interior, rim int }
 func blockTerm(
 	name, meaning string, extreme func(...quantity.Quantity) quantity.Quantity, of func(blockSize) int,
 ) *Term {
-	return newTerm(name, meaning, func(_ context.Context, t *trial) (quantity.Quantity, error) {
+	term := newTerm(name, meaning, func(_ context.Context, t *trial) (quantity.Quantity, error) {
 		var values []quantity.Quantity
 		for _, size := range blockSizes(t) {
 			values = append(values, quantity.Int(of(size)))
 		}
 		return extreme(values...), nil
 	})
+	term.ofGraph = true
+	return term
 }
 
 func blockSizes(t *trial) []blockSize {
@@ -238,8 +240,8 @@ var (
 			return worst.Beta.Sub(quantity.Int(1)), err
 		})
 
-	squareFlow = blockFlow("square_flow", "Jerrum–Sinclair", hardcore.JerrumSinclair)
-	ballFlow   = blockFlow("ball_flow", "claw-free", hardcore.ClawFree)
+	squareFlow = blockFlow("square_flow", "Jerrum–Sinclair", "jerrum-sinclair", hardcore.JerrumSinclair)
+	ballFlow   = blockFlow("ball_flow", "claw-free", "claw-free", hardcore.ClawFree)
 )
 
 // A localChain constructs a chain that changes a few sites at a step, from a graph and a fugacity.
@@ -255,9 +257,9 @@ func lazyLocal(t *trial, construct localChain) (*trial, error) {
 }
 
 // blockFlow returns the term for the congestion with which a lazy local chain simulates the instance.
-func blockFlow(name, chainName string, construct localChain) *Term {
+func blockFlow(name, chainName, kind string, construct localChain) *Term {
 	meaning := "A, when the lazy " + chainName + " chain simulates each move of a block along its canonical path"
-	return newTerm(name, meaning, func(ctx context.Context, t *trial) (quantity.Quantity, error) {
+	term := newTerm(name, meaning, func(ctx context.Context, t *trial) (quantity.Quantity, error) {
 		lazy, err := lazyLocal(t, construct)
 		if err != nil {
 			return quantity.Quantity{}, err
@@ -268,4 +270,6 @@ func blockFlow(name, chainName string, construct localChain) *Term {
 		}
 		return flow.Congestion, nil
 	})
+	term.simulator = kind
+	return term
 }

@@ -91,6 +91,10 @@ type Term struct {
 
 	compute termFunc // takes the place of Compute, in terms that share work through the trial
 	refine  termFunc // if set, works harder when the first interval decides nothing
+
+	// These let a part that names the term be proved for every fugacity.
+	ofGraph   bool   // it is the same at every fugacity
+	simulator string // it is the congestion with which the lazy form of this chain simulates the instance
 }
 
 type termFunc func(context.Context, *trial) (quantity.Quantity, error)

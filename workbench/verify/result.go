@@ -56,6 +56,9 @@ type Outcome struct {
 	Failed        int `json:"failed"`  // counterexamples
 	Skipped       int `json:"skipped"` // over the cap on states
 	NotApplicable int `json:"not_applicable"`
+	// EveryFugacity counts the instances, each less its fugacity, on which a comparison was also
+	// proved for every λ > 0 that meets the hypotheses.
+	EveryFugacity int `json:"every_fugacity,omitempty"`
 	// Reason names the unmet hypothesis, or says why the verdict is undecided, or why
 	// one that holds does so only trivially.
 	Reason string `json:"reason,omitempty"`
@@ -91,8 +94,9 @@ func (f finding) witness() *Witness {
 
 // A tally adds up one finding for each instance.
 type tally struct {
-	counts     [statusCount]int
-	prevailing finding
+	counts        [statusCount]int
+	prevailing    finding
+	everyFugacity int
 }
 
 func (t *tally) add(f finding) {
@@ -108,6 +112,7 @@ func (t *tally) outcome() Outcome {
 		Failed:        t.counts[refuted],
 		Skipped:       t.counts[overCap],
 		NotApplicable: t.counts[inapplicable],
+		EveryFugacity: t.everyFugacity,
 		Reason:        t.prevailing.reason,
 	}
 	switch t.prevailing.status {

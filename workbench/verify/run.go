@@ -77,7 +77,11 @@ func Run(ctx context.Context, claims []*Claim, opts Options) ([]Result, error) {
 	if len(opts.On) > 0 {
 		err = tryChosen(ctx, runs, opts.On)
 	} else {
-		err = tryFamilies(ctx, familyJobs(runs, cmp.Or(opts.UpTo, DefaultSize)))
+		size := cmp.Or(opts.UpTo, DefaultSize)
+		err = tryFamilies(ctx, familyJobs(runs, size))
+		if err == nil {
+			err = tryEveryFugacity(ctx, runs, size)
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ func SymbolicSpectrum(ctx context.Context, r *symbolic.SpectrumReport) (figure.F
 			to = min(high, piece.To.Float64())
 		}
 		if i > 0 && from > low {
-			chart.Rules = append(chart.Rules, figure.Rule{At: from, Vertical: true, Pen: figure.Grey})
+			chart.Rules = append(chart.Rules, figure.Rule{At: from, Vertical: true, Pen: figure.Black})
 			chart.Rules[0].Name = "the rule changes"
 		}
 		curves := eigenvalueCurves(piece.States, i == 0)
@@ -60,7 +60,7 @@ func SymbolicSpectrum(ctx context.Context, r *symbolic.SpectrumReport) (figure.F
 func eigenvalueCurves(states int, named bool) []figure.Series {
 	curves := make([]figure.Series, states)
 	for k := range curves {
-		curves[k] = figure.Series{Style: figure.Line, Pen: figure.Black}
+		curves[k] = figure.Series{Style: figure.Line, Pen: figure.Grey}
 		name := ""
 		switch k {
 		case 0:

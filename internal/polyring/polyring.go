@@ -1,41 +1,52 @@
-package poly
+// Package polyring is the arithmetic on integer polynomials that may take or give zero.
+package polyring
 
-import "math/big"
+import (
+	"math/big"
 
-// This file has the arithmetic that may take or give the zero polynomial.
+	"github.com/oddwalk/oddwalk/internal/poly"
+)
+
+// trim drops leading zeros.
+func trim(p poly.Poly) poly.Poly {
+	for len(p) > 0 && p.Lead().Sign() == 0 {
+		p = p[:len(p)-1]
+	}
+	return p
+}
 
 // Add returns p + q.
-func (p Poly) Add(q Poly) Poly {
+func Add(p, q poly.Poly) poly.Poly {
 	if len(p) < len(q) {
 		p, q = q, p
 	}
-	sum := make(Poly, len(p))
+	sum := make(poly.Poly, len(p))
 	copy(sum, p)
 	for i, c := range q {
 		sum[i] = new(big.Int).Add(p[i], c)
 	}
-	return sum.trim()
+	return trim(sum)
 }
 
 // Times returns p multiplied by a number.
-func (p Poly) Times(factor *big.Int) Poly {
-	product := make(Poly, len(p))
+func Times(p poly.Poly, factor *big.Int) poly.Poly {
+	product := make(poly.Poly, len(p))
 	for i, c := range p {
 		product[i] = new(big.Int).Mul(c, factor)
 	}
-	return product.trim()
+	return trim(product)
 }
 
 // AddProduct returns p + a·b.
-func (p Poly) AddProduct(a, b Poly) Poly {
+func AddProduct(p, a, b poly.Poly) poly.Poly {
 	if len(a) == 0 || len(b) == 0 {
 		return p
 	}
-	return p.Add(a.Mul(b))
+	return Add(p, a.Mul(b))
 }
 
 // At returns p(x).
-func (p Poly) At(x *big.Rat) *big.Rat {
+func At(p poly.Poly, x *big.Rat) *big.Rat {
 	if len(p) == 0 {
 		return new(big.Rat)
 	}
@@ -51,7 +62,7 @@ func (p Poly) At(x *big.Rat) *big.Rat {
 // Interpolate returns the polynomial of degree below len(nodes) that has the given values at
 // distinct nodes. The caller vouches that its coefficients are integers: then so are all of
 // Newton's divided differences. It overwrites the values.
-func Interpolate(nodes []int64, values []*big.Int) Poly {
+func Interpolate(nodes []int64, values []*big.Int) poly.Poly {
 	var step big.Int
 	for order := 1; order < len(nodes); order++ {
 		for i := len(nodes) - 1; i >= order; i-- {
@@ -66,5 +77,5 @@ func Interpolate(nodes []int64, values []*big.Int) Poly {
 			values[i].Sub(values[i], term.Mul(values[i+1], &step))
 		}
 	}
-	return Poly(values).trim()
+	return trim(values)
 }
