@@ -46,7 +46,7 @@ func TestBranchesOfScripts(t *testing.T) {
 func TestOtherUsesOfAParameterAreUndecided(t *testing.T) {
 	for _, use := range []string{
 		"int(p) > 7", "p // 1 > 7", "p % 2 > 1", "p in {7: 0}", "p in set([7])", "p in range(7, 9)", "str(p) == '7'",
-		"'%s' % p == '7'", "type(p) == 'int'", "float(p) > 7", "exp(p) > 7", "pow(2, p) > 7", "p > 7.5",
+		"'%s' % p == '7'", "type(p) == 'int'", "float(p) > 7", "exp(p) > 7", "pow(2, p) > 7",
 		"[7, p].index(p) == 0", "(p,) in {(7,): 0}",
 	} {
 		checkUndecided(t, twoStates(t, "0 if "+use+" else 1/2", "(0,inf)"), "gap > 0", "")

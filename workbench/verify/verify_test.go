@@ -61,8 +61,12 @@ func TestEveryPartOfEveryClaimHolds(t *testing.T) {
 		"contingency-walks: long_walks", "contingency-smallest: 1/smallest_gap", "block-contraction: drift <= (12",
 		"monotone-paths: congestion", "monotone-time: mixing_time",
 	}
+	forEveryFugacity := []string{
+		"heat-bath", "odd-walk", "self-loop", "poincare", "matching-congestion", "torus-flow", "ball-flow",
+		"claw-free-congestion",
+	}
 	for _, r := range results {
-		if r.Verdict != Holds {
+		if r.Verdict != Holds || slices.Contains(forEveryFugacity, r.ID) != (r.EveryFugacity > 0) {
 			t.Errorf("%s: %+v", r.ID, r.Outcome)
 		}
 		for _, p := range r.Parts {
