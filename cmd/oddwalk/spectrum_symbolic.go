@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -66,7 +65,7 @@ func runSymbolicSpectrum(c *call) error {
 			r.Notes.Add("a factor may split further")
 		}
 	}
-	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) { return report.SymbolicSpectrum(ctx, r) })
+	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) { return eigenvalueChart(ctx, r) })
 }
 
 // rereadable returns a function that gives a stream from its start, as often as it is called.

@@ -1,4 +1,4 @@
-package report
+package main
 
 import (
 	"context"
@@ -11,8 +11,8 @@ import (
 // curvePoints is the number of values across a chart at which eigenvalues are found.
 const curvePoints = 160
 
-// SymbolicSpectrum charts the eigenvalues against the parameter.
-func SymbolicSpectrum(ctx context.Context, r *symbolic.SpectrumReport) (figure.Figure, error) {
+// eigenvalueChart charts the eigenvalues against the parameter.
+func eigenvalueChart(ctx context.Context, r *symbolic.SpectrumReport) (figure.Figure, error) {
 	chart := figure.Chart{
 		Title: r.Instance, X: figure.Axis{Label: r.Parameter}, Y: figure.Axis{Label: "eigenvalue"},
 	}
