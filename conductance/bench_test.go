@@ -21,6 +21,9 @@ func BenchmarkMinimise(b *testing.B) {
 			run("matchings/"+spec+"/fugacity="+fugacity, matchings(b, spec, fugacity))
 		}
 	}
+	for _, spec := range []string{"grid:3x3", "path:11", "path:13"} {
+		run("matchings/"+spec+"/fugacity=1", matchings(b, spec, "1"))
+	}
 	for _, spec := range []string{"petersen", "gnp:24,1/2,1", "regular:80,3,1", "grid:20x30"} {
 		run("walk/"+spec, walk(b, spec))
 	}

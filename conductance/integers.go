@@ -57,7 +57,7 @@ func newIntegers(ctx context.Context, g *graph) *integers {
 			z.kinds[a], z.kinds[z.Reverse[a]] = code, code
 		}
 	}
-	masses, massUnit := lowestTerms(ctx, g.pi.Values)
+	masses, massUnit := lowestTerms(ctx, g.pi.Dictionary())
 	z.capacities, z.unit = lowestTerms(ctx, flows)
 	if masses == nil || z.capacities == nil {
 		return nil

@@ -33,7 +33,7 @@ type Result struct {
 	Conductance quantity.Quantity
 	Cut         Cut
 	Proof       Proof
-	// Ended is nil if the two ends met, and otherwise says what stopped the work.
+	// Ended is nil if the search finished, and otherwise says what stopped it.
 	Ended error
 }
 
@@ -42,11 +42,12 @@ type Proof string
 
 // The arguments for a lower bound.
 const (
-	ByClasses Proof = "closed classes"
-	ByEdge    Proof = "the narrowest transition"
-	ByCheeger Proof = "Cheeger's inequality"
-	ByFlow    Proof = "multicommodity flow"
-	BySearch  Proof = "branch and bound"
+	ByClasses      Proof = "closed classes"
+	ByEdge         Proof = "the narrowest transition"
+	ByCheeger      Proof = "Cheeger's inequality"
+	ByFlow         Proof = "multicommodity flow"
+	BySemidefinite Proof = "semidefinite programming"
+	BySearch       Proof = "branch and bound"
 )
 
 // Minimise returns the conductance of a chain and a cut that attains it, using all
@@ -55,6 +56,7 @@ const (
 //
 // The stationary law of a chain that is not reversible is solved for first, outside
 // the budget. If ctx ends during that, there is no bound and its error is returned.
+// If that law is only certified, so is the conductance.
 func Minimise(ctx context.Context, m *enumerate.Matrix, opts Options) (Result, error) {
 	if opts.Vector != nil && len(opts.Vector) != m.Len() {
 		return Result{}, fmt.Errorf("the vector has %d entries for %d states", len(opts.Vector), m.Len())
@@ -62,14 +64,16 @@ func Minimise(ctx context.Context, m *enumerate.Matrix, opts Options) (Result, e
 	if e := opts.Earlier; e != nil && slices.ContainsFunc(e.Cut.States, func(x int) bool { return x < 0 || x >= m.Len() }) {
 		return Result{}, errors.New("the earlier result is for another matrix")
 	}
-	pi, err := m.Stationary(ctx)
+	pi, law, err := stationary(ctx, m)
 	if err != nil {
 		return Result{}, err
 	}
 	closed := slices.DeleteFunc(slices.Clone(m.Classes), func(c enumerate.Class) bool { return !c.Closed })
 	switch {
 	case len(closed) > 1:
-		return Result{quantity.Int(0), lightestClass(m, &pi), ByClasses, nil}, nil
+		cut := lightestClass(m, &pi)
+		cut.Law = law
+		return Result{quantity.Int(0), cut, ByClasses, nil}, nil
 	case m.Len() == 1:
 		return Result{Conductance: quantity.Null("a single state has no cut")}, nil
 	case closed[0].Size == 1:
@@ -78,7 +82,10 @@ func Minimise(ctx context.Context, m *enumerate.Matrix, opts Options) (Result, e
 	s := &solver{matrix: m, pi: pi, graph: newGraph(m, pi), opts: opts}
 	ended := s.run(ctx)
 	s.best.Complemented = false
-	return Result{quantity.Between(quantity.Certified, s.lower, s.upper).WithValue(s.upper), s.best, s.proof, ended}, nil
+	s.best.Law = law
+	// Under a certified law, every cut's ratio is as near to the true one as the best cut's is.
+	phi := quantity.Between(quantity.Certified, s.best.Enclose(s.lower).Lower(), s.best.Enclose(s.upper).Upper())
+	return Result{phi.WithValue(s.upper), s.best, s.proof, ended}, nil
 }
 
 // lightestClass returns the first closed class of least mass, of at least two.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/flow"
+	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -73,7 +74,7 @@ func newRouting(ctx context.Context, z *integers, generators [][]int32) *routing
 			return nil
 		}
 	}
-	orbit, count := orbits(ctx, z.Len(), len(generators), func(g int, v int32) int32 { return generators[g][v] })
+	orbit, count := graphs.Orbits(ctx, z.Len(), len(generators), func(g int, v int32) int32 { return generators[g][v] })
 	r.sources = make([]source, count)
 	for v, o := range orbit {
 		r.sources[o] = source{vertex: int32(v), mass: r.sources[o].mass + max(z.weight[v], leastMass)}
@@ -84,7 +85,7 @@ func newRouting(ctx context.Context, z *integers, generators [][]int32) *routing
 		r.sources[i].turn = random.ExpFloat64() / r.sources[i].mass
 	}
 	slices.SortStableFunc(r.sources, func(a, b source) int { return cmp.Compare(a.turn, b.turn) })
-	r.resource, count = orbits(ctx, len(z.Targets), len(generators)+1, func(g int, a int32) int32 {
+	r.resource, count = graphs.Orbits(ctx, len(z.Targets), len(generators)+1, func(g int, a int32) int32 {
 		if g == len(generators) {
 			return z.Reverse[a]
 		}
@@ -102,31 +103,6 @@ func newRouting(ctx context.Context, z *integers, generators [][]int32) *routing
 	}
 	r.choose(int(max(4, sampleWork/r.sourceWork())))
 	return r
-}
-
-// orbits numbers the orbits of n things under some maps. It stops short if ctx ends.
-func orbits(ctx context.Context, n, maps int, apply func(g int, x int32) int32) (orbit []int32, count int) {
-	orbit = slices.Repeat([]int32{-1}, n)
-	var stack []int32
-	for first := range int32(n) {
-		if orbit[first] >= 0 {
-			continue
-		}
-		orbit[first] = int32(count)
-		stack = append(stack, first)
-		for len(stack) > 0 && ctx.Err() == nil {
-			x := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			for g := range maps {
-				if y := apply(g, x); orbit[y] < 0 {
-					orbit[y] = int32(count)
-					stack = append(stack, y)
-				}
-			}
-		}
-		count++
-	}
-	return orbit, count
 }
 
 // choose starts afresh from the first count sources, or from all if they are nearly so many.

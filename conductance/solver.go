@@ -12,9 +12,10 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// A solver closes an interval round Φ. Annealing lowers its upper end, routing
-// raises its lower end, and the search does both. They take turns by counted work,
-// never by the clock, and the first two retire when they have no more to give.
+// A solver closes an interval round Φ. Annealing lowers its upper end, routing raises
+// its lower end, and two searches do both: one by minimum cuts, which is the quicker on small
+// chains, clear bottlenecks and extreme weights, and one by semidefinite bounds. They take turns
+// by counted work, never by the clock, and the first two retire when they have no more to give.
 type solver struct {
 	matrix *enumerate.Matrix
 	pi     enumerate.Fractions
@@ -31,12 +32,14 @@ type solver struct {
 	integers *integers // nil if they are too large, and then so are the next two
 	search   *search
 	routing  *routing
+	relaxed  *relaxedSearch // nil until its first turn
 	annealer *annealer
 	runs     int // of the annealer
 
 	// The turns look only at these, never at lower, so that a gap cannot change the cut.
-	routed      big.Rat // the best bound from routing
-	searchLeads bool
+	routed       big.Rat // the best bound from routing
+	searchLeads  bool    // the search by cuts has proved more than routing
+	relaxedLeads bool    // the semidefinite search has proved more than that by cuts
 }
 
 const (
@@ -55,14 +58,18 @@ var errTooLarge = work.Limitf("the chain is too large to prove its conductance")
 
 func (s *solver) run(ctx context.Context) error {
 	s.start(ctx)
-	var annealing, routing, searching int64 // the work that each is owed
+	var annealing, routing, searching, relaxing int64 // the work that each is owed
 	if s.graph.len() > hopefulStates {
 		searching = -32 * int64(len(s.graph.targets)) // even one node is dear, so the others go first
 	}
+	relaxing = -4 * int64(relaxedRoundCost(s.graph.len())/stepCost) // so that it delays no quick proof
 	for turn := int64(firstTurn); ; turn = min(2*turn, lastTurn) {
 		share := turn
 		if s.graph.len() > hopefulStates && !s.searchLeads {
 			share /= 4
+		}
+		if s.relaxedLeads {
+			share = turn / 16
 		}
 		s.spend(ctx, &searching, share, s.searchOnce)
 		if turn == firstTurn && s.going(ctx) {
@@ -70,6 +77,7 @@ func (s *solver) run(ctx context.Context) error {
 		}
 		s.spend(ctx, &annealing, turn/4, s.annealOnce)
 		s.spend(ctx, &routing, turn, s.routeOnce)
+		s.spend(ctx, &relaxing, s.relaxedShare(turn), s.relaxOnce)
 		switch {
 		case s.lower.Cmp(s.upper) >= 0:
 			return nil
@@ -83,6 +91,18 @@ func (s *solver) run(ctx context.Context) error {
 		done, _ := new(big.Rat).Quo(s.lower, s.upper).Float64()
 		work.Report(ctx, "closing in on the conductance", int(1000*done), 1000)
 	}
+}
+
+// relaxedShare returns the work of the semidefinite search in a turn. That is most of the work once
+// it has proved the most, and little if the search by cuts stays ahead of it.
+func (s *solver) relaxedShare(turn int64) int64 {
+	switch {
+	case s.relaxedLeads:
+		return 8 * turn
+	case s.searchLeads:
+		return turn / 2
+	}
+	return turn
 }
 
 // start sets both ends, even if ctx has ended, and prepares the search.
@@ -172,6 +192,23 @@ func (s *solver) searchOnce(ctx context.Context, owed int64) int64 {
 	return done
 }
 
+func (s *solver) relaxOnce(ctx context.Context, _ int64) int64 {
+	if s.search == nil || s.graph.len() > maxRelaxedStates {
+		return 0
+	}
+	if s.relaxed == nil {
+		s.relaxed = newRelaxedSearch(s.graph, s.integers)
+	}
+	better, done := s.relaxed.round(ctx, s.search.target, s.search.group)
+	for _, sides := range better {
+		s.offer(sides)
+	}
+	floor := s.relaxed.floor()
+	s.relaxedLeads = floor.Cmp(s.search.floor()) > 0
+	s.raise(floor.Mul(floor, s.upper), BySemidefinite)
+	return int64(done / stepCost)
+}
+
 // annealOnce makes ever longer runs, by turns from the best cut and from a random one.
 func (s *solver) annealOnce(ctx context.Context, _ int64) int64 {
 	if s.runs == maxRuns {
@@ -217,7 +254,7 @@ func (s *solver) offer(sides []flow.Side) {
 	for v, side := range sides {
 		inside[s.graph.state(v)] = side == flow.Inside
 	}
-	s.work += int64(len(s.graph.targets) + 512*(len(s.pi.Values)+len(s.matrix.Moves.Floats)))
+	s.work += int64(len(s.graph.targets) + 512*(len(s.pi.Floats)+len(s.matrix.Moves.Floats)))
 	cut := score(s.matrix, &s.pi, inside)
 	if cut.Mass.Sign() == 0 {
 		return

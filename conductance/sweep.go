@@ -46,10 +46,17 @@ func (g *graph) sweep(order []int32) []flow.Side {
 
 // orderBy lists the vertices by their states' values, or as they are if there are none.
 func (g *graph) orderBy(values []float64) []int32 {
-	order := ints.UpTo[int32](g.len())
-	if values != nil {
-		slices.SortFunc(order, func(u, v int32) int { return cmp.Compare(values[g.state(int(u))], values[g.state(int(v))]) })
+	byVertex := make([]float64, g.len())
+	for v := 0; values != nil && v < len(byVertex); v++ {
+		byVertex[v] = values[g.state(v)]
 	}
+	return ascending(byVertex)
+}
+
+// ascending returns the indices of some values, in order of the values.
+func ascending(values []float64) []int32 {
+	order := ints.UpTo[int32](len(values))
+	slices.SortFunc(order, func(u, v int32) int { return cmp.Or(cmp.Compare(values[u], values[v]), cmp.Compare(u, v)) })
 	return order
 }
 

@@ -14,7 +14,9 @@ import (
 // A Bottleneck is the conductance Φ, with the narrowest cut S that is known.
 type Bottleneck struct {
 	Conductance quantity.Quantity `json:"conductance"`
-	Cut         *States           `json:"cut"` // nil if there is none
+	// Proved is the certified interval, if Conductance is a narrower one that is only numerical.
+	Proved *quantity.Quantity `json:"proved_conductance,omitempty"`
+	Cut    *States            `json:"cut"` // nil if there is none
 	// Search has the cut's flow and mass, and what ended the search.
 	Search conductance.Result `json:"-"`
 }
@@ -31,8 +33,7 @@ type ConductanceReport struct {
 	Bottleneck
 	*Crossing
 	LowerBoundBy conductance.Proof `json:"lower_bound_by,omitempty"`
-	// CheegerFloor is (1 − λ₂)/2, if that is above the proved lower end. On a large chain the gap is
-	// numerical, and so no part of the proved interval.
+	// CheegerFloor is (1 − λ₂)/2, if that is above the proved lower end.
 	CheegerFloor *quantity.Quantity `json:"cheeger_floor,omitempty"`
 	Ended        chain.Stop         `json:"ended"`
 }
@@ -62,16 +63,33 @@ func (a *Analysis) ConductanceReport(ctx context.Context) (*ConductanceReport, e
 		return r, nil
 	}
 	if ends, err := a.quickEnds(ctx); err == nil { // they are remembered, unless time cut them short
-		floor := a.perTime(ends.Gap()).Div(quantity.Int(2))
-		if below(quantity.Rat(r.Conductance.Lower()), floor) {
-			r.CheegerFloor = &floor
+		r.CheegerFloor = r.narrow(a.perTime(ends.Gap()))
+		if r.CheegerFloor != nil {
+			r.LowerBoundBy = conductance.ByCheeger
 		}
 	}
 	return r, nil
 }
 
+// narrow raises the lower end of the conductance to half the gap of a reversible chain, if that is higher,
+// and then returns that floor. On a large chain the gap is numerical, and the interval becomes so too.
+func (b *Bottleneck) narrow(gap quantity.Quantity) *quantity.Quantity {
+	proved := b.Conductance
+	floor := gap.Div(quantity.Int(2))
+	if proved.IsNull() || !below(quantity.Rat(proved.Lower()), floor) || floor.Lower().Cmp(proved.Upper()) > 0 {
+		return nil
+	}
+	status := quantity.Certified
+	if !floor.Status().Proved() {
+		status = quantity.Numerical
+		b.Proved = &proved
+	}
+	b.Conductance = quantity.Between(status, floor.Lower(), proved.Upper()).WithValue(proved.Upper())
+	return &floor
+}
+
 func newCrossing(cut conductance.Cut) *Crossing {
-	return &Crossing{Flow: quantity.Rat(cut.Flow), Mass: quantity.Rat(cut.Mass)}
+	return &Crossing{Flow: cut.Enclose(cut.Flow), Mass: cut.Enclose(cut.Mass)}
 }
 
 // newBottleneck returns the result of a search, with a note if Φ is only an interval.
@@ -117,10 +135,10 @@ func (a *Analysis) CutReport(ctx context.Context, states []int) (*CutReport, err
 	}
 	cut = a.cutPerTime(cut)
 	r := &CutReport{
-		MatrixReport: head, Ratio: quantity.Rat(cut.Ratio()), Crossing: *newCrossing(cut), Complemented: cut.Complemented,
+		MatrixReport: head, Ratio: cut.Enclose(cut.Ratio()), Crossing: *newCrossing(cut), Complemented: cut.Complemented,
 	}
 	defer AllowForRounding(r)
-	interval := quantity.Between(quantity.Certified, new(big.Rat), cut.Ratio()).WithValue(cut.Ratio())
+	interval := quantity.Between(quantity.Certified, new(big.Rat), r.Ratio.Upper()).WithValue(cut.Ratio())
 	r.Bottleneck = newBottleneck(m, conductance.Result{Conductance: interval, Cut: cut}, &r.Notes)
 	if cut.Complemented {
 		r.Notes.Add("the given set has more than half of the stationary mass, so S is its complement")

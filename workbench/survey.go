@@ -278,5 +278,8 @@ func (s *survey) conductance(ctx context.Context) error {
 	phi, two := result.Conductance, quantity.Int(2)
 	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", false, phi.Mul(phi).Div(two), s.Gap})
 	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", true, phi.Mul(two), s.Gap})
+	if s.m.Reversible && !s.Gap.IsNull() { // only now, or the gap would be bounded by itself
+		s.narrow(s.Gap)
+	}
 	return err
 }

@@ -45,8 +45,8 @@ func runConductance(c *call) error {
 		s.crossing(*r.Crossing)
 		s.line("lower bound by", string(r.LowerBoundBy))
 	}
-	if r.CheegerFloor != nil {
-		s.row("Φ ≥ (1−λ₂)/2", *r.CheegerFloor, "Cheeger's inequality, with a gap that is not certified")
+	if r.Proved != nil {
+		s.row("Φ without the gap", *r.Proved)
 	}
 	s.listCut(r.Cut, cutLines)
 	return c.printAndPlot(s, func(ctx context.Context) (figure.Figure, error) {

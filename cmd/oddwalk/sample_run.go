@@ -54,7 +54,9 @@ var sampleQuestion = []flag{
 
 // build builds the instance, and chooses how its states are written.
 func (r *sampleRun) build(spec catalog.Spec, stdin io.Reader) (err error) {
-	r.instance, err = catalog.Build(r.ctx, spec, catalog.Inputs{Stdin: stdin})
+	ctx, cancel := r.limited() // a script may be slow to load
+	defer cancel()
+	r.instance, err = catalog.Build(ctx, spec, catalog.Inputs{Stdin: stdin, Unlisted: sampleStepsOption.given(r.call)})
 	if err != nil {
 		return err
 	}

@@ -53,6 +53,9 @@ func sturmAVX2(runs int, rows *float64, points *float64, masks *uint64, counts *
 func pairAVX2(count int, lane int, a *float64, u *float64, w *float64, v *float64, y *float64)
 
 //go:noescape
+func pairDotsAVX2(count int, pairs *uint32, rows *float64, out *float64)
+
+//go:noescape
 func tileAVX512(k int, alpha float64, a *float64, aRow int, aCol int, b *float64, bRow int, c *float64, cRow int, soon *float64, soonStep int)
 
 //go:noescape
@@ -69,3 +72,6 @@ func gatherWide32AVX512(rows int, ends *int, links *uint32, first int, dst *floa
 
 //go:noescape
 func gatherWide64AVX512(keep float64, rows int, ends *int, links *uint32, first int, dst *float64, src *float64, values *float64)
+
+//go:noescape
+func pairDotsAVX512(count int, pairs *uint32, rows *float64, out *float64)

@@ -1118,6 +1118,43 @@ done:
 	VZEROUPPER
 	RET
 
+// func pairDotsAVX2(count int, pairs *uint32, rows *float64, out *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·pairDotsAVX2(SB), NOSPLIT, $0-32
+	MOVQ count+0(FP), AX
+	MOVQ pairs+8(FP), CX
+	MOVQ rows+16(FP), DX
+	MOVQ out+24(FP), BX
+
+pair:
+	MOVL         (CX), SI
+	SHLQ         $0x07, SI
+	ADDQ         DX, SI
+	MOVL         4(CX), DI
+	SHLQ         $0x07, DI
+	ADDQ         DX, DI
+	VPXOR        Y0, Y0, Y0
+	VMOVUPD      (SI), Y1
+	VFMADD231PD  (DI), Y1, Y0
+	VMOVUPD      32(SI), Y1
+	VFMADD231PD  32(DI), Y1, Y0
+	VMOVUPD      64(SI), Y1
+	VFMADD231PD  64(DI), Y1, Y0
+	VMOVUPD      96(SI), Y1
+	VFMADD231PD  96(DI), Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VADDSD       (BX), X0, X0
+	VMOVSD       X0, (BX)
+	ADDQ         $0x08, CX
+	ADDQ         $0x08, BX
+	DECQ         AX
+	JNZ          pair
+	VZEROUPPER
+	RET
+
 // func tileAVX512(k int, alpha float64, a *float64, aRow int, aCol int, b *float64, bRow int, c *float64, cRow int, soon *float64, soonStep int)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·tileAVX512(SB), NOSPLIT, $0-88
@@ -1508,5 +1545,40 @@ link:
 	ADDQ         $0x08, CX
 	DECQ         AX
 	JNZ          row
+	VZEROUPPER
+	RET
+
+// func pairDotsAVX512(count int, pairs *uint32, rows *float64, out *float64)
+// Requires: AVX, AVX512F
+TEXT ·pairDotsAVX512(SB), NOSPLIT, $0-32
+	MOVQ count+0(FP), AX
+	MOVQ pairs+8(FP), CX
+	MOVQ rows+16(FP), DX
+	MOVQ out+24(FP), BX
+
+pair:
+	MOVL          (CX), SI
+	SHLQ          $0x07, SI
+	ADDQ          DX, SI
+	MOVL          4(CX), DI
+	SHLQ          $0x07, DI
+	ADDQ          DX, DI
+	VPXORQ        Z0, Z0, Z0
+	VMOVUPD       (SI), Z1
+	VFMADD231PD   (DI), Z1, Z0
+	VMOVUPD       64(SI), Z1
+	VFMADD231PD   64(DI), Z1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	VADDSD        (BX), X0, X0
+	VMOVSD        X0, (BX)
+	ADDQ          $0x08, CX
+	ADDQ          $0x08, BX
+	DECQ          AX
+	JNZ           pair
 	VZEROUPPER
 	RET

@@ -68,6 +68,10 @@ func pairAVX2(count, lane int, a, u, w, v, y *float64) {
 	panic("kernel: level not on this processor")
 }
 
+func pairDotsAVX2(count int, pairs *uint32, rows, out *float64) {
+	panic("kernel: level not on this processor")
+}
+
 func tileAVX512(k int, alpha float64, a *float64, aRow, aCol int, b *float64, bRow int, c *float64, cRow int, soon *float64, soonStep int) {
 	panic("kernel: level not on this processor")
 }
@@ -89,5 +93,9 @@ func gatherWide32AVX512(rows int, ends *int, links *uint32, first int, dst, src,
 }
 
 func gatherWide64AVX512(keep float64, rows int, ends *int, links *uint32, first int, dst, src, values *float64) {
+	panic("kernel: level not on this processor")
+}
+
+func pairDotsAVX512(count int, pairs *uint32, rows, out *float64) {
 	panic("kernel: level not on this processor")
 }

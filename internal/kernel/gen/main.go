@@ -21,6 +21,7 @@ var kernels = []func(*width){
 	gathers,
 	sturm,
 	pair,
+	pairDots,
 }
 
 func main() {
