@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/oddwalk/oddwalk/internal/kernel"
+	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -60,8 +61,8 @@ func newLanczos(ctx context.Context, op operator, locked [][]float64) (*lanczos,
 		op:              op,
 		locked:          locked,
 		tridiagonal:     tridiagonal{alpha: make([]float64, 0, usualSteps), beta: make([]float64, 0, usualSteps)},
-		v:               make([]float64, n),
-		w:               make([]float64, n),
+		v:               pages.Make[float64](n),
+		w:               pages.Make[float64](n),
 		wNorm:           1,
 		sums:            make([]float64, blocks*(1+2*len(locked))),
 		lockedMultiples: make([]float64, len(locked)),

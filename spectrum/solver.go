@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/oddwalk/oddwalk/enumerate"
-	"github.com/oddwalk/oddwalk/internal/kernel"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -61,8 +60,8 @@ func newSolver(ctx context.Context, m *enumerate.Matrix, fullAccuracy bool) (*so
 	if err != nil {
 		return nil, err
 	}
-	if m.Len() <= kernel.MaxSliced {
-		matrix.sliced = kernel.NewSliced(&matrix.SparseRows, matrix.holds)
+	if err := matrix.prepareProducts(ctx); err != nil {
+		return nil, err
 	}
 	tolerance := func(float64) float64 { return finestTolerance }
 	if !fullAccuracy && m.Len() > largeStates {

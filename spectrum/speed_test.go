@@ -75,3 +75,24 @@ func BenchmarkTridiagonal(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkProduct shows what the layout by diagonals gains over plain rows.
+func BenchmarkProduct(b *testing.B) {
+	for _, spec := range []string{"grid:4x5", "gnp:18,0.25,1"} {
+		s := testkit.Must(newSymmetric(b.Context(), matchings(spec, "1")))
+		n := s.m.Len()
+		v, w := s.sqrtPi, make([]float64, n)
+		products := func(b *testing.B) {
+			for b.Loop() {
+				for lo := 0; lo < n; lo += blockStates {
+					s.apply(w, v, lo, min(n, lo+blockStates), 1, 0)
+				}
+			}
+		}
+		b.Run(spec+"/rows", products)
+		if err := s.prepareProducts(b.Context()); err != nil {
+			b.Fatal(err)
+		}
+		b.Run(spec+"/diagonals", products)
+	}
+}

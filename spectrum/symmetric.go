@@ -6,6 +6,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/kernel"
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 // symmetric is S = D^½ P D^−½ for a reversible chain, with D = diag(π). It has
@@ -14,11 +15,14 @@ import (
 // It shares the rows of P, and when π is uniform their codes too.
 type symmetric struct {
 	m                 *enumerate.Matrix
-	kernel.SparseRows                // all but the diagonal
-	holds             []float64      // the diagonal
-	sqrtPi            []float64      // by state
-	maxDegree         int            // the most transitions from one state
-	sliced            *kernel.Sliced // all of S again, if it is small and will be applied often
+	kernel.SparseRows           // all but the diagonal
+	holds             []float64 // the diagonal
+	sqrtPi            []float64 // by state
+	maxDegree         int       // the most transitions from one state
+
+	// These hold S again, if it will be applied often: see [symmetric.prepareProducts].
+	sliced    *kernel.Sliced
+	diagonals []*kernel.Diagonals // by whole block of rows, with nil where they would not pay
 }
 
 // newSymmetric returns S for a reversible chain. It fails only if ctx ends.
@@ -44,6 +48,37 @@ func newSymmetric(ctx context.Context, m *enumerate.Matrix) (*symmetric, error) 
 		s.storeEntries(ctx)
 	}
 	return s, ctx.Err()
+}
+
+// prepareProducts lays the matrix out for many products. It fails only if ctx ends.
+func (s *symmetric) prepareProducts(ctx context.Context) error {
+	const leastRun = 1.75 // the mean length at which runs repay the search for them
+	n := s.m.Len()
+	if n <= kernel.MaxSliced {
+		s.sliced = kernel.NewSliced(&s.SparseRows, s.holds)
+	}
+	blocks := n / blockStates
+	if blocks == 0 || s.Codes == nil || len(s.Values) == 0 || kernel.Best() == kernel.Go {
+		return nil
+	}
+	patterns := kernel.NewPatterns(s.Values)
+	finders := make([]kernel.RunFinder, work.Threads(ctx))
+	find := func(worker, block int) *kernel.Diagonals {
+		lo, hi := block*blockStates, (block+1)*blockStates
+		d := finders[worker].Diagonals(&s.SparseRows, patterns, lo, hi)
+		if float64(s.Offsets[hi]-s.Offsets[lo]) < leastRun*float64(d.Runs()) {
+			return nil
+		}
+		return d
+	}
+	if find(0, blocks/3) == nil && find(0, 2*blocks/3) == nil {
+		return nil
+	}
+	s.diagonals = make([]*kernel.Diagonals, blocks)
+	return work.Each(ctx, blocks, func(worker, block int) error {
+		s.diagonals[block] = find(worker, block)
+		return nil
+	})
 }
 
 // geometricMean returns the entry of S for a transition and its reversal, given by their numbers.
@@ -105,6 +140,10 @@ func (s *symmetric) roundingError() float64 {
 func (s *symmetric) apply(w, v []float64, lo, hi int, a, b float64) {
 	if s.sliced != nil { // so there is one block
 		kernel.Best().SlicedTimes(w, s.sliced, v, a, b)
+		return
+	}
+	if block := lo / blockStates; block < len(s.diagonals) && s.diagonals[block] != nil {
+		kernel.Best().DiagonalsTimes(w, s.diagonals[block], s.holds, v, a, b)
 		return
 	}
 	var buffer [256]float64

@@ -29,6 +29,9 @@ func plainRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *
 func slicesAVX2(a float64, b float64, count int, out *float64, order *uint16, widths *int, targets *uint16, values *float64, v *float64)
 
 //go:noescape
+func diagonalsAVX2(a float64, b float64, count int, out *float64, groups *int32, starts *int32, codes *uint16, patterns *float64, v *float64, own *float64, holds *float64)
+
+//go:noescape
 func dotsAVX2(count int, w *float64, v *float64, u *float64, out *float64)
 
 //go:noescape

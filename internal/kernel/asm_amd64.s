@@ -551,6 +551,90 @@ column:
 	VZEROUPPER
 	RET
 
+// func diagonalsAVX2(a float64, b float64, count int, out *float64, groups *int32, starts *int32, codes *uint16, patterns *float64, v *float64, own *float64, holds *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·diagonalsAVX2(SB), NOSPLIT, $0-88
+	VBROADCASTSD a+0(FP), Y9
+	VBROADCASTSD b+8(FP), Y10
+	MOVQ         count+16(FP), AX
+	MOVQ         out+24(FP), CX
+	MOVQ         groups+32(FP), DX
+	MOVQ         starts+40(FP), BX
+	MOVQ         codes+48(FP), SI
+	MOVQ         patterns+56(FP), DI
+	MOVQ         v+64(FP), R8
+	MOVQ         own+72(FP), R9
+	MOVQ         holds+80(FP), R10
+
+slice:
+	MOVL  (DX), R11
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+
+group:
+	MOVL        (BX), R12
+	MOVWLZX     (SI), R13
+	SHLQ        $0x06, R13
+	VMOVUPD     (DI)(R13*1), Y8
+	VFMADD231PD (R8)(R12*8), Y8, Y0
+	VMOVUPD     32(DI)(R13*1), Y8
+	VFMADD231PD 32(R8)(R12*8), Y8, Y4
+	MOVL        4(BX), R12
+	MOVWLZX     2(SI), R13
+	SHLQ        $0x06, R13
+	VMOVUPD     (DI)(R13*1), Y8
+	VFMADD231PD (R8)(R12*8), Y8, Y1
+	VMOVUPD     32(DI)(R13*1), Y8
+	VFMADD231PD 32(R8)(R12*8), Y8, Y5
+	MOVL        8(BX), R12
+	MOVWLZX     4(SI), R13
+	SHLQ        $0x06, R13
+	VMOVUPD     (DI)(R13*1), Y8
+	VFMADD231PD (R8)(R12*8), Y8, Y2
+	VMOVUPD     32(DI)(R13*1), Y8
+	VFMADD231PD 32(R8)(R12*8), Y8, Y6
+	MOVL        12(BX), R12
+	MOVWLZX     6(SI), R13
+	SHLQ        $0x06, R13
+	VMOVUPD     (DI)(R13*1), Y8
+	VFMADD231PD (R8)(R12*8), Y8, Y3
+	VMOVUPD     32(DI)(R13*1), Y8
+	VFMADD231PD 32(R8)(R12*8), Y8, Y7
+	ADDQ        $0x10, BX
+	ADDQ        $0x08, SI
+	DECQ        R11
+	JNZ         group
+	VADDPD      Y1, Y0, Y0
+	VADDPD      Y3, Y2, Y2
+	VADDPD      Y2, Y0, Y0
+	VMOVUPD     (R10), Y8
+	VFMADD231PD (R9), Y8, Y0
+	VMULPD      Y9, Y0, Y0
+	VFMADD231PD (CX), Y10, Y0
+	VMOVUPD     Y0, (CX)
+	VADDPD      Y5, Y4, Y4
+	VADDPD      Y7, Y6, Y6
+	VADDPD      Y6, Y4, Y4
+	VMOVUPD     32(R10), Y8
+	VFMADD231PD 32(R9), Y8, Y4
+	VMULPD      Y9, Y4, Y4
+	VFMADD231PD 32(CX), Y10, Y4
+	VMOVUPD     Y4, 32(CX)
+	ADDQ        $0x40, CX
+	ADDQ        $0x40, R9
+	ADDQ        $0x40, R10
+	ADDQ        $0x04, DX
+	DECQ        AX
+	JNZ         slice
+	VZEROUPPER
+	RET
+
 // func dotsAVX2(count int, w *float64, v *float64, u *float64, out *float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·dotsAVX2(SB), NOSPLIT, $0-40

@@ -36,6 +36,10 @@ func slicesAVX2(a, b float64, count int, out *float64, order *uint16, widths *in
 	panic("kernel: level not on this processor")
 }
 
+func diagonalsAVX2(a, b float64, count int, out *float64, groups *int32, starts *int32, codes *uint16, patterns, v, own, holds *float64) {
+	panic("kernel: level not on this processor")
+}
+
 func dotsAVX2(count int, w, v, u, out *float64) {
 	panic("kernel: level not on this processor")
 }

@@ -17,6 +17,7 @@ var kernels = []func(*width){
 	stripUpdate,
 	sparseRows,
 	slicedRows,
+	diagonals,
 	triples,
 	gathers,
 	sturm,
