@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/chain/space"
 	"github.com/oddwalk/oddwalk/sample"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
@@ -18,6 +19,28 @@ type SampleReport struct {
 	Basis sample.Basis `json:"basis"`
 	How   string       `json:"how"`
 	Run   *SampleRun   `json:"run,omitempty"` // nil for exact draws
+	SampleLabels
+}
+
+// SampleLabels has what the spelling of a sample leaves out, such as its isolated vertices.
+type SampleLabels struct {
+	Vertices    int      `json:"vertices,omitempty"` // if a state is a graph, or is drawn on one
+	Labels      []string `json:"labels,omitempty"`   // of those, unless they are numbered from 0
+	RowNames    []string `json:"row_names,omitempty"`
+	ColumnNames []string `json:"column_names,omitempty"`
+}
+
+func sampleLabelsOf(in *catalog.Instance) SampleLabels {
+	switch s := in.Chain.Space().(type) {
+	case *space.Pairs:
+		return SampleLabels{Vertices: s.N, Labels: s.Labels()}
+	case *space.Table:
+		return SampleLabels{RowNames: s.RowNames, ColumnNames: s.ColNames}
+	}
+	if in.Graph != nil {
+		return SampleLabels{Vertices: in.Graph.N, Labels: in.Graph.Labels}
+	}
+	return SampleLabels{}
 }
 
 // A SampleRun says how the chain moved.
@@ -57,6 +80,7 @@ func agreementOf(a sample.Agreement) Agreement { return Agreement{a.ESS, min(a.R
 func NewSampleReport(in *catalog.Instance, s *sample.Sampler, samples int, summary sample.Summary) *SampleReport {
 	r := &SampleReport{
 		Header: NewHeader(in), Samples: samples, Seed: s.Seed(), Warrant: s.Warrant, Basis: s.Basis, How: s.How,
+		SampleLabels: sampleLabelsOf(in),
 	}
 	r.Notes.Add(s.Notes...)
 	if s.Basis == sample.Drawn {

@@ -26,7 +26,7 @@ func commands() []command {
 		nulltestCommand,
 		permtestCommand,
 		inspectCommand(),
-		listCommand,
+		listCommand(),
 		completionCommand(),
 	}
 }

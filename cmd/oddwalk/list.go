@@ -33,7 +33,10 @@ type listReport struct {
 	Topics     []item `json:"topics,omitempty"`
 }
 
-// lists are what `oddwalk list` can show.
+// commandsList names the list of commands, which has a report of its own.
+const commandsList = "commands"
+
+// lists are what else `oddwalk list` can show.
 var lists = []struct {
 	name  string
 	field func(*listReport) *[]item
@@ -79,36 +82,57 @@ func listNames() []string {
 	for _, list := range lists {
 		names = append(names, list.name)
 	}
-	return names
+	return append(names, commandsList)
 }
 
-var listCommand = command{
-	name:        "list",
-	summary:     "the chains, example scripts, named graphs, quantities, claims or exercise topics",
-	description: "Shows each name with a line on what it is. `list scripts NAME` prints an example script.",
-	example:     "oddwalk list chains",
-	operands:    strings.Join(listNames(), "|"),
-	options:     []flag{jsonOption, outputOption},
-	run: func(c *call) error {
-		if len(c.operands) == 2 && c.operands[0] == "scripts" {
-			return showScript(c, c.operands[1])
-		}
-		if len(c.operands) != 1 {
-			return fmt.Errorf("list takes one of %s", strings.Join(listNames(), ", "))
-		}
-		i := slices.Index(listNames(), c.operands[0])
-		if i < 0 {
-			return suggest.Unknown("list", c.operands[0], listNames())
-		}
-		r := &listReport{Header: workbench.NewHeader(nil)}
-		items := lists[i].items()
-		*lists[i].field(r) = items
-		s := sheetOf(r)
-		for _, item := range items {
-			s.line(item.Name, item.Description)
-		}
-		return c.print(s)
-	},
+// listCommand is a function, since it is among the commands that it lists.
+func listCommand() command {
+	return command{
+		name:    "list",
+		summary: "the chains, example scripts, named graphs, quantities, claims, exercise topics or commands",
+		description: "Shows each name with a line on what it is. `list scripts NAME` prints an example script.\n" +
+			"`list commands --json` adds every flag, and the kind of each chain's states, for other programs.",
+		example:  "oddwalk list chains",
+		operands: strings.Join(listNames(), "|"),
+		options:  []flag{jsonOption, outputOption},
+		run:      runList,
+	}
+}
+
+func runList(c *call) error {
+	if len(c.operands) == 2 && c.operands[0] == "scripts" {
+		return showScript(c, c.operands[1])
+	}
+	if len(c.operands) != 1 {
+		return fmt.Errorf("list takes one of %s", strings.Join(listNames(), ", "))
+	}
+	if c.operands[0] == commandsList {
+		return showCommands(c)
+	}
+	i := slices.Index(listNames(), c.operands[0])
+	if i < 0 {
+		return suggest.Unknown("list", c.operands[0], listNames())
+	}
+	r := &listReport{Header: workbench.NewHeader(nil)}
+	items := lists[i].items()
+	*lists[i].field(r) = items
+	s := sheetOf(r)
+	for _, item := range items {
+		s.line(item.Name, item.Description)
+	}
+	return c.print(s)
+}
+
+func showCommands(c *call) error {
+	r, err := describeCommands(c.ctx)
+	if err != nil {
+		return err
+	}
+	s := sheetOf(r)
+	for _, cmd := range r.Commands {
+		s.line(cmd.Name, cmd.Description)
+	}
+	return c.print(s)
 }
 
 // showScript prints the source of an example.
