@@ -3,22 +3,17 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
-// The page holds each chain's help below its own introduction.
+// The page lists the chains below its own introduction, and leaves their rules to --help.
 func TestChainsPageIsCurrent(t *testing.T) {
-	var want string
+	want := "\n| Chain and example | States and moves | Source |\n|---|---|---|\n"
 	for _, kind := range catalog.Kinds() {
-		want += fmt.Sprintf("\n## %s\n\n%s\n\n", kind.Name, strings.NewReplacer("*", `\*`).Replace(kind.Rule))
-		if kind.Source != "" {
-			want += "Source: " + kind.Source + ". "
-		}
-		want += "Example: `" + kind.Name + " " + kind.Example + "`\n"
+		want += fmt.Sprintf("| `%s %s` | %s | %s |\n", kind.Name, kind.Example, kind.Summary, kind.Source)
 	}
 	testkit.Page(t, "../../docs/chains.md", "go test ./cmd/oddwalk -run ChainsPage -rewrite", want)
 }

@@ -101,7 +101,7 @@ func growingFamily[T any](
 // withExamples adds to some families that of the catalogue's example of each chain that they lack.
 // So a chain that is added to the catalogue is tried with no more said.
 func withExamples(families ...*family) []*family {
-	const words = "The standard example of each chain with no other family marked •, but for `script`"
+	const words = "The standard example of each chain with no other family in this list, but for `script`"
 	return append(families, fixedFamily("other chains", words, func() []catalog.Spec {
 		covered := map[string]bool{"script": true} // whose example is a file
 		for _, f := range families {

@@ -1,17 +1,17 @@
 package verify
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/internal/testkit"
 )
 
+// The page has what the command does not print: each claim's hypotheses, and the instances.
+// It leaves the comparisons and their terms to `oddwalk verify CLAIM`.
 func TestTheoremsPageIsCurrent(t *testing.T) {
 	testkit.Page(t, "../../docs/theorems.md", "go test ./workbench/verify -run TheoremsPage -rewrite",
 		claimsSection()+familiesSection())
@@ -19,6 +19,16 @@ func TestTheoremsPageIsCurrent(t *testing.T) {
 
 // prose keeps Markdown from reading mathematics as emphasis or a table.
 var prose = strings.NewReplacer("*", `\*`, "|", `\|`)
+
+// briefly shortens the commonest hypotheses to the words that the page's introduction defines.
+var briefly = strings.NewReplacer(
+	inWords(standard()), "reversible; ergodic",
+	inWords([]Condition{severalStates, irreducible, aperiodic}), "ergodic",
+	reversible.Words, "reversible",
+	irreducible.Words, "irreducible",
+	plain.Words, "plain",
+	isLazy.Words, "lazy",
+)
 
 func inWords(conditions []Condition) string {
 	var words []string
@@ -30,92 +40,48 @@ func inWords(conditions []Condition) string {
 
 func claimsSection() string {
 	var b strings.Builder
-	b.WriteString("\n## The claims\n")
+	b.WriteString("\n## The claims\n\n")
 	for _, c := range Catalogue() {
-		fmt.Fprintf(&b, "\n### %s\n\n%s (%s.)", c.ID, prose.Replace(c.Statement), c.Source)
-		if c.Mended() {
-			fmt.Fprintf(&b, "\n\n**Mended.** `--as-printed` refutes this form: %s", prose.Replace(c.printed.statement))
+		source := c.Source
+		switch {
+		case c.Mended():
+			source = "Mended from " + source
+		case c.Ambiguity != "":
+			source = "One reading of " + source
 		}
-		if c.Ambiguity != "" {
-			fmt.Fprintf(&b, "\n\n**Ambiguous.** %s", prose.Replace(c.Ambiguity))
-		}
-		if c.Note != "" {
-			fmt.Fprintf(&b, "\n\n%s", prose.Replace(c.Note))
-		}
-		b.WriteString("\n\n")
-		all := c.hypotheses(Part{})
+		fmt.Fprintf(&b, "- **%s.** %s (%s.)", c.ID, prose.Replace(c.Statement), source)
+		needs := c.hypotheses(Part{})
 		if c.chains != nil {
-			all = slices.Insert(all, 0, Condition{Words: "the chain " + phrase.List(c.chains, "or")})
+			needs = slices.Insert(needs, 0, Condition{Words: phrase.List(c.chains, "or")})
 		}
-		if len(all) > 0 {
-			fmt.Fprintf(&b, "- Needs %s.\n", inWords(all))
+		if len(needs) > 0 {
+			fmt.Fprintf(&b, " *Needs:* %s.", briefly.Replace(inWords(needs)))
 		}
-		describeParts(&b, c)
-		describeInstances(&b, c)
+		b.WriteString("\n")
 	}
 	return b.String()
 }
 
-func describeParts(b *strings.Builder, c *Claim) {
-	var checks string
-	for i, p := range c.Parts {
-		fmt.Fprintf(b, "- Checks `%s`", p.Check)
-		checks += " " + p.Check
-		if p.Given != nil {
-			fmt.Fprintf(b, ", given %s", inWords(p.Given))
-		}
-		if p.forAll != nil && i > 0 && p.forAll == c.Parts[i-1].forAll {
-			b.WriteString(", for the same")
-		} else if p.forAll != nil {
-			fmt.Fprintf(b, ", for every %s", p.forAll.words)
-		}
-		if p.Trivial != nil {
-			fmt.Fprintf(b, ". Trivial for %s", inWords(p.Trivial))
-		}
-		b.WriteString(".\n")
-	}
-	used := strings.FieldsFunc(checks, func(r rune) bool { return strings.ContainsRune(" ()+-*/^,", r) })
-	for _, t := range c.Terms {
-		if slices.Contains(used, t.Name) {
-			fmt.Fprintf(b, "- `%s` is %s.\n", t.Name, prose.Replace(t.Meaning))
-		}
-	}
-}
-
-func describeInstances(b *strings.Builder, c *Claim) {
-	var names []string
-	rest := c.instances()
-	if len(rest) >= len(everyChain) {
-		names = append(names, "every chain")
-		rest = rest[len(everyChain):]
-	}
-	for _, f := range rest {
-		names = append(names, f.name)
-	}
-	fmt.Fprintf(b, "- Tried families: %s.", strings.Join(names, "; "))
-	if slices.ContainsFunc(c.Parts, func(p Part) bool { return !p.anySize }) {
-		caps := cmp.Or(c.cap, spectrumCap)
-		fmt.Fprintf(b, " Cap: %d states, or %d with `--on`.", caps.family, caps.chosen)
-	}
-	b.WriteString("\n")
-}
-
 func familiesSection() string {
-	var b strings.Builder
-	b.WriteString("\n## The instances\n\n\"Every\" means every one up to the size of `--up-to`. " +
-		"A claim tried on every chain gets the families marked •.\n\n")
-	b.WriteString("| Family | | Instances |\n|---|---|---|\n")
-	families := slices.Clone(everyChain)
+	var special []*family
 	for _, c := range Catalogue() {
 		for _, f := range c.instances() {
-			if !slices.Contains(families, f) {
-				families = append(families, f)
+			if !slices.Contains(everyChain, f) && !slices.Contains(special, f) {
+				special = append(special, f)
 			}
 		}
 	}
-	for i, f := range families {
-		mark := strings.Repeat("•", ints.Indicator(i < len(everyChain)))
-		fmt.Fprintf(&b, "| %s | %s | %s |\n", f.name, mark, f.words)
+	return "\n## The instances\n\n" +
+		"A general claim is tried on these families, where \"every\" means every one up to the size of `--up-to`.\n\n" +
+		familyList(everyChain) +
+		"\nA claim about particular chains is tried on their families, or on some of these.\n\n" +
+		familyList(special)
+}
+
+func familyList(families []*family) string {
+	var b strings.Builder
+	for _, f := range families {
+		fmt.Fprintf(&b, "- **%s.** %s.\n", f.name, f.words)
 	}
 	return b.String()
 }
