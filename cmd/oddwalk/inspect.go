@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/big"
@@ -12,6 +14,7 @@ import (
 	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
@@ -42,24 +45,23 @@ func inspect(c *call) error {
 	if err != nil {
 		return err
 	}
-	s := &sheet{notes: r.Notes}
-	s.readings(r.Readings)
+	s := newInspection(r)
 	if r.Format != "" {
-		s.fact("format", r.Format)
+		fact(s, "format", r.Format)
 	}
 	switch {
 	case r.Graph != nil:
 		s.graphFacts(r.Graph)
 	case r.GraphList != nil:
-		s.fact("graphs", r.GraphList.Graphs)
-		s.fact("connected_graphs", r.GraphList.Connected)
-		s.fact("vertices", r.GraphList.MostVertices, "the most in one graph")
-		s.fact("edges", r.GraphList.Edges, "in all")
-		s.note("the file holds many graphs, so it is one for `oddwalk sweep CHAIN --graphs FILE`")
+		fact(s, "graphs", r.GraphList.Graphs)
+		fact(s, "connected_graphs", r.GraphList.Connected)
+		fact(s, "vertices", r.GraphList.MostVertices, "the most in one graph")
+		fact(s, "edges", r.GraphList.Edges, "in all")
+		s.Notes.Add("the file holds many graphs, so it is one for `oddwalk sweep CHAIN --graphs FILE`")
 	case r.Digraph != nil:
-		s.fact("vertices", r.Digraph.N)
-		s.fact("edges", len(r.Digraph.Arcs))
-		s.fact("directed", true)
+		fact(s, "vertices", r.Digraph.N)
+		fact(s, "edges", len(r.Digraph.Arcs))
+		fact(s, "directed", true)
 		s.nameList("labels", spelt(r.Digraph.N, r.Digraph.Labels.At))
 	case r.Table != nil:
 		s.tableFacts(r.Table, r.Flag == "matrix")
@@ -68,51 +70,87 @@ func inspect(c *call) error {
 	case r.Lists != nil:
 		s.listFacts(r)
 	case r.Restrictions != nil:
-		s.fact("rows", r.Restrictions.Len())
-		s.fact("allowed_pairs", r.Restrictions.Ones())
+		fact(s, "rows", r.Restrictions.Len())
+		fact(s, "allowed_pairs", r.Restrictions.Ones())
 	}
 	if r.Restrictions != nil {
 		for _, shape := range catalog.Shapes() {
-			s.fact(shape.Name, shape.Holds(r.Restrictions))
+			fact(s, shape.Name, shape.Holds(r.Restrictions))
 		}
 	}
-	return c.print(s)
+	return c.print(s.sheet)
+}
+
+// An inspection is the report of `oddwalk inspect`, with its text. It is a list of named facts,
+// since each kind of input has its own.
+type inspection struct {
+	workbench.Header
+	*sheet
+	members []byte // the facts in JSON, each with a comma after it
+}
+
+func newInspection(r *catalog.Reading) *inspection {
+	s := &inspection{Header: workbench.NewHeader(nil)}
+	s.ReadAs = r.Readings
+	s.Notes.Add(r.Notes...)
+	s.sheet = sheetOf(s)
+	return s
+}
+
+// MarshalJSON writes the facts in the order in which they were added, and then the header.
+func (s *inspection) MarshalJSON() ([]byte, error) {
+	header, err := json.Marshal(s.Header)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat([]byte("{"), s.members, header[1:]), nil
+}
+
+// record adds a value to the JSON alone.
+func record[T bool | int | string | []int | []string | plainNumber | []plainNumber | map[string][]string](
+	s *inspection, name string, value T,
+) {
+	text, _ := json.Marshal(value) // none of these types can fail
+	s.members = fmt.Appendf(s.members, "%q:%s,", name, text)
 }
 
 // fact adds a plain value to both forms.
-func (s *sheet) fact(name string, value any, remarks ...string) {
-	s.key(name, value)
+func fact[T bool | int | string | plainNumber](s *inspection, name string, value T, remarks ...string) {
+	record(s, name, value)
 	text := fmt.Sprint(value)
-	if truth, ok := value.(bool); ok {
-		text = map[bool]string{true: "yes", false: "no"}[truth]
-	}
+	text = cmp.Or(map[string]string{"true": "yes", "false": "no"}[text], text)
 	s.line(strings.ReplaceAll(name, "_", " "), strings.Join(append([]string{text}, remarks...), ": "))
 }
 
 // nameList adds a whole list to the JSON, and its start to the text.
-func (s *sheet) nameList(name string, list []string) {
-	if s.key(name, list); list != nil {
+func (s *inspection) nameList(name string, list []string) {
+	record(s, name, list)
+	if list != nil {
 		s.line(strings.ReplaceAll(name, "_", " "), excerpt(list, true))
 	}
 }
 
 // numberList is nameList for numbers.
-func (s *sheet) numberList(name string, list []*big.Rat) {
-	numbers := make([]any, len(list))
+func (s *inspection) numberList(name string, list []*big.Rat) {
+	numbers := make([]plainNumber, len(list))
 	for i, r := range list {
-		numbers[i] = plainNumber(r)
+		numbers[i] = plainNumber{r}
 	}
-	s.key(name, numbers)
+	record(s, name, numbers)
 	words := spelt(len(list), func(i int) string { return list[i].RatString() })
 	s.line(strings.ReplaceAll(name, "_", " "), excerpt(words, false))
 }
 
 // plainNumber is a number in JSON if it is whole, and otherwise a fraction in a string.
-func plainNumber(r *big.Rat) any {
-	if r.IsInt() {
-		return r.Num()
+type plainNumber struct{ *big.Rat }
+
+func (n plainNumber) String() string { return n.RatString() }
+
+func (n plainNumber) MarshalJSON() ([]byte, error) {
+	if n.IsInt() {
+		return json.Marshal(n.Num())
 	}
-	return r.RatString()
+	return json.Marshal(n.RatString())
 }
 
 // excerpt joins the first of a list, quoting any name that is not one plain word.
@@ -140,14 +178,15 @@ func spelt(n int, spell func(int) string) []string {
 	return list
 }
 
-func (s *sheet) graphFacts(g *graphs.Graph) {
-	s.fact("vertices", g.N)
-	s.fact("edges", len(g.Edges))
+func (s *inspection) graphFacts(g *graphs.Graph) {
+	fact(s, "vertices", g.N)
+	fact(s, "edges", len(g.Edges))
 	s.nameList("labels", spelt(g.N, g.Labels.At))
 	if len(g.Edges) > 0 { // enough to see what a string of graph6 stands for
 		const most = 28
 		ends := func(i int) string {
-			u, v := g.Labels.At(int(g.Edges[i].U)), g.Labels.At(int(g.Edges[i].V))
+			u := g.Labels.At(int(g.Edges[i].U))
+			v := g.Labels.At(int(g.Edges[i].V))
 			return excerpt([]string{u}, true) + "-" + excerpt([]string{v}, true)
 		}
 		list := strings.Join(spelt(min(most, len(g.Edges)), ends), " ")
@@ -161,51 +200,53 @@ func (s *sheet) graphFacts(g *graphs.Graph) {
 	}
 	least, isolated := g.N, 0
 	for v := range g.N {
-		if least = min(least, g.Degree(v)); g.Degree(v) == 0 {
+		least = min(least, g.Degree(v))
+		if g.Degree(v) == 0 {
 			isolated++
 		}
 	}
-	s.fact("min_degree", least)
-	s.fact("max_degree", g.MaxDegree())
-	s.fact("isolated_vertices", isolated)
+	fact(s, "min_degree", least)
+	fact(s, "max_degree", g.MaxDegree())
+	fact(s, "isolated_vertices", isolated)
 	_, components := graphs.Components(g)
-	s.fact("components", components)
-	s.fact("connected", components == 1)
+	fact(s, "components", components)
+	fact(s, "connected", components == 1)
 	_, bipartite := graphs.Bipartition(g)
-	s.fact("bipartite", bipartite)
+	fact(s, "bipartite", bipartite)
 	if claw, found := graphs.Claw(g); found {
 		labels := spelt(len(claw), func(i int) string { return g.Labels.At(claw[i]) })
-		centre, leaves := excerpt(labels[:1], true), excerpt(labels[1:], true)
-		s.fact("claw_free", false, fmt.Sprintf("a claw has the centre %s and the leaves %s", centre, leaves))
-		s.key("claw", labels)
+		centre := excerpt(labels[:1], true)
+		leaves := excerpt(labels[1:], true)
+		fact(s, "claw_free", false, fmt.Sprintf("a claw has the centre %s and the leaves %s", centre, leaves))
+		record(s, "claw", labels)
 	} else {
-		s.fact("claw_free", true)
-		s.key("claw", nil)
+		fact(s, "claw_free", true)
+		record(s, "claw", []string(nil))
 	}
 }
 
-func (s *sheet) tableFacts(t *format.Table, transitions bool) {
-	s.fact("rows", len(t.Rows))
-	s.fact("columns", t.Cols)
+func (s *inspection) tableFacts(t *format.Table, transitions bool) {
+	fact(s, "rows", len(t.Rows))
+	fact(s, "columns", t.Cols)
 	s.nameList("row_names", t.RowNames)
 	s.nameList("column_names", t.ColNames)
 	facts := t.Summary()
-	s.fact("nonzeros", facts.Nonzeros)
+	fact(s, "nonzeros", facts.Nonzeros)
 	if transitions {
 		notOne := func(r *big.Rat) bool { return r.RatString() != "1" }
-		s.fact("doubly_stochastic", !slices.ContainsFunc(facts.ColSums, notOne))
+		fact(s, "doubly_stochastic", !slices.ContainsFunc(facts.ColSums, notOne))
 		return
 	}
 	s.numberList("row_sums", facts.RowSums)
 	s.numberList("column_sums", facts.ColSums)
-	s.fact("total", plainNumber(facts.Total))
-	s.fact("counts", facts.Counts)
-	s.fact("binary", facts.Binary)
+	fact(s, "total", plainNumber{facts.Total})
+	fact(s, "counts", facts.Counts)
+	fact(s, "binary", facts.Binary)
 }
 
-func (s *sheet) frameFacts(f *format.Frame) {
-	s.fact("rows", len(f.Lines))
-	s.fact("columns", len(f.Names))
+func (s *inspection) frameFacts(f *format.Frame) {
+	fact(s, "rows", len(f.Lines))
+	fact(s, "columns", len(f.Names))
 	s.nameList("column_names", f.Names)
 	values := map[string][]string{}
 	for _, column := range f.Columns {
@@ -217,39 +258,39 @@ func (s *sheet) frameFacts(f *format.Frame) {
 		})
 		s.line(excerpt([]string{column.Name}, true), excerpt(values[column.Name], false))
 	}
-	s.key("values", values)
+	record(s, "values", values)
 }
 
-func (s *sheet) listFacts(r *catalog.Reading) {
+func (s *inspection) listFacts(r *catalog.Reading) {
 	numbers := func(name string, list []int) (sum int) {
-		s.key(name, list)
+		record(s, name, list)
 		words := spelt(len(list), func(i int) string { return strconv.Itoa(list[i]) })
 		s.line(strings.ReplaceAll(name, "_", " "), excerpt(words, false))
 		return ints.Sum(list)
 	}
 	switch in := r.Lists; r.Flag {
 	case "degrees":
-		s.fact("vertices", len(in.Degrees))
-		s.fact("edges", numbers("degrees", in.Degrees)/2)
-		s.fact("graphical", true)
+		fact(s, "vertices", len(in.Degrees))
+		fact(s, "edges", numbers("degrees", in.Degrees)/2)
+		fact(s, "graphical", true)
 	case "out-degrees":
-		s.fact("vertices", len(in.Rows))
+		fact(s, "vertices", len(in.Rows))
 		numbers("out_degrees", in.Rows)
-		s.fact("edges", numbers("in_degrees", in.Cols))
-		s.fact("graphical", true)
+		fact(s, "edges", numbers("in_degrees", in.Cols))
+		fact(s, "graphical", true)
 	case "rows":
-		s.fact("rows", len(in.Rows))
-		s.fact("columns", len(in.Cols))
+		fact(s, "rows", len(in.Rows))
+		fact(s, "columns", len(in.Cols))
 		numbers("row_sums", in.Rows)
-		s.fact("total", numbers("column_sums", in.Cols))
+		fact(s, "total", numbers("column_sums", in.Cols))
 		if r.NotBinary != nil {
-			s.fact("binary_exists", false, r.NotBinary.Error())
+			fact(s, "binary_exists", false, r.NotBinary.Error())
 		} else {
-			s.fact("binary_exists", true)
+			fact(s, "binary_exists", true)
 		}
 	default:
-		s.fact("items", len(in.Weights))
+		fact(s, "items", len(in.Weights))
 		s.numberList("weights", in.Weights)
-		s.fact("capacity", plainNumber(in.Numbers["capacity"]))
+		fact(s, "capacity", plainNumber{in.Numbers["capacity"]})
 	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -12,20 +11,12 @@ import (
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
-	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
 // A sheet is a report with the lines of text that show it.
 type sheet struct {
 	report workbench.Report
 	lines  []string
-	keys   []key
-	notes  []string
-}
-
-type key struct {
-	name  string
-	value any // as encoding/json takes it
 }
 
 // sheetOf begins the text of a report with its instance, and how any file was read.
@@ -54,52 +45,9 @@ func (s *sheet) rows(rows ...workbench.Row) {
 	}
 }
 
-// newSheet begins the result for an instance.
-func newSheet(in *catalog.Instance) *sheet {
-	s := &sheet{notes: slices.Clone(in.Notes)}
-	s.key("chain", in.Spec.Chain)
-	s.key("instance", in.Spec.String())
-	s.line(in.Spec.String())
-	s.readings(in.Readings)
-	return s
-}
-
-// readings adds how each file was read.
-func (s *sheet) readings(readings []string) {
-	if len(readings) > 0 {
-		s.key("read_as", readings)
-		s.line("read as: " + strings.Join(readings, "; "))
-	}
-}
-
-// key adds a top-level key to the JSON.
-func (s *sheet) key(name string, value any) { s.keys = append(s.keys, key{name, value}) }
-
 // line adds a line to the text. Adjacent lines of several cells are set in
 // columns, and a line of none is blank.
 func (s *sheet) line(cells ...string) { s.lines = append(s.lines, strings.Join(cells, "\t")) }
-
-// note adds a remark, which goes to standard error beside text.
-func (s *sheet) note(text string) {
-	if !slices.Contains(s.notes, text) {
-		s.notes = append(s.notes, text)
-	}
-}
-
-// record adds a quantity to the JSON only, with a note if it does not exist.
-func (s *sheet) record(name string, q quantity.Quantity) {
-	s.key(name, q)
-	if q.IsNull() && q.Why() != "" {
-		s.note(q.Why())
-	}
-}
-
-// quantity adds a quantity to both forms: under its name, and as a line with its
-// label, value, status and any remarks.
-func (s *sheet) quantity(name, label string, q quantity.Quantity, remarks ...string) {
-	s.record(name, q)
-	s.line(slices.Concat([]string{label}, shown(q), []string{strings.Join(remarks, "\t")})...)
-}
 
 // shown returns two cells: the value, with a decimal beside a fraction, and the status.
 func shown(q quantity.Quantity) []string {
@@ -141,22 +89,12 @@ func periodicity(period int) string {
 
 // print writes the sheet in the form that was asked for.
 func (c *call) print(s *sheet) error {
-	if s.report != nil {
-		adviseIn(s.report.Head().Notes)
-		if jsonOption.get(c) {
-			return c.write(func(w io.Writer) error { return writeJSON(w, s.report) })
-		}
-		err := c.write(s.writeText)
-		c.tellNotes(s.report.Head().Notes)
-		return err
-	}
+	adviseIn(s.report.Head().Notes)
 	if jsonOption.get(c) {
-		return c.write(s.writeJSON)
+		return c.write(func(w io.Writer) error { return writeJSON(w, s.report) })
 	}
 	err := c.write(s.writeText)
-	for _, note := range s.notes {
-		c.tell("note: " + note)
-	}
+	c.tellNotes(s.report.Head().Notes)
 	return err
 }
 
@@ -195,26 +133,5 @@ func (s *sheet) writeText(w io.Writer) error {
 	for line := range strings.Lines(text.String()) {
 		fmt.Fprintln(w, strings.TrimRight(line, " \n")) // empty last cells leave blanks
 	}
-	return err
-}
-
-// writeJSON writes the keys in the order in which they were added, which a map would lose.
-func (s *sheet) writeJSON(w io.Writer) error {
-	var flat, indented bytes.Buffer
-	encoder := json.NewEncoder(&flat)
-	encoder.SetEscapeHTML(false)
-	separator := "{"
-	for _, k := range append(s.keys, key{"notes", append([]string{}, s.notes...)}) {
-		fmt.Fprintf(&flat, "%s%q:", separator, k.name)
-		if err := encoder.Encode(k.value); err != nil {
-			return err
-		}
-		separator = ","
-	}
-	flat.WriteString("}\n")
-	if err := json.Indent(&indented, flat.Bytes(), "", "  "); err != nil {
-		return err
-	}
-	_, err := indented.WriteTo(w)
 	return err
 }
