@@ -34,6 +34,8 @@ type chance struct {
 	laws     map[string]*chain.Weights // by the keys of their weights
 	lawBytes int                       // their memory
 	text     []byte                    // scratch
+
+	varyingLaws map[string]*chain.Weights // those of functions, by their spellings
 }
 
 var (

@@ -194,6 +194,10 @@ func (m *meter) varyingLaw(t *ratfunc.Trace, items []starlark.Value) (*chain.Wei
 	if err != nil {
 		return nil, err
 	}
+	key := fmt.Sprint(weights)
+	if law := m.chance.varyingLaws[key]; law != nil {
+		return law, nil
+	}
 	for _, weight := range weights {
 		if t.Sign(weight) < 0 {
 			return nil, fmt.Errorf("the weight %.40s is negative", t.Fraction(weight).RatString())
@@ -202,5 +206,10 @@ func (m *meter) varyingLaw(t *ratfunc.Trace, items []starlark.Value) (*chain.Wei
 	if !slices.ContainsFunc(weights, func(weight ratfunc.Func) bool { return t.Sign(weight) > 0 }) {
 		return nil, errors.New("no weight is positive")
 	}
-	return chain.VaryingWeights(t, weights), nil
+	const mostLaws = 1 << 10
+	if m.chance.varyingLaws == nil || len(m.chance.varyingLaws) == mostLaws {
+		m.chance.varyingLaws = map[string]*chain.Weights{}
+	}
+	m.chance.varyingLaws[key] = chain.VaryingWeights(t, weights)
+	return m.chance.varyingLaws[key], nil
 }

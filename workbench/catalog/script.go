@@ -15,7 +15,6 @@ import (
 	"github.com/oddwalk/oddwalk/format"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/quantity"
-	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench/formula"
 )
 
@@ -74,9 +73,6 @@ func buildScript(b *builder) (chain.Chain, error) {
 	if _, clashes := in.Varying[hold.Name]; clashes {
 		return nil, FlagError("--param: a script's parameter that varies cannot be called hold")
 	}
-	if in.Varying != nil && b.has(lumpedParam) {
-		return nil, ratfunc.Opaque("a lumped chain is not followed over an interval")
-	}
 	source, err := scriptSource(name, b.inputs.Stdin)
 	if err != nil {
 		return nil, err
@@ -89,6 +85,9 @@ func buildScript(b *builder) (chain.Chain, error) {
 		return nil, err
 	}
 	b.recordScript(s)
+	if b.has(lumpedParam) && in.Varying != nil {
+		return lumpedFunctions(b.ctx, s, in.Trace)
+	}
 	if b.has(lumpedParam) {
 		return lumped(b.ctx, s)
 	}

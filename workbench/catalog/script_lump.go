@@ -6,12 +6,14 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/chain/script"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 )
 
 // lumped returns the chain on the values of a script's lump. That is a Markov chain from every
@@ -52,6 +54,44 @@ func lumped(ctx context.Context, s *script.Script) (chain.Chain, error) {
 	}
 	return explicit.Sparse(rows, names)
 }
+
+// lumpedFunctions is lumped for a script whose probabilities are functions of a parameter.
+func lumpedFunctions(ctx context.Context, s *script.Script, t *ratfunc.Trace) (chain.Chain, error) {
+	names, lumpOf, err := s.Lumps(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("--lumped: %w", err)
+	}
+	m, err := enumerate.Build(ctx, s.Chain, enumerate.Options{})
+	if err != nil {
+		return nil, err
+	}
+	rows, err := m.Functions(ctx, lumpingBudget)
+	if err != nil {
+		return nil, err
+	}
+	laws := make([]map[int]ratfunc.Func, len(names))
+	first := make([]int, len(names))
+	for x, lump := range lumpOf {
+		law := map[int]ratfunc.Func{}
+		for y, p := range rows[x] {
+			law[lumpOf[y]] = law[lumpOf[y]].Add(p)
+		}
+		if laws[lump] == nil {
+			laws[lump], first[lump] = law, x
+		}
+		for _, into := range slices.Sorted(maps.Keys(law)) {
+			if t.Compare(law[into], laws[lump][into]) != 0 {
+				return nil, chain.Undefinedf("the lumped process is not a Markov chain: %.200s and %.200s both lump "+
+					"to %.80s, but step into %.80s with different probabilities",
+					m.Spell(first[lump]), m.Spell(x), names[lump], names[into])
+			}
+		}
+	}
+	return explicit.Varying(t, laws, names)
+}
+
+// lumpingBudget limits the matrix of functions that is lumped.
+const lumpingBudget chain.Budget = 2 * time.Minute
 
 // A lumpedLaw has the probability of a step into each lump.
 type lumpedLaw map[int]fraction.Code

@@ -32,7 +32,8 @@ type Family struct {
 
 // Options hold for every chain of a [Family]. Any may be left out.
 type Options struct {
-	// Analysis has those of each chain. Its MixingBudget also limits each characteristic polynomial.
+	// Analysis has those of each chain. Its MixingBudget also limits each matrix of
+	// functions, and each characteristic polynomial.
 	Analysis workbench.Options
 	// With is the chain for comparison_congestion and names such as with.gap: see [catalog.Instance.Sibling].
 	With catalog.Spec

@@ -3,18 +3,13 @@ package symbolic
 import (
 	"context"
 	"maps"
-	"math/big"
 	"slices"
 
-	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench"
 )
-
-// maxStates bounds the chains whose rule is replayed with functions.
-const maxStates = 2000
 
 // A form is a chain's matrix as a function of the parameter, on a piece where the rule has one form.
 type form struct {
@@ -44,26 +39,18 @@ func newForm(ctx context.Context, a *workbench.Analysis, t *ratfunc.Trace) (*for
 	if err != nil {
 		return nil, err
 	}
-	if m.Len() > maxStates {
-		return nil, work.Limitf("a chain is followed over an interval on at most %d states, and this has %d",
-			maxStates, m.Len())
-	}
 	f := &form{Analysis: a, matrix: m, shifted: map[string]bivariate{}, candidates: map[candidateKey][]ratfunc.Func{}}
-	r := newReplay(m)
-	hold := a.Function("hold")
-	moves := ratfunc.Int(1).Sub(hold)
-	for x := range m.Len() {
-		row, err := r.row(ctx, x)
-		if err != nil {
-			return nil, err
-		}
-		for y, p := range row {
-			row[y] = p.Mul(moves)
-		}
-		if t.Sign(hold) > 0 {
+	if f.rows, err = m.Functions(ctx, a.MixingBudget); err != nil {
+		return nil, err
+	}
+	if hold := a.Function("hold"); t.Sign(hold) > 0 {
+		moves := ratfunc.Int(1).Sub(hold)
+		for x, row := range f.rows {
+			for y, p := range row {
+				row[y] = p.Mul(moves)
+			}
 			row[x] = row[x].Add(hold)
 		}
-		f.rows = append(f.rows, row)
 	}
 	f.reversible = f.balance(t)
 	return f, nil
@@ -148,74 +135,4 @@ func (f *form) stationary(ctx context.Context) ([]ratfunc.Func, error) {
 	}
 	f.weights = weights
 	return weights, nil
-}
-
-// A replay takes a rule through every fall of the dice, and keeps the functions that they fell by.
-// It stands between the enumerator's dice and the rule, as the walker of one and the fate of the other.
-type replay struct {
-	chain.Walker
-	matrix   *enumerate.Matrix
-	replayer *enumerate.Replayer
-
-	outer, inner *chain.Dice
-	// The product of the last step's probabilities that are functions, and that of their values.
-	function ratfunc.Func
-	value    *big.Rat
-}
-
-func newReplay(m *enumerate.Matrix) *replay {
-	r := &replay{Walker: m.Chain.NewWalker(), matrix: m, replayer: enumerate.NewReplayer()}
-	r.inner = chain.Fated(r)
-	return r
-}
-
-func (r *replay) Step(at chain.Site, dice *chain.Dice, move chain.Move) chain.Move {
-	r.outer, r.function, r.value = dice, ratfunc.Int(1), big.NewRat(1, 1)
-	move = r.Walker.Step(at, r.inner, move)
-	if r.inner.Redrawn() {
-		dice.Redraw()
-	}
-	return move
-}
-
-func (r *replay) Pick(n int) int     { return r.outer.Pick(n) }
-func (r *replay) Odds(a, b int) bool { return r.outer.Odds(a, b) }
-
-func (r *replay) Choose(w *chain.Weights) int {
-	i := r.outer.Choose(w)
-	if functions := w.Functions(); functions != nil {
-		r.function = r.function.Mul(functions[i])
-		r.value.Mul(r.value, w.Probabilities()[i])
-	}
-	return i
-}
-
-// row returns the law of a step from state x, with no holding probability applied.
-func (r *replay) row(ctx context.Context, x int) (map[int]ratfunc.Func, error) {
-	row := map[int]ratfunc.Func{}
-	r.Load(r.matrix.State(x, nil))
-	rows, cols := r.matrix.Chain.Sites()
-	for site := range rows * cols {
-		at := chain.Site{I: site / cols, J: site % cols}
-		err := r.replayer.Outcomes(ctx, r, at, func(move chain.Move, p *big.Rat) {
-			if move != nil { // or else the step is redrawn
-				y := r.matrix.After(x, move)
-				row[y] = row[y].Add(r.function.Mul(ratfunc.Const(new(big.Rat).Quo(p, r.value))))
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	if walker, ok := r.Walker.(chain.Fallible); ok && walker.Err() != nil {
-		return nil, walker.Err()
-	}
-	if len(row) == 0 { // there are no sites
-		row[x] = ratfunc.Int(1)
-	}
-	total := ratfunc.Sum(slices.Collect(maps.Values(row)))
-	for y, p := range row {
-		row[y] = p.Quo(total)
-	}
-	return row, nil
 }

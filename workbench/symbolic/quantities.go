@@ -27,6 +27,7 @@ var followed = map[string]func(context.Context, query) (formula.Term, error){
 	"smallest":        ofEigenvalues(smallest),
 	"gap":             ofEigenvalues(gap),
 	"smallest_gap":    ofEigenvalues(smallestGap),
+	"singular_gap":    ofEigenvalues(gap), // as the chain is reversible
 	"absolute_gap":    ofEigenvalues(absoluteGap),
 	"relaxation_time": relaxationTime,
 	"eigenvalue":      eigenvalue,
@@ -49,7 +50,9 @@ func Follows(e *expr.Expr) bool {
 
 // UsesEigenvalues reports whether an expression needs the characteristic polynomial, which costs the most.
 func UsesEigenvalues(e *expr.Expr) bool {
-	names := []string{"second_largest", "smallest", "gap", "smallest_gap", "absolute_gap", "relaxation_time", "eigenvalue"}
+	names := []string{
+		"second_largest", "smallest", "gap", "smallest_gap", "singular_gap", "absolute_gap", "relaxation_time", "eigenvalue",
+	}
 	return slices.ContainsFunc(e.Tree().Named(), func(name *formula.Node) bool {
 		return !name.Local && slices.Contains(names, ownName(name))
 	})

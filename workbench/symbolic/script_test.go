@@ -74,3 +74,16 @@ func TestScriptsAgreeWithValues(t *testing.T) {
 		"def step(x):\n  return (x + choose([1, p + x, min(p, 2), 0])) % 4\n")
 	checkAgainstValues(t, 2, rotating, "p", []string{"pi_min", "min_holding", "congestion", "odd_walk_congestion"})
 }
+
+// Two spins have the gap 1/(1+B), and so has their sum.
+func TestLumpedScripts(t *testing.T) {
+	const spins = "script --script curie-weiss --lumped --param n=%d,interaction=%s"
+	checkKnown(t, []known{{fmt.Sprintf(spins, 2, "(1,inf)"), "states == 3 and gap == 1/(1+interaction)", "", ""}})
+	checkAgainstValues(t, 3, fmt.Sprintf(spins, 4, "%s"), "interaction", []string{"gap", "pi_min"})
+	lumpsOnce := scriptInstance(t, "def states():\n  return range(3)\ndef lump(x):\n  return min(x, 1)\n"+
+		"def step(x):\n  return 1 if x == 0 else 0 if flip(1/2 if x == 1 else p*p) else x\n")
+	checkKnown(t, []known{{
+		fmt.Sprintf(lumpsOnce, "(0,1)") + " --lumped", "gap < 3/2",
+		"{0.707106781187}", "(0, 0.707106781187) (0.707106781187, 1)",
+	}})
+}
