@@ -2,9 +2,7 @@ package enumerate
 
 import (
 	"context"
-	"maps"
 	"math/big"
-	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -24,7 +22,7 @@ func (m *Matrix) Functions(ctx context.Context, budget work.Budget) ([]map[int]r
 	}
 	r := &functionReplay{Walker: m.Chain.NewWalker(), matrix: m, replayer: NewReplayer(), budget: budget}
 	r.inner = chain.Fated(r)
-	r.root = &branch{function: ratfunc.Int(1), value: big.NewRat(1, 1)}
+	r.forget()
 	rows := make([]map[int]ratfunc.Func, m.Len())
 	for x := range rows {
 		var err error
@@ -43,8 +41,9 @@ type functionReplay struct {
 	replayer *Replayer
 
 	outer, inner *chain.Dice
-	root, last   *branch // of no choices, and of those of the last step
-	branches     int     // that the root leads to
+	root, last   *branch                  // of no choices, and of those of the last step
+	functions    map[string]*ratfunc.Func // of the branches, each once
+	branches     int                      // that the root leads to
 
 	spent, budget work.Budget
 }
@@ -52,7 +51,7 @@ type functionReplay struct {
 // A branch is some choices by weights that vary, with the product of their probabilities.
 // The same few recur, so each keeps those that one more choice leads to.
 type branch struct {
-	function ratfunc.Func
+	function *ratfunc.Func
 	value    *big.Rat // at the weights' trace
 	next     map[choice]*branch
 }
@@ -87,7 +86,7 @@ func (r *functionReplay) Choose(w *chain.Weights) int {
 	r.last = from.next[choice{w, i}]
 	if r.last == nil {
 		r.last = &branch{
-			function: r.counted(from.function.Mul(functions[i])),
+			function: r.shared(from.function.Mul(functions[i])),
 			value:    new(big.Rat).Mul(from.value, w.Probabilities()[i]),
 		}
 		if from.next == nil {
@@ -97,6 +96,21 @@ func (r *functionReplay) Choose(w *chain.Weights) int {
 		r.branches++
 	}
 	return i
+}
+
+// forget drops all branches but the root.
+func (r *functionReplay) forget() {
+	r.functions, r.branches = map[string]*ratfunc.Func{}, 0
+	r.root = &branch{function: r.shared(ratfunc.Int(1)), value: big.NewRat(1, 1)}
+}
+
+// shared returns one address for equal functions, so that their multiples are added as numbers.
+func (r *functionReplay) shared(f ratfunc.Func) *ratfunc.Func {
+	key := r.counted(f).String()
+	if r.functions[key] == nil {
+		r.functions[key] = &f
+	}
+	return r.functions[key]
 }
 
 // counted adds the work of the operation that gave a function.
@@ -109,24 +123,36 @@ func (r *functionReplay) counted(f ratfunc.Func) ratfunc.Func {
 // row returns the law of a step from state x.
 func (r *functionReplay) row(ctx context.Context, x int) (map[int]ratfunc.Func, error) {
 	if r.branches > maxBranches {
-		r.root.next, r.branches = nil, 0
+		r.forget()
 	}
 	chances, err := r.outcomes(ctx, x)
 	if err != nil {
 		return nil, err
 	}
-	row := map[int]ratfunc.Func{}
+	type term struct {
+		target   int
+		function *ratfunc.Func
+	}
+	const anywhere = -1 // the target under which all are summed
+	multiples := map[term]ratfunc.Func{}
 	for o, chance := range chances {
-		term := r.counted(o.function.Mul(ratfunc.Const(chance.Quo(chance, o.value))))
-		row[o.target] = row[o.target].Add(term)
+		multiple := ratfunc.Const(chance.Quo(chance, o.value))
+		for _, key := range []term{{o.target, o.function}, {anywhere, o.function}} {
+			multiples[key] = multiples[key].Add(multiple)
+		}
+	}
+	row := map[int]ratfunc.Func{}
+	for key, multiple := range multiples {
+		row[key.target] = row[key.target].Add(r.counted(key.function.Mul(multiple)))
 		if err := r.check(ctx); err != nil {
 			return nil, err
 		}
 	}
 	if len(row) == 0 { // there are no sites
-		row[x] = ratfunc.Int(1)
+		return map[int]ratfunc.Func{x: ratfunc.Int(1)}, nil
 	}
-	total := ratfunc.Sum(slices.Collect(maps.Values(row))) // that of the sites, less any redrawing
+	total := row[anywhere] // the number of sites, less any redrawing
+	delete(row, anywhere)
 	for y, p := range row {
 		row[y] = r.counted(p.Quo(total))
 	}

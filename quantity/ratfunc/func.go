@@ -93,7 +93,13 @@ func cancel(p, q poly.Poly) (poly.Poly, poly.Poly) {
 	if p.Degree() == 0 || q.Degree() == 0 {
 		return p, q
 	}
+	if p.Equal(q) {
+		return unit, unit
+	}
 	common := poly.GCD(p, q)
+	if common.Degree() == 0 {
+		return p, q
+	}
 	p, _ = p.Div(common)
 	q, _ = q.Div(common)
 	return p, q
