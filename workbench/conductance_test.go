@@ -13,11 +13,11 @@ import (
 
 // On a dense graph the spectrum bounds Φ better than a flow or a short search does.
 func TestConductanceUsesTheCertifiedGap(t *testing.T) {
-	in, err := catalog.Build(t.Context(), catalog.Spec{Chain: "walk", Flags: map[string]string{"graph": "gnp:50,1/2,1"}}, catalog.Inputs{})
+	in, err := catalog.Build(t.Context(), catalog.Spec{Chain: "walk", Flags: map[string]string{"graph": "gnp:250,1/6,1"}}, catalog.Inputs{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	a := workbench.For(in, workbench.Options{Budget: 230 * time.Millisecond})
+	a := workbench.For(in, workbench.Options{Budget: 400 * time.Millisecond})
 	result, err := a.Conductance(t.Context())
 	if err != nil || result.Proof != conductance.ByCheeger || work.StopOf(result.Ended) != work.OutOfBudget {
 		t.Fatalf("%v by %s, ended by %s (%v)", result.Conductance, result.Proof, result.Ended, err)

@@ -30,7 +30,8 @@ func TestEveryExampleInTheHelpRuns(t *testing.T) {
 				runLine(t, dir, cmd.example)
 				return
 			}
-			if slices.ContainsFunc(cmd.options, func(f flag) bool { return f.param().Name == timeLimitOption.Name && f.param().Default != "0" }) {
+			timed := func(f flag) bool { return f.param().Name == timeLimitOption.Name && f.param().Default != "0" }
+			if slices.ContainsFunc(cmd.options, timed) && cmd.name != hittingCommand.name { // which has no bounds to give
 				limit = " --time-limit 100ms" // a search would use all its default
 			}
 			for _, kind := range cmd.kinds() {
