@@ -99,6 +99,8 @@ def test_a_failed_check_is_a_result():
     with pytest.warns(UserWarning, match="no value"):
         assert oddwalk.sweep("walk", graphs="trees:4", check="girth > 3").attrs["passed"] is None
     assert oddwalk.verify("stationary", on="walk --graph cycle:3")
+    refuted = oddwalk.verify("comparison-reversible", as_printed=True, up_to=3)
+    assert (refuted.passed, bool(refuted), refuted.claims[0].verdict) == (False, False, "fails")
 
 
 @pytest.mark.parametrize(
