@@ -54,8 +54,15 @@ func (p *Problem) Best(ctx context.Context, opts Options) (*Result, error) {
 		defer cancel()
 		s := p.newSearch(searching)
 		ended := s.run(searching, opts, best.Congestion.Float64())
+		var roundings []rounding
 		if s.splits != nil {
-			split, err := p.Score(ctx, s.scheme())
+			roundings = append(roundings, fineRounding)
+			if ended == nil { // only then is the split near an optimum
+				roundings = append(roundings, simpleRoundings...)
+			}
+		}
+		for _, r := range roundings {
+			split, err := p.Score(ctx, s.scheme(r))
 			if err != nil && !errors.Is(err, ctx.Err()) {
 				return nil, err
 			}

@@ -280,9 +280,19 @@ func TestBestIsNeverWorseAndNearItsFloor(t *testing.T) {
 // On an odd cycle the least η is n², with half of each state's weight each way round.
 func TestTheFloorIsTight(t *testing.T) {
 	best := bestOf(t, pose(t, paths.OddWalks, build(t, "walk --graph cycle:7")))
-	if floor := best.Floor.Float64(); floor > 49 || floor < 48.9 || best.Congestion.Float64() > 49.5 {
-		t.Errorf("η is %v, with a floor of %v", best.Congestion, best.Floor)
+	if floor := best.Floor.Float64(); floor > 49 || floor < 48.9 {
+		t.Errorf("the floor is %v", best.Floor)
 	}
+}
+
+// On an even cycle the least ρ needs half of the weight of each opposite pair to go each way round.
+// On 14 states a transition then carries (1² + … + 6² + 7²/2)/14² and has Q = 1/28.
+func TestBestHitsAnOptimumWithSimpleShares(t *testing.T) {
+	for cycle, eta := range map[string]string{"5": "25", "7": "49", "9": "81"} {
+		best := bestOf(t, pose(t, paths.OddWalks, build(t, "walk --graph cycle:"+cycle)))
+		expect(t, "η on a cycle of "+cycle, best.Congestion, eta)
+	}
+	expect(t, "ρ on a cycle of 14", bestOf(t, pose(t, paths.AllPairs, build(t, "walk --graph cycle:14"))).Congestion, "33/2")
 }
 
 func TestAStoppedSchemeGivesALowerBound(t *testing.T) {

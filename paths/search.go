@@ -3,7 +3,6 @@ package paths
 import (
 	"context"
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"slices"
 
@@ -319,52 +318,4 @@ func (s *search) raiseFloor(ctx context.Context) error {
 		s.floor = max(s.floor, floor*(1-slack))
 	}
 	return err
-}
-
-// shareDenominator is the denominator of a split's shares.
-const shareDenominator = 1_000_000
-
-// scheme returns the splits as a scheme. Shares are rounded down, and the largest
-// takes the rest, so that a route that is nearly unused stays so.
-func (s *search) scheme() Scheme {
-	p, g, splits := s.p, s.network, s.splits
-	newRouter := func() router {
-		var demands []demand
-		var arcs []int32
-		from, k, share := int32(-1), 0, nat{0}
-		return func(x, y int32, visit func([]int32, nat)) error {
-			if x != from {
-				from = x
-				k = 0
-				demands = p.demands(x, demands)
-			}
-			for demands[k].to != y { // they are mostly asked for in order
-				k = (k + 1) % len(demands)
-			}
-			routes := splits[x][k]
-			largest := 0
-			rest := shareDenominator
-			for i, c := range routes {
-				rest -= int(c.share * shareDenominator)
-				if c.share > routes[largest].share {
-					largest = i
-				}
-			}
-			for i, c := range routes {
-				parts := int(c.share * shareDenominator)
-				if i == largest {
-					parts += rest
-				}
-				share[0] = big.Word(parts)
-				if parts > 0 {
-					arcs = g.arcsAt(append(arcs[:0], c.places...))
-					visit(arcs, share)
-				}
-			}
-			return nil
-		}
-	}
-	return Scheme{bestName, func(*Problem) (plan, error) {
-		return plan{shares: big.NewInt(shareDenominator), newRouter: newRouter}, nil
-	}}
 }

@@ -77,17 +77,29 @@ func (q Quantity) agreed(most, fewest int) (decimal, bool) {
 	return decimal{}, false
 }
 
-// nearOne spells a number by its distance from ±1, if its side is known.
+// nearOne spells a number by its distance from ±1, if its side is known. If that distance
+// has too few right digits, it spells each end so, as in "[1 - 2e-14, 1 - 1e-68]".
 func (q Quantity) nearOne(digits int) (string, bool) {
 	unit := Int(q.lo.Sign())
-	gap := rounded(q.status, q.lo, q.hi).Sub(unit)
-	switch {
-	case gap.lo.Sign() < 0 && gap.hi.Sign() <= 0:
-		return unit.String() + " - " + gap.Neg().Decimal(digits), true
-	case gap.lo.Sign() >= 0 && gap.hi.Sign() > 0:
-		return unit.String() + " + " + gap.Decimal(digits), true
+	offset := rounded(q.status, q.lo, q.hi).Sub(unit)
+	if offset.lo.Sign()*offset.hi.Sign() < 0 || offset.lo.Sign() == 0 && offset.hi.Sign() == 0 {
+		return "", false
 	}
-	return "", false
+	plusUnit := func(term string) string {
+		if term == "0" {
+			return unit.String()
+		}
+		if magnitude, negative := strings.CutPrefix(term, "-"); negative {
+			return unit.String() + " - " + magnitude
+		}
+		return unit.String() + " + " + term
+	}
+	if text := offset.Decimal(digits); !strings.HasPrefix(text, "[") {
+		return plusUnit(text), true
+	}
+	n := offset.endDigits(digits)
+	lo, hi := round(offset.lo, n, down), round(offset.hi, n, up)
+	return "[" + plusUnit(lo.trimmed()) + ", " + plusUnit(hi.trimmed()) + "]", true
 }
 
 // endDigits returns how many digits show the width of the interval.

@@ -34,7 +34,9 @@ func TestText(t *testing.T) {
 		{within("1000000", "1000001").String(), "[1000000, 1000001]"},
 		{within("", "7").String(), "(-inf, 7]"},
 		{within("1/2", "0.99999999999999999999").String(), "[0.5, 1]"},
-		{Int(1).Sub(within("0", "1e-15")).String(), "1 - [0, 1e-15]"},
+		{Int(1).Sub(within("0", "1e-15")).String(), "[1 - 1e-15, 1]"},
+		{Int(1).Sub(within("1.23456e-68", "1.91111e-14")).String(), "[1 - 1.912e-14, 1 - 1.234e-68]"},
+		{Int(-1).Add(within("1.2e-68", "1.9e-14")).String(), "[-1 + 1.2e-68, -1 + 1.9e-14]"},
 		{Around(Estimated, 0.3, 0.25, 0.375).String(), "0.3 [0.25, 0.375]"},
 	} {
 		if c[0] != c[1] {
