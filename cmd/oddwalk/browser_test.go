@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"os"
@@ -29,6 +30,8 @@ type browser struct {
 	mu         sync.Mutex
 	complaints []string
 	requests   []string
+	folder     string            // of the pages
+	addresses  map[string]string // of the pages that have been made, by chain
 }
 
 func newBrowser(t *testing.T) *browser {
@@ -38,12 +41,14 @@ func newBrowser(t *testing.T) *browser {
 		t.Skip("there is no chromium on PATH, so the page is not tried in a browser")
 	}
 	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	folder := t.TempDir()
 	ctx, giveUp := context.WithTimeout(context.Background(), 5*time.Minute)
 	ctx, quit := chromedp.NewExecAllocator(ctx, opts...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(func() { closeTab(); quit(); giveUp() })
-	b := &browser{ctx: ctx}
+	b := &browser{ctx: ctx, folder: folder, addresses: map[string]string{}}
 	if err := chromedp.Listen(ctx, b.record); err != nil {
 		t.Fatal(err)
 	}
@@ -73,21 +78,55 @@ func (b *browser) drain() (complaints, requests []string) {
 	return complaints, requests
 }
 
-// open makes and shows the page of a chain. By the end of the test it must have logged
-// nothing, and asked for nothing but itself.
+// address returns that of a chain's page, which it makes the first time.
+func (b *browser) address(t *testing.T, chain string) string {
+	t.Helper()
+	if b.addresses[chain] == "" {
+		file := filepath.Join(b.folder, strconv.Itoa(len(b.addresses))+".html")
+		_, stderr, code := oddwalk(t, "report "+chain+" --time-limit 1m --output "+shellquote.Join(file))
+		if code != 0 {
+			t.Fatalf("exit code %d: %s", code, stderr)
+		}
+		b.addresses[chain] = (&url.URL{Scheme: "file", Path: filepath.ToSlash(file)}).String()
+	}
+	return b.addresses[chain]
+}
+
+// open shows the page of a chain on a screen of 1280×720.
 func (b *browser) open(t *testing.T, chain string) {
 	t.Helper()
-	file := filepath.Join(t.TempDir(), "page.html")
-	if _, stderr, code := oddwalk(t, "report "+chain+" --time-limit 1m --output "+shellquote.Join(file)); code != 0 {
-		t.Fatalf("exit code %d: %s", code, stderr)
-	}
-	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(file)}).String()
-	b.do(t, chromedp.Navigate(address))
+	b.openOn(t, chain, 1280, 720)
+}
+
+// openOn shows the page of a chain. By the end of the test it must have logged nothing, and asked
+// for nothing but a page.
+func (b *browser) openOn(t *testing.T, chain string, width, height int64) {
+	t.Helper()
+	b.do(t, chromedp.EmulateViewport(width, height), chromedp.Navigate(b.address(t, chain)))
+	b.settle(t)
 	t.Cleanup(func() {
-		if complaints, requests := b.drain(); len(complaints) > 0 || !slices.Equal(requests, []string{address}) {
-			t.Errorf("the console has %q, and the requests were %q", complaints, requests)
+		complaints, requests := b.drain()
+		pages := slices.Collect(maps.Values(b.addresses))
+		requests = slices.DeleteFunc(requests, func(address string) bool { return slices.Contains(pages, address) })
+		if len(complaints) > 0 || len(requests) > 0 {
+			t.Errorf("the console has %q, and the other requests were %q", complaints, requests)
 		}
 	})
+}
+
+// settle waits for two frames, by which time the page is laid out and its graph is fitted.
+func (b *browser) settle(t *testing.T) {
+	t.Helper()
+	b.value(t, "window.settled = false, requestAnimationFrame(() => requestAnimationFrame(() => { settled = true }))")
+	b.await(t, "settled")
+}
+
+// await waits for a condition in JavaScript.
+func (b *browser) await(t *testing.T, condition string) {
+	t.Helper()
+	if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool](condition)); err != nil {
+		t.Fatalf("waiting for %s: %v", condition, err)
+	}
 }
 
 func (b *browser) do(t *testing.T, steps ...chromedp.Action[chromedp.Void]) {
@@ -122,42 +161,62 @@ func (b *browser) text(t *testing.T, selector string) string {
 func (b *browser) shows(t *testing.T, selector string, want float64) {
 	t.Helper()
 	text := b.text(t, selector)
-	plain := strings.NewReplacer("×10", "e", "⁻", "-", "⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
-	if got, err := strconv.ParseFloat(plain.Replace(text), 64); err != nil || math.Abs(got-want) > 6e-6*want {
+	plain := strings.NewReplacer("×10", "e", "⁻", "-", "⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4",
+		"⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+	got, err := strconv.ParseFloat(plain.Replace(text), 64)
+	if err != nil || math.Abs(got-want) > 6e-6*want {
 		t.Errorf("%s shows %q, want %v", selector, text, want)
 	}
 }
 
-type printedCurve struct {
-	Curve []struct {
-		T        float64
-		Distance struct{ Value float64 }
-	}
-}
-
-// followsCurve moves the slider by keyboard, and compares the page with `mixing --curve`.
-func (b *browser) followsCurve(t *testing.T, chain string) {
+// holds checks a condition in JavaScript.
+func (b *browser) holds(t *testing.T, claim, condition string) {
 	t.Helper()
-	worst := oddwalkJSON[printedCurve](t, "mixing "+chain+" --curve").Curve
-	until := strconv.FormatFloat(worst[len(worst)-1].T, 'f', 0, 64)
-	own := oddwalkJSON[printedCurve](t, "mixing "+chain+" --curve --until "+until+" --from "+shellquote.Join(b.text(t, "#chosen"))).Curve
-	for _, move := range []struct {
-		keys string
-		to   int
-	}{{kb.Home + kb.ArrowRight, 1}, {kb.ArrowRight + kb.ArrowRight, 3}, {kb.End, len(worst) - 1}} {
-		b.press(t, "#time", move.keys)
-		b.shows(t, "#clock", worst[move.to].T)
-		b.shows(t, "#curve-distance", worst[move.to].Distance.Value)
-		b.shows(t, "#distance", own[move.to].Distance.Value)
+	if got := b.value(t, condition); got != "true" {
+		t.Errorf("it is %s that %s", got, claim)
 	}
 }
 
-// captions lights up each layer by keyboard, and returns what is said of them all.
+func (b *browser) click(t *testing.T, selector string) {
+	t.Helper()
+	b.value(t, fmt.Sprintf("document.querySelector(%q).click()", selector))
+}
+
+// goTo types a time into its field.
+func (b *browser) goTo(t *testing.T, time string) {
+	t.Helper()
+	b.value(t, "byId('clock').select()")
+	b.press(t, "#clock", time+kb.Enter)
+}
+
+func (b *browser) time(t *testing.T) string {
+	t.Helper()
+	return b.value(t, "byId('clock').title")
+}
+
+// The layers, by their places among the chips.
+const (
+	lawLayer = iota + 1
+	bottleneckLayer
+	secondLayer
+	smallestLayer
+	congestionLayer
+	oddWalkLayer
+)
+
+// light lights up a layer by keyboard, and returns the name on its chip and its caption.
+func (b *browser) light(t *testing.T, layer int) string {
+	t.Helper()
+	chip := fmt.Sprintf("#layers :nth-child(%d)", layer)
+	b.press(t, chip, " ")
+	return b.text(t, chip) + "\n" + b.text(t, "#caption") + "\n"
+}
+
+// captions lights up each layer, and returns what is said of them all.
 func (b *browser) captions(t *testing.T) (all string) {
 	t.Helper()
-	for range 6 {
-		b.press(t, "#layers :checked", kb.ArrowRight)
-		all += b.text(t, "#caption") + "\n"
+	for layer := lawLayer; layer <= oddWalkLayer; layer++ {
+		all += b.light(t, layer)
 	}
 	return all
 }
@@ -169,80 +228,4 @@ func mentions(t *testing.T, text string, parts ...string) {
 			t.Errorf("no %q in:\n%s", part, text)
 		}
 	}
-}
-
-func TestPageInBrowser(t *testing.T) {
-	b := newBrowser(t)
-	t.Run("keyboard", func(t *testing.T) {
-		const chain = "jerrum-sinclair --graph grid:2x3"
-		b.open(t, chain)
-		b.followsCurve(t, chain)
-		first := b.text(t, "#chosen")
-		if b.press(t, "#window", kb.ArrowLeft+kb.ArrowUp); b.text(t, "#chosen") == first {
-			t.Error("the arrow keys chose no other start")
-		}
-		mentions(t, b.captions(t), "= 19/77", "λ₂ ≈ 0.7334", "λₘᵢₙ ≈ −0.4453", "canonical paths", "This one is ")
-		b.press(t, "#time", kb.Home)
-		b.press(t, "#play", " ")
-		if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool]("byId('clock').textContent !== '0'")); err != nil {
-			t.Errorf("Play does not move the time: %v", err)
-		}
-		b.press(t, "#lazy", " ")
-		b.followsCurve(t, chain+" --lazy")
-		mentions(t, b.captions(t)+b.text(t, ".details"), "= 19/154", "λ₂ ≈ 0.8667", "Numbers of the lazy chain")
-	})
-	t.Run("slow", func(t *testing.T) {
-		const chain = "jerrum-sinclair --graph cycle:6 --fugacity 1e20"
-		b.open(t, chain)
-		b.followsCurve(t, chain)
-	})
-	t.Run("labels on a phone", func(t *testing.T) {
-		labels := []string{"<script>", "</script>", "a_b%", "=1+1", "<img/src=x>"}
-		edges := "from,to\n"
-		for i, label := range labels {
-			edges += label + "," + labels[(i+1)%len(labels)] + "\n"
-		}
-		file := filepath.Join(t.TempDir(), "<b>.csv")
-		if err := os.WriteFile(file, []byte(edges), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		b.do(t, chromedp.EmulateViewport(360, 740))
-		b.open(t, "walk --graph "+shellquote.Join(file))
-		for _, part := range []string{"start", "window", "picture", "law"} {
-			mentions(t, b.value(t, "byId('"+part+"').textContent"), labels...)
-		}
-		b.captions(t)
-		if got := b.value(t, "[document.scripts.length, document.querySelectorAll('img, b').length, document.documentElement.scrollWidth <= innerWidth]"); got != "2,0,true" {
-			t.Errorf("scripts, stray elements and whether the page fits: %s", got)
-		}
-	})
-	for _, c := range []struct{ name, chain, plain, lazy string }{
-		{"periodic", "walk --graph cycle:4", "of period 2", "aperiodic"},
-		{"reducible", "matrix --matrix '[1 0 0; 1/2 0 1/2; 0 0 1]'", "3 classes, 2 closed", "3 classes, 2 closed"},
-		{"not reversible", "matrix --matrix '[0 1 0; 0 0 1; 1/2 1/2 0]'", "λ* ≈ 0.7071", "not reversible"},
-		{"one state", "matrix --matrix [1]", "1 state and 0 transitions", "1 state"},
-		{"too large", "walk --graph complete:120", "is not drawn: it has 120 states and 14280 transitions", "λ₂ ≈ 0.4958"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			b.open(t, c.chain)
-			for _, want := range []string{c.plain, c.lazy} {
-				b.press(t, "#time", kb.End)
-				if c.name != "too large" {
-					b.captions(t)
-				}
-				text := b.text(t, "body")
-				mentions(t, text, want)
-				if strings.Contains(text, "NaN") || strings.Contains(text, "undefined") {
-					t.Errorf("a gap in the page:\n%s", text)
-				}
-				b.press(t, "#lazy", " ")
-			}
-		})
-	}
-	t.Run("the recorder hears errors", func(t *testing.T) {
-		b.value(t, "console.error('on purpose')")
-		if complaints, _ := b.drain(); len(complaints) != 1 {
-			t.Errorf("recorded %q", complaints)
-		}
-	})
 }

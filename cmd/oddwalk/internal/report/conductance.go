@@ -69,7 +69,7 @@ func profile(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, cu
 		if optional(err) != nil {
 			return chart, err
 		} else if err == nil {
-			name = "sets that grow through S, along the slowest eigenvector"
+			name = "sets that grow through S, along an eigenvector of λ₂"
 		}
 	}
 	law, err := m.StationaryLaw(ctx)

@@ -10,6 +10,7 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/workbench"
 )
 
 // A layer is one thing that the reader can light up on the state graph. One that has
@@ -31,7 +32,7 @@ type layer struct {
 }
 
 func (s *surveyed) layers(ctx context.Context, graph *sketch.StateGraph, rows [][]move) ([]layer, error) {
-	slowest, negative, err := s.eigenvectors(ctx)
+	top, bottom, err := s.eigenvectors(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +41,7 @@ func (s *surveyed) layers(ctx context.Context, graph *sketch.StateGraph, rows []
 		return nil, err
 	}
 	walks, err := s.oddWalks(ctx, rows)
-	return []layer{s.bottleneck(graph), slowest, negative, congestion, walks}, err
+	return []layer{s.bottleneck(graph), top, bottom, congestion, walks}, err
 }
 
 func (s *surveyed) bottleneck(graph *sketch.StateGraph) layer {
@@ -76,23 +77,38 @@ func (s *surveyed) bottleneck(graph *sketch.StateGraph) layer {
 	return l
 }
 
-func (s *surveyed) eigenvectors(ctx context.Context) (slowest, negative layer, err error) {
-	slowest.Name = "Slowest eigenvector"
-	negative.Name = "Most negative eigenvector"
+func (s *surveyed) eigenvectors(ctx context.Context) (top, bottom layer, err error) {
+	top.Name = "λ₂ vector"
+	bottom.Name = "λₘᵢₙ vector"
 	if lambda := s.Ends.SecondLargest(); lambda.IsNull() {
-		slowest.Caption = sentence(lambda.Why())
-		negative.Caption = sentence(lambda.Why())
-		return slowest, negative, nil
+		top.Caption = sentence(lambda.Why())
+		bottom.Caption = sentence(lambda.Why())
+		return top, bottom, nil
 	}
 	second, smallest, err := s.a.Eigenvectors(ctx)
 	if err != nil {
-		slowest.Caption = excuse(err)
-		negative.Caption = excuse(err)
-		return slowest, negative, optional(err)
+		top.Caption = excuse(err)
+		bottom.Caption = excuse(err)
+		return top, bottom, optional(err)
 	}
-	slowest.paint(second, equation("λ₂", s.Ends.SecondLargest()), "Probability is slowest to pass from one colour to the other.")
-	negative.paint(smallest, equation("λₘᵢₙ", s.Ends.Smallest()), "The more often a step changes colour, the nearer λₘᵢₙ is to −1.")
-	return slowest, negative, nil
+	top.paint(second, equation("λ₂", s.Ends.SecondLargest()),
+		"The more rarely a step changes colour, the nearer λ₂ is to 1.")
+	bottom.paint(smallest, equation("λₘᵢₙ", s.Ends.Smallest()),
+		"The more often a step changes colour, the nearer λₘᵢₙ is to −1.")
+	top.rank(s.LimitedBy, workbench.TopEnd)
+	bottom.rank(s.LimitedBy, workbench.BottomEnd)
+	return top, bottom, nil
+}
+
+// rank says whether the eigenvector's own end of the spectrum is the one that limits mixing.
+func (l *layer) rank(limiting, own workbench.End) {
+	switch {
+	case limiting.Includes(own):
+		l.Name += " (slowest)"
+		l.Caption += " No other part of the law fades more slowly, so this end limits mixing."
+	case limiting != "":
+		l.Caption += " It is the other end of the spectrum that limits mixing."
+	}
 }
 
 func (l *layer) paint(vector []float64, eigenvalue, meaning string) {

@@ -19,6 +19,8 @@ const (
 	maxAllStarts = 2000
 	// Beyond so many states, complex eigenvalues cost too much for a bound on a curve.
 	maxComplexBound = 400
+	// A curve with up to so many points has a dot at each.
+	maxDots = 41
 )
 
 // A curve is the distance against time, with what is drawn beside it.
@@ -26,11 +28,13 @@ type curve struct {
 	m       *enumerate.Matrix
 	opts    mixing.Options
 	result  mixing.Result
-	others  []workbench.MixingTime // at any further values of ε
+	further []workbench.MixingTime // at any further values of ε
 	lawName string                 // of the file of the starting law
 	points  []mixing.Point
 	ends    *spectrum.Ends // nil if they are not known
 	notes   []string
+	other   *curve // drawn on the same axes: the lazy chain's beside the chain's, or the reverse
+	name    string // of the chain, where there is another
 }
 
 // Mixing charts the distance against time, with ε, the mixing time and the spectral
@@ -45,7 +49,7 @@ func Mixing(ctx context.Context, a *workbench.Analysis, r *workbench.MixingRepor
 		if t.Epsilon.Value().Cmp(r.Options.Epsilon) == 0 {
 			c.result = t.Mixing
 		} else {
-			c.others = append(c.others, t)
+			c.further = append(c.further, t)
 		}
 	}
 	if r.Points == nil {
@@ -78,12 +82,25 @@ func (c *curve) trace(ctx context.Context, until *big.Rat) (err error) {
 // fromWorst reports whether no start was given.
 func (c *curve) fromWorst() bool { return len(c.opts.From) == 0 && c.opts.FromLaw == nil }
 
-func (c *curve) chart() figure.Chart {
-	epsilon := quantity.Rat(c.opts.Epsilon)
+// end returns the last time of the curve and of the other one, or nil if they have no points.
+func (c *curve) end() *big.Rat {
+	var end *big.Rat
+	for _, each := range []*curve{c, c.other} {
+		if each == nil || len(each.points) == 0 {
+			continue
+		}
+		if last := each.points[len(each.points)-1].Time; end == nil || last.Cmp(end) > 0 {
+			end = last
+		}
+	}
+	return end
+}
+
+// axes returns a chart with no data. Two curves that are each other's other get the same one.
+func (c *curve) axes() figure.Chart {
 	chart := figure.Chart{
-		X:     figure.Axis{Label: "steps t", Whole: true, Cover: []float64{0}},
-		Y:     figure.Axis{Label: c.opts.Distance.Label(), Cover: []float64{0, 1}},
-		Notes: c.notes,
+		X: figure.Axis{Label: "steps t", Whole: true, Cover: []float64{0}},
+		Y: figure.Axis{Label: c.opts.Distance.Label(), Cover: []float64{0, 1}},
 	}
 	if c.opts.Continuous {
 		chart.X.Label = "time t, with steps at rate 1"
@@ -93,45 +110,64 @@ func (c *curve) chart() figure.Chart {
 		chart.Y.Scale = figure.Exponents
 		chart.Y.Cover = []float64{0}
 	}
-	if len(c.points) > 0 {
-		if size := figure.Log10(quantity.Rat(c.points[len(c.points)-1].Time)); size > 100 {
+	if end := c.end(); end != nil {
+		if size := figure.Log10(quantity.Rat(end)); size > 100 {
 			chart.X.Power = int(size)
 			chart.X.Whole = false
 		}
 	}
-	distance := figure.Series{Name: "from the worst start at each time", Style: figure.Line, Pen: figure.Blue}
+	return chart
+}
+
+func (c *curve) chart() figure.Chart {
+	chart := c.axes()
+	chart.Notes = slices.Clone(c.notes)
+	if len(c.points) > 0 {
+		distance := c.series(chart)
+		if slices.ContainsFunc(distance.Y, math.IsNaN) {
+			chart.Notes = append(chart.Notes,
+				"Distances that are infinite, cannot be told from 0, or were not found in time, are left out.")
+		}
+		chart.Series = append([]figure.Series{distance}, c.bounds(distance.X, chart.Y)...)
+	}
+	if c.other != nil && len(c.other.points) > 0 {
+		other := c.other.series(chart)
+		other.Style = figure.Line
+		other.Pen = figure.Grey
+		other.Name = "for comparison, " + c.other.name
+		if tau := c.other.result.Time; !tau.IsNull() {
+			other.Name += ": " + equation("τ", tau)
+		}
+		chart.Series = append(chart.Series, other)
+	}
+	c.mark(&chart, quantity.Rat(c.opts.Epsilon), c.result)
+	for _, t := range c.further {
+		c.mark(&chart, t.Epsilon, t.Mixing)
+	}
+	return chart
+}
+
+// series returns the distances on the axes of a chart, with NaN for those that are too vague to draw.
+func (c *curve) series(chart figure.Chart) figure.Series {
+	s := figure.Series{Name: "from the worst start at each time", Style: figure.Line, Pen: figure.Blue}
 	if len(c.opts.From) > 0 {
-		distance.Name = "from " + c.m.Spell(c.opts.From[0])
+		s.Name = "from " + c.m.Spell(c.opts.From[0])
 	}
 	if c.opts.FromLaw != nil {
-		distance.Name = "from the law in " + c.lawName
+		s.Name = "from the law in " + c.lawName
 	}
-	if len(c.points) <= 41 && !c.opts.Continuous {
-		distance.Style = figure.LineDots
+	if len(c.points) <= maxDots && !c.opts.Continuous {
+		s.Style = figure.LineDots
 	}
-	vague := false
 	for _, p := range c.points {
 		y := math.NaN()
 		if c.seen(p.Distance, chart.Y) {
 			y = chart.Y.Value(p.Distance)
-		} else {
-			vague = true
 		}
-		distance.X = append(distance.X, chart.X.Value(quantity.Rat(p.Time)))
-		distance.Y = append(distance.Y, y)
+		s.X = append(s.X, chart.X.Value(quantity.Rat(p.Time)))
+		s.Y = append(s.Y, y)
 	}
-	if vague {
-		chart.Notes = append(chart.Notes,
-			"Distances that are infinite, cannot be told from 0, or were not found in time, are left out.")
-	}
-	if len(c.points) > 0 {
-		chart.Series = append([]figure.Series{distance}, c.bounds(distance.X, chart.Y)...)
-	}
-	c.mark(&chart, epsilon, c.result)
-	for _, t := range c.others {
-		c.mark(&chart, t.Epsilon, t.Mixing)
-	}
-	return chart
+	return s
 }
 
 // mark rules a line at ε, and one at its mixing time.
@@ -205,7 +241,7 @@ func (c *curve) bounds(times []float64, axis figure.Axis) (series []figure.Serie
 		add("upper bound "+upperName, figure.Red, gap.Lower(), envelope.Upper)
 	}
 	if c.fromWorst() {
-		add("lower bound "+lowerName, figure.Green, gap.Upper(), envelope.Lower)
+		add("lower bound "+lowerName+", for the worst start only", figure.Green, gap.Upper(), envelope.Lower)
 	}
 	return series
 }

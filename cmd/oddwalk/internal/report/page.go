@@ -3,13 +3,16 @@ package report
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"html/template"
 	"io"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/figure"
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report/sketch"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
@@ -35,6 +38,30 @@ type Page struct {
 	States   []state            `json:"states"`
 	Start    int                `json:"start"`
 	Views    [2]view            `json:"views"` // the chain, and then (I+P)/2
+	Clock    clock              `json:"clock"`
+}
+
+// A clock is the time axis, which the two views share.
+type clock struct {
+	// Horizon is the time at the end of the slider, in decimal.
+	Horizon string `json:"horizon"`
+	// Places are the shares of the way along the curve's axis at which 0 and the horizon lie.
+	Places [2]float64 `json:"places"`
+	// Period is the longest period of a class.
+	Period int `json:"period"`
+}
+
+// newClock returns the clock for a curve, which was drawn in the frame.
+func newClock(c *curve, frame figure.Frame) clock {
+	k := clock{Horizon: "100", Period: 1}
+	for _, class := range c.m.Classes {
+		k.Period = max(k.Period, class.Period)
+	}
+	if end := c.end(); end != nil {
+		k.Horizon = end.RatString()
+		k.Places = [2]float64{frame.X.Place(0), frame.X.Place(c.axes().X.Value(quantity.Rat(end)))}
+	}
+	return k
 }
 
 type state struct {
@@ -56,42 +83,57 @@ func NewPage(ctx context.Context, a *workbench.Analysis) (*Page, error) {
 	for _, note := range slices.Concat(a.Readings, a.Notes) {
 		p.Notes = append(p.Notes, sentence(note))
 	}
-	plain, err := survey(ctx, a)
+	plain, lazy, err := surveyBoth(ctx, a)
 	if err != nil {
 		return nil, err
 	}
-	if plain.list, err = complete(ctx, m, plain.Ends, nil); err != nil {
-		return nil, err
-	}
-	held, err := a.Lazy(ctx)
-	if err != nil {
-		return nil, err
-	}
-	lazy, err := survey(ctx, withShareOfTime(held, 4))
-	if err != nil {
-		return nil, err
-	}
-	lazy.list = spectrum.Lazy(plain.list)
 	if err := p.draw(ctx, a, m, members(m, plain.Search.Cut)); err != nil {
 		return nil, err
 	}
-	if plain.Mixing.Time.IsNull() { // a periodic chain is watched for as long as it would take to mix if lazy
-		plain.until = lazy.until
+	for i, s := range []*surveyed{plain, lazy} {
+		if p.Views[i], err = s.view(ctx, p.Graph); err != nil {
+			return nil, err
+		}
 	}
-	if p.Views[0], err = plain.view(ctx, p.Graph, 2); err != nil {
-		return nil, err
-	}
-	if p.Views[1], err = lazy.view(ctx, p.Graph, 1); err != nil {
-		return nil, err
-	}
+	p.Clock = newClock(&plain.curve, p.Views[0].Curve)
 	p.Start = max(0, plain.Mixing.Start)
 	return p, ctx.Err()
+}
+
+// surveyBoth surveys the chain and its lazy form, and traces their curves over the same times.
+func surveyBoth(ctx context.Context, a *workbench.Analysis) (plain, lazy *surveyed, err error) {
+	if plain, err = survey(ctx, a, 2); err != nil {
+		return nil, nil, err
+	}
+	if plain.list, err = complete(ctx, plain.m, plain.Ends, nil); err != nil {
+		return nil, nil, err
+	}
+	held, err := a.Lazy(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if lazy, err = survey(ctx, withShareOfTime(held, 4), 1); err != nil {
+		return nil, nil, err
+	}
+	lazy.list = spectrum.Lazy(plain.list)
+
+	until := lazy.Mixing.Horizon()
+	if own := plain.Mixing.Horizon(); !plain.Mixing.Time.IsNull() && own.Cmp(until) > 0 {
+		until = own
+	}
+	if err := errors.Join(plain.trace(ctx, until), lazy.trace(ctx, until)); err != nil {
+		return nil, nil, err
+	}
+	plain.curve.name, plain.curve.other = "the plain chain", &lazy.curve
+	lazy.curve.name, lazy.curve.other = "the lazy chain", &plain.curve
+	return plain, lazy, nil
 }
 
 // draw adds the state graph and its states, or the reason for leaving them out.
 func (p *Page) draw(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, cut []bool) error {
 	if m.Len() > maxDrawnStates || len(m.Targets) > maxDrawnTransitions {
-		p.Undrawn = fmt.Sprintf("The state graph is not drawn: it has %d states and %d transitions, and a page draws at most %d and %d.",
+		p.Undrawn = fmt.Sprintf("The state graph is not drawn: it has %d states and %d transitions, "+
+			"and a page draws at most %d and %d.",
 			m.Len(), len(m.Targets), maxDrawnStates, maxDrawnTransitions)
 		return nil
 	}

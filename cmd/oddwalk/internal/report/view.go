@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"math"
 	"math/big"
 	"time"
 
@@ -21,25 +20,31 @@ type view struct {
 	Bounds    [][]string `json:"-"` // method, inequality, truth, slack
 	Notes     []string   `json:"-"`
 
+	// LimitingEnd defines λ*, and says which end of the spectrum it comes from.
+	LimitingEnd string `json:"-"`
+
 	Spectrum figure.Frame `json:"spectrum"`
 	Curve    figure.Frame `json:"curve"`
-	// CurveFrom names the starts of the curve. It is empty if there is none.
+	// CurveFrom names the start of the curve. It is empty for the worst start at each time.
 	CurveFrom string `json:"curveFrom"`
-	// Moments are the stops of the slider, 2^Doublings steps apart.
-	Moments   []moment `json:"moments"`
-	Doublings int      `json:"doublings"`
-	// Unstepped says why the script is not to step the matrix, if it is not.
-	Unstepped string   `json:"unstepped"`
-	Rows      [][]move `json:"rows"`
-	Layers    []layer  `json:"layers"`
+	// Readings are the points of the curve, which are Stride steps apart.
+	Readings []reading `json:"readings"`
+	Stride   string    `json:"stride"`
+	// Worst is a state that needs the whole mixing time, or −1. WorstNote names it.
+	Worst     int    `json:"worst"`
+	WorstNote string `json:"-"`
+
+	Rows   [][]move `json:"rows"`
+	Layers []layer  `json:"layers"`
 }
 
-type moment struct {
-	Time     string  `json:"time"`
-	Size     float64 `json:"size"`  // log₁₀(1 + time)
-	Place    float64 `json:"place"` // along the curve's axis
-	Distance string  `json:"distance"`
-	Status   string  `json:"status"`
+// A reading is the distance at a point of the curve.
+type reading struct {
+	Distance string `json:"distance"`
+	Status   string `json:"status"`
+	// Onward encloses the distance at all the times up to the next point, or after the last.
+	Onward       string `json:"onward"`
+	OnwardStatus string `json:"onwardStatus"`
 }
 
 // A move is an entry of the matrix, loops included.
@@ -52,46 +57,50 @@ type move struct {
 // A surveyed chain is ready to be viewed.
 type surveyed struct {
 	*workbench.Overview
-	a     *workbench.Analysis
+	a     *workbench.Analysis // with the time limit of each further part
 	m     *enumerate.Matrix
 	list  []spectrum.Eigenvalue
-	until *big.Rat
+	curve curve
 }
 
-func survey(ctx context.Context, a *workbench.Analysis) (*surveyed, error) {
+// survey finds a chain's overview. Each further part will get the time limit over the divisor.
+func survey(ctx context.Context, a *workbench.Analysis, divisor time.Duration) (*surveyed, error) {
 	overview, err := a.Overview(ctx)
 	if err != nil {
 		return nil, err
 	}
 	m, err := a.Matrix(ctx)
-	return &surveyed{Overview: overview, a: a, m: m, until: overview.Mixing.Horizon()}, err
+	return &surveyed{Overview: overview, a: withShareOfTime(a, divisor), m: m}, err
 }
 
-// view draws on the graph, unless that is nil. The curve and the layers each get the time
-// limit divided by the divisor.
-func (s *surveyed) view(ctx context.Context, graph *sketch.StateGraph, divisor time.Duration) (v view, err error) {
-	v.Structure = structure(s.m)
-	v.Spectrum = spectrumChart(s.m, s.Ends, s.list).Frame()
-	s.tabulate(&v)
-	shared := withShareOfTime(s.a, divisor)
-	limited, part, cancel := shared.Within(ctx, curveBudget)
+// trace finds the curve up to a time or, if that is refused, up to the chain's own horizon.
+func (s *surveyed) trace(ctx context.Context, until *big.Rat) error {
+	limited, part, cancel := s.a.Within(ctx, curveBudget)
 	defer cancel()
-	c := curve{m: s.m, opts: part.MixingOptions(), result: s.Mixing, ends: s.Ends}
-	if err := c.trace(limited, s.until); err != nil {
-		return v, err
+	untraced := curve{m: s.m, opts: part.MixingOptions(), result: s.Mixing, ends: s.Ends}
+	s.curve = untraced
+	err := s.curve.trace(limited, until)
+	if own := s.Mixing.Horizon(); err == nil && len(s.curve.points) == 0 && own.Cmp(until) < 0 {
+		s.curve = untraced
+		err = s.curve.trace(limited, own)
 	}
 	if s.a.Rounded {
-		for i, p := range c.points {
-			c.points[i].Distance = p.Distance.Approximate()
+		for i, p := range s.curve.points {
+			s.curve.points[i].Distance = p.Distance.Approximate()
 		}
 	}
-	v.follow(&c)
+	return err
+}
+
+// view draws on the graph, unless that is nil. The curve must have been traced.
+func (s *surveyed) view(ctx context.Context, graph *sketch.StateGraph) (v view, err error) {
+	v.Structure = structure(s.m)
+	v.Spectrum = spectrumChart(s.m, s.Ends, s.list).Frame()
+	v.LimitingEnd = s.limitingEnd()
+	s.tabulate(&v)
+	v.follow(&s.curve)
 	if graph == nil {
 		return v, nil
-	}
-	// Floats lose a rate much below 10⁻³⁰⁰, and a doubling costs the cube of the states.
-	if last := v.Moments[len(v.Moments)-1]; last.Size > 250 || float64(v.Doublings)*math.Pow(float64(s.m.Len()), 3) > 4e9 {
-		v.Unstepped = "This chain is too slow for the page to step in floating point, so the law is not shown. The command mixing gives it with --law."
 	}
 	for x := range s.m.Len() {
 		var row []move
@@ -101,34 +110,59 @@ func (s *surveyed) view(ctx context.Context, graph *sketch.StateGraph, divisor t
 		}
 		v.Rows = append(v.Rows, row)
 	}
-	limited, _, cancel = shared.Within(ctx, 0)
+	limited, _, cancel := s.a.Within(ctx, 0)
 	defer cancel()
 	v.Layers, err = s.layers(limited, graph, v.Rows)
 	return v, err
 }
 
-// follow sets the curve, and a stop of the slider at each of its times.
+// limitingEnd defines λ*, and says which end of the spectrum limits mixing.
+func (s *surveyed) limitingEnd() string {
+	text := "λ* is the greatest modulus of an eigenvalue other than λ₁ = 1."
+	if gap := s.Ends.AbsoluteGap(); !gap.IsNull() {
+		text += " Here " + equation("λ*", quantity.Int(1).Sub(gap)) + "."
+	}
+	switch s.LimitedBy {
+	case workbench.TopEnd:
+		text += " It is λ₂, so the top end of the spectrum limits mixing."
+	case workbench.BottomEnd:
+		text += " It is |λₘᵢₙ|, so the bottom end of the spectrum limits mixing."
+	case workbench.BothEnds:
+		text += " It is both λ₂ and |λₘᵢₙ|, so the two ends of the spectrum limit mixing alike."
+	}
+	return text
+}
+
+// follow sets the curve, its readings and the worst start.
 func (v *view) follow(c *curve) {
-	chart := c.chart()
-	v.Curve = chart.Frame()
-	for _, p := range c.points {
-		t := quantity.Rat(p.Time)
-		place := (chart.X.Value(t) - v.Curve.X.Low) / (v.Curve.X.High - v.Curve.X.Low)
-		v.Moments = append(v.Moments, moment{number(t, 6), figure.Log10(t.Add(quantity.Int(1))), place, decimal(p.Distance, 6), p.Distance.Status().String()})
-	}
+	v.Curve = c.chart().Frame()
+	v.Stride = "1"
 	if len(c.points) > 1 {
-		v.Doublings = c.points[1].Time.Num().BitLen() - 1
+		v.Stride = c.points[1].Time.RatString()
 	}
-	switch {
-	case len(c.points) == 0:
-		const steps = 100
-		for t := range steps + 1 {
-			v.Moments = append(v.Moments, moment{Time: number(quantity.Int(t), 6), Size: math.Log10(float64(1 + t))})
-		}
-	case len(c.opts.From) > 0:
+	if len(c.opts.From) > 0 {
 		v.CurveFrom = c.m.Spell(c.opts.From[0])
+	}
+	v.Readings = []reading{}
+	for i, p := range c.points {
+		// The distance never grows, so between two points it lies between their distances.
+		least := new(big.Rat)
+		if i+1 < len(c.points) {
+			least = c.points[i+1].Distance.Lower()
+		}
+		onward := quantity.Between(max(quantity.Certified, p.Distance.Status()), least, p.Distance.Upper())
+		v.Readings = append(v.Readings, reading{
+			Distance: decimal(p.Distance, 6), Status: p.Distance.Status().String(),
+			Onward: decimal(onward, 6), OnwardStatus: onward.Status().String(),
+		})
+	}
+	v.Worst = c.result.Start
+	switch {
+	case v.Worst < 0:
+	case c.result.Ended != nil:
+		v.WorstNote = "The worst start found in the time allowed is " + c.m.Spell(v.Worst) + "."
 	default:
-		v.CurveFrom = "the worst start"
+		v.WorstNote = "A worst start at ε, which needs all τ steps, is " + c.m.Spell(v.Worst) + "."
 	}
 }
 

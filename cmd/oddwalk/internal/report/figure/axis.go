@@ -93,8 +93,8 @@ func (s *span) add(x float64) {
 	}
 }
 
-// place returns a coordinate's share of the way along the ruler, or NaN.
-func (r Ruler) place(x float64) float64 {
+// Place returns a coordinate's share of the way along the ruler, or NaN.
+func (r Ruler) Place(x float64) float64 {
 	if !(math.Abs(x) <= largest) {
 		return math.NaN()
 	}
@@ -132,7 +132,7 @@ func (a Axis) ruler(s span) Ruler {
 
 func (r *Ruler) tick(x float64, label string) {
 	if r.Low <= x && x <= r.High {
-		r.Ticks = append(r.Ticks, Tick{r.place(x), label})
+		r.Ticks = append(r.Ticks, Tick{r.Place(x), label})
 	}
 }
 

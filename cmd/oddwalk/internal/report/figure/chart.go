@@ -88,8 +88,8 @@ func (c Chart) Frame() Frame {
 	for _, s := range c.Series {
 		t := Trace{Name: s.Name, Style: s.Style, Pen: pen(s.Pen), Points: [][2]float64{}}
 		for i := range min(len(s.X), len(s.Y)) {
-			x := f.X.place(c.X.coordinate(s.X[i]))
-			y := f.Y.place(c.Y.coordinate(s.Y[i]))
+			x := f.X.Place(c.X.coordinate(s.X[i]))
+			y := f.Y.Place(c.Y.coordinate(s.Y[i]))
 			if math.IsNaN(x + y) {
 				if !s.Aside && !math.IsNaN(s.X[i]) && !math.IsNaN(s.Y[i]) {
 					lost++
@@ -98,7 +98,7 @@ func (c Chart) Frame() Frame {
 			}
 			t.Points = append(t.Points, [2]float64{x, y})
 			if i < min(len(s.Low), len(s.High)) {
-				if low, high := f.Y.place(c.Y.coordinate(s.Low[i])), f.Y.place(c.Y.coordinate(s.High[i])); low < high {
+				if low, high := f.Y.Place(c.Y.coordinate(s.Low[i])), f.Y.Place(c.Y.coordinate(s.High[i])); low < high {
 					t.errors = append(t.errors, [3]float64{x, low, high})
 				}
 			}
@@ -114,9 +114,9 @@ func (c Chart) Frame() Frame {
 	for _, r := range c.Rules {
 		r.Pen = pen(r.Pen)
 		if r.Vertical {
-			r.At = f.X.place(c.X.coordinate(r.At))
+			r.At = f.X.Place(c.X.coordinate(r.At))
 		} else {
-			r.At = f.Y.place(c.Y.coordinate(r.At))
+			r.At = f.Y.Place(c.Y.coordinate(r.At))
 		}
 		if math.IsNaN(r.At) {
 			r.At = outside

@@ -54,7 +54,7 @@ func (r Ruler) set(a *plot.Axis, t typesetter) {
 func (f Frame) Plot(c draw.Canvas, _ *plot.Plot) {
 	floor := 0.0
 	if !f.Y.Log {
-		floor = max(0, f.Y.place(0))
+		floor = max(0, f.Y.Place(0))
 	}
 	for _, t := range f.Traces {
 		if t.Style == Band && len(t.Points) > 0 {

@@ -119,6 +119,10 @@ func colourOf(ink sketch.Ink) color.Color {
 	case sketch.Strong, sketch.OnColour:
 		return color.Black
 	}
-	hues := [sketch.Hues]color.Color{Sky.tint(0.8), Orange.tint(0.9), Green.tint(0.7), Purple.tint(0.8), color.RGBA{0xf0, 0xe4, 0x42, 0xff}, Red.tint(0.75), Grey.tint(0.6)}
+	// The colours that shade a card come last.
+	yellow := color.RGBA{0xf0, 0xe4, 0x42, 0xff}
+	hues := [sketch.Hues]color.Color{
+		Green.tint(0.7), Purple.tint(0.8), yellow, Grey.tint(0.6), Red.tint(0.75), Sky.tint(0.8), Orange.tint(0.9),
+	}
 	return hues[ink-sketch.FirstHue]
 }

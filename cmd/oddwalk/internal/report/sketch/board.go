@@ -30,6 +30,18 @@ func (b board) tile(row, col int, ink Ink) Shape {
 	return spot(Tile, ink, b.centre(row, col), 0.45*b.side)
 }
 
+// rules returns the lines round the cells. Unlike tiles, they let the shade of a card be seen.
+func (b board) rules() (lines []Shape) {
+	corner := func(row, col int) Point { return b.centre(row, col).minus(Point{b.side / 2, b.side / 2}) }
+	for row := range b.rows + 1 {
+		lines = append(lines, straight(corner(row, 0), corner(row, b.cols)).inked(Faint, 0.05*b.side))
+	}
+	for col := range b.cols + 1 {
+		lines = append(lines, straight(corner(0, col), corner(b.rows, col)).inked(Faint, 0.05*b.side))
+	}
+	return lines
+}
+
 func (b board) entry(row, col int, text string) Shape {
 	return label(text, Strong, b.centre(row, col), 0.75*b.side, 0.8*b.side)
 }
@@ -83,9 +95,7 @@ func table(in *catalog.Instance, kind *space.Table) *Picture {
 		return nil
 	}
 	b := newBoard(kind.Rows, kind.Cols, "A state is a table with these sums for its rows and columns.")
-	for cell := range kind.Rows * kind.Cols {
-		b.Base = append(b.Base, b.tile(cell/kind.Cols, cell%kind.Cols, Faint))
-	}
+	b.Base = b.rules()
 	if len(in.Rows) == kind.Rows && len(in.Cols) == kind.Cols {
 		b.beside(1, func(row int) string { return strconv.Itoa(in.Rows[row]) })
 		b.along(1, func(col int) string { return strconv.Itoa(in.Cols[col]) })
@@ -97,14 +107,14 @@ func table(in *catalog.Instance, kind *space.Table) *Picture {
 		b.along(-1, graphs.Labels(kind.ColNames).At)
 	}
 	if kind.Top == 1 {
-		b.Caption += " A filled cell holds 1."
+		b.Caption += " A marked cell holds 1."
 	}
 	b.state = func(s chain.State) (shapes []Shape) {
 		for cell := range kind.Rows * kind.Cols {
 			if row, col := cell/kind.Cols, cell%kind.Cols; kind.Top != 1 {
 				shapes = append(shapes, b.entry(row, col, strconv.Itoa(s.At(cell))))
 			} else if s.At(cell) == 1 {
-				shapes = append(shapes, b.tile(row, col, Chosen))
+				shapes = append(shapes, spot(Tile, Chosen, b.centre(row, col), 0.28*b.side))
 			}
 		}
 		return shapes

@@ -236,6 +236,31 @@ func upright(places []Point) []Point {
 	return places
 }
 
+// fold winds a long, thin layout to and fro in rows, so that it can be drawn large. The layout
+// must be wider than it is tall.
+func fold(places []Point) []Point {
+	const shortest, thinnest, aspect = 12, 5, 1.6 // a length and a ratio that are left alone; the ratio to aim at
+	low, size := bounds(places)
+	length, pitch := size[0]+1, size[1]+1
+	if length <= shortest || length <= thinnest*pitch {
+		return places
+	}
+	if size[1] > 0 {
+		pitch += 0.5 // to tell the rows apart
+	}
+	cols := math.Ceil(math.Sqrt(aspect * length * pitch))
+	for v, p := range places {
+		p = p.minus(low)
+		row := math.Floor((p[0] + 0.5) / cols)
+		p[0] -= row * cols
+		if int(row)%2 == 1 {
+			p = Point{cols - 1, size[1]}.minus(p)
+		}
+		places[v] = p.plus(Point{0, row * pitch})
+	}
+	return places
+}
+
 func bounds(places []Point) (low, size Point) {
 	if len(places) == 0 {
 		return low, size

@@ -32,14 +32,14 @@ func NewPicture(in *catalog.Instance) *Picture {
 	cells, _ := in.Chain.Space().Cells()
 	switch kind := in.Chain.Space().(type) {
 	case *space.Edges:
-		return onGraph(graphs.From(kind.Graph), "A state is a set of edges, drawn thick.", web.edgeSet)
+		return onGraph(graphs.From(kind.Graph), "A state is a set of edges, drawn thick.", diagram.edgeSet)
 	case *space.Vertices:
 		if kind.Graph == nil {
 			return items(in, cells)
 		}
-		return onGraph(graphs.From(kind.Graph), "A state is a set of vertices, drawn large.", web.vertexSet)
+		return onGraph(graphs.From(kind.Graph), "A state is a set of vertices, drawn large.", diagram.vertexSet)
 	case *space.Labelling:
-		return onGraph(graphs.From(kind.Graph), "A state gives each vertex a colour or a spin.", func(w web, s chain.State) []Shape { return w.labelling(s, kind) })
+		return onGraph(graphs.From(kind.Graph), "A state gives each vertex a colour or a spin.", func(w diagram, s chain.State) []Shape { return w.labelling(s, kind) })
 	case *space.Pairs:
 		return pairs(in, kind)
 	case *space.Permutation:
@@ -50,7 +50,7 @@ func NewPicture(in *catalog.Instance) *Picture {
 		if kind.Graph == nil {
 			return nil
 		}
-		p := onGraph(graphs.From(kind.Graph), "A state is a vertex, drawn large.", func(w web, s chain.State) []Shape {
+		p := onGraph(graphs.From(kind.Graph), "A state is a vertex, drawn large.", func(w diagram, s chain.State) []Shape {
 			return w.vertexSet(chain.State{{Cell: s.At(0), Value: 1}})
 		})
 		if p != nil {
@@ -70,15 +70,15 @@ func (p *Picture) Draw(m *enumerate.Matrix) [][]Shape {
 	return all
 }
 
-// A web is a graph, laid out to fit a picture.
-type web struct {
+// A diagram is a graph, laid out to fit a picture.
+type diagram struct {
 	places []Point
 	lines  []Shape // by edge
 	unit   float64 // about the distance between near vertices
 	height float64
 }
 
-func newWeb(places []Point) web {
+func newDiagram(places []Point) diagram {
 	var nearest []float64
 	for u, p := range places {
 		least := 1.5
@@ -96,7 +96,7 @@ func newWeb(places []Point) web {
 	}
 	low, size := bounds(places)
 	scale := min(0.42/unit, 1/(max(size[0], size[1])+1.1*unit))
-	w := web{unit: unit * scale, height: max(0.36, (size[1]+1.1*unit)*scale)}
+	w := diagram{unit: unit * scale, height: max(0.36, (size[1]+1.1*unit)*scale)}
 	for _, p := range places {
 		w.places = append(w.places, p.minus(low).minus(size.times(0.5)).times(scale).plus(Point{0.5, w.height / 2}))
 	}
@@ -105,7 +105,7 @@ func newWeb(places []Point) web {
 
 // picture draws the edges and vertices, and puts each vertex's name in the widest
 // angle between its edges.
-func (w web) picture(caption string, name func(v int) string, neighbours func(v int) []int32) *Picture {
+func (w diagram) picture(caption string, name func(v int) string, neighbours func(v int) []int32) *Picture {
 	p := &Picture{Height: w.height, Caption: caption, Base: slices.Clone(w.lines)}
 	size := max(0.045, min(0.07, 0.4*w.unit))
 	for v := range w.places { // a name is to be no longer than an edge, if it can then be read
@@ -138,11 +138,11 @@ func (w web) picture(caption string, name func(v int) string, neighbours func(v 
 	return p
 }
 
-func onGraph(g *graphs.Graph, caption string, state func(web, chain.State) []Shape) *Picture {
+func onGraph(g *graphs.Graph, caption string, state func(diagram, chain.State) []Shape) *Picture {
 	if g.N > maxVertices || len(g.Edges) > maxEdges {
 		return nil
 	}
-	w := newWeb(layout(g, nil))
+	w := newDiagram(fold(layout(g, nil)))
 	for _, e := range g.Edges {
 		w.lines = append(w.lines, join(w.places, int(e.U), int(e.V), 0.15*w.unit).inked(Faint, 0.08*w.unit))
 	}
@@ -151,7 +151,7 @@ func onGraph(g *graphs.Graph, caption string, state func(web, chain.State) []Sha
 	return p
 }
 
-func (w web) edgeSet(s chain.State) (shapes []Shape) {
+func (w diagram) edgeSet(s chain.State) (shapes []Shape) {
 	for _, e := range s {
 		line := w.lines[e.Cell].inked(Chosen, 0.24*w.unit)
 		shapes = append(shapes, line, spot(Disc, Chosen, line.Points[0], 0.17*w.unit), spot(Disc, Chosen, line.Points[len(line.Points)-1], 0.17*w.unit))
@@ -159,14 +159,14 @@ func (w web) edgeSet(s chain.State) (shapes []Shape) {
 	return shapes
 }
 
-func (w web) vertexSet(s chain.State) (shapes []Shape) {
+func (w diagram) vertexSet(s chain.State) (shapes []Shape) {
 	for _, e := range s {
 		shapes = append(shapes, spot(Disc, Chosen, w.places[e.Cell], 0.3*w.unit))
 	}
 	return shapes
 }
 
-func (w web) labelling(s chain.State, kind *space.Labelling) (shapes []Shape) {
+func (w diagram) labelling(s chain.State, kind *space.Labelling) (shapes []Shape) {
 	for v, at := range w.places {
 		name := kind.Label(s.At(v))
 		if name == "-" {
@@ -182,7 +182,7 @@ func pairs(in *catalog.Instance, kind *space.Pairs) *Picture {
 	if kind.N > 2*maxSide {
 		return nil
 	}
-	w := newWeb(circle(kind.N))
+	w := newDiagram(circle(kind.N))
 	caption := "A state is a graph. Each vertex has its degree in brackets."
 	names := graphs.Labels(kind.Labels())
 	if kind.Directed {

@@ -75,14 +75,18 @@ const letterWidth = 0.6
 // pass within margin of a third, as an edge that goes round a torus does.
 func join(places []Point, u, v int, margin float64) Shape {
 	from, to := places[u], places[v]
-	along := to.minus(from)
 	for w, p := range places {
-		share := p.minus(from).dot(along) / along.dot(along)
-		if w != u && w != v && share > 0 && share < 1 && p.minus(from.plus(along.times(share))).length() < margin {
+		if w != u && w != v && distanceToSegment(p, from, to) < margin {
 			return bowed(from, to, outwards(places, from, to)*5*margin)
 		}
 	}
 	return straight(from, to)
+}
+
+func distanceToSegment(p, from, to Point) float64 {
+	along := to.minus(from)
+	share := max(0, min(1, p.minus(from).dot(along)/along.dot(along)))
+	return p.minus(from.plus(along.times(share))).length()
 }
 
 // outwards returns the sign of a bow that leads away from the middle of the places.

@@ -44,7 +44,7 @@ func NewStateGraph(in *catalog.Instance, m *enumerate.Matrix, marked []bool) *St
 		}
 	}
 	g := graphs.New(m.Len(), edges)
-	s.Places = spread(layout(g, marked), s.Card)
+	s.Places = spread(fold(layout(g, marked)), s.Card)
 	const margin = 0.3
 	low, size := bounds(s.Places)
 	for x, p := range s.Places {
@@ -65,19 +65,61 @@ func NewStateGraph(in *catalog.Instance, m *enumerate.Matrix, marked []bool) *St
 	}
 	for _, l := range s.Links { // a bow may reach past the cards
 		if len(l.Points) == 3 {
-			s.include(l.at(0.5))
+			for _, share := range []float64{0.25, 0.5, 0.75} {
+				s.include(l.at(share))
+			}
 		}
 	}
 	return s
 }
 
-// route bows a link that would pass through the middle of a card, and so seem to end there.
+// route returns the link from x to y that passes behind the fewest other cards, and of those the
+// one that bows least.
 func (s *StateGraph) route(x, y int) Shape {
-	line := join(s.Places, x, y, 0.08)
-	if len(line.Points) == 3 {
-		return bowed(s.Places[x], s.Places[y], outwards(s.Places, s.Places[x], s.Places[y])*1.5)
+	const widestBow = 3
+	from, to := s.Places[x], s.Places[y]
+	best := straight(from, to)
+	var near []Point // the cards that a bow could touch
+	for z, card := range s.Places {
+		if z != x && z != y && distanceToSegment(card, from, to) < widestBow/2+1 {
+			near = append(near, card)
+		}
 	}
-	return line
+	least := s.obstruction(best, near)
+	side := outwards(s.Places, from, to)
+	for _, bow := range []float64{0.7, -0.7, 1.4, -1.4, 2.1, -2.1, widestBow, -widestBow} {
+		if least == 0 {
+			break
+		}
+		line := bowed(from, to, side*bow)
+		if cost := s.obstruction(line, near); cost < least {
+			best, least = line, cost
+		}
+	}
+	return best
+}
+
+// obstruction counts the cards that a link touches. One counts double if the link passes through
+// its middle, where the link could be taken for two that end there.
+func (s *StateGraph) obstruction(line Shape, cards []Point) (count int) {
+	const clearance = 0.1
+	from := line.Points[0]
+	along := line.Points[len(line.Points)-1].minus(from)
+	normal := along.across().resized(1)
+	reach := (0.5+clearance)*math.Abs(normal[0]) + (s.Card/2+clearance)*math.Abs(normal[1])
+	for _, card := range cards {
+		share := card.minus(from).dot(along) / along.dot(along)
+		if share <= 0 || share >= 1 {
+			continue
+		}
+		switch offset := math.Abs(card.minus(line.at(share)).dot(normal)); {
+		case offset < reach/4:
+			count += 2
+		case offset < reach:
+			count++
+		}
+	}
+	return count
 }
 
 // inTheOpen returns a share of the way along a link at which no card hides it: the

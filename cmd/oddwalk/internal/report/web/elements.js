@@ -45,5 +45,6 @@ const shapes = (...lists) => lists.flatMap((list) => (list ?? []).map(shape));
 function figures(x, digits) {
   if (x === 0) return "0";
   const [mantissa, exponent] = x.toPrecision(digits).split("e");
-  return exponent ? `${mantissa}×10${exponent.replace(/./g, (c) => "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"["0123456789-".indexOf(c)])}` : mantissa;
+  const raised = (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"["0123456789-".indexOf(digit)];
+  return exponent ? `${mantissa}×10${exponent.replace(/./g, raised)}` : mantissa;
 }

@@ -1,49 +1,91 @@
-// The law at each stop of the slider: the only arithmetic that the page does itself.
+// The law at any time: the only arithmetic that the page does itself. Times are BigInts.
 
-// stepper returns a function from a start to its laws at so many times, 2^doublings steps apart.
-function stepper(rows, doublings, count) {
-  const n = rows.length;
-  const entries = rows.reduce((sum, row) => sum + row.length, 0);
+const bitLength = (n) => n.toString(2).length;
 
-  // Scaling each law back to a total of 1 keeps rounding from doubling with the time.
-  function normalised(law) {
-    const total = law.reduce((sum, p) => sum + p);
-    return law.map((p) => p / total);
+// A Stepper takes laws forward under one transition matrix.
+class Stepper {
+  constructor(rows) {
+    this.rows = rows;
+    this.entries = rows.reduce((sum, row) => sum + row.length, 0);
+    this.powers = []; // P, P², P⁴, …, as far as they have been needed
+    this.latest = { time: 0n, laws: rows.map((_, x) => this.certain(x)) };
   }
 
-  function step(law) {
-    const next = new Float64Array(n);
-    rows.forEach((row, x) => { for (const move of row) next[move.to] += law[x] * move.p; });
+  // reaches says whether a law can be taken to a time. Floats lose a rate much below 10⁻³⁰⁰, and each
+  // binary digit of the time costs the cube of the states.
+  reaches(time) {
+    return time <= 10n ** 250n && bitLength(time) * this.rows.length ** 3 <= 4e9;
+  }
+
+  // reachesAll says whether all the starts can be taken to a time while the slider is moving.
+  reachesAll(time) {
+    return this.reaches(time) && bitLength(time) * this.rows.length ** 3 <= 3e8;
+  }
+
+  certain(x) {
+    return Float64Array.from(this.rows, (_, y) => Number(x === y));
+  }
+
+  step(law) {
+    const next = new Float64Array(law.length);
+    this.rows.forEach((row, x) => {
+      for (const move of row) next[move.to] += law[x] * move.p;
+    });
     return next;
   }
 
-  function times(law, matrix) {
-    const next = new Float64Array(n);
-    for (let x = 0; x < n; x++) {
-      const mass = law[x], row = matrix[x];
-      if (mass > 0) for (let y = 0; y < n; y++) next[y] += mass * row[y];
+  // power returns P to the power 2ᵏ.
+  power(k) {
+    if (this.powers.length === 0) this.powers.push(this.rows.map((_, x) => this.step(this.certain(x))));
+    while (this.powers.length <= k) {
+      const last = this.powers.at(-1);
+      this.powers.push(last.map((row) => product(row, last)));
     }
-    return normalised(next);
+    return this.powers[k];
   }
 
-  const certain = (x) => Float64Array.from(rows, (_, y) => Number(x === y));
-
-  // A leap is taken step by step or, where that costs more, by a power found by squaring.
-  let leap = (law) => {
-    for (let i = 0; i < 2 ** doublings; i++) law = step(law);
-    return normalised(law);
-  };
-  if (2 ** doublings * count * entries > 5e6) {
-    let power = rows.map((_, x) => step(certain(x)));
-    for (let i = 0; i < doublings; i++) power = power.map((row, _, matrix) => times(row, matrix));
-    leap = (law) => times(law, power);
+  // advance returns a law so many steps later: one at a time or, where that costs more, by powers of P.
+  advance(law, steps) {
+    if (Number(steps) * this.entries <= this.rows.length ** 2) {
+      for (let i = 0n; i < steps; i++) law = this.step(law);
+      return normalised(law);
+    }
+    [...steps.toString(2)].reverse().forEach((digit, k) => {
+      if (digit === "1") law = product(law, this.power(k));
+    });
+    return law;
   }
 
-  return (start) => {
-    const laws = [certain(start)];
-    while (laws.length < count) laws.push(leap(laws.at(-1)));
+  // fromAll returns the law at a time from each start.
+  fromAll(time) {
+    const earlier = time >= this.latest.time ? this.latest : { time: 0n, laws: this.rows.map((_, x) => this.certain(x)) };
+    this.latest = { time, laws: earlier.laws.map((law) => this.advance(law, time - earlier.time)) };
+    return this.latest.laws;
+  }
+
+  // trajectory returns the laws from a start at so many times, which are a stride apart.
+  trajectory(start, stride, count) {
+    const laws = [this.certain(start)];
+    while (laws.length < count) laws.push(this.advance(laws.at(-1), stride));
     return laws;
-  };
+  }
+}
+
+// normalised scales a law back to a total of 1, which keeps rounding from doubling with the time.
+function normalised(law) {
+  const total = law.reduce((sum, p) => sum + p);
+  return law.map((p) => p / total);
+}
+
+// product returns a law times a dense matrix.
+function product(law, matrix) {
+  const n = law.length;
+  const next = new Float64Array(n);
+  for (let x = 0; x < n; x++) {
+    const mass = law[x], row = matrix[x];
+    if (mass > 0) for (let y = 0; y < n; y++) next[y] += mass * row[y];
+  }
+  return normalised(next);
 }
 
 const totalVariation = (law, states) => states.reduce((sum, state, x) => sum + Math.abs(law[x] - state.pi), 0) / 2;
