@@ -31,6 +31,7 @@ func TestPageInBrowser(t *testing.T) {
 	}{
 		{"keyboard", pageFollowsTheKeyboard},
 		{"any time", pageReachesAnyTime},
+		{"between points", pageEnclosesWhatItCannotStep},
 		{"a slow chain", pageStepsASlowChain},
 		{"a periodic chain", pageKeepsAPeriodicChainMoving},
 		{"lower bound", pageNamesTheWorstStart},
@@ -115,6 +116,19 @@ func pageReachesAnyTime(t *testing.T, b *browser) {
 	b.goTo(t, "1e300")
 	mentions(t, b.text(t, "main"), "cannot step this far")
 	mentions(t, b.text(t, "#curve-reading"), "[0, 0.01", "certified")
+}
+
+// Without a state graph the page steps nothing, and a time between two points gets an interval.
+func pageEnclosesWhatItCannotStep(t *testing.T, b *browser) {
+	const chain = "walk --graph cycle:301"
+	b.open(t, chain)
+	b.goTo(t, "61")
+	want := printedCurve(t, chain+" --until 61")[61].Distance.Value
+	var low, high float64
+	shown := b.text(t, "#curve-distance")
+	if _, err := fmt.Sscanf(shown, "[%g, %g]", &low, &high); err != nil || want < low || want > high {
+		t.Errorf("the page shows %s, and the distance is %v", shown, want)
+	}
 }
 
 func pageStepsASlowChain(t *testing.T, b *browser) {

@@ -20,7 +20,9 @@ const maxPrintedStates, maxPrintedTransitions = 100, 2000
 
 // Cut shows a cut on the state graph or, if that is too large, in a profile of
 // cuts. The ratio, which has the given symbol, is null if there is no cut.
-func Cut(ctx context.Context, a *workbench.Analysis, cut conductance.Cut, symbol string, ratio quantity.Quantity) (figure.Figure, error) {
+func Cut(
+	ctx context.Context, a *workbench.Analysis, cut conductance.Cut, symbol string, ratio quantity.Quantity,
+) (figure.Figure, error) {
 	m, err := a.Matrix(ctx)
 	if err != nil {
 		return nil, err
@@ -53,7 +55,9 @@ func members(m *enumerate.Matrix, cut conductance.Cut) []bool {
 }
 
 // profile charts the ratio of a set that grows to be the cut, and then beyond it.
-func profile(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, cut conductance.Cut) (figure.Chart, error) {
+func profile(
+	ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, cut conductance.Cut,
+) (figure.Chart, error) {
 	chart := figure.Chart{
 		X: figure.Axis{Label: "stationary mass π(A) of the set", Cover: []float64{0, 1}},
 		Y: figure.Axis{Label: "Q(A,Aᶜ) / min(π(A), π(Aᶜ))", Cover: []float64{0}},
@@ -88,7 +92,8 @@ func profile(ctx context.Context, a *workbench.Analysis, m *enumerate.Matrix, cu
 	chart.Series = []figure.Series{
 		{Name: name, Style: figure.Line, X: masses, Y: ratios},
 		{
-			Name:  fmt.Sprintf("the cut S: %s of %d, %s, %s", states(len(cut.States)), m.Len(), equation("π(S)", mass), equation("ratio", ratio)),
+			Name: fmt.Sprintf("the cut S: %s of %d, %s, %s",
+				states(len(cut.States)), m.Len(), equation("π(S)", mass), equation("ratio", ratio)),
 			Style: figure.Dots, X: []float64{mass.Float64()}, Y: []float64{chart.Y.Value(ratio)},
 		},
 	}

@@ -57,8 +57,10 @@ func (s *surveyed) bottleneck(graph *sketch.StateGraph) layer {
 		verdict = "It is the narrowest cut found in the time allowed: " + equation("Φ", phi) + "."
 	}
 	l.Heading = "side"
-	l.Caption = fmt.Sprintf("The shaded set S has %s and %s. The thick lines carry all the flow out of it, %s, so %s. %s",
-		states(len(cut.States)), equation("π(S)", quantity.Rat(cut.Mass)), equation("Q(S,Sᶜ)", quantity.Rat(cut.Flow)), equation("Q(S,Sᶜ)/π(S)", quantity.Rat(cut.Ratio())), verdict)
+	l.Caption = fmt.Sprintf(
+		"The shaded set S has %s and %s. The thick lines carry all the flow out of it, %s, so %s. %s",
+		states(len(cut.States)), equation("π(S)", quantity.Rat(cut.Mass)), equation("Q(S,Sᶜ)", quantity.Rat(cut.Flow)),
+		equation("Q(S,Sᶜ)/π(S)", quantity.Rat(cut.Ratio())), verdict)
 	inside := members(s.m, cut)
 	l.Tints = make([]float64, len(inside))
 	l.Values = make([]string, len(inside))
@@ -113,7 +115,8 @@ func (l *layer) rank(limiting, own workbench.End) {
 
 func (l *layer) paint(vector []float64, eigenvalue, meaning string) {
 	l.Heading = "f (numerical)"
-	l.Caption = "An eigenvector f of " + eigenvalue + ": orange where it is positive, and blue, with a dashed edge, where it is negative. " + meaning
+	l.Caption = "An eigenvector f of " + eigenvalue +
+		": orange where it is positive, and blue, with a dashed edge, where it is negative. " + meaning
 	for _, f := range vector {
 		text := "too light to tell"
 		if math.IsNaN(f) {
@@ -133,7 +136,8 @@ func (s *surveyed) congestion(ctx context.Context, graph *sketch.StateGraph, row
 	if !l.load(r, err, rows) {
 		return l, optional(err)
 	}
-	l.Caption = fmt.Sprintf("Every state sends π(x)π(y) to every other, along %s paths. A line is as thick as its transition is congested, and the worst has %s.",
+	l.Caption = fmt.Sprintf("Every state sends π(x)π(y) to every other, along %s paths. "+
+		"A line is as thick as its transition is congested, and the worst has %s.",
 		r.Scheme, equation("ρ", r.Congestion))
 	if r.From >= 0 {
 		l.Caption += fmt.Sprintf(" It leads from %s to %s.", s.m.Spell(r.From), s.m.Spell(r.To))
@@ -155,7 +159,8 @@ func (s *surveyed) oddWalks(ctx context.Context, rows [][]move) (layer, error) {
 	if !l.load(r, err, rows) {
 		return l, optional(err)
 	}
-	l.Caption = "The shortest closed walk of odd length from the chosen state. With one from every state, the congestion is " + equation("η", r.Congestion)
+	l.Caption = "The shortest closed walk of odd length from the chosen state. " +
+		"With one from every state, the congestion is " + equation("η", r.Congestion)
 	if s.m.Reversible {
 		l.Caption += ", and so λₘᵢₙ is at least " + equation("−1 + 2/η", paths.SmallestBound(r.Congestion))
 	}

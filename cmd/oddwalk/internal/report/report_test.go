@@ -19,7 +19,8 @@ import (
 )
 
 func analyse(t testing.TB, spec string) (*workbench.Analysis, *enumerate.Matrix) {
-	a := workbench.For(testkit.Must(catalog.Parse(t.Context(), spec, catalog.Inputs{})), workbench.Options{TimeLimit: workbench.NoLimit})
+	in := testkit.Must(catalog.Parse(t.Context(), spec, catalog.Inputs{}))
+	a := workbench.For(in, workbench.Options{TimeLimit: workbench.NoLimit})
 	return a, testkit.Must(a.Matrix(t.Context()))
 }
 
@@ -49,7 +50,8 @@ func TestBoundsEncloseTheCurve(t *testing.T) {
 						room = -room
 					}
 					if !(room > -1e-6) || tight && room > 1e-6 {
-						t.Fatalf("%s, %+v: at %v the %s is %v, and the distance %v", spec, opts, bound.X[i], bound.Name, bound.Y[i], distance)
+						t.Fatalf("%s, %+v: at %v the %s is %v, and the distance %v",
+							spec, opts, bound.X[i], bound.Name, bound.Y[i], distance)
 					}
 				}
 			}
@@ -58,7 +60,9 @@ func TestBoundsEncloseTheCurve(t *testing.T) {
 }
 
 func TestTheProfileIsLowestAtTheCut(t *testing.T) {
-	for _, spec := range []string{"jerrum-sinclair --graph grid:2x3", "jerrum-sinclair --graph cycle:6 --fugacity 1e20", "walk --graph path:250"} {
+	for _, spec := range []string{
+		"jerrum-sinclair --graph grid:2x3", "jerrum-sinclair --graph cycle:6 --fugacity 1e20", "walk --graph path:250",
+	} {
 		a, m := analyse(t, spec)
 		result := testkit.Must(a.Conductance(t.Context()))
 		slowest, _, err := a.Eigenvectors(t.Context())
@@ -79,21 +83,28 @@ func TestTheLazyViewIsThatOfTheLazyChain(t *testing.T) {
 		rows[x] = strings.Join(row, " ")
 	}
 	shuffle := "matrix --normalize --matrix '[" + strings.Join(rows, "; ") + "]'"
-	for _, spec := range []string{"jerrum-sinclair --graph cycle:5 --fugacity 2", "walk --graph cycle:6", "matrix --matrix '[0 1 0; 0 0 1; 1 0 0]'", shuffle} {
+	for _, spec := range []string{
+		"jerrum-sinclair --graph cycle:5 --fugacity 2", "walk --graph cycle:6",
+		"matrix --matrix '[0 1 0; 0 0 1; 1 0 0]'", shuffle,
+	} {
 		plain, _ := analyse(t, spec)
 		lazy, _ := analyse(t, spec+" --lazy")
-		got, want := testkit.Must(NewPage(t.Context(), plain)).Views[1], testkit.Must(NewPage(t.Context(), lazy)).Views[0]
-		if !slices.EqualFunc(slices.Concat(got.Numbers, got.Bounds), slices.Concat(want.Numbers, want.Bounds), slices.Equal) {
+		got := testkit.Must(NewPage(t.Context(), plain)).Views[1]
+		want := testkit.Must(NewPage(t.Context(), lazy)).Views[0]
+		if !slices.Equal(got.Numbers, want.Numbers) || !slices.Equal(got.Bounds, want.Bounds) {
 			t.Errorf("%s: the tables are\n%v%v, want\n%v%v", spec, got.Numbers, got.Bounds, want.Numbers, want.Bounds)
 		}
-		if !slices.EqualFunc(got.Spectrum.Traces, want.Spectrum.Traces, func(a, b figure.Trace) bool { return slices.Equal(a.Points, b.Points) }) {
+		samePoints := func(a, b figure.Trace) bool { return slices.Equal(a.Points, b.Points) }
+		if !slices.EqualFunc(got.Spectrum.Traces, want.Spectrum.Traces, samePoints) {
 			t.Errorf("%s: the spectra differ", spec)
 		}
 	}
 }
 
 func TestOddChainsGetRepeatablePages(t *testing.T) {
-	for _, matrix := range []string{"[1]", "[1 0; 1/2 1/2]", "[1 0; 0 1]", "[0 1; 1 0]", "[0 1 0; 0 1/2 1/2; 0 1/2 1/2]", "[1/2 1/2; 1/2 1/2]"} {
+	for _, matrix := range []string{
+		"[1]", "[1 0; 1/2 1/2]", "[1 0; 0 1]", "[0 1; 1 0]", "[0 1 0; 0 1/2 1/2; 0 1/2 1/2]", "[1/2 1/2; 1/2 1/2]",
+	} {
 		var pages [2]bytes.Buffer
 		for i := range pages {
 			a, _ := analyse(t, "matrix --matrix '"+matrix+"'")
@@ -102,7 +113,8 @@ func TestOddChainsGetRepeatablePages(t *testing.T) {
 			}
 		}
 		// The template turns data that JSON cannot hold into a comment.
-		if page := pages[0].Bytes(); !bytes.Equal(page, pages[1].Bytes()) || !bytes.Contains(page, []byte(`"application/json">{"picture"`)) {
+		page := pages[0].Bytes()
+		if !bytes.Equal(page, pages[1].Bytes()) || !bytes.Contains(page, []byte(`"application/json">{"picture"`)) {
 			t.Errorf("the page of %s differs from run to run, or has no data", matrix)
 		}
 	}
@@ -115,7 +127,7 @@ func TestEquationsClaimNoMoreThanIsKnown(t *testing.T) {
 		"x = 10⁻²⁰":           quantity.Rat(testkit.Must(quantity.ParseRat("1e-20"))),
 		"x ≈ 0.2500":          quantity.Around(quantity.Numerical, 0.25, 0.2499999, 0.2500001),
 		"x in [0.25, 0.5]":    quantity.Between(quantity.Certified, big.NewRat(1, 4), big.NewRat(1, 2)),
-		"x ≈ 1 − 3.333×10⁻²¹": quantity.Int(1).Sub(quantity.Rat(testkit.Must(quantity.ParseRat("1e-20"))).Div(quantity.Int(3))),
+		"x ≈ 1 − 3.333×10⁻²¹": quantity.Int(1).Sub(quantity.Frac(1, 10).Pow(quantity.Int(20)).Div(quantity.Int(3))),
 		"x does not exist":    quantity.Null("none"),
 	} {
 		if got := equation("x", q); got != want {

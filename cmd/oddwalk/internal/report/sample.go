@@ -33,8 +33,14 @@ func Samples(in *catalog.Instance, summary sample.Summary) figure.Figure {
 	values := axisFor(trace.Name, trace.Values)
 	values.Scale = figure.Linear
 	return figure.Stack{
-		figure.Chart{Title: heading, X: figure.Axis{Label: "sample", Whole: true}, Y: values, Series: []figure.Series{{Style: figure.Dots, X: turns, Y: trace.Values}}},
-		figure.Chart{X: values, Y: figure.Axis{Label: "samples", Whole: true}, Series: []figure.Series{figure.Histogram("", trace.Values, nil)}},
+		figure.Chart{
+			Title: heading, X: figure.Axis{Label: "sample", Whole: true}, Y: values,
+			Series: []figure.Series{{Style: figure.Dots, X: turns, Y: trace.Values}},
+		},
+		figure.Chart{
+			X: values, Y: figure.Axis{Label: "samples", Whole: true},
+			Series: []figure.Series{figure.Histogram("", trace.Values, nil)},
+		},
 	}
 }
 

@@ -33,7 +33,9 @@ func optional(err error) error {
 }
 
 // Spectrum charts the eigenvalues. The list may be whole, only the largest, or nil.
-func Spectrum(ctx context.Context, a *workbench.Analysis, ends *spectrum.Ends, list []spectrum.Eigenvalue) (figure.Chart, error) {
+func Spectrum(
+	ctx context.Context, a *workbench.Analysis, ends *spectrum.Ends, list []spectrum.Eigenvalue,
+) (figure.Chart, error) {
 	m, err := a.Matrix(ctx)
 	if err == nil {
 		list, err = complete(ctx, m, ends, list)
@@ -64,13 +66,20 @@ func OddWalks(ctx context.Context, a *workbench.Analysis, walks *workbench.OddWa
 	}
 	weighted := walks.WeightedBound
 	chart.Rules = append(chart.Rules,
-		figure.Rule{Name: equation("−1 + 2/η", bound) + ", with " + equation("η", walks.Congestion), At: sharp(bound, unseen), Vertical: true, Pen: figure.Black},
-		figure.Rule{Name: equation("−1 + 2/ι", weighted), At: sharp(weighted, unseen), Vertical: true, Pen: figure.Purple})
+		eigenvalueRule(equation("−1 + 2/η", bound)+", with "+equation("η", walks.Congestion), bound, figure.Black),
+		eigenvalueRule(equation("−1 + 2/ι", weighted), weighted, figure.Purple))
 	return chart, nil
 }
 
+// eigenvalueRule marks a value on the axis of eigenvalues, if it is known well enough.
+func eigenvalueRule(name string, value quantity.Quantity, pen figure.Pen) figure.Rule {
+	return figure.Rule{Name: name, At: sharp(value, unseen), Vertical: true, Pen: pen}
+}
+
 // complete returns all the eigenvalues if that is cheap, and otherwise the list.
-func complete(ctx context.Context, m *enumerate.Matrix, ends *spectrum.Ends, list []spectrum.Eigenvalue) ([]spectrum.Eigenvalue, error) {
+func complete(
+	ctx context.Context, m *enumerate.Matrix, ends *spectrum.Ends, list []spectrum.Eigenvalue,
+) ([]spectrum.Eigenvalue, error) {
 	if counted(list) < m.Len() && ends.Listed() != nil {
 		return ends.Listed(), nil
 	}
@@ -122,13 +131,16 @@ func spectrumChart(m *enumerate.Matrix, ends *spectrum.Ends, list []spectrum.Eig
 			rest = rest - closedClasses(m)
 		}
 		name := fmt.Sprintf("the range of the other %d eigenvalues", rest)
-		chart.Series = append(chart.Series, figure.Series{Name: name, Style: figure.Band, Pen: figure.Blue, X: []float64{max(low, -1), min(high, 1)}, Y: []float64{0, 0}})
+		chart.Series = append(chart.Series, figure.Series{
+			Name: name, Style: figure.Band, Pen: figure.Blue,
+			X: []float64{max(low, -1), min(high, 1)}, Y: []float64{0, 0},
+		})
 	}
 	chart.Series = append(chart.Series, stems)
 	if !second.IsNull() {
 		chart.Rules = []figure.Rule{
-			{Name: equation("λₘᵢₙ", smallest), At: sharp(smallest, unseen), Vertical: true, Pen: figure.Green},
-			{Name: equation("λ₂", second), At: sharp(second, unseen), Vertical: true, Pen: figure.Red},
+			eigenvalueRule(equation("λₘᵢₙ", smallest), smallest, figure.Green),
+			eigenvalueRule(equation("λ₂", second), second, figure.Red),
 		}
 	}
 	return chart
@@ -157,7 +169,11 @@ func complexChart(ends *spectrum.Ends, list []spectrum.Eigenvalue) figure.Chart 
 	modulus := quantity.Int(1).Sub(ends.AbsoluteGap())
 	chart := figure.Chart{
 		X: figure.Axis{Label: "real part"}, Y: figure.Axis{Label: "imaginary part"}, Square: true,
-		Series: []figure.Series{ring("the unit circle", 1, figure.Grey), ring(equation("second modulus λ*", modulus), sharp(modulus, unseen), figure.Red), dots},
+		Series: []figure.Series{
+			ring("the unit circle", 1, figure.Grey),
+			ring(equation("second modulus λ*", modulus), sharp(modulus, unseen), figure.Red),
+			dots,
+		},
 	}
 	if len(repeated.X) > 0 {
 		chart.Series = append(chart.Series, repeated)

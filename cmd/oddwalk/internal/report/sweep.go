@@ -23,7 +23,8 @@ func Sweep(chain string, summary *sweep.Summary) figure.Figure {
 		}
 	}
 	if len(charts) == 0 {
-		return figure.Chart{Title: heading, X: figure.Axis{Label: summary.By}, Notes: []string{"No column has numbers to draw against " + summary.By + "."}}
+		note := "No column has numbers to draw against " + summary.By + "."
+		return figure.Chart{Title: heading, X: figure.Axis{Label: summary.By}, Notes: []string{note}}
 	}
 	return charts
 }
@@ -59,7 +60,8 @@ func columnChart(column *sweep.Column, by string) figure.Chart {
 	chart.X = axisFor(inPrint(by), xs)
 	chart.Y = axisFor(inPrint(column.Name), ys)
 	if column.Wide > 0 {
-		chart.Notes = append(chart.Notes, fmt.Sprintf("Left out: %s that the budget left as an interval.", phrase.Count(column.Wide, "value")))
+		chart.Notes = append(chart.Notes,
+			fmt.Sprintf("Left out: %s that the budget left as an interval.", phrase.Count(column.Wide, "value")))
 	}
 	return chart
 }
@@ -82,7 +84,8 @@ func inPrint(name string) string {
 
 // axisFor is logarithmic for positive values that span a factor of 100.
 func axisFor(label string, values []float64) figure.Axis {
-	axis := figure.Axis{Label: label, Whole: !slices.ContainsFunc(values, func(v float64) bool { return v != math.Round(v) })}
+	fractional := func(v float64) bool { return v != math.Round(v) }
+	axis := figure.Axis{Label: label, Whole: !slices.ContainsFunc(values, fractional)}
 	if len(values) > 0 && slices.Min(values) > 0 && slices.Max(values) >= 100*slices.Min(values) {
 		axis.Scale = figure.Log
 	}

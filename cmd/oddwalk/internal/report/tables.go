@@ -12,6 +12,12 @@ import (
 	"github.com/oddwalk/oddwalk/workbench"
 )
 
+// A numberRow is a line of the page's table of numbers.
+type numberRow struct{ Name, Value, Status string }
+
+// A boundRow is a line of the page's table of bounds. Slack is the factor by which the bound is off.
+type boundRow struct{ Method, Inequality, Status, Truth, Slack string }
+
 // structure says what the transition graph shows.
 func structure(m *enumerate.Matrix) string {
 	shape := "Irreducible, aperiodic"
@@ -25,7 +31,8 @@ func structure(m *enumerate.Matrix) string {
 	if !m.Reversible {
 		balance = "not reversible"
 	}
-	return fmt.Sprintf("%s and %s. %s, and %s.", states(m.Len()), phrase.Count(len(m.Targets), "transition"), shape, balance)
+	return fmt.Sprintf("%s and %s. %s, and %s.",
+		states(m.Len()), phrase.Count(len(m.Targets), "transition"), shape, balance)
 }
 
 // tabulate fills in a view's tables and notes.
@@ -36,9 +43,9 @@ func (s *surveyed) tabulate(v *view) {
 			label += " (" + row.Remark + ")"
 		}
 		if row.Value.IsNull() {
-			v.Numbers = append(v.Numbers, []string{label, "none", ""})
+			v.Numbers = append(v.Numbers, numberRow{label, "none", ""})
 		} else {
-			v.Numbers = append(v.Numbers, []string{label, withDecimal(row.Value), row.Value.Status().String()})
+			v.Numbers = append(v.Numbers, numberRow{label, withDecimal(row.Value), row.Value.Status().String()})
 		}
 	}
 	for _, b := range s.Bounds {
@@ -55,7 +62,8 @@ func (s *surveyed) tabulate(v *view) {
 			slack = ""
 		}
 		inequality := strings.ReplaceAll(b.Symbol, "_min", "ₘᵢₙ") + relation + number(end, 4)
-		v.Bounds = append(v.Bounds, []string{b.Method, inequality, b.Value.Status().String(), number(b.Truth, 4), slack})
+		status := b.Value.Status().String()
+		v.Bounds = append(v.Bounds, boundRow{b.Method, inequality, status, number(b.Truth, 4), slack})
 	}
 	for _, note := range s.Notes {
 		if !note.Minor && !slices.Contains(s.a.Notes, note.Text) { // those on reading stand at the top of the page
@@ -67,7 +75,8 @@ func (s *surveyed) tabulate(v *view) {
 // withDecimal spells a quantity, with its decimal if it is a fraction.
 func withDecimal(q quantity.Quantity) string {
 	text := number(q, 8)
-	switch r, ok := q.Rat(); {
+	r, ok := q.Rat()
+	switch {
 	case strings.Contains(text, "/"):
 		return text + " ≈\u00a0" + decimal(q, 4)
 	case isInterval(text) || ok && (text == figure.Typeset(r.RatString()) || isDecimal(r, q.Decimal(8))):

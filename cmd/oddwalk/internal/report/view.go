@@ -15,10 +15,10 @@ import (
 
 // A view is the part of a page that changes when the chain is made lazy.
 type view struct {
-	Structure string     `json:"-"`
-	Numbers   [][]string `json:"-"` // name, value, status
-	Bounds    [][]string `json:"-"` // method, inequality, truth, slack
-	Notes     []string   `json:"-"`
+	Structure string      `json:"-"`
+	Numbers   []numberRow `json:"-"`
+	Bounds    []boundRow  `json:"-"`
+	Notes     []string    `json:"-"`
 
 	// LimitingEnd defines λ*, and says which end of the spectrum it comes from.
 	LimitingEnd string `json:"-"`

@@ -35,7 +35,8 @@ func decimal(q quantity.Quantity, digits int) string {
 // equation states a quantity for a legend, as in "Φ = 1/4" or "λ₂ ≈ 0.8536".
 func equation(symbol string, q quantity.Quantity) string {
 	text := number(q, 4)
-	switch r, ok := q.Rat(); {
+	r, ok := q.Rat()
+	switch {
 	case q.IsNull():
 		return symbol + " does not exist"
 	case !ok && !math.IsNaN(sharp(q, 1e-9)) && q.Lower().Sign() < 0 && q.Upper().Sign() > 0:

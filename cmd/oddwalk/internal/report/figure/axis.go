@@ -189,7 +189,8 @@ func (r *Ruler) logTicks() {
 }
 
 func powerOfTen(exponent int) string {
-	return "10" + strings.Map(func(r rune) rune { return []rune(raised)[strings.IndexRune(raisedAs, r)] }, strconv.Itoa(exponent))
+	raise := func(r rune) rune { return []rune(raised)[strings.IndexRune(raisedAs, r)] }
+	return "10" + strings.Map(raise, strconv.Itoa(exponent))
 }
 
 // Typeset turns a number such as -1.5e-20 into −1.5×10⁻²⁰.

@@ -31,7 +31,8 @@ func gap(height vg.Length) panel { return panel{height, func(draw.Canvas) {}} }
 func paragraph(words string, style text.Style) (lines []panel) {
 	style.XAlign, style.YAlign = text.XCenter, text.YCenter
 	for _, line := range wrap(words, style, textWidth) {
-		lines = append(lines, panel{style.Font.Size * leading, func(c draw.Canvas) { c.FillText(style, c.Center(), line) }})
+		write := func(c draw.Canvas) { c.FillText(style, c.Center(), line) }
+		lines = append(lines, panel{style.Font.Size * leading, write})
 	}
 	return lines
 }

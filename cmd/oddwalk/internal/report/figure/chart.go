@@ -76,7 +76,10 @@ const outside = -1
 // Frame settles the axes, and gives a pen to each series and rule that has none.
 func (c Chart) Frame() Frame {
 	xs, ys := c.extent()
-	f := Frame{X: c.X.ruler(xs), Y: c.Y.ruler(ys), Notes: append([]string{}, c.Notes...), Square: c.Square, Traces: []Trace{}, Rules: []Rule{}}
+	f := Frame{
+		X: c.X.ruler(xs), Y: c.Y.ruler(ys), Square: c.Square,
+		Notes: append([]string{}, c.Notes...), Traces: []Trace{}, Rules: []Rule{},
+	}
 	next, lost := Pen(0), 0
 	pen := func(given Pen) Pen {
 		if given != 0 {
@@ -106,7 +109,8 @@ func (c Chart) Frame() Frame {
 		if s.Style == Bars {
 			t.Width = spacing(s.X) / (f.X.High - f.X.Low)
 		}
-		if s.Aside && s.Name != "" && len(t.Points) > 0 && !slices.ContainsFunc(t.Points, func(p [2]float64) bool { return p[1] <= 1 }) {
+		belowTop := func(p [2]float64) bool { return p[1] <= 1 }
+		if s.Aside && s.Name != "" && len(t.Points) > 0 && !slices.ContainsFunc(t.Points, belowTop) {
 			t.Name += " (above the chart)"
 		}
 		f.Traces = append(f.Traces, t)
@@ -124,7 +128,8 @@ func (c Chart) Frame() Frame {
 		f.Rules = append(f.Rules, r)
 	}
 	if lost > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("Points that these axes cannot show, such as 0 on a logarithmic scale: %d.", lost))
+		f.Notes = append(f.Notes,
+			fmt.Sprintf("Points that these axes cannot show, such as 0 on a logarithmic scale: %d.", lost))
 	}
 	return f
 }

@@ -33,10 +33,12 @@ func example() Chart {
 func TestFilesRepeat(t *testing.T) {
 	for format, magic := range map[string]string{"svg": "<?xml", "png": "\x89PNG", "pdf": "%PDF"} {
 		file := written(t, example(), format)
-		if !bytes.HasPrefix(file, []byte(magic)) || !bytes.Equal(file, written(t, example(), format)) || bytes.Contains(file, []byte("Date (")) {
+		repeatable := bytes.Equal(file, written(t, example(), format))
+		if !bytes.HasPrefix(file, []byte(magic)) || !repeatable || bytes.Contains(file, []byte("Date (")) {
 			t.Errorf("the %s is not one, or differs from run to run", format)
 		}
-		if config, err := png.DecodeConfig(bytes.NewReader(file)); format == "png" && (err != nil || config.Width != 1800) {
+		config, err := png.DecodeConfig(bytes.NewReader(file))
+		if format == "png" && (err != nil || config.Width != 1800) {
 			t.Errorf("the PNG is %d wide: %v", config.Width, err)
 		}
 	}
@@ -51,14 +53,17 @@ func TestLabelsStayText(t *testing.T) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		if start, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"svg", "g", "path", "text"}, start.Name.Local) {
+		start, ok := token.(xml.StartElement)
+		if ok && !slices.Contains([]string{"svg", "g", "path", "text"}, start.Name.Local) {
 			t.Errorf("an element %s", start.Name.Local)
 		}
 		if data, ok := token.(xml.CharData); ok {
 			text.Write(data)
 		}
 	}
-	for _, want := range []string{"<script> and </text>", "a_b% =1+1 $x^2$", `]]> "quoted"`, " & ε", "logarithmic scale: 1."} {
+	for _, want := range []string{
+		"<script> and </text>", "a_b% =1+1 $x^2$", `]]> "quoted"`, " & ε", "logarithmic scale: 1.",
+	} {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("no text %q", want)
 		}
@@ -84,7 +89,10 @@ func TestTheFontHasOurSymbols(t *testing.T) {
 }
 
 func TestAnyNumbersMakeAFrame(t *testing.T) {
-	awkward := []float64{0, 1, -1, 1 + 1e-15, 1 + 1e-9, 5e-324, 1e-310, 1e-300, 1e20, 1e20 + 1e5, 1e299, -1e299, math.MaxFloat64, -math.MaxFloat64, math.Inf(1), math.NaN()}
+	awkward := []float64{
+		0, 1, -1, 1 + 1e-15, 1 + 1e-9, 5e-324, 1e-310, 1e-300, 1e20, 1e20 + 1e5, 1e299, -1e299,
+		math.MaxFloat64, -math.MaxFloat64, math.Inf(1), math.NaN(),
+	}
 	rng := rand.New(rand.NewPCG(1, 2))
 	some := func(n int) (values []float64) {
 		for range n {
@@ -95,14 +103,18 @@ func TestAnyNumbersMakeAFrame(t *testing.T) {
 	for trial := range 3000 {
 		n := rng.IntN(4)
 		chart := Chart{
-			X: Axis{Whole: rng.IntN(2) == 0}, Y: Axis{Scale: Scale(rng.IntN(2))}, Rules: []Rule{{At: some(1)[0], Vertical: trial%2 == 0}},
-			Series: []Series{{Style: []Style{LineDots, Stems, Band}[trial%3], X: some(n), Y: some(n), Low: some(n), High: some(n)}},
+			X: Axis{Whole: rng.IntN(2) == 0}, Y: Axis{Scale: Scale(rng.IntN(2))},
+			Rules: []Rule{{At: some(1)[0], Vertical: trial%2 == 0}},
+			Series: []Series{{
+				Style: []Style{LineDots, Stems, Band}[trial%3], X: some(n), Y: some(n), Low: some(n), High: some(n),
+			}},
 		}
 		if trial%4 == 0 {
 			chart.Series[0] = Histogram("", some(n), nil)
 		}
 		frame := chart.Frame()
-		if _, err := json.Marshal(frame); err != nil || len(frame.X.Ticks) == 0 || len(frame.Y.Ticks) == 0 || len(frame.X.Ticks)+len(frame.Y.Ticks) > 20 {
+		xTicks, yTicks := len(frame.X.Ticks), len(frame.Y.Ticks)
+		if _, err := json.Marshal(frame); err != nil || xTicks == 0 || yTicks == 0 || xTicks+yTicks > 20 {
 			t.Fatalf("%+v gives %+v: %v", chart, frame, err)
 		}
 		if trial < 100 && bytes.Contains(written(t, chart, "svg"), []byte("NaN")) {
@@ -138,7 +150,8 @@ func TestHistogramOfALatticeIsFlat(t *testing.T) {
 			values = append(values, -3+0.1*float64(i))
 		}
 		bars := Histogram("", values, nil)
-		if slices.Min(bars.Y) != slices.Max(bars.Y) || bars.Y[0]*float64(len(bars.Y)) != float64(n) || len(bars.Y) > 60 {
+		level := slices.Min(bars.Y) == slices.Max(bars.Y)
+		if !level || bars.Y[0]*float64(len(bars.Y)) != float64(n) || len(bars.Y) > 60 {
 			t.Errorf("%d values give %v", n, bars.Y)
 		}
 	}

@@ -19,7 +19,8 @@ func (c Chart) panels(t typesetter) []panel {
 		height = 290
 	}
 	picture := panel{height, func(c draw.Canvas) {
-		if size := p.DataCanvas(c).Size(); f.Square {
+		if f.Square {
+			size := p.DataCanvas(c).Size()
 			c = draw.Crop(c, (size.X-size.Y)/2-15, -(size.X-size.Y)/2-15, 0, 0)
 		}
 		p.Draw(c)
@@ -58,7 +59,8 @@ func (f Frame) Plot(c draw.Canvas, _ *plot.Plot) {
 	}
 	for _, t := range f.Traces {
 		if t.Style == Band && len(t.Points) > 0 {
-			paint(c, box(c.X(t.Points[0][0]), c.Min.Y, c.X(t.Points[len(t.Points)-1][0]), c.Max.Y), t.Pen.tint(0.18), draw.LineStyle{})
+			left, right := c.X(t.Points[0][0]), c.X(t.Points[len(t.Points)-1][0])
+			paint(c, box(left, c.Min.Y, right, c.Max.Y), t.Pen.tint(0.18), draw.LineStyle{})
 		}
 	}
 	for _, tick := range f.Y.Ticks {
@@ -94,7 +96,8 @@ func (t Trace) draw(c draw.Canvas, floor vg.Length) {
 		if t.Style == Stems {
 			c.StrokeLine2(t.Pen.solid(0.9), p.X, floor, p.X, p.Y)
 		}
-		switch spot := [2]int{int(2 * p.X), int(2 * p.Y)}; {
+		spot := [2]int{int(2 * p.X), int(2 * p.Y)}
+		switch {
 		case t.Style == Bars && math.Abs(float64(p.Y-floor)) > 0.01:
 			paint(c, box(p.X-half, floor, p.X+half, p.Y), t.Pen.tint(0.6), t.Pen.solid(0.4))
 		case t.marked() && !marked[spot] && c.Contains(p):

@@ -28,7 +28,8 @@ func (n Network) panels(t typesetter) []panel {
 	scale := vg.Length(min(float64(textWidth)/g.Width, maxHeight/g.Height, maxCard))
 	inside := Orange.tint(0.3)
 	outside := color.Color(color.White)
-	within := draw.LineStyle{Color: Grey.tint(0.6), Width: vg.Length(max(0.3, min(0.8, 6/math.Sqrt(float64(len(g.Links)+1)))))}
+	width := max(0.3, min(0.8, 6/math.Sqrt(float64(len(g.Links)+1))))
+	within := draw.LineStyle{Color: Grey.tint(0.6), Width: vg.Length(width)}
 	across := Red.solid(within.Width * 2)
 	picture := panel{vg.Length(g.Height) * scale, func(c draw.Canvas) {
 		whole := easel{c, t, vg.Point{X: c.Center().X - vg.Length(g.Width)*scale/2, Y: c.Max.Y}, scale}
@@ -49,13 +50,16 @@ func (n Network) panels(t typesetter) []panel {
 			if n.Marked[x] {
 				fill, edge = inside, Black.solid(1.1)
 			}
-			paint(c, box(card.corner.X, card.corner.Y, card.corner.X+scale, card.corner.Y-vg.Length(g.Card)*scale), fill, edge)
+			opposite := card.at(sketch.Point{1, g.Card})
+			paint(c, box(card.corner.X, card.corner.Y, opposite.X, opposite.Y), fill, edge)
 			card.shapes(g.Base)
 			card.shapes(g.States[x])
 		}
 	}}
 	return captioned(t, n.Title, picture, []key{
-		{n.Inside, boxSample(inside, Black.solid(1.1))}, {n.Outside, boxSample(outside, Grey.solid(0.5))}, {n.Across, lineSample(across)},
+		{n.Inside, boxSample(inside, Black.solid(1.1))},
+		{n.Outside, boxSample(outside, Grey.solid(0.5))},
+		{n.Across, lineSample(across)},
 	}, n.Notes)
 }
 

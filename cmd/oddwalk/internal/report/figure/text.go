@@ -34,7 +34,8 @@ func newTypesetter(outlines bool) typesetter {
 }
 
 func (t typesetter) style(size vg.Length) text.Style {
-	return text.Style{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: t}
+	sans := font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+	return text.Style{Color: color.Black, Font: sans, Handler: t}
 }
 
 // A run is text at one height: above the line, on it or below it.
@@ -99,7 +100,8 @@ func (t typesetter) Draw(c vg.Canvas, line string, style text.Style, at vg.Point
 	y := (height+depth)*vg.Length(style.YAlign) + depth
 	for _, r := range runs(line) {
 		face, rise := t.face(r, style.Font)
-		if from := (vg.Point{X: x, Y: y + rise}); !t.outlines {
+		from := vg.Point{X: x, Y: y + rise}
+		if !t.outlines {
 			c.FillString(face, from, r.text)
 			*t.widths = append(*t.widths, face.Width(r.text))
 		} else if path := outline(face, from, r.text); len(path) > 0 {

@@ -76,7 +76,8 @@ func Write(w io.Writer, f Figure, format string) error {
 	paint(draw.New(canvas), box(0, 0, pageWidth, height), color.White, draw.LineStyle{})
 	top := height - border
 	for _, p := range panels {
-		p.draw(draw.Canvas{Canvas: canvas, Rectangle: vg.Rectangle{Min: vg.Point{X: border, Y: top - p.height}, Max: vg.Point{X: pageWidth - border, Y: top}}})
+		area := vg.Rectangle{Min: vg.Point{X: border, Y: top - p.height}, Max: vg.Point{X: pageWidth - border, Y: top}}
+		p.draw(draw.Canvas{Canvas: canvas, Rectangle: area})
 		top -= p.height
 	}
 	var out bytes.Buffer
@@ -97,16 +98,19 @@ func Write(w io.Writer, f Figure, format string) error {
 // withWidths tells each text of an SVG how wide it is, so that it keeps its place in a
 // viewer that has to use another font. gonum's canvas gives no way to set that.
 func withWidths(file []byte, widths []vg.Length) []byte {
-	file = bytes.ReplaceAll(file, []byte(`style="font-family:Liberation Sans;`), []byte(`style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
+	const family = `style="font-family:Liberation Sans`
+	file = bytes.ReplaceAll(file, []byte(family+";"), []byte(family+",Arial,Helvetica,sans-serif;"))
 	parts := bytes.Split(file, []byte("<text "))
 	out := bytes.Clone(parts[0])
 	for i, part := range parts[1:] {
-		out = fmt.Appendf(out, `<text xml:space="preserve" textLength="%.2f" lengthAdjust="spacingAndGlyphs" %s`, widths[i], part)
+		out = fmt.Appendf(out, `<text xml:space="preserve" textLength="%.2f" lengthAdjust="spacingAndGlyphs" %s`,
+			widths[i], part)
 	}
 	return out
 }
 
 // withoutDates blanks the dates in a PDF, which keeps its offsets right.
 func withoutDates(file []byte) []byte {
-	return regexp.MustCompile(`/(Creation|Mod)Date \(D:\d+\)`).ReplaceAllFunc(file, func(date []byte) []byte { return bytes.Repeat([]byte(" "), len(date)) })
+	blank := func(date []byte) []byte { return bytes.Repeat([]byte(" "), len(date)) }
+	return regexp.MustCompile(`/(Creation|Mod)Date \(D:\d+\)`).ReplaceAllFunc(file, blank)
 }

@@ -23,7 +23,8 @@ func newBoard(rows, cols int, caption string) board {
 }
 
 func (b board) centre(row, col int) Point {
-	return Point{0.5 + b.side*(float64(col)-float64(b.cols-1)/2), b.Height/2 + b.side*(float64(row)-float64(b.rows-1)/2)}
+	fromMiddle := Point{float64(col) - float64(b.cols-1)/2, float64(row) - float64(b.rows-1)/2}
+	return Point{0.5, b.Height / 2}.plus(fromMiddle.times(b.side))
 }
 
 func (b board) tile(row, col int, ink Ink) Shape {
@@ -111,7 +112,8 @@ func table(in *catalog.Instance, kind *space.Table) *Picture {
 	}
 	b.state = func(s chain.State) (shapes []Shape) {
 		for cell := range kind.Rows * kind.Cols {
-			if row, col := cell/kind.Cols, cell%kind.Cols; kind.Top != 1 {
+			row, col := cell/kind.Cols, cell%kind.Cols
+			if kind.Top != 1 {
 				shapes = append(shapes, b.entry(row, col, strconv.Itoa(s.At(cell))))
 			} else if s.At(cell) == 1 {
 				shapes = append(shapes, spot(Tile, Chosen, b.centre(row, col), 0.28*b.side))
@@ -128,7 +130,8 @@ func items(in *catalog.Instance, n int) *Picture {
 		return nil
 	}
 	cols := max(1, int(math.Ceil(math.Sqrt(1.5*float64(n)))))
-	b := newBoard((n+cols-1)/cols, cols, "A state is a set of items, drawn in colour. Each shows its weight, and they are numbered from 0, row by row.")
+	b := newBoard((n+cols-1)/cols, cols,
+		"A state is a set of items, drawn in colour. Each shows its weight, and they are numbered from 0, row by row.")
 	name := func(item int) string {
 		if item < len(in.Weights) {
 			return clip(in.Weights[item].RatString(), 8)

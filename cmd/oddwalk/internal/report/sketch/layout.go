@@ -24,7 +24,8 @@ func layout(g *graphs.Graph, marked []bool) []Point {
 	if places := asTwoRows(g); places != nil {
 		return places
 	}
-	if pairs := g.N * (g.N - 1) / 2; g.N > 2 && (g.N <= 12 && (len(g.Edges) == pairs || len(g.Edges) == 0) || is(g, fixtures.Cycle(g.N))) {
+	completeOrEmpty := len(g.Edges) == g.N*(g.N-1)/2 || len(g.Edges) == 0
+	if g.N > 2 && (g.N <= 12 && completeOrEmpty || is(g, fixtures.Cycle(g.N))) {
 		return circle(g.N)
 	}
 	if len(g.Edges) < 2*g.N {
@@ -48,7 +49,9 @@ func asLattice(g *graphs.Graph) []Point {
 		if rows*cols != g.N {
 			continue
 		}
-		if is(g, fixtures.Grid(rows, cols)) || rows > 1 && is(g, fixtures.Torus(rows, cols)) || min(rows, cols) > 2 && is(g, fixtures.Triangular(rows, cols)) {
+		if is(g, fixtures.Grid(rows, cols)) ||
+			rows > 1 && is(g, fixtures.Torus(rows, cols)) ||
+			min(rows, cols) > 2 && is(g, fixtures.Triangular(rows, cols)) {
 			return inRows(g.N, cols)
 		}
 	}
@@ -207,7 +210,8 @@ func snap(g *graphs.Graph, places []Point) []Point {
 			d := places[v].minus(places[u]).resized(1)
 			step := Point{math.Round(d[0]), math.Round(d[1])}
 			at := snapped[u].plus(step)
-			if other, taken := owner[at]; step.length() != 1 || taken && other != v || seen[v] && snapped[v] != at {
+			other, taken := owner[at]
+			if step.length() != 1 || taken && other != v || seen[v] && snapped[v] != at {
 				return nil
 			}
 			snapped[v], owner[at], seen[v] = at, v, true

@@ -39,7 +39,8 @@ func NewPicture(in *catalog.Instance) *Picture {
 		}
 		return onGraph(graphs.From(kind.Graph), "A state is a set of vertices, drawn large.", diagram.vertexSet)
 	case *space.Labelling:
-		return onGraph(graphs.From(kind.Graph), "A state gives each vertex a colour or a spin.", func(w diagram, s chain.State) []Shape { return w.labelling(s, kind) })
+		colour := func(w diagram, s chain.State) []Shape { return w.labelling(s, kind) }
+		return onGraph(graphs.From(kind.Graph), "A state gives each vertex a colour or a spin.", colour)
 	case *space.Pairs:
 		return pairs(in, kind)
 	case *space.Permutation:
@@ -50,7 +51,8 @@ func NewPicture(in *catalog.Instance) *Picture {
 		if kind.Graph == nil {
 			return nil
 		}
-		p := onGraph(graphs.From(kind.Graph), "A state is a vertex, drawn large.", func(w diagram, s chain.State) []Shape {
+		const caption = "A state is a vertex, drawn large."
+		p := onGraph(graphs.From(kind.Graph), caption, func(w diagram, s chain.State) []Shape {
 			return w.vertexSet(chain.State{{Cell: s.At(0), Value: 1}})
 		})
 		if p != nil {
@@ -122,7 +124,8 @@ func (w diagram) picture(caption string, name func(v int) string, neighbours fun
 		widest := 0.0
 		angle := math.Atan2(at[1]-w.height/2, at[0]-0.5)
 		for i, a := range angles {
-			if between := 2*math.Pi - math.Mod(a-angles[(i+1)%len(angles)]+2*math.Pi, 2*math.Pi); between > widest+0.01 {
+			between := 2*math.Pi - math.Mod(a-angles[(i+1)%len(angles)]+2*math.Pi, 2*math.Pi)
+			if between > widest+0.01 {
 				widest, angle = between, a+between/2
 			}
 		}
@@ -154,7 +157,8 @@ func onGraph(g *graphs.Graph, caption string, state func(diagram, chain.State) [
 func (w diagram) edgeSet(s chain.State) (shapes []Shape) {
 	for _, e := range s {
 		line := w.lines[e.Cell].inked(Chosen, 0.24*w.unit)
-		shapes = append(shapes, line, spot(Disc, Chosen, line.Points[0], 0.17*w.unit), spot(Disc, Chosen, line.Points[len(line.Points)-1], 0.17*w.unit))
+		from, to := line.Points[0], line.Points[len(line.Points)-1]
+		shapes = append(shapes, line, spot(Disc, Chosen, from, 0.17*w.unit), spot(Disc, Chosen, to, 0.17*w.unit))
 	}
 	return shapes
 }
@@ -172,7 +176,8 @@ func (w diagram) labelling(s chain.State, kind *space.Labelling) (shapes []Shape
 		if name == "-" {
 			name = "−"
 		}
-		shapes = append(shapes, spot(Disc, FirstHue+Ink(s.At(v)%Hues), at, 0.34*w.unit), label(name, OnColour, at, 0.55*w.unit, 0.55*w.unit))
+		disc := spot(Disc, FirstHue+Ink(s.At(v)%Hues), at, 0.34*w.unit)
+		shapes = append(shapes, disc, label(name, OnColour, at, 0.55*w.unit, 0.55*w.unit))
 	}
 	return shapes
 }
@@ -231,7 +236,8 @@ func namePicture(m *enumerate.Matrix) *Picture {
 	p.state = func(s chain.State) (shapes []Shape) {
 		parts := slices.Collect(slices.Chunk([]rune(clip(m.Spell(m.Index(s)), longest)), width))
 		for i, part := range parts {
-			shapes = append(shapes, label(string(part), Strong, Point{0.5, p.Height/2 + 1.15*size*(float64(i)-float64(len(parts)-1)/2)}, size, 1))
+			at := Point{0.5, p.Height/2 + 1.15*size*(float64(i)-float64(len(parts)-1)/2)}
+			shapes = append(shapes, label(string(part), Strong, at, size, 1))
 		}
 		return shapes
 	}

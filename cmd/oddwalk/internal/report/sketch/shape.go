@@ -99,7 +99,8 @@ func straight(from, to Point) Shape { return Shape{Kind: Stroke, Points: []Point
 
 // bowed returns a curve whose middle is half of bow off the straight line.
 func bowed(from, to Point, bow float64) Shape {
-	return Shape{Kind: Stroke, Points: []Point{from, from.plus(to).times(0.5).plus(to.minus(from).across().resized(bow)), to}}
+	control := from.plus(to).times(0.5).plus(to.minus(from).across().resized(bow))
+	return Shape{Kind: Stroke, Points: []Point{from, control, to}}
 }
 
 func (s Shape) inked(ink Ink, width float64) Shape {

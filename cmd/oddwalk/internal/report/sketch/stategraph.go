@@ -127,7 +127,9 @@ func (s *StateGraph) obstruction(line Shape, cards []Point) (count int) {
 func (s *StateGraph) inTheOpen(line Shape) float64 {
 	for share := 0.9; share > 0.1; share -= 0.04 {
 		p := line.at(share)
-		hides := func(card Point) bool { return math.Abs(p[0]-card[0]) < 0.65 && math.Abs(p[1]-card[1]) < s.Card/2+0.22 }
+		hides := func(card Point) bool {
+			return math.Abs(p[0]-card[0]) < 0.65 && math.Abs(p[1]-card[1]) < s.Card/2+0.22
+		}
 		if !slices.ContainsFunc(s.Places, hides) {
 			return share
 		}

@@ -51,7 +51,8 @@ function drawCard(graph, x) {
 
 // badge shows which steps of a walk are taken at a point.
 function badge(steps, [x, y]) {
-  return svg("g", {}, svg("circle", { cx: x, cy: y, r: 0.22 }), words(steps.join(), [x, y], 0.32 / Math.sqrt(steps.length)));
+  const numbers = words(steps.join(), [x, y], 0.32 / Math.sqrt(steps.length));
+  return svg("g", {}, svg("circle", { cx: x, cy: y, r: 0.22 }), numbers);
 }
 
 const pairKey = (x, y) => [x, y].sort().join();

@@ -8,7 +8,12 @@ class Stepper {
     this.rows = rows;
     this.entries = rows.reduce((sum, row) => sum + row.length, 0);
     this.powers = []; // P, P², P⁴, …, as far as they have been needed
-    this.latest = { time: 0n, laws: rows.map((_, x) => this.certain(x)) };
+    this.rewind();
+  }
+
+  // rewind forgets the laws that fromAll last found, and from which it goes on.
+  rewind() {
+    this.latest = { time: 0n, laws: this.rows.map((_, x) => this.certain(x)) };
   }
 
   // reaches says whether a law can be taken to a time. Floats lose a rate much below 10⁻³⁰⁰, and each
@@ -58,7 +63,8 @@ class Stepper {
 
   // fromAll returns the law at a time from each start.
   fromAll(time) {
-    const earlier = time >= this.latest.time ? this.latest : { time: 0n, laws: this.rows.map((_, x) => this.certain(x)) };
+    if (time < this.latest.time) this.rewind();
+    const earlier = this.latest;
     this.latest = { time, laws: earlier.laws.map((law) => this.advance(law, time - earlier.time)) };
     return this.latest.laws;
   }

@@ -114,7 +114,8 @@ function showLayer() {
   graph.showLayer(layer, start);
   byId("caption").textContent = layer.caption + (walk && ` This one is ${walk}.`);
   fillTable(byId("moves"), cells("moves to", "probability", loads && "congestion"),
-    view().rows[start].map(({ to, text }, i) => cells(to === start ? "(stays)" : page.states[to].name, text, loads?.[i])));
+    view().rows[start].map(({ to, text }, i) =>
+      cells(to === start ? "(stays)" : page.states[to].name, text, loads?.[i])));
   showTime();
 }
 
