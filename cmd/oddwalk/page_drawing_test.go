@@ -71,6 +71,7 @@ func pageShowsWhereLinesEnd(t *testing.T, b *browser) {
 
 func pageFoldsALongPath(t *testing.T, b *browser) {
 	b.open(t, "walk --graph path:30")
-	b.holds(t, "a card is at least 35 pixels wide", "document.querySelector('.face').getBoundingClientRect().width >= 35")
+	b.holds(t, "a card is at least 35 pixels wide",
+		"document.querySelector('.face').getBoundingClientRect().width >= 35")
 	b.onScreen(t, "#window svg")
 }

@@ -67,7 +67,8 @@ func (b *browser) followsCurve(t *testing.T, chain string) {
 	t.Helper()
 	worst := printedCurve(t, chain)
 	spell := func(p printedPoint) string { return strconv.FormatFloat(p.T, 'f', 0, 64) }
-	own := printedCurve(t, chain+" --until "+spell(worst[len(worst)-1])+" --from "+shellquote.Join(b.text(t, "#chosen")))
+	start := shellquote.Join(b.text(t, "#chosen"))
+	own := printedCurve(t, chain+" --until "+spell(worst[len(worst)-1])+" --from "+start)
 	for _, i := range []int{1, 3, len(worst) - 1} {
 		b.goTo(t, spell(worst[i]))
 		b.shows(t, "#curve-distance", worst[i].Distance.Value)
@@ -188,7 +189,8 @@ func pageNamesTheLimitingEnd(t *testing.T, b *browser) {
 		if other := b.light(t, c.other); strings.Contains(other, "slowest") || !strings.Contains(other, "other end") {
 			t.Errorf("of the end that does not limit mixing, the page says: %s", other)
 		}
-		mentions(t, b.text(t, ".limiting:not([hidden])"), "greatest modulus", fmt.Sprintf("λ* ≈ %.4f", c.modulus), c.end)
+		definition := b.text(t, ".limiting:not([hidden])")
+		mentions(t, definition, "greatest modulus", fmt.Sprintf("λ* ≈ %.4f", c.modulus), c.end)
 		b.press(t, "#lazy", " ")
 	}
 }
@@ -223,15 +225,14 @@ func pageSurvivesBack(t *testing.T, b *browser) {
 	b.do(t, chromedp.NavigateBack())
 	b.settle(t)
 	mentions(t, b.text(t, "h1"), oddCyclePage)
-	for claim, condition := range map[string]string{
-		"the lit chip is the layer that is shown": `(document.querySelector('[aria-pressed=true]').innerText === 'Bottleneck')
-			=== byId('caption').innerText.includes('shaded set')`,
-		"the box for Lazy is true to the page": "byId('lazy').checked === document.body.innerText.includes('Made lazy')",
-		"the slider is at the time":            "byId('time').value === byId('clock').value && byId('time').value == clock.time",
-		"the list shows the start":             "byId('start').selectedOptions[0].text === byId('chosen').textContent",
-	} {
-		b.holds(t, claim, condition)
-	}
+	b.holds(t, "the lit chip is the layer that is shown",
+		`(document.querySelector('[aria-pressed=true]').innerText === 'Bottleneck')
+			=== byId('caption').innerText.includes('shaded set')`)
+	b.holds(t, "the box for Lazy is true to the page",
+		"byId('lazy').checked === document.body.innerText.includes('Made lazy')")
+	b.holds(t, "the slider and the field show the time",
+		"byId('time').value === byId('clock').value && byId('time').value === String(clock.time)")
+	b.holds(t, "the list shows the start", "byId('start').selectedOptions[0].text === byId('chosen').textContent")
 }
 
 func pageKeepsLabelsAsText(t *testing.T, b *browser) {

@@ -51,7 +51,7 @@ func (b board) entry(row, col int, text string) Shape {
 func (b board) beside(side float64, name func(row int) string) {
 	for row := range b.rows {
 		text := label(clip(name(row), 10), Strong, b.centre(row, 0), min(0.07, 0.7*b.side), 0.27)
-		reach := b.side*float64(b.cols)/2 + 0.02 + letterWidth*float64(text.Size)*float64(len([]rune(text.Text)))/2
+		reach := b.side*float64(b.cols)/2 + 0.02 + text.width()/2
 		text.Points[0][0] = 0.5 + side*reach
 		b.Labels = append(b.Labels, text)
 	}

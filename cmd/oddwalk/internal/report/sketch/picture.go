@@ -115,30 +115,42 @@ func (w diagram) picture(caption string, name func(v int) string, neighbours fun
 	}
 	for v, at := range w.places {
 		p.Base = append(p.Base, spot(Disc, Plain, at, 0.1*w.unit))
-		var angles []float64
-		for _, u := range neighbours(v) {
-			d := w.places[u].minus(at)
-			angles = append(angles, math.Atan2(d[1], d[0]))
-		}
-		slices.Sort(angles)
-		widest := 0.0
-		angle := math.Atan2(at[1]-w.height/2, at[0]-0.5)
-		for i, a := range angles {
-			between := 2*math.Pi - math.Mod(a-angles[(i+1)%len(angles)]+2*math.Pi, 2*math.Pi)
-			if between > widest+0.01 {
-				widest, angle = between, a+between/2
+		text := label(clip(name(v), 12), Strong, at, size, 0.36)
+		best := w.freeDirection(v, neighbours(v))
+		// If the place is taken, turn ever further from it, and in the end come back to it.
+		for _, eighths := range []float64{0, 1, -1, 2, -2, 4, 0} {
+			sin, cos := math.Sincos(best + eighths*math.Pi/4)
+			text.Points[0] = at.plus(Point{cos * (0.36*w.unit + text.width()/2), sin * (0.36*w.unit + size/2)})
+			if !slices.ContainsFunc(p.Labels, text.overlaps) {
+				break
 			}
 		}
-		if len(angles) == 1 && math.Abs(math.Cos(angle)) > 0.9 {
-			angle = -math.Pi / 2
-		}
-		sin, cos := math.Sincos(angle)
-		text := label(clip(name(v), 12), Strong, at, size, 0.36)
-		halfWidth := letterWidth * float64(text.Size) * float64(len([]rune(text.Text))) / 2
-		text.Points[0] = at.plus(Point{cos * (0.36*w.unit + halfWidth), sin * (0.36*w.unit + size/2)})
 		p.Labels = append(p.Labels, text)
 	}
 	return p
+}
+
+// freeDirection returns the angle that halves the widest gap between a vertex's edges.
+func (w diagram) freeDirection(v int, neighbours []int32) float64 {
+	at := w.places[v]
+	var angles []float64
+	for _, u := range neighbours {
+		d := w.places[u].minus(at)
+		angles = append(angles, math.Atan2(d[1], d[0]))
+	}
+	slices.Sort(angles)
+	widest := 0.0
+	angle := math.Atan2(at[1]-w.height/2, at[0]-0.5) // with no edges, away from the middle
+	for i, a := range angles {
+		gap := 2*math.Pi - math.Mod(a-angles[(i+1)%len(angles)]+2*math.Pi, 2*math.Pi)
+		if gap > widest+0.01 {
+			widest, angle = gap, a+gap/2
+		}
+	}
+	if len(angles) == 1 && math.Abs(math.Cos(angle)) > 0.9 { // above the end of a path, to save width
+		return -math.Pi / 2
+	}
+	return angle
 }
 
 func onGraph(g *graphs.Graph, caption string, state func(diagram, chain.State) []Shape) *Picture {

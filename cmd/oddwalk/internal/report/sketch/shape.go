@@ -68,6 +68,15 @@ func label(text string, ink Ink, at Point, size, width float64) Shape {
 	return s
 }
 
+// width returns about how wide a text is.
+func (s Shape) width() float64 { return letterWidth * float64(s.Size) * float64(len([]rune(s.Text))) }
+
+// overlaps reports whether two texts run into each other.
+func (s Shape) overlaps(t Shape) bool {
+	d := s.Points[0].minus(t.Points[0])
+	return math.Abs(d[0]) < (s.width()+t.width())/2 && math.Abs(d[1]) < float64(s.Size+t.Size)/2
+}
+
 // letterWidth is the width of an average letter, as a share of the font's size.
 const letterWidth = 0.6
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain/chaintest"
@@ -95,6 +96,15 @@ func TestAFoldedPathKeepsItsNeighboursTogether(t *testing.T) {
 	for v := 1; v < len(places); v++ {
 		if places[v].minus(places[v-1]).length() != 1 {
 			t.Errorf("vertices %d and %d are at %v and %v", v-1, v, places[v-1], places[v])
+		}
+	}
+}
+
+func TestTheNamesOfAFoldedPathDoNotOverlap(t *testing.T) {
+	names := onGraph(graphs.From(fixtures.Grid(1, 30)), "", nil).Labels
+	for v, name := range names {
+		if u := slices.IndexFunc(names, name.overlaps); u != v {
+			t.Errorf("the name of %d runs into that of %d", v, u)
 		}
 	}
 }

@@ -24,7 +24,7 @@ class Stepper {
 
   // reachesAll says whether all the starts can be taken to a time while the slider is moving.
   reachesAll(time) {
-    return this.reaches(time) && bitLength(time) * this.rows.length ** 3 <= 3e8;
+    return this.reaches(time) && bitLength(time) * this.rows.length ** 3 <= 1e8;
   }
 
   certain(x) {
