@@ -196,7 +196,8 @@ func (r *functionReplay) outcomes(ctx context.Context, x int) (map[arrival]*big.
 
 func (r *functionReplay) check(ctx context.Context) error {
 	if r.budget != 0 && r.spent > r.budget {
-		return work.Exceeded(work.Work, 0, "the matrix, as functions of the parameter, would go over the budget of work")
+		return work.Exceeded(work.Work, 0,
+			"the matrix, as functions of the parameter, would go over the budget of work")
 	}
 	return ctx.Err()
 }

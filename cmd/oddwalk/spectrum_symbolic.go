@@ -24,7 +24,7 @@ var symbolicOption = newOption("symbolic", "NAME",
 // runSymbolicSpectrum is the command spectrum with --symbolic.
 func runSymbolicSpectrum(c *call) error {
 	if allEigenvaluesOption.get(c) || topOption.given(c) || certifyOption.get(c) || vectorsOption.given(c) {
-		return errors.New("--symbolic gives the whole polynomial, so it does not go with --all, --top, --certify or --vectors")
+		return errors.New("--symbolic does not go with --all, --top, --certify or --vectors")
 	}
 	spec, err := c.spec()
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (s *Sweep) checkIntervals() error {
 	first := s.intervalAxis()
 	for _, a := range s.axes {
 		if a.intervals && a != first {
-			return errors.New("only one parameter may be an interval, but both " + first.name + " and " + a.name + " are")
+			return fmt.Errorf("only one parameter may be an interval, but both %s and %s are", first.name, a.name)
 		}
 	}
 	if name, _, err := s.opts.With.Interval(); name != "" || err != nil {

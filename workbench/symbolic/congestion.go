@@ -160,7 +160,8 @@ func (f *form) congestions(ctx context.Context, routes *paths.Result, tr traffic
 		return nil, err
 	}
 	all := []ratfunc.Func{{}}
-	for _, step := range slices.SortedFunc(maps.Keys(lengths), func(a, b pair) int { return slices.Compare(a[:], b[:]) }) {
+	inOrder := func(a, b pair) int { return slices.Compare(a[:], b[:]) }
+	for _, step := range slices.SortedFunc(maps.Keys(lengths), inOrder) {
 		var load ratfunc.Func
 		for kind, length := range lengths[step] {
 			load = load.Add(weights[kind[0]].Mul(amounts[kind[1]]).Mul(ratfunc.Const(length)))

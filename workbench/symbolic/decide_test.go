@@ -90,7 +90,8 @@ func TestNarrowWindowIsCaught(t *testing.T) {
 
 func checkUndecided(t *testing.T, instance, check, reason string) {
 	t.Helper()
-	if _, err := decide(t, instance, check); !errors.As(err, new(ratfunc.Opaque)) || !strings.Contains(err.Error(), reason) {
+	_, err := decide(t, instance, check)
+	if !errors.As(err, new(ratfunc.Opaque)) || !strings.Contains(err.Error(), reason) {
 		t.Errorf("%s: %s gave %v, want undecided because of %q", instance, check, err, reason)
 	}
 }
@@ -163,7 +164,8 @@ func checkAgainstValues(t *testing.T, seed uint64, instance, parameter string, q
 		}
 		shape := []string{"1", "%[1]s/(%[2]s)", "max(1/2, (%[2]s)/%[1]s)", "(1+%[2]s)/(1+%[1]s)"}[rng.IntN(4)]
 		shape = strings.NewReplacer("%[1]s", parameter, "%[2]s", meeting.RatString()).Replace(shape)
-		text := fmt.Sprintf("%s %s (%.3f)*%s", name, []string{"<", "<=", ">", ">="}[rng.IntN(4)], value.Float64(), shape)
+		relation := []string{"<", "<=", ">", ">="}[rng.IntN(4)]
+		text := fmt.Sprintf("%s %s (%.3f)*%s", name, relation, value.Float64(), shape)
 		check, err := expr.ParseCondition(text, "p")
 		if err != nil {
 			t.Fatal(err)
@@ -185,7 +187,8 @@ func checkAgainstValues(t *testing.T, seed uint64, instance, parameter string, q
 			if v.Missing != "" {
 				ranges = d.Missing
 			}
-			if err != nil || !slices.ContainsFunc(ranges, func(r ratfunc.Range) bool { return r.Contains(quantity.Rat(x)) }) {
+			covers := func(r ratfunc.Range) bool { return r.Contains(quantity.Rat(x)) }
+			if err != nil || !slices.ContainsFunc(ranges, covers) {
 				t.Errorf("%s: %s is %v at %s (%v), but fails on %v and holds on %v",
 					instance, text, v.Truth, x, err, d.Fails, d.Holds)
 			}

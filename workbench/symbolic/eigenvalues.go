@@ -133,7 +133,8 @@ func (f *form) afford(rows []clearedRow, degree int) error {
 func (f *form) spend(nanoseconds float64) error {
 	if budget := f.MixingBudget; budget != 0 && nanoseconds > float64(budget) {
 		return work.Exceeded(work.Work, 0,
-			"the characteristic polynomial of %d states, in the parameter, would go over the budget of work", len(f.rows))
+			"the characteristic polynomial of %d states, in the parameter, would go over the budget of work",
+			len(f.rows))
 	}
 	return nil
 }

@@ -53,7 +53,9 @@ func New(spec catalog.Spec, opts Options) (*Family, error) {
 	if opts.Inputs == nil {
 		opts.Inputs = func() catalog.Inputs { return catalog.Inputs{} }
 	}
-	return &Family{Parameter: name, Range: r, spec: spec, inputs: opts.Inputs, options: opts.Analysis, with: opts.With}, nil
+	return &Family{
+		Parameter: name, Range: r, spec: spec, inputs: opts.Inputs, options: opts.Analysis, with: opts.With,
+	}, nil
 }
 
 // Open is [New] for an instance as the command spells it, with the budget [DefaultBudget].

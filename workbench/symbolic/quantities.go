@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/expr"
@@ -33,7 +34,9 @@ var followed = map[string]func(context.Context, query) (formula.Term, error){
 	"eigenvalue":      eigenvalue,
 	"pi_min":          piMin,
 	"min_holding":     minHolding,
-	"reversible":      isReversible,
+	"reversible": func(_ context.Context, q query) (formula.Term, error) {
+		return formula.Term{Func: ratfunc.Int(ints.Indicator(q.reversible))}, nil
+	},
 
 	"congestion":                   congestion,
 	"odd_walk_congestion":          oddWalkCongestion,
@@ -51,7 +54,8 @@ func Follows(e *expr.Expr) bool {
 // UsesEigenvalues reports whether an expression needs the characteristic polynomial, which costs the most.
 func UsesEigenvalues(e *expr.Expr) bool {
 	names := []string{
-		"second_largest", "smallest", "gap", "smallest_gap", "singular_gap", "absolute_gap", "relaxation_time", "eigenvalue",
+		"second_largest", "smallest", "gap", "smallest_gap", "singular_gap", "absolute_gap", "relaxation_time",
+		"eigenvalue",
 	}
 	return slices.ContainsFunc(e.Tree().Named(), func(name *formula.Node) bool {
 		return !name.Local && slices.Contains(names, ownName(name))
@@ -117,20 +121,13 @@ func relaxationTime(ctx context.Context, q query) (formula.Term, error) {
 func eigenvalue(ctx context.Context, q query) (formula.Term, error) {
 	switch {
 	case q.index < 1 || q.index > len(q.rows):
-		return formula.Term{}, formula.NoValue("the k of eigenvalue(k) is a whole number from 1 to the number of states")
+		return formula.Term{}, formula.NoValue("the chain has no eigenvalue with that index")
 	case q.index == 1:
 		return formula.Term{Func: ratfunc.Int(1)}, nil
 	}
 	return ofEigenvalues(func(ctx context.Context, q query) formula.Term {
 		return q.eigenvalue(ctx, q.trace, q.index)
 	})(ctx, q)
-}
-
-func isReversible(_ context.Context, q query) (formula.Term, error) {
-	if q.reversible {
-		return formula.Term{Func: ratfunc.Int(1)}, nil
-	}
-	return formula.Term{}, nil
 }
 
 func minHolding(_ context.Context, q query) (formula.Term, error) {

@@ -63,7 +63,8 @@ func TestFaultsOfAScriptAreFoundWhereverTheyLie(t *testing.T) {
 		}
 	}
 	r := spectrumOf(t, twoStates(t, "p", "(0,inf)"))
-	if len(r.Pieces) != 1 || r.Pieces[0].String() != "(0, 1]" || !strings.Contains(r.Notes[0].Text, "no chain on (1, inf)") {
+	if len(r.Pieces) != 1 || r.Pieces[0].String() != "(0, 1]" ||
+		!strings.Contains(r.Notes[0].Text, "no chain on (1, inf)") {
 		t.Errorf("got %v and %v", r.Pieces, r.Notes)
 	}
 }

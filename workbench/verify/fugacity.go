@@ -145,7 +145,8 @@ func (j *rangeJob) try(ctx context.Context) error {
 	for _, c := range j.claims {
 		findings := make([]finding, len(c.Parts))
 		for i, p := range c.Parts {
-			tooLarge := m.Len() > c.maxStates || m.Len() > j.eigenvalue && symbolic.UsesEigenvalues(c.conditions[p.Check].Expr)
+			costly := symbolic.UsesEigenvalues(c.conditions[p.Check].Expr)
+			tooLarge := m.Len() > c.maxStates || costly && m.Len() > j.eigenvalue
 			if tooLarge || !c.follows(p) || c.chains != nil && !j.trial.isOneOf(c.chains) {
 				continue
 			}
