@@ -30,6 +30,8 @@ var answerLabels = map[string]string{
 	"gap_bound":           "gap ≥ 1/ρ",
 	"contraction":         "contraction β",
 	"mixing_time":         `mixing time at ε = \S+`,
+	"hitting_time":        "hitting time",
+	"hitting_probability": "4", // the state at the top of the gambler's range
 	"partition_function":  "partition function",
 }
 
@@ -43,9 +45,11 @@ func prints(output string, a exercise.Answer) bool {
 		}
 		return "["+strings.Join(rows, map[string]string{"matrix": "; ", "stationary": " "}[a.Name])+"]" == a.Value
 	case "reversible":
-		return strings.Contains(output, map[string]string{"true": ", reversible\n", "false": ", not reversible\n"}[a.Value])
+		return strings.Contains(output,
+			map[string]string{"true": ", reversible\n", "false": ", not reversible\n"}[a.Value])
 	case "period":
-		return strings.Contains(output, "; irreducible, "+strings.Replace("period "+a.Value, "period 1", "aperiodic", 1)+",")
+		return strings.Contains(output,
+			"; irreducible, "+strings.Replace("period "+a.Value, "period 1", "aperiodic", 1)+",")
 	case "classes":
 		return strings.Contains(output, "; reducible ("+a.Value+" classes)")
 	}
@@ -113,7 +117,7 @@ func TestEveryExerciseCommandPrintsItsAnswer(t *testing.T) {
 	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
 	os.Stderr = notes
 	for seed := range uint64(100) {
-		sheet, err := exercise.New(t.Context(), nil, seed, 0)
+		sheet, err := exercise.New(t.Context(), exercise.Request{Seed: seed})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -125,7 +129,8 @@ func TestEveryExerciseCommandPrintsItsAnswer(t *testing.T) {
 					outputs[a.Command], err = inProcess(t.Context(), app, dir, a.Command)
 				}
 				if err != nil || !prints(outputs[a.Command], a) {
-					t.Fatalf("%s\ndoes not print %s = %s (%v):\n%s", a.Command, a.Name, a.Value, err, outputs[a.Command])
+					t.Fatalf("%s\ndoes not print %s = %s (%v):\n%s", a.Command, a.Name, a.Value, err,
+						outputs[a.Command])
 				}
 			}
 		}
@@ -141,11 +146,40 @@ func TestASheetShowsItsOwnCommand(t *testing.T) {
 	for _, topic := range exercise.Topics() {
 		names = append(names, topic.Name)
 	}
-	for _, args := range []string{"--count 2", "--solutions --topic " + strings.Join(names, ",")} {
+	for _, args := range []string{
+		"--count 2", "--solutions --topic " + strings.Join(names, ","),
+		`--on "matrix --matrix '[0 1/2 1/2 0; 1/2 0 1/4 1/4; 1/2 1/4 0 1/4; 0 1/4 1/4 1/2]' --hold 1/3"`,
+	} {
 		sheet, _, _ := oddwalk(t, "exercise "+args)
-		command := regexp.MustCompile("(?s)```sh\n(.*?)```").FindStringSubmatch(sheet)[1]
-		if again, err := inShell(t.Context(), command); err != nil || again != sheet {
+		command := shellBlock.FindStringSubmatch(sheet)[1]
+		again, err := inShell(t.Context(), command)
+		if err != nil || afterCommand(again) != afterCommand(sheet) {
 			t.Errorf("%s gives another sheet (%v)", command, err)
+		}
+	}
+}
+
+var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+
+// afterCommand returns the problems of a sheet, with any run of white space as one space.
+func afterCommand(sheet string) string {
+	return strings.Join(strings.Fields(sheet[shellBlock.FindStringIndex(sheet)[1]:]), " ")
+}
+
+func TestAKeyMakesTheSheetWhoseSeedIsHidden(t *testing.T) {
+	needShell(t)
+	sheet, told, _ := oddwalk(t, "exercise --hide-seed --on 'walk --graph cycle:5'")
+	if strings.Contains(sheet, "oddwalk") || strings.Contains(sheet, "seed") {
+		t.Errorf("the sheet gives away its key:\n%s", sheet)
+	}
+	key, err := inShell(t.Context(), regexp.MustCompile(`the key is made by: (.*)`).FindStringSubmatch(told)[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	commands := shellBlock.FindAllStringSubmatch(key, 2)
+	for i, want := range []string{key, sheet} {
+		if got, err := inShell(t.Context(), commands[i][1]); err != nil || got != want {
+			t.Errorf("%s gives something else (%v)", commands[i][1], err)
 		}
 	}
 }

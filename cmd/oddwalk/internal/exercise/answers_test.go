@@ -37,20 +37,28 @@ func TestAnswersAgreeWithNaiveOnes(t *testing.T) {
 						t.Errorf("seed %d lacks %q:\n%s%s", seed, want, question, solution)
 					}
 				}
-				var page formulaList
-				p.setSolution(&page)
-				for _, f := range page.formulas {
-					checked, ok := holds(f)
-					if sums += checked; !ok {
-						t.Errorf("seed %d: %s is false", seed, f)
-					}
-				}
+				sums += checkSums(t, p)
 			}
 			if len(distinct) < 50 || sums < 100 && topic.Name != "period" && topic.Name != "conductance" {
 				t.Errorf("%d distinct problems, with %d sums", len(distinct), sums)
 			}
 		})
 	}
+}
+
+// checkSums checks the arithmetic of a solution, and returns how many equations it checked.
+func checkSums(t *testing.T, p Problem) (sums int) {
+	t.Helper()
+	var page formulaList
+	p.setSolution(&page)
+	for _, f := range page.formulas {
+		checked, ok := holds(f)
+		if !ok {
+			t.Errorf("%s: %s is false", p.Topic, f)
+		}
+		sums += checked
+	}
+	return sums
 }
 
 // shownInstance returns what the question must show of the chain that is checked.
@@ -60,7 +68,8 @@ func shownInstance(t *testing.T, p Problem) (wanted []string) {
 		c = readCommand(t, p.Answers[1].Command)
 	}
 	if c.edges != nil {
-		return []string{"edges " + phrase.List(each(c.edges, func(e [2]int) string { return fmt.Sprintf("%d-%d", e[0], e[1]) }), "and") + "."}
+		return []string{"edges " + phrase.List(each(c.edges,
+			func(e [2]int) string { return fmt.Sprintf("%d-%d", e[0], e[1]) }), "and") + "."}
 	}
 	for x, row := range c.p {
 		wanted = append(wanted, fmt.Sprintf("| %d | %s |", x, join(row, rat.RatString, " | ")))
@@ -72,7 +81,8 @@ func shownInstance(t *testing.T, p Problem) (wanted []string) {
 // from them. No command prints these.
 var deductions = map[string]func(t *testing.T, p Problem, question, solution string) []string{
 	"eigenvalues": func(t *testing.T, p Problem, _, _ string) []string {
-		plain, lazy, best := readCommand(t, p.Answers[0].Command).p, parse(p.Answers[3].Value), parse(p.Answers[4].Value)
+		plain, lazy, best := readCommand(t,
+			p.Answers[0].Command).p, parse(p.Answers[3].Value), parse(p.Answers[4].Value)
 		for k := range 40 {
 			if gap := absoluteGap(holding(plain, ratio(k, 40))); gap.Cmp(best) > 0 {
 				t.Errorf("holding %d/40 of the time gives %v, which beats %v", k, gap, best)
@@ -82,7 +92,8 @@ var deductions = map[string]func(t *testing.T, p Problem, question, solution str
 	},
 	"conductance": func(_ *testing.T, p Problem, _, _ string) []string {
 		phi := parse(p.Answers[1].Value)
-		return []string{"Hence Φ = " + phi.RatString() + ".", over(times(phi, phi), ratio(2, 1)).RatString() + " ≤ 1 − λ₂ ≤ " + plus(phi, phi).RatString()}
+		return []string{"Hence Φ = " + phi.RatString() + ".",
+			over(times(phi, phi), ratio(2, 1)).RatString() + " ≤ 1 − λ₂ ≤ " + plus(phi, phi).RatString()}
 	},
 	"odd-walks": func(t *testing.T, p Problem, _, _ string) []string {
 		c := readCommand(t, p.Answers[0].Command)

@@ -26,7 +26,8 @@ var matchings = family{
 	chain: "jerrum-sinclair", one: "matching", many: "matchings", site: "edge",
 	definition: "A matching is a set of edges of which no two share a vertex.",
 	rule: "Choose an edge $e$ of $G$ uniformly. If $e$ is in the matching, remove it with probability $min(1, 1/λ)$. " +
-		"If $e$ meets no edge of the matching, add it with probability $min(1, λ)$. If it meets exactly one, put $e$ in that edge’s place.",
+		"If $e$ meets no edge of the matching, add it with probability $min(1, λ)$. If it meets exactly one, " +
+		"put $e$ in that edge’s place.",
 	sites:  func(g *graphs.Graph) []string { return each(g.Edges, spellEdge) },
 	prefix: func(g *graphs.Graph) *graphs.Graph { return graphs.New(g.N, slices.Clone(g.Edges[:len(g.Edges)-1])) },
 }
@@ -61,7 +62,10 @@ func matrixFromRule(d *draft) error {
 		return errDeclined
 	}
 	d.stateGraph(g, paragraph(f.definition))
-	d.state(say("A Markov chain on the %v of $G$ has the parameter $λ = %v$, and takes a step as follows. %v In every other case, do nothing.", f.many, fugacity, f.rule))
+	d.state(say("A Markov chain on the %v of $G$ has the parameter $λ = %v$, and takes a step as follows. %v In "+
+		"every other case, do nothing.", f.many, fugacity, f.rule))
+
+	d.recall(detailedBalance)
 
 	// The probability of a move depends only on how it changes the size.
 	chance := map[int]*big.Rat{}
@@ -75,16 +79,20 @@ func matrixFromRule(d *draft) error {
 		string(say("each possible addition has probability $%v·%v = %v$", choice, div(chance[1], choice), chance[1])),
 		string(say("each removal $%v·%v = %v$", choice, div(chance[-1], choice), chance[-1])),
 	}
-	balance := say("If $y$ is $x$ with one more %v, then $P(x,y) = %v$ and $P(y,x) = %v$, so detailed balance demands $π(y) = %v·π(x)$.", f.site, chance[1], chance[-1], fugacity)
+	balance := say("If $y$ is $x$ with one more %v, then $P(x,y) = %v$ and $P(y,x) = %v$, so detailed balance "+
+		"demands $π(y) = %v·π(x)$.", f.site, chance[1], chance[-1], fugacity)
 	if chance[0] != nil {
 		moves = append(moves, string(say("each exchange $%v$", chance[0])))
-		balance += " An exchange keeps the size and is as likely as its reverse, so it demands only that two sets of one size be equally likely."
+		balance += " An exchange keeps the size and is as likely as its reverse, so it demands only that two " +
+			"sets of one size be equally likely."
 	}
 	x := slices.MaxFunc(m.states()[1:], func(x, y int) int { return len(m.next(x)) - len(m.next(y)) })
 	d.ask("List the states, and write down the transition matrix $P$.",
-		say("There are %v %v, the empty one among them. A given %v is chosen with probability $%v$, so %v.", m.Len(), f.many, f.site, choice, phrase.List(moves, "and")),
-		say("What is left of each row goes on the diagonal. From $%v$, for example, the chain can move to %v, and it stays with probability $1 − %v = %v$.",
-			m.Spell(x), phrase.List(each(m.next(x), func(y int) string { return formulaOf(m.Spell(y)) }), "and"),
+		say("There are %v %v, the empty one among them. A given %v is chosen with probability $%v$, so %v.",
+			m.Len(), f.many, f.site, choice, phrase.List(moves, "and")),
+		say("What is left of each row goes on the diagonal. From $%v$, for example, the chain can move to %v, "+
+			"and it stays with probability $1 − %v = %v$.",
+			m.name(x), phrase.List(each(m.next(x), func(y int) string { return formulaOf(m.name(y)) }), "and"),
 			join(m.next(x), func(y int) string { return spell(m.Prob(x, y)) }, " − "), m.Prob(x, x)),
 		m.table("P", m.rows()))
 
@@ -92,15 +100,17 @@ func matrixFromRule(d *draft) error {
 		return string(say("%v·%v", len(where(m.states(), func(x int) bool { return size(x) == k })), pow(fugacity, k)))
 	}, " + ")
 	d.ask("Find a law $π$ that is in detailed balance: $π(x)P(x,y) = π(y)P(y,x)$ for all $x$ and $y$.",
-		balance+say(" All these equations hold if a set of size $k$ has weight $λᵏ$. Taken by size, the weights add up to $1 + %v = %v$, and dividing by this gives $π$.", total, m.Total),
-		table{matrix: true, head: m.header("x"), rows: [][]string{labelled("π(x)", m.law())}})
+		balance+say(" All these equations hold if a set of size $k$ has weight $λᵏ$. Taken by size, the weights "+
+			"add up to $1 + %v = %v$, and dividing by this gives $π$.", total, m.Total),
+		table{matrix: true, head: m.header("x"), rows: [][]string{labelled("π(x)", m.pi)}})
 
 	d.ask("Show that a law in detailed balance is stationary, and check this directly at the empty set.",
-		say("Sum the equations over $x$. Since each row of $P$ adds up to $1$, we get $∑ₓ π(x)P(x,y) = π(y) ∑ₓ P(y,x) = π(y)$, which says that $πP = π$. At the empty set the left side is"),
-		m.inflow(m.law(), 0))
+		say("Sum the equations over $x$. Since each row of $P$ adds up to $1$, we get "+
+			"$∑ₓ π(x)P(x,y) = π(y) ∑ₓ P(y,x) = π(y)$, which says that $πP = π$. At the empty set the left side is"),
+		m.inflow(m.pi, 0))
 
 	d.answer("matrix", literal(m.rows()...), m.command("export"))
-	d.answerLaw(m, m.law())
+	d.answerLaw(m, m.pi)
 	return nil
 }
 
@@ -109,7 +119,7 @@ func (m *model) inflow(law []*big.Rat, y int) formula {
 	from := where(m.states(), func(x int) bool { return m.Prob(x, y).Sign() > 0 })
 	return show("%v = %v = π(%v)",
 		join(from, func(x int) string { return spell(law[x]) + "·" + spell(m.Prob(x, y)) }, " + "),
-		add(each(from, func(x int) *big.Rat { return mul(law[x], m.Prob(x, y)) })...), m.Spell(y))
+		add(each(from, func(x int) *big.Rat { return mul(law[x], m.Prob(x, y)) })...), m.name(y))
 }
 
 // twoRings sets a reversible chain on a ring beside one with the same stationary
@@ -119,7 +129,8 @@ func twoRings(d *draft) error {
 	even := newWeights(n)
 	turning := newWeights(n)
 	for x := range n {
-		y, weight := (x+1)%n, 2+d.IntN(3)
+		y := (x + 1) % n
+		weight := 2 + d.IntN(3)
 		even.link(x, y, weight)
 		turning[x][y], turning[y][x] = weight+1, weight-1
 		even[x][x] = d.IntN(3)
@@ -133,7 +144,7 @@ func twoRings(d *draft) error {
 	if err != nil {
 		return err
 	}
-	law := good.law()
+	law := good.pi
 	if len(good.Pi.Values) < 3 || denominator(law...) > 24 {
 		return errDeclined
 	}
@@ -143,19 +154,26 @@ func twoRings(d *draft) error {
 	d.state(say("Two Markov chains move on the ring $0, 1, 2, 3$, with the transition matrices $A$ and $B$."),
 		sideBySide{chains[0].table("A", chains[0].rows()), chains[1].table("B", chains[1].rows())})
 
+	d.recall(detailedBalance)
+
 	round := func(m *model, walk ...int) string {
 		steps := each(ints.UpTo[int](n), func(i int) *big.Rat { return m.Prob(walk[i], walk[i+1]) })
 		return formulaOf(join(steps, spell, "·") + " = " + spell(mul(steps...)))
 	}
 	rounds := table{head: []string{"chain", "$0 → 1 → 2 → 3 → 0$", "$0 → 3 → 2 → 1 → 0$"}}
 	for _, m := range chains {
-		rounds.rows = append(rounds.rows, []string{formulaOf(name[m]), round(m, 0, 1, 2, 3, 0), round(m, 0, 3, 2, 1, 0)})
+		rounds.rows = append(rounds.rows,
+			[]string{formulaOf(name[m]), round(m, 0, 1, 2, 3, 0), round(m, 0, 3, 2, 1, 0)})
 	}
-	d.ask("Show that a reversible chain is as likely to go round the ring one way as the other. Which of the two chains cannot be reversible?",
-		say("Multiply together the equations $π(x)P(x,y) = π(y)P(y,x)$ for the four steps $x → y$ of one round. Each side has the factor $π(0)π(1)π(2)π(3)$, which cancels and leaves the probabilities of the two rounds. For our chains they are:"),
+	d.ask("Show that a reversible chain is as likely to go round the ring one way as the other. Which of the "+
+		"two chains cannot be reversible?",
+		say("Multiply together the equations $π(x)P(x,y) = π(y)P(y,x)$ for the four steps $x → y$ of one round. "+
+			"Each side has the factor $π(0)π(1)π(2)π(3)$, which cancels and leaves the probabilities of the two "+
+			"rounds. For our chains they are:"),
 		rounds, say("The rounds of $%v$ differ, so $%[1]v$ is not reversible.", name[bad]))
 	d.ask("Show that the other chain is reversible, and find its stationary law $π$.", append(good.lawAlongPath(),
-		say("One pair is left to check: $π(3)%[1]v(3,0) = %[2]v = π(0)%[1]v(0,3)$. So $%[1]v$ is reversible, and $π$ is its stationary law.", name[good], good.flow(3, 0)))...)
+		say("One pair is left to check: $π(3)%[1]v(3,0) = %[2]v = π(0)%[1]v(0,3)$. So $%[1]v$ is reversible, "+
+			"and $π$ is its stationary law.", name[good], good.flow(3, 0)))...)
 
 	solution := []block{say("Multiply $π$ by each column of $%v$:", name[bad])}
 	for y := range n {
@@ -164,7 +182,9 @@ func twoRings(d *draft) error {
 	there := mul(law[0], bad.Prob(0, 1))
 	back := mul(law[1], bad.Prob(1, 0))
 	d.ask("Show that $π$ is stationary for both chains. How can that be?", append(solution,
-		say("Stationarity asks only that as much flows into each state as out of it. Under $%v$ the flow from $0$ to $1$ is $%v$ and the flow back is $%v$, and the same surplus of $%v$ passes on all the way round the ring. Detailed balance is sufficient for stationarity, but not necessary.",
+		say("Stationarity asks only that as much flows into each state as out of it. Under $%v$ the flow from "+
+			"$0$ to $1$ is $%v$ and the flow back is $%v$, and the same surplus of $%v$ passes on all the way "+
+			"round the ring. Detailed balance is sufficient for stationarity, but not necessary.",
 			name[bad], there, back, sub(there, back)))...)
 
 	for _, m := range chains {

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"regexp"
+	"strconv"
 	"strings"
 )
 
 // A page sets blocks in one format. Its text has formulas between dollar signs.
 type page interface {
-	begin(title, command string)
-	heading(text string)
+	begin(title string)
+	// problem sets a heading, and then what question sets, all on one printed page.
+	problem(heading string, question func())
 	// paragraph sets text after a label in bold, which may be empty.
 	paragraph(label, text string)
 	formula(text string)
@@ -51,8 +52,10 @@ func say(format string, args ...any) paragraph {
 	return paragraph(fmt.Sprintf(format, args...))
 }
 
+// show is say for a formula on a line of its own.
 func show(format string, args ...any) formula { return formula(say(format, args...)) }
 
+// formulaOf marks a text as a formula within a paragraph or a table.
 func formulaOf(text string) string {
 	if text == "" {
 		return ""
@@ -60,6 +63,7 @@ func formulaOf(text string) string {
 	return "$" + text + "$"
 }
 
+// cell spells a number for a table.
 func cell[T int | *big.Rat](number T) string { return string(say("$%v$", number)) }
 
 // Formats returns the names of the formats, the default first.
@@ -68,30 +72,55 @@ func Formats() []string { return []string{"markdown", "latex", "html"} }
 // Write writes the sheet as a whole document in one of [Formats]. The key is the
 // same sheet with a solution after each problem.
 func (s *Sheet) Write(w io.Writer, format string, solutions bool) error {
-	p, ok := map[string]page{"markdown": new(markdownPage), "latex": new(latexPage), "html": new(htmlPage)}[format]
+	pages := map[string]page{"markdown": new(markdownPage), "latex": new(latexPage), "html": new(htmlPage)}
+	p, ok := pages[format]
 	if !ok {
 		return fmt.Errorf("a sheet cannot be written as %s", format)
 	}
-	title := "Markov chains: problems"
-	command := "oddwalk exercise"
-	if len(s.topics) > 0 {
-		command += " --topic " + strings.Join(s.topics, ",")
-	}
-	command += fmt.Sprintf(" --seed %d --count %d", s.Seed, len(s.Problems))
+	hidden := s.request.HideSeed
 	if solutions {
-		title = title + " and solutions"
-		command = command + " --solutions"
+		p.begin("Markov chains: problems and solutions")
+	} else {
+		p.begin("Markov chains: problems")
 	}
-	p.begin(title, wrap(command))
+	if solutions || !hidden {
+		p.commands([]string{wrap(s.Command(solutions))})
+	}
+	if solutions && hidden {
+		p.paragraph("", "That command makes this key. The students’ sheet, which does not show it, is made by")
+		p.commands([]string{wrap(s.Command(false))})
+	}
 	for i, problem := range s.Problems {
-		p.heading(fmt.Sprintf("%d. %s", i+1, problem.Title))
-		problem.setQuestion(p)
+		p.problem(fmt.Sprintf("%d. %s", i+1, problem.Title), func() { problem.setQuestion(p) })
 		if solutions {
 			problem.setSolution(p)
 		}
 	}
 	_, err := io.WriteString(w, p.end())
 	return err
+}
+
+// Command returns the command line that makes the sheet again, or its key.
+func (s *Sheet) Command(solutions bool) string {
+	r := s.request
+	words := []string{"oddwalk", "exercise"}
+	if r.On != nil {
+		words = append(words, "--on", r.On.Spec.String())
+	}
+	if len(r.Topics) > 0 {
+		words = append(words, "--topic", strings.Join(r.Topics, ","))
+	}
+	words = append(words, "--seed", strconv.FormatUint(r.Seed, 10))
+	if r.Count > 0 {
+		words = append(words, "--count", strconv.Itoa(r.Count))
+	}
+	if r.HideSeed {
+		words = append(words, "--hide-seed")
+	}
+	if solutions {
+		words = append(words, "--solutions")
+	}
+	return join(words, shellWord, " ")
 }
 
 // Markdown returns the question and the solution, without headings.
@@ -108,6 +137,9 @@ func (p Problem) setQuestion(on page) {
 	for _, b := range p.statement {
 		b.setOn(on)
 	}
+	if len(p.theory) > 0 {
+		on.paragraph("Recall.", join(p.theory, func(text paragraph) string { return string(text) }, " "))
+	}
 	for i, part := range p.parts {
 		on.paragraph(partLabel(i), part.question)
 	}
@@ -122,36 +154,4 @@ func (p Problem) setSolution(on page) {
 	}
 	on.paragraph("Check.", "To see these results by computer, run")
 	on.commands(p.commands())
-}
-
-// lineWidth is the most characters of a command that fit across a printed page.
-const lineWidth = 80
-
-// wrap breaks a command into lines that a shell joins again. It keeps a flag with
-// its value, and breaks a matrix that is too long for one line between its rows.
-func wrap(command string) string {
-	if input, rest, piped := strings.Cut(command, " | "); piped && len(command) > lineWidth {
-		return wrap(input) + " |\n" + wrap(rest)
-	}
-	pieces := regexp.MustCompile(`(--[a-z-]+ (?:--[a-z]+ )?)?('[^']*'|\S+)`).FindAllString(command, -1)
-	lines := []string{pieces[0]}
-	for _, piece := range pieces[1:] {
-		if last := len(lines) - 1; len(lines[last])+len(piece)+len(`  \`) <= lineWidth {
-			lines[last] += " " + piece
-			continue
-		}
-		lines[len(lines)-1] += ` \`
-		for piece = "  " + piece; len(piece)+len(` \`) > lineWidth; {
-			cut := strings.LastIndexAny(piece[:lineWidth], ";,") + 1
-			if piece[cut-1] == ',' { // a list of topics has no spaces and no quotes
-				lines = append(lines, piece[:cut]+`\`)
-				piece = piece[cut:]
-			} else {
-				lines = append(lines, piece[:cut])
-				piece = "   " + piece[cut:]
-			}
-		}
-		lines = append(lines, piece)
-	}
-	return strings.Join(lines, "\n")
 }

@@ -34,7 +34,10 @@ type draft struct {
 type model struct {
 	*enumerate.Matrix
 	analysis *workbench.Analysis
-	spec     string // as it is typed
+	spec     string     // as it is typed
+	names    []string   // of the states, as a formula has them
+	legend   block      // what the names stand for, if they are not the chain's own
+	pi       []*big.Rat // the stationary law of a chain that is reversible, or is given and irreducible
 }
 
 // load builds an instance. The first that a draft loads is its subject, and is
@@ -45,8 +48,13 @@ func (d *draft) load(spec string) (*model, error) {
 		return nil, err
 	}
 	m := &model{analysis: workbench.For(in, workbench.Options{Lean: true}), spec: spec}
-	if m.Matrix, err = m.analysis.Matrix(d.ctx); err != nil {
+	m.Matrix, err = m.analysis.Matrix(d.ctx)
+	if err != nil {
 		return nil, err
+	}
+	m.names = each(m.states(), m.Spell)
+	if m.Reversible {
+		m.pi = each(m.states(), m.Pi.At)
 	}
 	if d.fingerprint == "" {
 		d.fingerprint = m.fingerprint()
@@ -76,11 +84,11 @@ func (m *model) row(x int) []*big.Rat {
 
 func (m *model) rows() [][]*big.Rat { return each(m.states(), m.row) }
 
-// law returns the stationary law of a reversible chain.
-func (m *model) law() []*big.Rat { return each(m.states(), m.Pi.At) }
+// name returns a state as a formula has it.
+func (m *model) name(x int) string { return m.names[x] }
 
-// flow returns Q(x,y) of a reversible chain.
-func (m *model) flow(x, y int) *big.Rat { return mul(m.Pi.At(x), m.Prob(x, y)) }
+// flow returns Q(x,y) = π(x)P(x,y).
+func (m *model) flow(x, y int) *big.Rat { return mul(m.pi[x], m.Prob(x, y)) }
 
 // next returns the states other than x that a step from x can reach.
 func (m *model) next(x int) []int {
@@ -89,14 +97,16 @@ func (m *model) next(x int) []int {
 }
 
 // set spells a set of states.
-func (m *model) set(states []int) string { return "{" + join(states, m.Spell, ", ") + "}" }
+func (m *model) set(states []int) string { return "{" + join(states, m.name, ", ") + "}" }
 
 // route spells a walk.
-func (m *model) route(states []int) string { return join(states, m.Spell, " → ") }
+func (m *model) route(states []int) string { return join(states, m.name, " → ") }
 
 // at returns the model with another ε.
 func (m *model) at(epsilon *big.Rat) *model {
-	return &model{m.Matrix, m.analysis.AtEpsilon(epsilon), m.spec}
+	other := *m
+	other.analysis = m.analysis.AtEpsilon(epsilon)
+	return &other
 }
 
 // command returns the command line that runs a command of oddwalk on the model.
@@ -104,11 +114,7 @@ func (m *model) command(name string, options ...string) string {
 	return strings.Join(append([]string{"oddwalk", name, m.spec}, options...), " ")
 }
 
-// piped returns a command line that feeds some lines to a command.
-func piped(lines []string, command string) string {
-	return `printf '%s\n' '` + strings.Join(lines, "' '") + "' | " + command
-}
-
+// fail keeps the first error.
 func (d *draft) fail(err error) {
 	if d.err == nil {
 		d.err = err
@@ -116,8 +122,8 @@ func (d *draft) fail(err error) {
 }
 
 // quantity asks the library for a quantity by its name.
-func (d *draft) quantity(m *model, name string, effort workbench.Effort) quantity.Quantity {
-	q, err := m.analysis.Compute(d.ctx, name, "", effort)
+func (d *draft) quantity(m *model, name string) quantity.Quantity {
+	q, err := m.analysis.Compute(d.ctx, name, "", workbench.Exact)
 	d.fail(err)
 	return q
 }
@@ -135,20 +141,19 @@ func (d *draft) rational(q quantity.Quantity) *big.Rat {
 
 // exact returns a named quantity as a fraction.
 func (d *draft) exact(m *model, name string) *big.Rat {
-	return d.rational(d.quantity(m, name, workbench.Exact))
+	return d.rational(d.quantity(m, name))
 }
 
 // truth spells an eigenvalue or a gap for comparison with a bound, with its "=" or "≈".
 func (d *draft) truth(m *model, name string) string {
-	q := d.quantity(m, name, workbench.Exact)
-	if r, ok := q.Rat(); ok {
-		return "= " + spell(r)
-	}
-	return "≈ " + decimal(q.Float64())
+	return equalTo(d.quantity(m, name))
 }
 
 // state adds blocks to the statement.
 func (d *draft) state(blocks ...block) { d.statement = append(d.statement, blocks...) }
+
+// recall adds definitions and theorems, which stand between the statement and the parts.
+func (d *draft) recall(theory ...paragraph) { d.theory = append(d.theory, theory...) }
 
 // ask adds a part, with its solution.
 func (d *draft) ask(question paragraph, solution ...block) {
@@ -163,6 +168,7 @@ func (d *draft) answer(name, value, command string) {
 // pick returns one of some choices.
 func pick[T any](d *draft, choices ...T) T { return choices[d.IntN(len(choices))] }
 
+// each returns the image of each thing under f.
 func each[S, T any](things []S, f func(S) T) []T {
 	images := make([]T, len(things))
 	for i, thing := range things {
@@ -171,10 +177,12 @@ func each[S, T any](things []S, f func(S) T) []T {
 	return images
 }
 
+// where returns the things that pass a test.
 func where[T any](things []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(things), func(thing T) bool { return !keep(thing) })
 }
 
+// join spells each thing, with a separator between them.
 func join[T any](things []T, f func(T) string, between string) string {
 	return strings.Join(each(things, f), between)
 }

@@ -47,24 +47,32 @@ func laziness(d *draft, helps bool) error {
 		return errDeclined
 	}
 	d.stateMatrix(m)
+	d.recall(eigenvalueNames, traceAndDeterminant, absoluteGapRate)
 
 	p := m.rows()
 	minor := func(a, b int) string { return factor(sub(mul(p[1][a], p[2][b]), mul(p[1][b], p[2][a]))) }
 	d.ask("Find the eigenvalues $1 > λ₂ > λ_min$ of $P$.",
-		say("The rows add up to $1$, so $1$ is an eigenvalue. The eigenvalues have the trace as their sum and the determinant as their product, and we expand the determinant along the top row:"),
+		say("The rows add up to $1$, so $1$ is an eigenvalue. The eigenvalues have the trace as their sum and "+
+			"the determinant as their product, and we expand the determinant along the top row:"),
 		show("λ₂ + λ_min = tr P − 1 = %v + %v + %v − 1 = %v,", p[0][0], p[1][1], p[2][2], total),
-		show("λ₂·λ_min = det P = %v·%v − %v·%v + %v·%v = %v.", p[0][0], minor(1, 2), p[0][1], minor(0, 2), p[0][2], minor(0, 1), product),
-		say("So they are the roots of $x² + %v·x %v$. Multiplied by $%v$, this is $(%v)(%v)$, so $λ₂ = %v$ and $λ_min = %v$.",
-			abs(total), signed(product), denominator(second)*denominator(smallest), linear(second), linear(smallest), second, smallest))
+		show("λ₂·λ_min = det P = %v·%v − %v·%v + %v·%v = %v.", p[0][0], minor(1, 2), p[0][1], minor(0, 2), p[0][2],
+			minor(0, 1), product),
+		say("So they are the roots of $x² + %v·x %v$. Multiplied by $%v$, this is $(%v)(%v)$, so $λ₂ = %v$ and "+
+			"$λ_min = %v$.",
+			abs(total), signed(product), denominator(second)*denominator(smallest),
+			linear(second), linear(smallest), second, smallest))
 	d.ask("Find the absolute gap $1 − max(λ₂, |λ_min|)$. Which eigenvalue limits the rate of convergence?",
-		say("Since $|λ_min| = %v$ is more than $|λ₂|$, the absolute gap is $1 − %[1]v = %v$. The smallest eigenvalue is the limit: the part of the error that lasts longest changes its sign at every step.", abs(smallest), gap))
+		say("Since $|λ_min| = %v$ is more than $|λ₂|$, the absolute gap is $1 − %[1]v = %v$. The smallest "+
+			"eigenvalue is the limit: the part of the error that lasts longest changes its sign at every step.",
+			abs(smallest), gap))
 
 	verdict := "less than $%v$, so laziness hurts: the steps that it wastes cost more than the oscillation did."
 	if helps {
 		verdict = "more than $%v$, so laziness helps: it damps the oscillation by enough to pay for the wasted steps."
 	}
 	d.ask("Find the eigenvalues and the absolute gap of the lazy chain $(I + P)/2$. Does laziness help?",
-		say("If $Pf = λf$, then $(I + P)/2$ multiplies $f$ by $(1 + λ)/2$. So the eigenvalues are $1$, $%v$ and $%v$. None is negative, and the absolute gap is $1 − %[1]v = %[3]v$. That is ",
+		say("If $Pf = λf$, then $(I + P)/2$ multiplies $f$ by $(1 + λ)/2$. So the eigenvalues are $1$, $%v$ and "+
+			"$%v$. None is negative, and the absolute gap is $1 − %[1]v = %[3]v$. That is ",
 			held(half, second), held(half, smallest), lazyGap)+say(verdict, gap))
 
 	hold := div(total, sub(total, frac(2, 1)))
@@ -74,7 +82,9 @@ func laziness(d *draft, helps bool) error {
 	}
 	bestGap := d.exact(best, "absolute_gap")
 	d.ask("Which holding probability $h$ gives $hI + (1 − h)P$ the largest absolute gap?",
-		say("Holding moves each eigenvalue $λ$ up to $h + (1 − h)λ$. That pays until the two eigenvalues are equally far from $0$, and from then on the larger one is the limit and only grows. So we want their sum to vanish:"),
+		say("Holding moves each eigenvalue $λ$ up to $h + (1 − h)λ$. That pays until the two eigenvalues are "+
+			"equally far from $0$, and from then on the larger one is the limit and only grows. So we want "+
+			"their sum to vanish:"),
 		show("2h + (1 − h)·%v = 0,  h = %v.", factor(total), hold),
 		say("The eigenvalues are then $1$ and $±%v$, and the absolute gap is $%v$.", held(hold, second), bestGap))
 

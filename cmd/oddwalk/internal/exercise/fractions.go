@@ -1,12 +1,14 @@
 package exercise
 
 import (
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/quantity"
 )
 
 // Arithmetic for the steps that a solution shows. No argument is changed.
@@ -43,6 +45,11 @@ func differences(p, q []*big.Rat) []*big.Rat {
 	return each(ints.UpTo[int](len(p)), func(i int) *big.Rat { return abs(sub(p[i], q[i])) })
 }
 
+// overlap returns the entrywise minimum of two laws.
+func overlap(p, q []*big.Rat) []*big.Rat {
+	return each(ints.UpTo[int](len(p)), func(i int) *big.Rat { return least(p[i], q[i]) })
+}
+
 // variation returns the total variation distance between two laws.
 func variation(p, q []*big.Rat) *big.Rat { return div(add(differences(p, q)...), frac(2, 1)) }
 
@@ -67,8 +74,35 @@ func factor(r *big.Rat) string {
 	return spell(r)
 }
 
+// decimal spells a number to three places, or to more if it needs them for three significant digits.
 func decimal(x float64) string {
-	return strings.Replace(strconv.FormatFloat(x, 'f', 3, 64), "-", "−", 1)
+	places := 3
+	if x != 0 {
+		places = max(places, 2-int(math.Floor(math.Log10(math.Abs(x)))))
+	}
+	return strings.Replace(strconv.FormatFloat(x, 'f', places, 64), "-", "−", 1)
+}
+
+// shortFraction is the most characters of a fraction that is easier to read than its decimal.
+const shortFraction = 11
+
+// equalTo spells a number after its sign of equality: "=" and a short fraction, or "≈" and a decimal.
+func equalTo(q quantity.Quantity) string {
+	if r, ok := q.Rat(); ok && len(r.RatString()) <= shortFraction {
+		return "= " + spell(r)
+	}
+	return "≈ " + decimal(q.Float64())
+}
+
+// brief spells a fraction if it is short, and otherwise "≈" and a decimal.
+func brief(r *big.Rat) string { return strings.TrimPrefix(equalTo(quantity.Rat(r)), "= ") }
+
+// summed spells a sum of fractions that are not negative, with its value.
+func summed(terms []*big.Rat) string {
+	if len(terms) < 2 {
+		return spell(add(terms...))
+	}
+	return join(terms, spell, " + ") + " = " + spell(add(terms...))
 }
 
 // vector spells a law.

@@ -35,7 +35,8 @@ func spellEdge(e graphs.Edge) string { return fmt.Sprintf("%d-%d", e.U, e.V) }
 // stateGraph introduces a graph as G, in words and as a picture.
 func (d *draft) stateGraph(g *graphs.Graph, more paragraph) {
 	edges := phrase.List(each(g.Edges, func(e graphs.Edge) string { return formulaOf(spellEdge(e)) }), "and")
-	d.state(say("The graph $G$ has vertices $%v$ and edges %v. %v", join(ints.UpTo[int](g.N), strconv.Itoa, ", "), edges, more), picture{g})
+	d.state(say("The graph $G$ has vertices $%v$ and edges %v. %v", join(ints.UpTo[int](g.N), strconv.Itoa, ", "),
+		edges, more), picture{g})
 }
 
 // loadWalk builds the random walk on a graph, and introduces it.
@@ -47,7 +48,8 @@ func (d *draft) loadWalk(g *graphs.Graph) (*model, error) {
 // walkLaw is the first step of every solution on a random walk.
 func walkLaw(g *graphs.Graph) paragraph {
 	degrees := each(ints.UpTo[int](g.N), func(v int) *big.Rat { return frac(g.Degree(v), 1) })
-	return say("The degrees are $%v$, with sum $%[2]v$, so $π(x) = deg(x)/%[2]v$. Every transition has the same flow, $Q(x,y) = π(x)/deg(x) = 1/%[2]v$.",
+	return say("The degrees are $%v$, with sum $%[2]v$, so $π(x) = deg(x)/%[2]v$. Every transition has the same "+
+		"flow, $Q(x,y) = π(x)/deg(x) = 1/%[2]v$.",
 		vector(degrees), 2*len(g.Edges))
 }
 
@@ -59,6 +61,7 @@ func newWeights(n int) weights {
 	return each(ints.UpTo[int](n), func(int) []int { return make([]int, n) })
 }
 
+// link gives a pair of states the same weight both ways.
 func (w weights) link(x, y, weight int) { w[x][y], w[y][x] = weight, weight }
 
 // scatter adds units at random to some places of a row, until its sum is total.
@@ -100,6 +103,12 @@ func (d *draft) loadMatrix(w weights, limit int) (*model, error) {
 
 // stateMatrix introduces a chain by its matrix.
 func (d *draft) stateMatrix(m *model) {
+	if m.legend != nil {
+		d.state(say("A Markov chain has these %v states, for which we write $s₁, …, %v$.", m.Len(),
+			m.name(m.Len()-1)), m.legend)
+		d.state(say("Its transition matrix is below."), m.table("P", m.rows()))
+		return
+	}
 	d.state(say("A Markov chain on $%v$ has the transition matrix below.", m.set(m.states())), m.table("P", m.rows()))
 }
 
@@ -107,29 +116,32 @@ func (d *draft) stateMatrix(m *model) {
 func (m *model) table(name string, rows [][]*big.Rat) table {
 	t := table{matrix: true, head: m.header(name)}
 	for x, row := range rows {
-		t.rows = append(t.rows, labelled(m.Spell(x), row))
+		t.rows = append(t.rows, labelled(m.name(x), row))
 	}
 	return t
 }
 
+// header spells the first row of a table whose columns are the states.
 func (m *model) header(corner string) []string {
-	return each(append([]string{corner}, each(m.states(), m.Spell)...), formulaOf)
+	return each(append([]string{corner}, each(m.states(), m.name)...), formulaOf)
 }
 
+// labelled spells a row of a table: its label, and then some numbers.
 func labelled(label string, row []*big.Rat) []string {
 	return each(append([]string{label}, each(row, spell)...), formulaOf)
 }
 
 // lawAlongPath finds π from detailed balance between each state and the next.
 func (m *model) lawAlongPath() []block {
-	ratios := each(m.law(), func(p *big.Rat) *big.Rat { return div(p, m.Pi.At(0)) })
+	ratios := each(m.pi, func(p *big.Rat) *big.Rat { return div(p, m.Pi.At(0)) })
 	steps := each(m.states()[1:], func(x int) string {
 		return string(say("π(%v)·%v = π(%v)·%v", x-1, m.Prob(x-1, x), x, m.Prob(x, x-1)))
 	})
 	return []block{
 		say("Detailed balance between each state and the next says that"),
 		show("%v.", strings.Join(steps, ",  ")),
-		say("So $π$ is in proportion to $%v$. These numbers add up to $%v$, which gives $π = %v$.", vector(ratios), add(ratios...), vector(m.law())),
+		say("So $π$ is in proportion to $%v$. These numbers add up to $%v$, which gives $π = %v$.", vector(ratios),
+			add(ratios...), vector(m.pi)),
 	}
 }
 

@@ -12,18 +12,28 @@ type markdownPage struct{ blocks []string }
 
 func (p *markdownPage) add(block string) { p.blocks = append(p.blocks, block) }
 
-// markdownText escapes what could begin markup. An underscore inside a word and a
-// "<" before a space cannot.
+var (
+	// markdownProse escapes what could begin markup in our own text. An underscore inside a word
+	// and a "<" before a space cannot.
+	markdownProse = strings.NewReplacer("$", "", "·", " · ", " _", ` \_`, "< ", "< ", "<", `\<`, `\`, `\\`,
+		"*", `\*`, "`", "\\`", "[", `\[`, "&", `\&`)
+	// markdownName escapes all that could do so in a user's text. A table escapes its own "|".
+	markdownName = strings.NewReplacer("$", `\$`, "_", `\_`, "<", `\<`, `\`, `\\`, "*", `\*`, "`", "\\`",
+		"[", `\[`, "&", `\&`, "~", `\~`, "^", `\^`)
+)
+
 func markdownText(text string) string {
-	return strings.NewReplacer("$", "", "·", " · ", " _", ` \_`, "< ", "< ", "<", `\<`, `\`, `\\`, "*", `\*`, "`", "\\`", "[", `\[`, "&", `\&`).Replace(text)
+	return verbatimPattern().ReplaceAllStringFunc(markdownProse.Replace(text), func(token string) string {
+		return markdownName.Replace(fromVerbatim(token))
+	})
 }
 
-func (p *markdownPage) begin(title, command string) {
-	p.add("# " + markdownText(title))
-	p.commands([]string{command})
-}
+func (p *markdownPage) begin(title string) { p.add("# " + markdownText(title)) }
 
-func (p *markdownPage) heading(text string) { p.add("## " + markdownText(text)) }
+func (p *markdownPage) problem(heading string, question func()) {
+	p.add("## " + markdownText(heading))
+	question()
+}
 
 func (p *markdownPage) paragraph(label, text string) {
 	if label != "" {
@@ -58,7 +68,12 @@ func (p *markdownPage) tables(tables ...table) {
 func (p *markdownPage) picture(drawing) {}
 
 func (p *markdownPage) commands(lines []string) {
-	p.add("```sh\n" + strings.Join(lines, "\n") + "\n```")
+	text := strings.Join(lines, "\n")
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	p.add(fence + "sh\n" + text + "\n" + fence)
 }
 
 func (p *markdownPage) end() string { return strings.Join(p.blocks, "\n\n") + "\n" }

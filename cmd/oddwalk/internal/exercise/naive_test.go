@@ -104,7 +104,9 @@ func readCommand(t *testing.T, command string) *naive {
 }
 
 func holding(p grid, h rat) grid {
-	return fill(len(p), func(x, y int) rat { return plus(times(h, indicator(x == y)), times(minus(ratio(1, 1), h), p[x][y])) })
+	return fill(len(p), func(x, y int) rat {
+		return plus(times(h, indicator(x == y)), times(minus(ratio(1, 1), h), p[x][y]))
+	})
 }
 
 func (c *naive) onGraph(chain, g6 string) {
@@ -264,7 +266,9 @@ func (c *naive) cut(pi []rat, mask int) rat {
 	for x := range pi {
 		if mask>>x&1 == 1 {
 			mass = plus(mass, pi[x])
-			out = plus(out, times(pi[x], total(len(pi), func(y int) rat { return times(c.p[x][y], indicator(mask>>y&1 == 0)) })))
+			out = plus(out, times(pi[x], total(len(pi), func(y int) rat {
+				return times(c.p[x][y], indicator(mask>>y&1 == 0))
+			})))
 		}
 	}
 	if mass.Cmp(ratio(1, 2)) > 0 {
@@ -350,6 +354,55 @@ func (c *naive) mixingTime() (t int) {
 	return t
 }
 
+// target returns the state of --to, or else all that return to themselves from wherever they lead.
+func (c *naive) target() (target []int) {
+	if to, ok := c.flags["--to"]; ok {
+		y, _ := strconv.Atoi(to)
+		return []int{y}
+	}
+	for x := range c.p {
+		recurrent := true
+		for y := range c.p {
+			recurrent = recurrent && (c.shortest(x, y, 0, 1) == nil || c.shortest(y, x, 0, 1) != nil)
+		}
+		if recurrent {
+			target = append(target, x)
+		}
+	}
+	return target
+}
+
+// restarted returns the stationary law of the chain that goes back to a start whenever it is in
+// the target, and the mass of the target. Each round visits the target once, so by renewal these
+// give the mean time to the target, and where it is entered.
+func (c *naive) restarted(target []int, start int) (pi []rat, mass rat) {
+	again := naive{p: fill(len(c.p), func(x, y int) rat {
+		if slices.Contains(target, x) {
+			return indicator(y == start)
+		}
+		return c.p[x][y]
+	})}
+	pi = again.stationary()
+	return pi, total(len(target), func(i int) rat { return pi[target[i]] })
+}
+
+func (c *naive) hittingTime() rat {
+	target, worst := c.target(), ratio(0, 1)
+	for x := range c.p {
+		_, mass := c.restarted(target, x)
+		worst = larger(worst, minus(over(ratio(1, 1), mass), ratio(1, 1)))
+	}
+	return worst
+}
+
+// lastAbsorbs returns the probability of ending in the last of the recurrent states.
+func (c *naive) lastAbsorbs() rat {
+	start, _ := strconv.Atoi(c.flags["--from"])
+	target := c.target()
+	pi, mass := c.restarted(target, start)
+	return over(pi[target[len(target)-1]], mass)
+}
+
 func spelt(rows ...[]rat) string {
 	var text string
 	for _, row := range rows {
@@ -374,7 +427,8 @@ func (c *naive) answer(name string) string {
 	case "reversible":
 		pi := c.stationary()
 		flow := func(x, y int) rat { return times(pi[x], c.p[x][y]) }
-		return fmt.Sprint(spelt(fill(len(pi), flow)...) == spelt(fill(len(pi), func(x, y int) rat { return flow(y, x) })...))
+		return fmt.Sprint(spelt(fill(len(pi), flow)...) == spelt(fill(len(pi),
+			func(x, y int) rat { return flow(y, x) })...))
 	case "period":
 		return c.period()
 	case "classes":
@@ -404,6 +458,10 @@ func (c *naive) answer(name string) string {
 		return c.contraction().RatString()
 	case "mixing_time":
 		return strconv.Itoa(c.mixingTime())
+	case "hitting_time":
+		return c.hittingTime().RatString()
+	case "hitting_probability":
+		return c.lastAbsorbs().RatString()
 	case "partition_function":
 		return strconv.Itoa(len(c.p))
 	}

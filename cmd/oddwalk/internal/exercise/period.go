@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
@@ -21,8 +22,10 @@ func periodBroken(d *draft) error {
 	if !m.Ergodic() || tour == nil {
 		return errDeclined
 	}
-	d.ask(change, say("The chain is still irreducible, since the closed walk $%v$ visits every state. %v", m.route(tour), m.cycles())+
-		" The period divides every such length, so it is $1$: the chain is now aperiodic, although it can never stay put.")
+	d.ask(change, say("The chain is still irreducible, since the closed walk $%v$ visits every state. %v",
+		m.route(tour), m.cycles())+
+		" The period divides every such length, so it is $1$: the chain is now aperiodic, although it can never "+
+		"stay put.")
 	d.answer("period", "1", m.command("analyze"))
 	return nil
 }
@@ -36,31 +39,16 @@ func periodSplit(d *draft) error {
 	if len(m.Classes) < 2 || len(m.Classes) > 3 {
 		return errDeclined
 	}
-	classes := table{head: []string{"class", "a closed walk through it", "a way out"}}
-	var closed []int
-	for c, members := range m.Members() {
-		inside, out := "none", "none"
-		if len(members) > 1 {
-			tour := m.tour(members...)
-			if tour == nil {
-				return errDeclined
-			}
-			inside = formulaOf(m.route(tour))
-		}
-		for _, x := range members {
-			for _, y := range m.next(x) {
-				if !slices.Contains(members, y) {
-					out = formulaOf(m.route([]int{x, y}))
-				}
-			}
-		}
-		if m.Classes[c].Closed {
-			closed = members // there is just one, since every state still reaches the changed row
-		}
-		classes.rows = append(classes.rows, []string{formulaOf(m.set(members)), inside, out})
+	classes, ok := m.classTable(func(class []int) []int { return m.tour(class...) })
+	if !ok {
+		return errDeclined
 	}
-	d.ask(change, say("Now no transition leaves the set $%v$, so the chain is reducible. Two states share a class just when some closed walk visits both, and that gives %v classes:", m.set(closed), len(m.Classes)),
-		classes, say("Only $%v$ is closed. Every state outside it is transient: sooner or later the chain leaves it for good.", m.set(closed)))
+	// Just one class is closed, since every state still reaches the changed row.
+	closed := m.Members()[slices.IndexFunc(m.Classes, func(c enumerate.Class) bool { return c.Closed })]
+	d.ask(change, say("Now no transition leaves the set $%v$, so the chain is reducible. Two states share a "+
+		"class just when some closed walk visits both, and that gives %v classes:", m.set(closed), len(m.Classes)),
+		classes, say("Only $%v$ is closed. Every state outside it is transient: sooner or later the chain "+
+			"leaves it for good.", m.set(closed)))
 	d.answer("classes", strconv.Itoa(len(m.Classes)), m.command("analyze"))
 	return nil
 }
@@ -69,7 +57,8 @@ func periodSplit(d *draft) error {
 // returns the chain with one row changed, and the question to ask about that.
 func periodicChain(d *draft) (*model, paragraph, error) {
 	const n = 6
-	period, level := 2+d.IntN(2), d.Perm(n)
+	period := 2 + d.IntN(2)
+	level := d.Perm(n) // modulo the period, the phase of each state
 	w := newWeights(n)
 	for x := range n {
 		after := where(ints.UpTo[int](n), func(y int) bool { return level[y]%period == (level[x]+1)%period })
@@ -86,24 +75,22 @@ func periodicChain(d *draft) (*model, paragraph, error) {
 		return nil, "", errDeclined
 	}
 	d.stateMatrix(m)
+	d.recall(classesAndPeriod)
 	d.ask("Draw the transition graph, and show that the chain is irreducible.",
-		say("There is an arrow for each positive entry: %v. The closed walk $%v$ visits every state, so by following it we can get from any state to any other.",
-			join(m.states(), func(x int) string { return formulaOf(m.Spell(x) + " → " + join(m.next(x), m.Spell, ", ")) }, "; "), m.route(tour)))
+		say("There is an arrow for each positive entry: %v. The closed walk $%v$ visits every state, so by "+
+			"following it we can get from any state to any other.",
+			m.arrows(), m.route(tour)))
 
-	phases := each(ints.UpTo[int](period+1), func(k int) string {
-		return m.set(where(m.states(), func(x int) bool { return slices.Index(tour, x)%period == k%period }))
-	})
-	d.ask("Find the period. Does $Pᵗ(0,0)$ converge as $t$ grows?",
-		say("The period of an irreducible chain is the greatest common divisor of the lengths of its closed walks. Every arrow leads from one of these sets to the next:"),
-		show("%v.", strings.Join(phases, " → ")),
-		say("So the length of every closed walk is a multiple of $%[1]v$. %[2]v The period is therefore exactly $%[1]v$.", period, m.cycles()),
-		say("$Pᵗ(0,0)$ is $0$ unless $%v$ divides $t$, so its only possible limit is $0$. But its average over time tends to $π(0)$, which is positive in an irreducible chain. So it does not converge.", period))
+	d.ask("Find the period. Does $Pᵗ(0,0)$ converge as $t$ grows?", append(m.showPeriod(tour),
+		say("$Pᵗ(0,0)$ is $0$ unless $%v$ divides $t$, so its only possible limit is $0$. But its average over "+
+			"time tends to $π(0)$, which is positive in an irreducible chain. So it does not converge.", period))...)
 	d.answer("period", strconv.Itoa(period), m.command("analyze"))
 
 	clear(w[x])
 	w[x][y] = 1
 	changed, err := d.loadMatrix(w, 3)
-	return changed, say("Change row $%v$ so that from $%[1]v$ the chain always moves to $%v$. If the new chain is irreducible, find its period. If not, find its classes, and say which are closed.", x, y), err
+	return changed, say("Change row $%v$ so that from $%[1]v$ the chain always moves to $%v$. If the new chain "+
+		"is irreducible, find its period. If not, find its classes, and say which are closed.", x, y), err
 }
 
 // closedWalk returns the least walk that extends a given one by some steps, ends
@@ -142,13 +129,17 @@ func (m *model) tour(states ...int) []int {
 }
 
 // cycles names short closed walks whose lengths have the period as their greatest
-// common divisor.
+// common divisor. The chain must be irreducible, and have no loop.
 func (m *model) cycles() string {
 	var found []string
 	for steps, common := 1, 0; common != m.Classes[0].Period; steps++ {
 		for _, x := range m.states() {
-			if walk := m.closedWalk([]int{x}, steps, nil); walk != nil && ints.GCD(common, steps) != common {
-				common, found = ints.GCD(common, steps), append(found, string(say("$%v$ has length $%v$", m.route(walk), steps)))
+			if ints.GCD(common, steps) == common {
+				break
+			}
+			if walk := m.closedWalk([]int{x}, steps, nil); walk != nil {
+				common = ints.GCD(common, steps)
+				found = append(found, string(say("$%v$ has length $%v$", m.route(walk), steps)))
 			}
 		}
 	}

@@ -44,7 +44,8 @@ func (b picture) setOn(p page) {
 		return total
 	}
 	var d drawing
-	for _, place := range slices.MinFunc(combin.Permutations(g.N, g.N), func(a, b []int) int { return cost(a) - cost(b) }) {
+	for _, place := range slices.MinFunc(combin.Permutations(g.N, g.N),
+		func(a, b []int) int { return cost(a) - cost(b) }) {
 		sin, cos := math.Sincos(2 * math.Pi * float64(place) / float64(g.N))
 		d.vertices = append(d.vertices, r2.Vec{
 			X: drawingWidth/2 - (drawingWidth/2-vertexRadius-1)*cos,

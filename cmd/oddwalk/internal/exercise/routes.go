@@ -22,12 +22,14 @@ func (d *draft) routeOf(r *paths.Result, x, y int) []int {
 
 // uses reports whether a route takes the step from x to y.
 func uses(route []int, x, y int) bool {
-	return slices.ContainsFunc(ints.UpTo[int](len(route)-1), func(i int) bool { return route[i] == x && route[i+1] == y })
+	return slices.ContainsFunc(ints.UpTo[int](len(route)-1), func(i int) bool {
+		return route[i] == x && route[i+1] == y
+	})
 }
 
-// oddWalksOn asks for the congestion of the shortest odd walks on a graph of n
+// oddWalksOnGraph asks for the congestion of the shortest odd walks on a graph of n
 // vertices, where turning one of them round lowers it.
-func oddWalksOn(n int) func(*draft) error {
+func oddWalksOnGraph(n int) form {
 	return func(d *draft) error {
 		g := d.connectedGraph(n, 6+d.IntN(2)+(n-5)*d.IntN(2))
 		m, err := d.loadWalk(g)
@@ -50,17 +52,21 @@ func oddWalksOn(n int) func(*draft) error {
 	}
 }
 
+// askOddWalks writes the parts on the shortest odd walks of a random walk.
 func askOddWalks(d *draft, m *model, g *graphs.Graph, walks [][]int, r *paths.Result) {
-	d.state(say("Give each state $x$ a closed walk $wₓ$ of odd length $|wₓ|$, and write $Q(x,y) = π(x)P(x,y)$. The load of a directed transition $e$ is the sum of $π(x)|wₓ|/Q(e)$ over all its uses by these walks. If $η$ is the largest load, then $λ_min ≥ −1 + 2/η$."))
+	d.recall(flowNotation, eigenvalueNames, oddWalkBound)
 	share := func(x int) string { return spell(frac(g.Degree(x)*(len(walks[x])-1), 1)) }
 	list := table{head: []string{"$x$", "$wₓ$", "$deg(x)·|wₓ|$"}}
 	loads := table{head: []string{"transition", "used by the walks of", "load"}}
 	for _, x := range m.states() {
-		list.rows = append(list.rows, []string{cell(x), formulaOf(m.route(walks[x])), formulaOf(string(say("%v·%v = %v", g.Degree(x), len(walks[x])-1, share(x))))})
+		list.rows = append(list.rows,
+			[]string{cell(x), formulaOf(m.route(walks[x])),
+				formulaOf(string(say("%v·%v = %v", g.Degree(x), len(walks[x])-1, share(x))))})
 		for _, y := range m.next(x) {
 			if users := where(m.states(), func(z int) bool { return uses(walks[z], x, y) }); len(users) > 1 {
-				loads.rows = append(loads.rows, []string{formulaOf(m.route([]int{x, y})), formulaOf(join(users, m.Spell, ", ")),
-					formulaOf(join(users, share, " + ") + " = " + spell(r.Load(x, y)))})
+				loads.rows = append(loads.rows,
+					[]string{formulaOf(m.route([]int{x, y})), formulaOf(join(users, m.name, ", ")),
+						formulaOf(join(users, share, " + ") + " = " + spell(r.Load(x, y)))})
 			}
 		}
 	}
@@ -68,16 +74,20 @@ func askOddWalks(d *draft, m *model, g *graphs.Graph, walks [][]int, r *paths.Re
 	if len(where(m.states(), func(x int) bool { return uses(walks[x], r.From, r.To) })) < 2 {
 		d.fail(errDeclined)
 	}
-	d.ask("Let $wₓ$ be the shortest closed walk of odd length from $x$, and among those the first in dictionary order. List the walks, with the load that each puts on a transition.",
-		walkLaw(g)+" So $wₓ$ adds $deg(x)·|wₓ|$ to each transition that it uses. There are no loops, so each walk must go round an odd cycle.", list)
+	d.ask("Let $wₓ$ be the shortest closed walk of odd length from $x$, and among those the first in dictionary "+
+		"order. List the walks, with the load that each puts on a transition.",
+		walkLaw(g)+" So $wₓ$ adds $deg(x)·|wₓ|$ to each transition that it uses. There are no loops, so each "+
+			"walk must go round an odd cycle.", list)
 	bound := d.rational(paths.SmallestBound(r.Congestion))
 	d.ask("Find $η$, and the bound on $λ_min$.",
-		say("A transition that only one walk uses has that walk’s load. The others, with directions kept apart, are:"), loads,
+		say("A transition that only one walk uses has that walk’s load. The others, with directions kept apart, "+
+			"are:"), loads,
 		say("So $η = %v$, and $λ_min ≥ −1 + 2/%[1]v = %v$.", eta, bound))
 	d.answer("odd_walk_congestion", eta.RatString(), m.command("odd-walks"))
 	d.answer("odd_walk_bound", bound.RatString(), m.command("odd-walks"))
 }
 
+// askReversal asks which walk to reverse, and declines the instance if none lowers η.
 func askReversal(d *draft, m *model, walks [][]int, shortest *paths.Result) error {
 	problem, err := m.analysis.WalkProblem(d.ctx)
 	if err != nil {
@@ -95,7 +105,9 @@ func askReversal(d *draft, m *model, walks [][]int, shortest *paths.Result) erro
 		if err != nil {
 			return err
 		}
-		tried.rows = append(tried.rows, []string{cell(x), formulaOf(m.route(changed[x])), formulaOf(m.route([]int{r.From, r.To})), cell(d.rational(r.Congestion))})
+		tried.rows = append(tried.rows,
+			[]string{cell(x), formulaOf(m.route(changed[x])), formulaOf(m.route([]int{r.From, r.To})),
+				cell(d.rational(r.Congestion))})
 		if less(d.rational(r.Congestion), d.rational(best.Congestion)) {
 			best, bestWalks, turned = r, changed, x
 		}
@@ -106,9 +118,12 @@ func askReversal(d *draft, m *model, walks [][]int, shortest *paths.Result) erro
 	eta := d.rational(best.Congestion)
 	bound := d.rational(paths.SmallestBound(best.Congestion))
 	d.ask("Reverse the direction of one walk, so as to make $η$ as small as you can. What is the bound now?",
-		say("To lower $η$ we must relieve $%v$, so only the walks that use it are worth trying. Reversing a walk moves its load to the opposite transitions:", m.route([]int{shortest.From, shortest.To})), tried,
-		say("Reversing the walk of $%v$ gives the least, $η = %v$, and so $λ_min ≥ %v$. In fact $λ_min %v$.", turned, eta, bound, d.truth(m, "smallest")))
-	command := piped(each(bestWalks, func(walk []int) string { return join(walk, m.Spell, " -> ") }), m.command("odd-walks", "--walks -"))
+		say("To lower $η$ we must relieve $%v$, so only the walks that use it are worth trying. Reversing a "+
+			"walk moves its load to the opposite transitions:", m.route([]int{shortest.From, shortest.To})), tried,
+		say("Reversing the walk of $%v$ gives the least, $η = %v$, and so $λ_min ≥ %v$. In fact $λ_min %v$.",
+			turned, eta, bound, d.truth(m, "smallest")))
+	command := piped(each(bestWalks, func(walk []int) string { return join(walk, m.name, " -> ") }),
+		m.command("odd-walks", "--walks -"))
 	d.answer("odd_walk_congestion", eta.RatString(), command)
 	d.answer("odd_walk_bound", bound.RatString(), command)
 	return nil
@@ -147,13 +162,15 @@ func pathsOnTree(d *draft) error {
 		return err
 	}
 	d.stateMatrix(m)
-	d.state(say("It is reversible, with stationary law $π = %v$.", vector(m.law())))
+	d.state(say("It is reversible, with stationary law $π = %v$.", vector(m.pi)))
 	var flows []string
 	for _, e := range m.edges() {
-		flows = append(flows, string(say("$Q(%v,%v) = %v·%v = %v$", e[0], e[1], m.Pi.At(e[0]), m.Prob(e[0], e[1]), m.flow(e[0], e[1]))))
+		flows = append(flows, string(say("$Q(%v,%v) = %v·%v = %v$", e[0], e[1], m.Pi.At(e[0]), m.Prob(e[0], e[1]),
+			m.flow(e[0], e[1]))))
 	}
-	return askPaths(d, m, denominator(m.law()...),
-		say("Apart from its loops the transition graph is a tree, and by detailed balance each edge has the same flow both ways: %v.", phrase.List(flows, "and")))
+	return askPaths(d, m, denominator(m.pi...),
+		say("Apart from its loops the transition graph is a tree, and by detailed balance each edge has the "+
+			"same flow both ways: %v.", phrase.List(flows, "and")))
 }
 
 // edges returns the transitions that lead to a later state.
@@ -172,7 +189,8 @@ func askPaths(d *draft, m *model, total int, flows paragraph) error {
 	if err != nil {
 		return err
 	}
-	d.state(say("Join each ordered pair of states $x ≠ y$ by the shortest path $γ_xy$, which is unique here. With $Q(x,y) = π(x)P(x,y)$, the load of a directed transition $e$ is the sum of $π(x)π(y)|γ_xy|/Q(e)$ over the paths that use it. The congestion $ρ$ is the largest load."))
+	d.state(say("Join each ordered pair of states $x ≠ y$ by the shortest path $γ_xy$, which is unique here."))
+	d.recall(flowNotation, eigenvalueNames, poincareInequality, relaxationTime)
 	d.ask("Find the flow $Q(e)$ of each transition.", flows)
 
 	weight := func(x int) *big.Rat { return mul(m.Pi.At(x), frac(total, 1)) }
@@ -185,30 +203,43 @@ func askPaths(d *draft, m *model, total int, flows paragraph) error {
 		for _, y := range m.states()[x+1:] {
 			route := d.routeOf(r, x, y)
 			routes = append(routes, route)
-			list.rows = append(list.rows, []string{formulaOf(m.route(route)), formulaOf(string(say("%v·%v·%v = %v", weight(x), weight(y), len(route)-1, carried(route))))})
+			list.rows = append(list.rows,
+				[]string{formulaOf(m.route(route)),
+					formulaOf(string(say("%v·%v·%v = %v", weight(x), weight(y), len(route)-1, carried(route))))})
 		}
 	}
 	loads := table{head: []string{"edge", "sum over its paths", "$Q(e)$", "load"}}
 	for _, e := range m.edges() {
-		terms := each(where(routes, func(route []int) bool { return uses(route, e[0], e[1]) || uses(route, e[1], e[0]) }), carried)
-		working := join(terms, spell, " + ")
-		if len(terms) > 1 {
-			working += " = " + spell(add(terms...))
-		}
-		loads.rows = append(loads.rows, []string{formulaOf(m.Spell(e[0]) + "-" + m.Spell(e[1])), formulaOf(working), cell(m.flow(e[0], e[1])), cell(r.Load(e[0], e[1]))})
+		terms := each(where(routes, func(route []int) bool {
+			return uses(route, e[0], e[1]) ||
+				uses(route, e[1], e[0])
+		}), carried)
+		loads.rows = append(loads.rows,
+			[]string{formulaOf(m.name(e[0]) + "-" + m.name(e[1])), formulaOf(summed(terms)),
+				cell(m.flow(e[0], e[1])), cell(r.Load(e[0], e[1]))})
 	}
 	rho := d.rational(r.Congestion)
-	bound := d.rational(paths.GapBound(r.Congestion))
-	half := len(routes) / 2
 	d.ask("Find $ρ$, and a transition that attains it.",
-		say("To keep to whole numbers, write $π(x) = w(x)/%v$, with $w = %v$. The path from $y$ to $x$ is the path from $x$ to $y$ reversed, so it is enough to list the pairs with $x < y$:", total, vector(each(m.states(), weight))),
-		sideBySide{{head: list.head, rows: list.rows[:half]}, {head: list.head, rows: list.rows[half:]}},
-		say("If a listed path crosses an edge either way, then it or its reverse loads each direction once. So add up the paths that cross an edge, and divide by $%v²·Q(e)$:", total), loads,
+		say("To keep to whole numbers, write $π(x) = w(x)/%v$, with $w = %v$. The path from $y$ to $x$ is the "+
+			"path from $x$ to $y$ reversed, so it is enough to list the pairs with $x < y$:", total,
+			vector(each(m.states(), weight))),
+		list.inColumns(),
+		say("If a listed path crosses an edge either way, then it or its reverse loads each direction once. So "+
+			"add up the paths that cross an edge, and divide by $%v²·Q(e)$:", total), loads,
 		say("The congestion is $ρ = %v$, attained by $%v$.", rho, m.route([]int{r.From, r.To})))
-	d.ask("What follows for the gap $1 − λ₂$, and for the relaxation time of the lazy chain $(I + P)/2$, which is one over its absolute gap?",
-		say("Poincaré’s inequality gives $1 − λ₂ ≥ 1/ρ = %v$; in fact $1 − λ₂ %v$. The bound says nothing about $λ_min$. But the lazy chain has no negative eigenvalue and half the gap, so its relaxation time is at most $2ρ = %v$.",
+	askPoincare(d, m, r)
+	return nil
+}
+
+// askPoincare asks for the bounds that follow from the congestion of the shortest paths.
+func askPoincare(d *draft, m *model, r *paths.Result) {
+	rho := d.rational(r.Congestion)
+	bound := d.rational(paths.GapBound(r.Congestion))
+	d.ask("What follows for the gap $1 − λ₂$, and for the relaxation time of the lazy chain $(I + P)/2$?",
+		say("Poincaré’s inequality gives $1 − λ₂ ≥ 1/ρ = %v$; in fact $1 − λ₂ %v$. The bound says nothing about "+
+			"$λ_min$. But the lazy chain has no negative eigenvalue and half the gap, so its relaxation time is "+
+			"at most $2ρ = %v$.",
 			bound, d.truth(m, "gap"), mul(rho, frac(2, 1))))
 	d.answer("congestion", rho.RatString(), m.command("paths", "--scheme shortest"))
 	d.answer("gap_bound", bound.RatString(), m.command("paths", "--scheme shortest"))
-	return nil
 }

@@ -20,12 +20,14 @@ import (
 
 func newSheet(t testing.TB, seed uint64, count int, topics ...string) *Sheet {
 	t.Helper()
-	s, err := New(t.Context(), topics, seed, count)
+	s, err := New(t.Context(), Request{Topics: topics, Seed: seed, Count: count})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s
 }
+
+func topicNames() []string { return each(Topics(), func(t Topic) string { return t.Name }) }
 
 func written(t testing.TB, s *Sheet, format string, solutions bool) string {
 	t.Helper()
@@ -39,20 +41,25 @@ func written(t testing.TB, s *Sheet, format string, solutions bool) string {
 // A lecturer who has handed out a sheet must get its key from a later version, so only
 // the wording of this file may change.
 func TestASeedIsFrozen(t *testing.T) {
-	testkit.File(t, "testdata/seed-1.md", written(t, newSheet(t, 1, 2*len(Topics())), "markdown", true))
+	testkit.File(t, "testdata/seed-1.md", written(t, newSheet(t, 1, 2*countedTopics), "markdown", true))
+	testkit.File(t, "testdata/seed-1-hitting.md", written(t, newSheet(t, 1, 2, "hitting"), "markdown", true))
 }
 
 func TestFullSheets(t *testing.T) {
 	for seed := range uint64(2) {
-		s := newSheet(t, seed, MaxPerTopic*len(Topics()))
+		s := newSheet(t, seed, MaxPerTopic*len(Topics()), topicNames()...)
 		sheet, key := written(t, s, "markdown", false), written(t, s, "markdown", true)
 		seen := map[string]bool{}
 		for _, p := range s.Problems {
 			question, solution := p.Markdown()
-			if seen[question] || !strings.Contains(sheet, question) || strings.Contains(sheet, solution) || !strings.Contains(key, question+"\n"+solution) {
+			if seen[question] || !strings.Contains(sheet, question) || strings.Contains(sheet, solution) ||
+				!strings.Contains(key, question+"\n"+solution) {
 				t.Errorf("seed %d: repeated, or not the same in sheet and key:\n%s", seed, question)
 			}
 			seen[question] = true
+			if !strings.Contains(question, "**Recall.**") {
+				t.Errorf("seed %d: a problem on %s states no theory", seed, p.Topic)
+			}
 			for line := range strings.SplitSeq(strings.Join(p.commands(), "\n"), "\n") {
 				if len(line) > lineWidth {
 					t.Errorf("too long: %s", line)
@@ -83,7 +90,7 @@ func TestRenamedStatesAreARepeat(t *testing.T) {
 func TestNewStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := New(ctx, nil, 1, 0); !errors.Is(err, context.Canceled) {
+	if _, err := New(ctx, Request{Seed: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -105,7 +112,7 @@ const awkward = `<script> a_b% =1+1 \end{document} & #~^`
 
 // fullKey has every form of problem, and one more that is full of markup.
 func fullKey(t *testing.T, format string) string {
-	s := newSheet(t, 2, 4*len(Topics()))
+	s := newSheet(t, 2, 4*len(Topics()), topicNames()...)
 	s.Problems = append(s.Problems, Problem{
 		Title: awkward, Answers: []Answer{{Command: awkward + " `$'"}},
 		statement: []block{paragraph(awkward), formula(awkward), table{head: []string{awkward}}},
@@ -135,7 +142,12 @@ func TestHTMLIsWellFormedAndTextStaysText(t *testing.T) {
 }
 
 func TestLaTeXCompiles(t *testing.T) {
-	source := fullKey(t, "latex")
+	compile(t, fullKey(t, "latex"))
+}
+
+// compile runs pdflatex, if there is one, and wants nothing to stick out of the page.
+func compile(t *testing.T, source string) {
+	t.Helper()
 	if strings.Contains(source, "U+") {
 		t.Error("a character has no spelling in LaTeX")
 	}
