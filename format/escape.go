@@ -56,8 +56,9 @@ func EscapeLaTeX(text string) string {
 
 func latexCharacter(c rune) string {
 	const (
-		symbols   = "\\^~<>|`\"–—−×±≤≥≠∞·→…½¼¾°ßæÆøØłŁœŒ‘’“”₀₁₂²³"
-		symbolsAs = `\textbackslash{} \textasciicircum{} \textasciitilde{} \textless{} \textgreater{} \textbar{} \textasciigrave{} \texttt{"} \textendash{} \textemdash{} $-$ $\times$ $\pm$ $\le$ $\ge$ $\ne$ $\infty$ $\cdot$ $\to$ \dots{} $\frac12$ $\frac14$ $\frac34$ $^\circ$ \ss{} \ae{} \AE{} \o{} \O{} \l{} \L{} \oe{} \OE{} \textquoteleft{} \textquoteright{} \textquotedblleft{} \textquotedblright{} $_0$ $_1$ $_2$ $^2$ $^3$`
+		symbols   = "\\^~<>|`\"–—−×±≤≥≠∞·→…½¼¾°ßæÆøØłŁœŒ‘’“”₀₁₂²³₃₄₅₆₇₈₉"
+		symbolsAs = `\textbackslash{} \textasciicircum{} \textasciitilde{} \textless{} \textgreater{} \textbar{} \textasciigrave{} \texttt{"} \textendash{} \textemdash{} $-$ $\times$ $\pm$ $\le$ $\ge$ $\ne$ $\infty$ $\cdot$ $\to$ \dots{} $\frac12$ $\frac14$ $\frac34$ $^\circ$ \ss{} \ae{} \AE{} \o{} \O{} \l{} \L{} \oe{} \OE{} \textquoteleft{} \textquoteright{} \textquotedblleft{} \textquotedblright{} $_0$ $_1$ $_2$ $^2$ $^3$` +
+			` $_3$ $_4$ $_5$ $_6$ $_7$ $_8$ $_9$`
 		greek     = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 		greekAs   = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 		accents   = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"

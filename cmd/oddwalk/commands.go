@@ -5,8 +5,8 @@ import "github.com/oddwalk/oddwalk/workbench/catalog"
 // commands returns the list of commands, in the order in which help shows them.
 func commands() []command {
 	return []command{
-		analyzeCommand,
-		spectrumCommand,
+		withTables(analyzeCommand),
+		withTables(spectrumCommand),
 		mixingCommand,
 		hittingCommand,
 		conductanceCommand,
@@ -18,10 +18,10 @@ func commands() []command {
 		reportCommand,
 		sampleCommand,
 		countCommand,
-		sweepCommand,
+		withSweepTable(sweepCommand),
 
 		mergeCommand,
-		verifyCommand,
+		withTables(verifyCommand),
 		exerciseCommand,
 		nulltestCommand,
 		permtestCommand,

@@ -90,6 +90,9 @@ func periodicity(period int) string {
 // print writes the sheet in the form that was asked for.
 func (c *call) print(s *sheet) error {
 	adviseIn(s.report.Head().Notes)
+	if latexOption.wanted(c) {
+		return c.printTables(s.report)
+	}
 	if jsonOption.get(c) {
 		return c.write(func(w io.Writer) error { return writeJSON(w, s.report) })
 	}

@@ -267,6 +267,12 @@ func evidence(o verify.Outcome, many bool) string {
 	} else if o.Counterexample != nil {
 		text = fmt.Sprintf("%s %s %s", side(w.Left), relations[w.Relation].fails, side(w.Right))
 	}
+	return text + circumstances(o, many)
+}
+
+// circumstances says where the witness of an outcome was found.
+func circumstances(o verify.Outcome, many bool) (text string) {
+	w := witnessOf(o)
 	if many {
 		text += " on " + w.Instance
 	}
