@@ -18,7 +18,8 @@ import (
 // chain. Their time grows as the cube of the states, and their memory as the square.
 const MaxDenseStates = 20_000
 
-// CanCertify returns the refusal that [Ends.Certify] has for so large a matrix, or nil.
+// CanCertify returns the refusal that [Ends.Certify] has for so large a matrix, or nil. Only
+// symmetry can lift it.
 func CanCertify(m *enumerate.Matrix) error {
 	if m.Len() > MaxDenseStates {
 		return work.Limitf("certifying eigenvalues takes at most %d states, and the chain has %d",
@@ -29,12 +30,16 @@ func CanCertify(m *enumerate.Matrix) error {
 
 // Certify returns the same ends with enclosures that are proved, rounding included:
 // each gap is exact or certified. It takes a dense Cholesky factorisation for each
-// end. A chain that is not reversible has no numerical ends, and is returned as it is.
+// end, unless symmetry gives both exactly for less. A chain that is not reversible has no numerical
+// ends, and is returned as it is.
 func (e *Ends) Certify(ctx context.Context) (*Ends, error) {
 	out := *e
 	isNumerical := func(end end) bool { return end.gap.Status() == quantity.Numerical }
 	if !slices.ContainsFunc(e.ends[:], isNumerical) {
 		return &out, nil
+	}
+	if exact, err := e.endsByOrbits(ctx); exact != nil || err != nil {
+		return exact, err
 	}
 	if err := CanCertify(e.m); err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ const (
 	// maxInertiaStates is the most states on which an eigenvalue is compared with a
 	// fraction, where the structure of the chain does not settle it.
 	maxInertiaStates = 5000
-	// kernelBudget caps the multiplications of words spent on an exact eigenspace.
+	// kernelBudget caps the multiplications of words spent on one exact eigenvector.
 	kernelBudget = 1e11
 )
 
@@ -25,8 +25,8 @@ const (
 // equal. The chain must be reversible, with more than one state. An error that
 // matches work.ErrLimit means that the matrix is too large to decide it.
 //
-// An r that is very close and not equal needs the characteristic polynomial. Unless it
-// is 0, the budget bounds the predicted time for that, which no machine changes.
+// An r that is equal needs an eigenspace in integers, and one that is very close the characteristic
+// polynomial. Unless it is 0, the budget bounds the counted work for each, which no machine changes.
 func CompareSecond(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget time.Duration) (int, error) {
 	return compareEnd(ctx, m, top, r, budget)
 }
@@ -52,14 +52,18 @@ func compareEnd(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, bu
 			return sign, nil
 		}
 	}
-	if m.Len() > maxInertiaStates {
-		return 0, work.Limitf("an eigenvalue is compared exactly on at most %d states, and the chain has %d",
-			maxInertiaStates, m.Len())
+	budget = cmp.Or(budget, maxExactCost)
+	if p, ok, err := charPolyBeforeCholesky(ctx, m, budget); ok || err != nil {
+		return p.compare(s, r), err
 	}
-	if sign, ok, err := compareByCholesky(ctx, m, s, r); ok || err != nil {
+	if m.Len() > maxInertiaStates {
+		return 0, work.Limitf("an eigenvalue is compared exactly on at most %d states, unless symmetry leaves "+
+			"few distinct eigenvalues, and the chain has %d", maxInertiaStates, m.Len())
+	}
+	if sign, ok, err := compareByCholesky(ctx, m, s, r, budget); ok || err != nil {
 		return sign, err
 	}
-	return compareByPolynomial(ctx, m, s, r, cmp.Or(budget, maxExactCost))
+	return compareByPolynomial(ctx, m, s, r, budget)
 }
 
 // compareByStructure settles what needs no linear algebra, and in particular every
@@ -83,31 +87,40 @@ func compareByStructure(m *enumerate.Matrix, s side, r *big.Rat) (sign int, ok b
 	return 1, r.Cmp(floor) == 0
 }
 
-// compareByPolynomial is the general method. All the roots of the characteristic
-// polynomial are real, so Descartes' rule counts those on either side of r exactly.
+// compareByPolynomial is the general method.
 func compareByPolynomial(
 	ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, budget time.Duration,
 ) (int, error) {
-	l, p, err := charPoly(ctx, m, charPolyCost, budget)
+	p, err := charPoly(ctx, m, charPolyCost, budget)
 	if err != nil {
 		return 0, err
 	}
-	// After the shift, an eigenvalue below r is a positive root, and one equal to r is the root 0.
-	p = p.Shift(new(big.Rat).Neg(l.mu(r)))
-	below := p.Variations()
-	equal := slices.IndexFunc(p, func(c *big.Int) bool { return c.Sign() != 0 })
-	above := m.Len() - below - equal
+	return p.compare(s, r), nil
+}
+
+// compare returns the sign of one end of the spectrum less r. All the roots are real, so Descartes' rule
+// counts those on either side of r exactly.
+func (p scaledPoly) compare(s side, r *big.Rat) int {
+	var above, equal, all int
+	for _, power := range p.Product {
+		// After the shift, an eigenvalue below r is a positive root, and one equal to r is the root 0.
+		shifted := power.Base.Shift(new(big.Rat).Neg(p.mu(r)))
+		zeros := slices.IndexFunc(shifted, func(c *big.Int) bool { return c.Sign() != 0 })
+		above += power.Exponent * (shifted.Degree() - shifted.Variations() - zeros)
+		equal += power.Exponent * zeros
+		all += power.Exponent * shifted.Degree()
+	}
 	rank := 2 // of the wanted eigenvalue, from the top
 	if s == bottom {
-		rank = m.Len()
+		rank = all
 	}
 	switch {
 	case rank <= above:
-		return 1, nil
+		return 1
 	case rank <= above+equal:
-		return 0, nil
+		return 0
 	}
-	return -1, nil
+	return -1
 }
 
 // compareByCholesky is the fast method, for −1 < r < 1. It asks whether a symmetric
@@ -118,7 +131,9 @@ func compareByPolynomial(
 // that, k independent solutions of (P − rI)v = 0 in integers prove M singular and
 // semidefinite, as every vector is one of its kernel plus one that is zero on the
 // k states. That leaves only an r that is very near the eigenvalue and not equal.
-func compareByCholesky(ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat) (sign int, ok bool, err error) {
+func compareByCholesky(
+	ctx context.Context, m *enumerate.Matrix, s side, r *big.Rat, budget work.Budget,
+) (sign int, ok bool, err error) {
 	c, err := newPivotedCholesky(ctx, m, s, r)
 	if err != nil {
 		return 0, false, err
@@ -131,14 +146,15 @@ func compareByCholesky(ctx context.Context, m *enumerate.Matrix, s side, r *big.
 	if c.provesIndefinite() {
 		return outwards, true, nil
 	}
-	ok, err = newLaplacian(m).hasKernel(ctx, r, free)
+	ok, err = newLaplacian(m).hasKernel(ctx, r, free, float64(budget))
 	return 0, ok, err
 }
 
 // hasKernel reports whether it could prove that for each free state P has an
 // eigenvector for r that is zero on the other free states, and not on that one.
-// It overwrites the rows of l with integer multiples of those of P − rI.
-func (l laplacian) hasKernel(ctx context.Context, r *big.Rat, free []int) (bool, error) {
+// The budget is in multiplications of words, of about a nanosecond each. It overwrites the rows of l
+// with integer multiples of those of P − rI.
+func (l laplacian) hasKernel(ctx context.Context, r *big.Rat, free []int, budget float64) (bool, error) {
 	mu := l.mu(r)
 	var term big.Int
 	for x, row := range l.rows {
@@ -148,15 +164,11 @@ func (l laplacian) hasKernel(ctx context.Context, r *big.Rat, free []int) (bool,
 		diagonal := row.Values[len(row.Values)-1]
 		diagonal.Sub(diagonal, term.Mul(l.scales[x], mu.Num()))
 	}
-	solver, err := modular.NewSolver(ctx, l.rows, free, kernelBudget)
+	solver, err := modular.NewSolver(ctx, l.rows, free, min(budget, kernelBudget))
 	if err != nil {
 		return false, ctx.Err()
 	}
-	err = work.Each(ctx, len(free), func(_, i int) error {
-		v, err := solver.Solve(ctx, free[i])
-		if err != nil {
-			return err
-		}
+	err = solver.SolveEach(ctx, free, budget, func(v []*big.Int) error {
 		// The solver has met every equation but those of the free states.
 		if slices.ContainsFunc(free, func(x int) bool { return l.rows[x].Dot(v).Sign() != 0 }) {
 			return errUnproved

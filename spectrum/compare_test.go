@@ -84,7 +84,7 @@ func TestTheFastMethodProvesTiesAndOnlyTies(t *testing.T) {
 		{transpositions("abcde"), top, "3/5", 0, true},
 		{transpositions("abcde"), top, "9/25", 1, true}, // an eigenvalue, but not the second
 	} {
-		sign, decided, err := compareByCholesky(t.Context(), c.m, c.s, number(c.r))
+		sign, decided, err := compareByCholesky(t.Context(), c.m, c.s, number(c.r), maxExactCost)
 		if sign != c.sign || decided != c.decided || err != nil {
 			t.Errorf("%d states against %s: %d, %v, %v", c.m.Len(), c.r, sign, decided, err)
 		}

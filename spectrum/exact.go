@@ -39,6 +39,7 @@ type Factor struct {
 type ExactEigenvalue struct {
 	Value        quantity.Quantity
 	Multiplicity int
+	Factor       int // the place of its factor in [Algebraic.Factors]
 }
 
 // String spells the polynomial, without its multiplicity, as in "5*x^2 - 5*x + 1".
@@ -59,8 +60,21 @@ func (a *Algebraic) String() string {
 	return strings.Join(terms, "*")
 }
 
-// Polynomial multiplies out det(xI − P), with the coefficient of x^i at index i.
+// maxExpandedBits caps the size of a characteristic polynomial that is multiplied out.
+const maxExpandedBits = 1 << 28
+
+// Polynomial multiplies out det(xI − P), with the coefficient of x^i at index i. It refuses, with an error that
+// matches chain.ErrLimit, one of more than some 80 million digits.
 func (a *Algebraic) Polynomial(ctx context.Context) ([]*big.Rat, error) {
+	var degree, bits float64
+	for _, f := range a.Factors {
+		p := poly.Poly(f.Coefficients)
+		degree += float64(f.Multiplicity * p.Degree())
+		bits += float64(f.Multiplicity * (p.Degree() + p.Lead().BitLen())) // as no root is above 1 in modulus
+	}
+	if degree*bits > maxExpandedBits {
+		return nil, work.Limitf("the characteristic polynomial is too long to multiply out")
+	}
 	whole := poly.New(1)
 	for _, f := range a.Factors {
 		for i := 0; i < f.Multiplicity && ctx.Err() == nil; i++ {
@@ -78,11 +92,20 @@ func (a *Algebraic) Polynomial(ctx context.Context) ([]*big.Rat, error) {
 // refuses, with an error that matches chain.ErrLimit, work that would take more
 // than a few minutes; see [ExactCost].
 func Exact(ctx context.Context, m *enumerate.Matrix) (*Algebraic, error) {
-	l, p, err := charPoly(ctx, m, exactCost, maxExactCost)
+	p, err := charPoly(ctx, m, exactCost, maxExactCost)
 	if err != nil {
 		return nil, err
 	}
+	return p.solve(ctx, m)
+}
+
+// solve factors the characteristic polynomial of m, and finds its real roots.
+func (p scaledPoly) solve(ctx context.Context, m *enumerate.Matrix) (*Algebraic, error) {
 	factors, err := p.Factors(ctx)
+	if err != nil {
+		return nil, err
+	}
+	finder, err := newRootFinder(ctx, m, p.scale, factors)
 	if err != nil {
 		return nil, err
 	}
@@ -90,12 +113,12 @@ func Exact(ctx context.Context, m *enumerate.Matrix) (*Algebraic, error) {
 		if f.Degree() == 1 && g.Degree() == 1 {
 			return f.Root().Cmp(g.Root())
 		}
-		return f.Degree() - g.Degree()
+		return cmp.Or(f.Degree()-g.Degree(), f.Multiplicity-g.Multiplicity)
 	})
 	a := &Algebraic{NonReal: m.Len()}
-	for _, f := range factors {
-		inLambda := l.inLambda(f.Poly)
-		roots, err := l.realRoots(ctx, f.Poly, inLambda)
+	for i, f := range factors {
+		inLambda := p.inLambda(f.Poly)
+		roots, err := finder.roots(ctx, f.Poly, inLambda, false)
 		if err != nil {
 			return nil, err
 		}
@@ -104,42 +127,12 @@ func Exact(ctx context.Context, m *enumerate.Matrix) (*Algebraic, error) {
 		})
 		a.NonReal -= len(roots) * f.Multiplicity
 		for _, root := range roots {
-			a.Real = append(a.Real, ExactEigenvalue{Value: root, Multiplicity: f.Multiplicity})
+			a.Real = append(a.Real, ExactEigenvalue{Value: root, Multiplicity: f.Multiplicity, Factor: i})
 		}
 	}
 	// Less is positive if it is true and negative if it is false, so the order is descending.
 	slices.SortFunc(a.Real, func(x, y ExactEigenvalue) int { return int(quantity.Less(x.Value, y.Value)) })
 	return a, nil
-}
-
-// realRoots returns the real eigenvalues of P that belong to a factor, which is given twice: as a
-// polynomial f in μ, and as one in λ.
-func (l laplacian) realRoots(ctx context.Context, f, inLambda poly.Poly) ([]quantity.Quantity, error) {
-	if f.Degree() == 1 {
-		return []quantity.Quantity{quantity.Rat(inLambda.Root())}, nil
-	}
-	intervals := slices.Collect(f.PositiveRoots(ctx, false))
-	if len(intervals) == 0 || ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	roots := make([]quantity.Quantity, len(intervals))
-	lo, hi := l.enclose(f, intervals[0])
-	roots[0] = quantity.Root(inLambda, lo, hi)
-	if len(roots) < 16 {
-		ctx = work.WithThreads(ctx, 1)
-	}
-	return roots, work.Each(ctx, len(roots)-1, func(_, i int) error {
-		roots[i+1] = roots[0].Conjugate(l.enclose(f, intervals[i+1]))
-		return nil
-	})
-}
-
-// enclose narrows an isolating interval of a root μ of f, where the coefficients are smallest, and
-// returns it as one of λ.
-func (l laplacian) enclose(f poly.Poly, in poly.Interval) (lo, hi *big.Rat) {
-	const bits = 76
-	in = f.Refine(in, bits)
-	return l.lambda(in.Hi), l.lambda(in.Lo)
 }
 
 // Eigenvalues returns the list of [All] for the matrix whose spectrum this is. Real

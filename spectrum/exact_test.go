@@ -178,8 +178,8 @@ func TestExactTracesOnPetersen(t *testing.T) {
 }
 
 func TestExactLimits(t *testing.T) {
-	if _, err := Exact(t.Context(), matrixOf(ring(1900))); !errors.Is(err, work.ErrLimit) {
-		t.Errorf("1,900 states: %v", err)
+	if _, err := Exact(t.Context(), matrixOf(ring(9000))); !errors.Is(err, work.ErrLimit) {
+		t.Errorf("9,000 states: %v", err)
 	}
 	if small, large := ExactCost(matchings("grid:2x3", "1")), ExactCost(matchings("grid:2x3", "1e400")); small*10 > large {
 		t.Errorf("predicted %v and %v", small, large)
@@ -195,6 +195,7 @@ func BenchmarkExact(b *testing.B) {
 	for _, c := range [][2]string{
 		{"path:4", "1"}, {"grid:2x3", "1"}, {"grid:2x3", "1e400"}, {"grid:2x4", "1"},
 		{"petersen", "1"}, {"petersen", "3"}, {"petersen", "1e7"}, {"path:13", "1"}, {"g6:HhCGJE_", "2/3"}, {"grid:2x5", "1e7"},
+		{"gnp:10,0.4,3", "1"}, {"gnp:10,0.4,5", "1"}, {"grid:3x4", "1"}, {"complete:10", "1"},
 	} {
 		m := matchings(c[0], c[1])
 		name := fmt.Sprintf("%s,%s,%d", c[0], c[1], m.Len())

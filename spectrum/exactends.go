@@ -79,41 +79,48 @@ func ExactEnds(ctx context.Context, m *enumerate.Matrix) (second, smallest quant
 		second, smallest = whole.ends()
 		return second, smallest, nil
 	}
-	l, p, err := charPoly(ctx, m, exactCost, maxExactCost)
+	p, err := charPoly(ctx, m, exactCost, maxExactCost)
 	if err != nil {
 		return second, smallest, err
 	}
-	factors, err := p[1:].Factors(ctx) // p[0] is zero, for the eigenvalue 1
+	return p.ends(ctx, m)
+}
+
+// ends returns λ₂ and λ_min of the reversible chain, with two states or more, whose polynomial this is.
+func (p scaledPoly) ends(ctx context.Context, m *enumerate.Matrix) (second, smallest quantity.Quantity, err error) {
+	factors, err := p.Factors(ctx)
 	if err != nil {
 		return second, smallest, err
 	}
-	candidates := l.extremeCandidates(ctx, factors)
-	if err := ctx.Err(); err != nil {
+	isLambdaOne := func(f poly.Factor) bool { return f.Poly[0].Sign() == 0 && f.Multiplicity == 1 }
+	factors = slices.DeleteFunc(factors, isLambdaOne)
+	finder, err := newRootFinder(ctx, m, p.scale, factors)
+	if err != nil {
 		return second, smallest, err
+	}
+	var candidates []quantity.Quantity
+	for _, f := range factors {
+		roots, err := finder.roots(ctx, f.Poly, p.inLambda(f.Poly), true)
+		if err != nil {
+			return second, smallest, err
+		}
+		candidates = append(candidates, roots[0], roots[len(roots)-1])
 	}
 	return quantity.Max(candidates...), quantity.Min(candidates...), nil
 }
 
-// extremeCandidates returns, of the eigenvalues that belong to the given factors in μ, every rational one
-// and the greatest and least of the others. It returns fewer if ctx ends.
-func (l laplacian) extremeCandidates(ctx context.Context, factors []poly.Factor) []quantity.Quantity {
-	var candidates []quantity.Quantity
-	irrational := poly.New(1)
-	for _, f := range factors {
-		if f.Degree() == 1 {
-			candidates = append(candidates, quantity.Rat(l.lambda(f.Root())))
-		} else {
-			irrational = irrational.Mul(f.Poly)
-		}
+// endsByOrbits returns exact ends if [charPolyBeforeCholesky] gives them, and otherwise nil.
+func (e *Ends) endsByOrbits(ctx context.Context) (*Ends, error) {
+	p, ok, err := charPolyBeforeCholesky(ctx, e.m, maxExactCost)
+	if !ok {
+		return nil, err
 	}
-	for _, descending := range [...]bool{false, true} {
-		for in := range irrational.PositiveRoots(ctx, descending) {
-			hasRoot := func(f poly.Factor) bool { return f.Degree() > 1 && f.Sign(in.Lo) != f.Sign(in.Hi) }
-			f := factors[slices.IndexFunc(factors, hasRoot)]
-			lo, hi := l.enclose(f.Poly, in)
-			candidates = append(candidates, quantity.Root(l.inLambda(f.Poly), lo, hi))
-			break // only the first root from this end is wanted
-		}
+	second, smallest, err := p.ends(ctx, e.m)
+	if err != nil {
+		return nil, ctx.Err()
 	}
-	return candidates
+	exact := *e
+	exact.Ended = nil
+	exact.setEnds(second, smallest)
+	return &exact, nil
 }

@@ -1,10 +1,12 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
@@ -187,10 +189,13 @@ func (a *Analysis) SpectrumReport(ctx context.Context, request SpectrumRequest) 
 	}
 	effort := Quick
 	if request.Certify {
-		if err := spectrum.CanCertify(m); err != nil {
-			return nil, err
-		}
 		effort = Certified
+		if refusal := spectrum.CanCertify(m); refusal != nil {
+			if _, err := a.Algebraic(ctx); err != nil || !m.Reversible { // symmetry may give an exact spectrum
+				return nil, cmp.Or(ctx.Err(), refusal)
+			}
+			effort = Exact
+		}
 	}
 	if request.Exact {
 		if err := r.addPolynomial(ctx, a, request.Coefficients); err != nil {
@@ -222,6 +227,9 @@ func (a *Analysis) SpectrumReport(ctx context.Context, request SpectrumRequest) 
 	if slices.ContainsFunc(r.Eigenvalues, spectrum.Eigenvalue.Joined) {
 		r.Notes.Add("a numerical multiplicity counts the eigenvalues in the interval, which may not be equal")
 	}
+	if request.Coefficients && r.Algebraic != nil {
+		r.shortenRoots()
+	}
 	if request.Vectors {
 		r.SecondVector, r.SmallestVector, err = a.Eigenvectors(ctx)
 		if err != nil {
@@ -246,10 +254,37 @@ func (r *SpectrumReport) addPolynomial(ctx context.Context, a *Analysis, multipl
 		return nil
 	}
 	monic, err := r.Algebraic.Polynomial(ctx)
+	if errors.Is(err, chain.ErrLimit) {
+		r.Notes.Add(err.Error())
+		return nil
+	}
 	for _, coefficient := range monic {
 		r.Coefficients = append(r.Coefficients, coefficient.RatString())
 	}
 	return err
+}
+
+// shortenRoots replaces the irrational eigenvalues in the list by their intervals if, each spelt with its
+// polynomial, they would take more than a gigabyte.
+func (r *SpectrumReport) shortenRoots() {
+	const maxBits = 33e8
+	var bits float64
+	for _, f := range r.Algebraic.Factors {
+		for _, c := range f.Coefficients {
+			bits += float64(min(f.RealRoots, len(r.Eigenvalues))) * float64(c.BitLen())
+		}
+	}
+	if bits <= maxBits {
+		return
+	}
+	r.Eigenvalues = slices.Clone(r.Eigenvalues)
+	for i, e := range r.Eigenvalues {
+		if _, isFraction := e.Real.Rat(); !isFraction && e.Real.Status() == quantity.Exact {
+			r.Eigenvalues[i].Real = quantity.Between(quantity.Certified, e.Real.Lower(), e.Real.Upper())
+		}
+	}
+	r.Notes.Add("the polynomials are too long to repeat, so each irrational eigenvalue in the list is given by " +
+		"its interval; the multiplicities are exact")
 }
 
 // whyUnproved says why a proof that was asked for is missing.

@@ -75,9 +75,9 @@ func runSpectrum(c *call) error {
 
 // eigenvalues adds a list of eigenvalues, after the exact spectrum if there is one.
 func (s *sheet) eigenvalues(list []spectrum.Eigenvalue, exact *spectrum.Algebraic) {
-	var roots map[string]string
+	var remarks []string
 	if exact != nil {
-		roots = s.factors(exact)
+		remarks = s.factors(exact)
 	}
 	s.line()
 	if list[0].Imag.IsNull() {
@@ -90,24 +90,27 @@ func (s *sheet) eigenvalues(list []spectrum.Eigenvalue, exact *spectrum.Algebrai
 		if !e.Imag.IsNull() {
 			cells = slices.Insert(cells, 1, e.Imag.String())
 		}
-		if roots != nil {
-			cells = append(cells, roots[e.Real.PolynomialString()])
+		if _, isFraction := e.Real.Rat(); len(remarks) > 0 && !isFraction && e.Real.Status() == quantity.Exact {
+			cells = append(cells, remarks[0])
+			remarks = remarks[1:]
+		} else if exact != nil {
+			cells = append(cells, "")
 		}
 		s.line(slices.Insert(cells, 0, strconv.Itoa(e.Multiplicity))...)
 	}
 }
 
 // factors adds the characteristic polynomial to the text, and names each factor that
-// is not linear. It returns the remark for a root of each.
-func (s *sheet) factors(exact *spectrum.Algebraic) map[string]string {
-	roots := map[string]string{}
+// is not linear. It returns the remark for each irrational real eigenvalue, in descending order.
+func (s *sheet) factors(exact *spectrum.Algebraic) (remarks []string) {
+	names := make([]string, len(exact.Factors))
 	var terms, named []string
-	for _, f := range exact.Factors {
+	for i, f := range exact.Factors {
 		text := f.String()
 		term := "(" + text + ")"
 		if len(f.Coefficients) > 2 {
 			term = fmt.Sprint("f", len(named)+1)
-			roots[text] = "root of " + term
+			names[i] = term
 			named = append(named, term+" = "+text)
 		}
 		if f.Multiplicity > 1 {
@@ -120,7 +123,12 @@ func (s *sheet) factors(exact *spectrum.Algebraic) map[string]string {
 	for _, line := range named {
 		s.line(line)
 	}
-	return roots
+	for _, e := range exact.Real {
+		if name := names[e.Factor]; name != "" {
+			remarks = append(remarks, "root of "+name)
+		}
+	}
+	return remarks
 }
 
 // writeVectors writes each state, its π, its holding probability and both eigenvectors, as CSV.

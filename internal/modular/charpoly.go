@@ -2,13 +2,17 @@ package modular
 
 import (
 	"context"
+	"errors"
+	"math"
 	"math/big"
 	"slices"
 	"sync/atomic"
 
-	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
+
+// maxBasisWords caps the storage of the vectors of all threads together.
+const maxBasisWords = 1 << 27
 
 // CharPolyBits bounds the size of the coefficients of CharPoly(a, d). None exceeds
 // the greatest value on the unit circle, to which Hadamard's inequality applies.
@@ -32,23 +36,44 @@ func CharPolyBits(a Matrix, d []*big.Int) float64 {
 // CharPoly returns the coefficients of det(x·diag(d) − a), constant first, for
 // positive d. It uses enough primes for the result to be certain.
 func CharPoly(ctx context.Context, a Matrix, d []*big.Int) ([]*big.Int, error) {
+	return Pencil{A: a, D: d}.CharPoly(ctx, math.Inf(1))
+}
+
+// A Pencil stands for the matrix M = diag(D)⁻¹·A, where D is positive.
+type Pencil struct {
+	A Matrix
+	D []*big.Int
+	// Weights may be nil. Otherwise the caller vouches that diag(Weights)·M is symmetric, which halves the work.
+	Weights []*big.Rat
+}
+
+// CharPoly is the function [CharPoly]. Repeated eigenvalues cost more, by an amount that cannot be
+// predicted: it returns [ErrBudget] if that is over the given number of multiplications.
+func (p Pencil) CharPoly(ctx context.Context, budget float64) ([]*big.Int, error) {
+	n := len(p.A)
+	if n == 0 {
+		return []*big.Int{big.NewInt(1)}, nil
+	}
 	var fields []Field
-	need := CharPolyBits(a, d) + 2
+	need := CharPolyBits(p.A, p.D) + 2
 	for f := range Fields() {
-		if !slices.Contains(f.reduceAll(d), 0) {
+		if !slices.Contains(f.reduceAll(p.D), 0) {
 			fields = append(fields, f)
+			need -= math.Log2(float64(f.P))
 		}
-		if float64(len(fields)*(Bits-1)) > need {
+		if need < 0 {
 			break
 		}
 	}
-	if len(a) < 32 && len(fields) < 16 {
-		ctx = work.WithThreads(ctx, 1) // starting a thread would take longer
+	threads := min(work.Threads(ctx), max(maxBasisWords/(2*n*n), 2))
+	if n < 32 && len(fields) < 16 {
+		threads = 1 // starting a thread would take longer
 	}
+	bases := make([]basis, threads)
 	images := make([][]uint64, len(fields))
 	var done atomic.Int64
-	err := work.Each(ctx, len(fields), func(_, i int) (err error) {
-		images[i], err = fields[i].charPoly(ctx, a, d)
+	err := work.Each(work.WithThreads(ctx, threads), len(fields), func(worker, i int) (err error) {
+		images[i], err = p.charPolyModulo(ctx, newMontgomery(fields[i]), &bases[worker], budget/float64(len(fields)))
 		work.Report(ctx, "characteristic polynomial", int(done.Add(1)), len(fields))
 		return err
 	})
@@ -60,106 +85,67 @@ func CharPoly(ctx context.Context, a Matrix, d []*big.Int) ([]*big.Int, error) {
 	return c.Values, err
 }
 
-// charPoly runs Hessenberg's process on M = diag(d)⁻¹·a.
-//
-// It builds a basis v₀, v₁, … in echelon form in which M is upper Hessenberg:
-// M·v_k less its parts along v₀…v_k is a multiple of v_(k+1), or else is zero and
-// a unit vector starts the next diagonal block. M is used only through sparse
-// products, and the remaining n³/2 multiplications all fall in dot products.
-func (f Field) charPoly(ctx context.Context, a Matrix, d []*big.Int) ([]uint64, error) {
-	n := len(a)
-	values := make([][]uint64, n)
-	scale := uint64(1)
-	var last, inverse uint64
-	for x, row := range a {
-		if r := f.Reduce(d[x]); r != last {
-			last = r
-			inverse = f.Inv(r)
-		}
-		scale = f.Mul(scale, last)
-		values[x] = f.reduceAll(row.Values)
-		for i, v := range values[x] {
-			values[x][i] = f.Mul(v, inverse)
-		}
+// charPolyModulo is [Pencil.CharPoly] modulo one prime that divides no entry of D. It allocates the storage
+// that it needs and is not given.
+func (p Pencil) charPolyModulo(ctx context.Context, f montgomery, storage *basis, budget float64) ([]uint64, error) {
+	scales := f.reduceAll(p.D)
+	determinant := uint64(1)
+	for _, scale := range scales {
+		determinant = f.Mul(determinant, scale)
 	}
-	basis := make([]uint64, n*n) // v_k is column k, with a 1 in row pivots[k]
-	pivots := ints.UpTo[int](n)
-	v, w, h := make([]uint64, n), make([]uint64, n), make([]uint64, n)
-	minors := newMinors(f, n, scale)
-	below := uint64(0) // the entry to the left of the diagonal in row k
-	for k := range n {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	matrix := f.residues(p.A, f.invertAll(scales))
+	weights := f.liftedWeights(p.Weights)
+	for seed := uint64(0); ; seed++ {
+		l := newLanczos(f, matrix, seed)
+		l.weights = weights
+		l.uniform = weights != nil && slices.Min(weights) == slices.Max(weights)
+		if storage.rights == nil {
+			storage.rights = squareMatrix(len(p.A))
 		}
-		if below == 0 {
-			clear(v)
-			v[pivots[k]] = 1
-		}
-		for x, row := range a {
-			basis[x*n+k] = v[x]
-			w[x] = f.residue(sparseDot(values[x], row.Columns, v))
-		}
-		next := -1
-		for i, x := range pivots {
-			w[x] = f.Sub(w[x], f.Dot(h[:min(i, k+1)], basis[x*n:]))
-			if i <= k {
-				h[i] = w[x]
-				w[x] = 0
-			} else if w[x] != 0 && next < 0 {
-				next = i
+		b := basis{storage.rights, storage.rights}
+		if !l.uniform {
+			if storage.lefts == nil {
+				storage.lefts = squareMatrix(len(p.A))
 			}
+			b.lefts = storage.lefts
 		}
-		minors.extend(h[:k+1], below)
-		below = 0
-		if next >= 0 {
-			pivots[k+1], pivots[next] = pivots[next], pivots[k+1]
-			below = w[pivots[k+1]]
-			inverse := f.Inv(below)
-			for x := range v {
-				v[x] = f.Mul(w[x], inverse)
-			}
+		monic, err := l.charPoly(ctx, b, budget)
+		if errors.Is(err, errBreakdown) {
+			weights = nil // with independent left vectors, almost every start succeeds for every matrix
+			continue
+		}
+		for i, c := range monic {
+			monic[i] = f.Mul(c, determinant)
+		}
+		return monic, err
+	}
+}
+
+// invertAll returns the inverses of residues that are not zero.
+func (f Field) invertAll(residues []uint64) []uint64 {
+	inverses := make([]uint64, len(residues))
+	for i, r := range residues {
+		if i > 0 && r == residues[i-1] {
+			inverses[i] = inverses[i-1]
+		} else {
+			inverses[i] = f.Inv(r)
 		}
 	}
-	return minors.last(), nil
+	return inverses
 }
 
-// minors holds the characteristic polynomials p₀, p₁, … of the leading blocks of a
-// Hessenberg matrix, times a constant. Expanding along the last column gives
-// p_(k+1) = x·p_k − Σ_j h(j,k)·h(j+1,j)⋯h(k,k−1)·p_j.
-type minors struct {
-	f            Field
-	coefficients [][]uint64 // [i][j] is that of x^i in p_j
-	subdiagonal  []uint64   // [j] is h(j,j−1)
-	weights      []uint64
-}
-
-func newMinors(f Field, n int, constant uint64) *minors {
-	m := &minors{f: f, weights: make([]uint64, n)}
-	m.coefficients = slices.Collect(slices.Chunk(make([]uint64, (n+1)*(n+1)), n+1))
-	m.coefficients[0][0] = constant
-	return m
-}
-
-func (m *minors) extend(column []uint64, below uint64) {
-	m.subdiagonal = append(m.subdiagonal, below)
-	k := len(column) - 1
-	first := k + 1
-	for product := uint64(1); product != 0; product = m.f.Mul(product, m.subdiagonal[first]) {
-		first--
-		m.weights[first] = m.f.Mul(column[first], product)
+// liftedWeights returns nil if there are no weights, or if the prime divides a part of one.
+func (f montgomery) liftedWeights(weights []*big.Rat) []uint64 {
+	var numerators, denominators []uint64
+	for _, weight := range weights {
+		numerators = append(numerators, f.Reduce(weight.Num()))
+		denominators = append(denominators, f.Reduce(weight.Denom()))
 	}
-	var shifted uint64
-	for i, row := range m.coefficients[:k+2] {
-		from := max(i, first)
-		row[k+1] = m.f.Sub(shifted, m.f.Dot(m.weights[from:k+1], row[from:]))
-		shifted = row[k]
+	if slices.Contains(numerators, 0) || slices.Contains(denominators, 0) {
+		return nil
 	}
-}
-
-func (m *minors) last() []uint64 {
-	p := make([]uint64, len(m.coefficients))
-	for i, row := range m.coefficients {
-		p[i] = row[len(row)-1]
+	for x, inverse := range f.invertAll(denominators) {
+		numerators[x] = f.lift(f.Mul(numerators[x], inverse))
 	}
-	return p
+	return numerators
 }

@@ -12,6 +12,9 @@ import (
 // residues in two words before reducing once.
 const Bits = 56
 
+// MaxTerms is the most products in one such sum, and so the most entries in a row or a column of a [Matrix].
+const MaxTerms = 1 << 16
+
 // Field is arithmetic modulo the prime P, on residues below P.
 type Field struct{ P uint64 }
 
@@ -115,7 +118,9 @@ func (f Field) residue(s accumulator) uint64 {
 	return r
 }
 
-// sparseDot returns Σ values[i]·x[at[i]].
+// sparseDot returns Σ values[i]·x[at[i]]. Inlined, its loop would not have enough registers.
+//
+//go:noinline
 func sparseDot(values []uint64, at []int32, x []uint64) accumulator {
 	var s accumulator
 	at = at[:len(values)]

@@ -30,6 +30,30 @@ func (r Row) Dot(v []*big.Int) *big.Int {
 	return &sum
 }
 
+// Entries counts the entries that are stored.
+func (a Matrix) Entries() (count int) {
+	for _, row := range a {
+		count += len(row.Columns)
+	}
+	return count
+}
+
+// Norm returns the greatest sum of the moduli in a row, which no eigenvalue exceeds.
+func (a Matrix) Norm() *big.Int {
+	norm := new(big.Int)
+	var sum, modulus big.Int
+	for _, row := range a {
+		sum.SetInt64(0)
+		for _, v := range row.Values {
+			sum.Add(&sum, modulus.Abs(v))
+		}
+		if sum.Cmp(norm) > 0 {
+			norm.Set(&sum)
+		}
+	}
+	return norm
+}
+
 // logMinor bounds log₂ of every minor, by Hadamard's inequality on the rows or on
 // the columns, whichever is better.
 func (a Matrix) logMinor() float64 {

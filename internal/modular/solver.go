@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"sync/atomic"
 
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -32,6 +33,8 @@ type Solver struct {
 	steps  []elimination
 	limbs  [][][2]sparseRow // by row, place in base 2^Bits, and sign
 	digits int              // the most that Hadamard's bound or the budget allows
+
+	setupCost, digitCost float64 // in multiplications of words
 }
 
 // NewSolver factorises a without its free rows and columns. The budget, in
@@ -61,16 +64,14 @@ func NewSolver(ctx context.Context, a Matrix, free []int, budget float64) (*Solv
 		}
 	}
 	s.digits = int(2*size+4)/(Bits-1) + 2
-	cost := func(digits int) float64 {
-		d := float64(digits)
-		return d*perDigit + 15*float64(len(a))*math.Pow(d, 1.6) + 100*d*d
-	}
-	if cost(s.digits) > budget {
+	s.setupCost = p.cost
+	s.digitCost = perDigit
+	if s.cost(s.digits) > budget {
 		// Only a solution far below the bound is in reach, so do not look for long.
 		if p.cost > budget/32 {
 			return nil, ErrBudget
 		}
-		for s.digits > 1 && cost(s.digits) > budget/32 {
+		for s.digits > 1 && s.cost(s.digits) > budget/32 {
 			s.digits /= 2
 		}
 	}
@@ -88,6 +89,12 @@ func NewSolver(ctx context.Context, a Matrix, free []int, budget float64) (*Solv
 		}
 	}
 	return nil, ErrSingular
+}
+
+// cost returns the multiplications of words for a solution with so many digits.
+func (s *Solver) cost(digits int) float64 {
+	d := float64(digits)
+	return d*s.digitCost + 15*float64(len(s.a))*math.Pow(d, 1.6) + 100*d*d
 }
 
 // splitRow cuts the entries into pieces that a machine word can multiply.
@@ -110,6 +117,25 @@ func splitRow(row Row) (limbs [][2]sparseRow) {
 // Solve returns a vector that is positive at the given free index, zero at the
 // other free ones, and orthogonal to every row that is not free.
 func (s *Solver) Solve(ctx context.Context, free int) ([]*big.Int, error) {
+	return s.solve(ctx, free, func(float64) bool { return true })
+}
+
+// SolveEach passes the solution for each of the given free indices to visit, from several goroutines. It
+// returns [ErrBudget] once the factorisation and all the solutions together have passed the budget.
+func (s *Solver) SolveEach(ctx context.Context, free []int, budget float64, visit func([]*big.Int) error) error {
+	var spent atomic.Int64
+	afford := func(cost float64) bool { return s.setupCost+float64(spent.Add(int64(cost))) <= budget }
+	return work.Each(ctx, len(free), func(_, i int) error {
+		v, err := s.solve(ctx, free[i], afford)
+		if err != nil {
+			return err
+		}
+		return visit(v)
+	})
+}
+
+// solve is [Solver.Solve], which asks before each digit whether its cost can be met.
+func (s *Solver) solve(ctx context.Context, free int, afford func(cost float64) bool) ([]*big.Int, error) {
 	n := len(s.a)
 	residual := zeros(n)
 	b := make([]uint64, n)
@@ -119,6 +145,9 @@ func (s *Solver) Solve(ctx context.Context, free int) ([]*big.Int, error) {
 	for attempt := 1; len(digits) < s.digits; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if !afford(s.cost(len(digits)+1) - s.cost(len(digits))) {
+			return nil, ErrBudget
 		}
 		x := make([]uint64, n)
 		for i := range s.steps {

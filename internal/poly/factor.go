@@ -2,12 +2,12 @@ package poly
 
 import (
 	"context"
-	"math"
 	"math/big"
 	"math/bits"
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/modular"
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 const (
@@ -16,6 +16,9 @@ const (
 	liftBudget = 1e9
 	// subsetBudget caps the sets of modular factors that are tried.
 	subsetBudget = 1 << 19
+	// maxSplitDegree is the highest degree at which more than rational roots are sought, since
+	// factoring modulo a prime takes about twice the cube of the degree.
+	maxSplitDegree = 1000
 )
 
 // Factor is a primitive square-free divisor of a polynomial. Unless it is linear
@@ -29,23 +32,35 @@ type Factor struct {
 
 // Factors splits a primitive polynomial into coprime factors over the integers,
 // which are irreducible unless that is dear to find.
-func (p Poly) Factors(ctx context.Context) ([]Factor, error) {
-	parts, err := squareFree(ctx, p)
+func (p Poly) Factors(ctx context.Context) ([]Factor, error) { return Product{{p, 1}}.Factors(ctx) }
+
+// A Power is a primitive polynomial and its exponent.
+type Power struct {
+	Base     Poly
+	Exponent int
+}
+
+// A Product is a polynomial that is given as a product of powers.
+type Product []Power
+
+// Factors is [Poly.Factors] for a product, whose bases need not be coprime.
+func (product Product) Factors(ctx context.Context) ([]Factor, error) {
+	parts, err := product.coprime(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var all []Factor
-	for i, part := range parts {
-		factors, err := zassenhaus(ctx, part, liftBudget)
-		if err != nil {
-			return nil, err
-		}
-		for _, f := range factors {
-			f.Multiplicity = i + 1
-			all = append(all, f)
-		}
+	if len(parts) == 1 || !slices.ContainsFunc(parts, func(p Power) bool { return p.Base.Degree() > 50 }) {
+		ctx = work.WithThreads(ctx, 1) // starting a thread would take longer
 	}
-	return all, nil
+	factors := make([][]Factor, len(parts))
+	err = work.Each(ctx, len(parts), func(_, i int) (err error) {
+		factors[i], err = zassenhaus(ctx, parts[i].Base, liftBudget)
+		for j := range factors[i] {
+			factors[i][j].Multiplicity = parts[i].Exponent
+		}
+		return err
+	})
+	return slices.Concat(factors...), err
 }
 
 // coefficientBits returns the size of the largest coefficient.
@@ -57,9 +72,8 @@ func (p Poly) coefficientBits() int {
 	return size
 }
 
-// zassenhaus factors a primitive square-free p modulo a prime, lifts the factors to
-// a modulus that exceeds the coefficients of any divisor, and tries their products.
-// The largest factor is never lifted: it belongs to whatever is left at the end.
+// zassenhaus factors a primitive square-free p modulo a prime, and tries the products of those
+// factors as divisors. The largest belongs to whatever is left at the end.
 func zassenhaus(ctx context.Context, p Poly, budget float64) ([]Factor, error) {
 	switch p.Degree() {
 	case 0:
@@ -67,42 +81,72 @@ func zassenhaus(ctx context.Context, p Poly, budget float64) ([]Factor, error) {
 	case 1:
 		return []Factor{{Poly: p, Irreducible: true}}, nil
 	}
-	var r ring
-	var monic image
-	for f := range modular.Fields() {
-		r = ring{f}
-		if a := r.image(p); len(a) == len(p) && len(r.gcd(a, r.image(p.derivative()))) == 1 {
-			monic = r.monic(a)
-			break
-		}
+	l := newLifter(p)
+	maxDegree := p.Degree()
+	if maxDegree > maxSplitDegree {
+		maxDegree = 1
 	}
-	// Mignotte's bound on a divisor scaled to p's leading coefficient is 2^degree·‖p‖₂.
-	digits := (p.coefficientBits()+p.Degree()+bits.Len(uint(len(p)))+2)/(modular.Bits-1) + 1
-	perDegree := float64(len(p)) * (8*math.Pow(float64(digits), 1.7) + 300)
-	affordable := max(int(budget/perDegree), 1)
-	images, rest, err := r.factors(ctx, monic, affordable)
+	images, rest, err := l.factors(ctx, l.monic(l.image(p)), maxDegree)
 	if err != nil {
 		return nil, err
 	}
 	if len(rest) == 1 {
 		images = images[:len(images)-1]
 	}
-	s := recombination{rest: p, complete: len(rest) == 1}
-	s.modulus = new(big.Int).Exp(new(big.Int).SetUint64(r.P), big.NewInt(int64(digits)), nil)
+	s := recombination{lifter: l, rest: p, complete: len(rest) == 1, budget: budget}
+	// The test of traces passes a false set with a chance below 2^−30.
+	s.traceBits = p.Lead().BitLen() + p.rootBits() + bits.Len(uint(len(p)))
+	digits := min((s.traceBits+30)/(modular.Bits-1)+1, l.digits)
+	s.traceModulus = l.modulus(digits)
 	for _, g := range images {
-		affordable -= len(g) - 1
-		if affordable < 0 && len(g) > 2 {
-			s.complete = false
-			break
+		if !s.afford(g, digits) {
+			continue
 		}
-		cofactor, _ := r.divide(r.image(p), g)
-		lifted, err := hensel(ctx, p, g.poly(), r.invert(cofactor, g).poly(), r.P, digits)
+		lifted, err := l.lift(ctx, g, digits)
 		if err != nil {
 			return nil, err
 		}
-		s.lifted = append(s.lifted, lifted)
+		next := &piece{image: g, trace: lifted[lifted.Degree()-1]}
+		if digits == l.digits {
+			next.lifted = lifted
+		}
+		s.pieces = append(s.pieces, next)
 	}
 	return s.run(ctx)
+}
+
+// A lifter takes factors of a square-free p modulo a prime to factors modulo its powers.
+type lifter struct {
+	ring
+	p      Poly
+	digits int // the power of the prime that determines every divisor of p
+}
+
+// newLifter picks the first prime modulo which p keeps its degree and stays square-free.
+func newLifter(p Poly) lifter {
+	// Mignotte's bound on a divisor scaled to p's leading coefficient is 2^degree·‖p‖₂.
+	l := lifter{p: p, digits: (p.coefficientBits()+p.Degree()+bits.Len(uint(len(p)))+2)/(modular.Bits-1) + 1}
+	derivative := p.derivative()
+	for f := range modular.Fields() {
+		l.ring = ring{f}
+		if a := l.image(p); len(a) == len(p) && len(l.gcd(a, l.image(derivative))) == 1 {
+			break
+		}
+	}
+	return l
+}
+
+func (l lifter) modulus(digits int) *big.Int {
+	return new(big.Int).Exp(new(big.Int).SetUint64(l.P), big.NewInt(int64(digits)), nil)
+}
+
+// lift returns the monic factor of p modulo a power of the prime whose image is g.
+func (l lifter) lift(ctx context.Context, g image, digits int) (Poly, error) {
+	if digits == 1 {
+		return g.poly(), nil
+	}
+	cofactor, _ := l.divide(l.image(l.p), g)
+	return hensel(ctx, l.p, g.poly(), l.invert(cofactor, g).poly(), l.P, digits)
 }
 
 func (a image) poly() Poly {
@@ -158,87 +202,4 @@ func (p Poly) divideMod(g Poly, m *big.Int) (quotient, remainder Poly) {
 	}
 	n = min(n, len(rest))
 	return rest[n:], rest[:n]
-}
-
-// recombination looks for the sets of lifted factors whose products are true divisors,
-// smallest sets first.
-type recombination struct {
-	rest     Poly // what has not been split off
-	lifted   []Poly
-	modulus  *big.Int
-	complete bool // every modular factor but one is among the pieces
-	tried    int
-}
-
-func (s *recombination) run(ctx context.Context) ([]Factor, error) {
-	var found []Factor
-	for size := 1; size <= len(s.lifted) && (size == 1 || s.tried < subsetBudget); {
-		if divisor := s.findDivisor(ctx, size); divisor != nil {
-			// Had it a proper divisor, a smaller set would have given that.
-			found = append(found, Factor{Poly: divisor, Irreducible: true})
-		} else {
-			size++
-		}
-	}
-	irreducible := s.complete && s.tried < subsetBudget || s.rest.Degree() <= 3
-	return append(found, Factor{Poly: s.rest, Irreducible: irreducible}), ctx.Err()
-}
-
-// findDivisor splits off a product of so many pieces, if there is one.
-//
-// The second coefficient of a true divisor, scaled to the leading coefficient of
-// rest, is that coefficient times a sum of roots, and so is small. That costs one
-// addition to test, and rules out nearly every other set.
-func (s *recombination) findDivisor(ctx context.Context, size int) Poly {
-	lead := s.rest.Lead()
-	traceBits := lead.BitLen() + s.rest.rootBits() + bits.Len(uint(len(s.rest)))
-	traces := make([]*big.Int, len(s.lifted))
-	for i, g := range s.lifted {
-		traces[i] = modular.Balance(new(big.Int).Mul(g[g.Degree()-1], lead), s.modulus)
-	}
-	var chosen []int
-	var extend func(from int, trace *big.Int) Poly
-	extend = func(from int, trace *big.Int) Poly {
-		if len(chosen) == size {
-			s.tried++
-			if modular.Balance(trace, s.modulus).BitLen() > traceBits {
-				return nil
-			}
-			s.tried += len(s.rest)
-			return s.divideOut(chosen)
-		}
-		for i := from; i <= len(traces)-size+len(chosen); i++ {
-			if size > 1 && s.tried >= subsetBudget || ctx.Err() != nil {
-				break
-			}
-			chosen = append(chosen, i)
-			if divisor := extend(i+1, new(big.Int).Add(trace, traces[i])); divisor != nil {
-				return divisor
-			}
-			chosen = chosen[:len(chosen)-1]
-		}
-		return nil
-	}
-	return extend(0, new(big.Int))
-}
-
-// divideOut splits off the product of the chosen pieces if it is a divisor.
-func (s *recombination) divideOut(chosen []int) Poly {
-	product := Poly{s.rest.Lead()}
-	for _, i := range chosen {
-		product = product.Mul(s.lifted[i])
-		for _, c := range product {
-			modular.Balance(c, s.modulus)
-		}
-	}
-	product = product.Primitive()
-	rest, ok := s.rest.Div(product)
-	if !ok {
-		return nil
-	}
-	s.rest = rest
-	for _, i := range slices.Backward(chosen) {
-		s.lifted = slices.Delete(s.lifted, i, i+1)
-	}
-	return product
 }

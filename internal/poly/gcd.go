@@ -3,6 +3,7 @@ package poly
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/modular"
 )
@@ -80,4 +81,34 @@ func squareFree(ctx context.Context, p Poly) ([]Poly, error) {
 		repeated = rest
 	}
 	return parts, ctx.Err()
+}
+
+// coprime returns the same product, with bases that are square-free, coprime and not constant.
+func (product Product) coprime(ctx context.Context) (Product, error) {
+	var parts Product
+	for _, power := range product {
+		bases, err := squareFree(ctx, power.Base)
+		if err != nil {
+			return nil, err
+		}
+		earlier := len(parts) // the bases of one power are coprime already
+		for i, base := range bases {
+			exponent := (i + 1) * power.Exponent
+			for j := 0; j < earlier && base.Degree() > 0; j++ {
+				common, err := gcd(ctx, base, parts[j].Base)
+				if err != nil {
+					return nil, err
+				}
+				if common.Degree() == 0 {
+					continue
+				}
+				base, _ = base.Div(common)
+				parts[j].Base, _ = parts[j].Base.Div(common)
+				parts = append(parts, Power{common, exponent + parts[j].Exponent})
+			}
+			parts = append(parts, Power{base, exponent})
+		}
+		parts = slices.DeleteFunc(parts, func(p Power) bool { return p.Base.Degree() == 0 })
+	}
+	return parts, nil
 }

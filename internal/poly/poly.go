@@ -161,9 +161,18 @@ func (p Poly) Shift(r *big.Rat) Poly {
 // taylorShift overwrites p(x) with p(x+a).
 func (p Poly) taylorShift(a *big.Int) {
 	var t big.Int
+	addMultiple := func(z, x *big.Int) { z.Add(z, t.Mul(x, a)) }
+	switch {
+	case a.Sign() == 0:
+		return
+	case a.BitLen() == 1 && a.Sign() > 0:
+		addMultiple = func(z, x *big.Int) { z.Add(z, x) }
+	case a.BitLen() == 1:
+		addMultiple = func(z, x *big.Int) { z.Sub(z, x) }
+	}
 	for i := range p.Degree() {
 		for j := p.Degree() - 1; j >= i; j-- {
-			p[j].Add(p[j], t.Mul(p[j+1], a))
+			addMultiple(p[j], p[j+1])
 		}
 	}
 }

@@ -3,10 +3,13 @@ package poly
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/oddwalk/oddwalk/internal/modular"
 )
 
 // eisenstein returns a random polynomial that is irreducible by Eisenstein's criterion at 2.
@@ -54,7 +57,7 @@ func TestFactorsRecombine(t *testing.T) {
 func TestRationalRootsAreFoundOnNoBudget(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 20 {
-		rest := eisenstein(r, 6, 99).Mul(eisenstein(r, 7, 99))
+		rest := eisenstein(r, 6, 1<<50).Mul(eisenstein(r, 7, 1<<50)) // too long to need no lifting
 		factors, _ := zassenhaus(t.Context(), rest.Mul(New(-2, 7)).Mul(New(0, 1)).Mul(New(5, 1)), 0)
 		if len(factors) != 4 || !factors[3].Equal(rest) || factors[3].Irreducible {
 			t.Fatal(factors)
@@ -116,5 +119,57 @@ func TestFactorsStop(t *testing.T) {
 	cancel()
 	if _, err := New(-1, 0, 0, 1).Factors(ctx); err == nil {
 		t.Error("no error")
+	}
+}
+
+func TestFactorsOfAProductAreCoprime(t *testing.T) {
+	a, b, c := New(-2, 0, 1), New(1, 1), New(-7, 0, 0, 2)
+	factors, err := Product{{a.Mul(b).Mul(b), 2}, {New(1), 1}, {b.Mul(c), 1}, {c.Mul(a).Mul(a), 5}}.Factors(t.Context())
+	got := map[string]int{}
+	for _, f := range factors {
+		got[f.String()] = f.Multiplicity
+	}
+	if want := "map[2*x^3 - 7:6 x + 1:5 x^2 - 2:12]"; fmt.Sprint(got) != want || len(factors) != 3 || err != nil {
+		t.Errorf("got %v, %v; want %s", got, err, want)
+	}
+}
+
+func TestFromPowerSums(t *testing.T) {
+	p := New(0, 0, 1).Mul(New(-2, 0, 1))
+	for sums, want := range map[[3]uint64]string{
+		{11, 0, 12}: "[{x^2 - 2 3} {x 5}]",
+		{11, 0, 13}: "[]",
+		{11, 1, 12}: "[]",
+		{12, 0, 12}: "[]", // of the wrong degree
+	} {
+		got, err := FromPowerSums(t.Context(), p, 11, func(modular.Field, int) []uint64 { return sums[:] })
+		if fmt.Sprint(got) != want || (err != nil) != (want == "[]") {
+			t.Errorf("%v gives %v, %v; want %s", sums, got, err, want)
+		}
+	}
+}
+
+func TestPlaceTrustsNoGuess(t *testing.T) {
+	p := New(1, -3, 1).Mul(New(-2, 0, 1).Shift(big.NewRat(5, 1)))
+	roots := []float64{(3 - math.Sqrt(5)) / 2, (3 + math.Sqrt(5)) / 2, 5 - math.Sqrt2, 5 + math.Sqrt2}
+	placed, err := p.Place(t.Context(), []float64{0, roots[0], roots[0], 1, roots[1], roots[2], roots[3], 9}, 1e-13)
+	if len(placed) != 4 || err != nil {
+		t.Fatal(placed, err)
+	}
+	for _, in := range placed {
+		if width, _ := new(big.Rat).Sub(in.Hi, in.Lo).Float64(); p.Sign(in.Lo)*p.Sign(in.Hi) >= 0 || width > 0x1p-80 {
+			t.Errorf("%v is not a narrow interval with a root", in)
+		}
+	}
+	for _, wrong := range [][]float64{
+		roots[1:], {roots[0], roots[0], roots[2], roots[3]}, {roots[0], roots[1], roots[2] + 1e-12, roots[3]},
+		{math.Inf(1)}, {math.NaN()}, nil,
+	} {
+		if placed, _ := p.Place(t.Context(), wrong, 1e-13); placed != nil {
+			t.Errorf("%v gives %v", wrong, placed)
+		}
+	}
+	if placed, _ := p.Place(t.Context(), roots, 0.5); placed != nil {
+		t.Errorf("guesses that overlap give %v", placed)
 	}
 }

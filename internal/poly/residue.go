@@ -109,8 +109,21 @@ func (r ring) rem(a, b image) image {
 
 // gcd returns the monic greatest common divisor, for a ≠ 0.
 func (r ring) gcd(a, b image) image {
+	a, b = slices.Clone(a), slices.Clone(b)
+	shifted := make(image, len(b)+1)
 	for len(b) > 0 {
-		a, b = b, r.rem(a, b)
+		n := len(b) - 1
+		if len(a) != n+2 || n == 0 {
+			a, b = b, r.rem(a, b)
+			continue
+		}
+		// The quotient is linear, as it nearly always is, so one pass subtracts its multiple of b.
+		inverse := r.Inv(b[n])
+		high := r.Mul(a[n+1], inverse)
+		low := r.Mul(r.Sub(a[n], r.Mul(high, b[n-1])), inverse)
+		copy(shifted[1:], b)
+		r.SubtractTwo(a[:n], low, b, high, shifted)
+		a, b = b, a[:n].trim()
 	}
 	return r.monic(a)
 }
@@ -155,23 +168,30 @@ func (r ring) pow(a image, n uint64, m image) image {
 	return power.trim()
 }
 
-// frobenius is the linear map a ↦ a^P modulo a polynomial, by rows.
-type frobenius []image
+// A linearMap acts on the polynomials modulo one of degree n. It is an n by n matrix, by rows.
+type linearMap []image
 
-func (r ring) frobenius(ctx context.Context, xToP, m image) frobenius {
-	n := len(m) - 1
-	rows := frobenius(slices.Collect(slices.Chunk(make(image, n*n), n)))
-	column := image{1}
+// linearMap returns the map that takes 1 to first, and each further power of x to next of the image before.
+func (r ring) linearMap(ctx context.Context, n int, first image, next func(image) image) linearMap {
+	rows := linearMap(slices.Collect(slices.Chunk(make(image, n*n), n)))
+	column := first
 	for j := 0; j < n && ctx.Err() == nil; j++ {
 		for i, c := range column {
 			rows[i][j] = c
 		}
-		column = r.rem(r.mul(column, xToP), m)
+		column = next(column)
 	}
 	return rows
 }
 
-func (r ring) apply(rows frobenius, a image) image {
+// frobenius returns the map a ↦ a^P modulo m, given x^P modulo m.
+func (r ring) frobenius(ctx context.Context, xToP, m image) linearMap {
+	n := len(m) - 1
+	timesXToP := r.linearMap(ctx, n, xToP, func(a image) image { return r.rem(append(image{0}, a...).trim(), m) })
+	return r.linearMap(ctx, n, image{1}, func(a image) image { return r.apply(timesXToP, a) })
+}
+
+func (r ring) apply(rows linearMap, a image) image {
 	b := make(image, len(rows))
 	for i, row := range rows {
 		b[i] = r.Dot(a, row)
@@ -179,14 +199,13 @@ func (r ring) apply(rows frobenius, a image) image {
 	return b.trim()
 }
 
-// factors returns the irreducible factors, up to the given degree and in order of
-// degree, of a monic square-free m, and the product of the others. Those of degree
-// d divide x^(P^d) − x.
+// factors returns irreducible factors of a monic square-free m in order of degree, among them all up to
+// the given degree, and the product of the others. Those of degree d divide x^(P^d) − x.
 func (r ring) factors(ctx context.Context, m image, maxDegree int) (factors []image, rest image, err error) {
 	x := image{0, 1}
 	power := r.pow(x, r.P, m)
 	rest = m
-	var toP frobenius
+	var toP linearMap
 	random := rand.New(rand.NewPCG(1, 2))
 	for d := 1; d <= maxDegree && 2*d < len(rest); d++ {
 		if d == 2 {
@@ -204,7 +223,7 @@ func (r ring) factors(ctx context.Context, m image, maxDegree int) (factors []im
 			factors = append(factors, r.equalDegreeFactors(product, d, toP, random)...)
 		}
 	}
-	if len(rest) > 1 && len(rest)-1 <= maxDegree {
+	if len(rest) > 1 && (len(rest)-1)/2 <= maxDegree { // so it has no proper factor
 		return append(factors, rest), image{1}, nil
 	}
 	return factors, rest, nil
@@ -213,7 +232,7 @@ func (r ring) factors(ctx context.Context, m image, maxDegree int) (factors []im
 // equalDegreeFactors parts a product of irreducibles of degree d, as Cantor and Zassenhaus do.
 // Modulo each factor the trace of a random polynomial is a random residue, and
 // those at which it is a square are a random half.
-func (r ring) equalDegreeFactors(product image, d int, toP frobenius, random *rand.Rand) []image {
+func (r ring) equalDegreeFactors(product image, d int, toP linearMap, random *rand.Rand) []image {
 	for len(product)-1 > d {
 		trace := image{random.Uint64N(r.P), 1}
 		if d > 1 {
