@@ -33,13 +33,24 @@ func TestEffortsOfTheGap(t *testing.T) {
 		{"3", Options{Lean: true}, Exact, quantity.Exact},
 		{"8", Options{}, Quick, quantity.Numerical},
 		{"8", Options{Budget: time.Millisecond}, Exact, quantity.Certified},
-		{"15", Options{}, Exact, quantity.Numerical},
+		{"15", Options{}, Certified, quantity.Exact}, // by symmetry
 	} {
 		gap, err := cubeAnalysis(t, c.d, c.opts).Compute(t.Context(), "gap", "", c.effort)
 		want, _ := new(big.Rat).SetString("1/" + c.d)
 		if err != nil || gap.Status() != c.want || gap.Lower().Cmp(want) > 0 || gap.Upper().Cmp(want) < 0 {
 			t.Errorf("%+v: got %v (%v), error %v", c, gap, gap.Status(), err)
 		}
+	}
+}
+
+func TestAnEffortOutOfReachLeavesTheGapNumerical(t *testing.T) {
+	spec := catalog.Spec{Chain: "insert-delete", Flags: map[string]string{"graph": "path:21"}}
+	in, err := catalog.Build(t.Context(), spec, catalog.Inputs{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if gap, err := For(in, Options{}).Compute(t.Context(), "gap", "", Exact); gap.Status() != quantity.Numerical {
+		t.Errorf("got %v (%v), error %v", gap, gap.Status(), err)
 	}
 }
 
