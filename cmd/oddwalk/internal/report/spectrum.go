@@ -128,7 +128,7 @@ func spectrumChart(m *enumerate.Matrix, ends *spectrum.Ends, list []spectrum.Eig
 		} else if len(list) == 0 {
 			stems.X = []float64{1}
 			stems.Y = []float64{float64(closedClasses(m))}
-			rest = rest - closedClasses(m)
+			rest -= closedClasses(m)
 		}
 		name := fmt.Sprintf("the range of the other %d eigenvalues", rest)
 		chart.Series = append(chart.Series, figure.Series{
