@@ -32,6 +32,7 @@ func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
 	opts.Square = true
 	opts.packed = true
 	opts.mayLackRows = opts.Absorbing
+	opts.rates = opts.Rates
 	t, err := readPacked(r, name, opts.TableOptions)
 	if err != nil {
 		return nil, err

@@ -36,9 +36,11 @@ func isNumber(text string) bool {
 // groupMarks can only group thousands.
 const groupMarks = " \u00a0\u202f'’"
 
+// missingMarks are what programs and people write for no value, in lower case.
+var missingMarks = []string{"", "na", "n/a", "<na>", "nan", "null", "none", "missing", ".", "-", "–", "—", "?"}
+
 func isMissing(text string) bool {
-	return len(text) <= 7 && (isCellError(text) ||
-		slices.Contains([]string{"", "na", "n/a", "<na>", "nan", "null", "none", "missing", ".", "-", "?"}, strings.ToLower(text)))
+	return len(text) <= 7 && (isCellError(text) || slices.Contains(missingMarks, strings.ToLower(text)))
 }
 
 // isCellError says whether text starts with one of a spreadsheet's error values.

@@ -33,6 +33,9 @@ func (t *Table) uniformise(opts TransitionOptions) (*big.Rat, error) {
 	if err := t.nameStates(); err != nil {
 		return nil, err
 	}
+	if err := t.dropOpenEntries(); err != nil {
+		return nil, err
+	}
 	r := t.roundingOfRates()
 	if err := t.dropNegatives(r, true); err != nil {
 		return nil, err

@@ -101,3 +101,42 @@ func TestRoundedRates(t *testing.T) {
 		}
 	}
 }
+
+func TestOpenDiagonalOfRates(t *testing.T) {
+	read := func(text string, header Choice) (*Chain, error) {
+		opts := ChainOptions{TableOptions: TableOptions{Header: header}, Rates: true}
+		return ReadChain(strings.NewReader(text), "f", opts)
+	}
+	const want = "5/8 1/4 1/8; 1/8 3/4 1/8; 1/2 0 1/2"
+	for _, mark := range []string{"", "-", "NA", "–"} {
+		for _, text := range []string{
+			"@,2,1\n1,@,1\n4,0,@\n",
+			"@\t2\t1\n1\t@\t1\n4\t0\t@\n",
+			"a,b,c\n@,2,1\n1,@,1\n4,0,@\n",
+			",a,b,c\na,@,2,1\nb,1,@,1\nc,4,0,@\n",
+			",c,a,b\na,1,@,2\nb,1,1,@\nc,@,4,0\n",
+			",0,1,2\n0,@,2,1\n1,1,@,1\n2,4,0,@\n",
+		} {
+			text = strings.ReplaceAll(text, "@", mark)
+			if c, err := read(text, Auto); err != nil {
+				t.Errorf("%q: %v", text, err)
+			} else if got := entries(c.Table()); !strings.HasSuffix(got, "] "+want) {
+				t.Errorf("%q: got %s", text, got)
+			}
+		}
+	}
+
+	// This is three states with no names, or two that are named 1 and 2.
+	const symmetric = ",1,2\n1,,3\n2,3,\n"
+	_, err := read(symmetric, Auto)
+	wantError(t, symmetric, withSettings(err), "give --header yes or --header no")
+	for header, states := range map[Choice]int{Yes: 2, No: 3} {
+		if c, err := read(symmetric, header); err != nil || len(c.Table().Rows) != states {
+			t.Errorf("got %v, %v, want %d states", c, err, states)
+		}
+	}
+
+	const gap = ",a,b,c\na,-,2,-\nb,1,-,1\nc,4,0,-\n"
+	_, err = read(gap, Auto)
+	wantError(t, gap, err, `row 1 ("a"), column 3 ("c") has no value, and is not on the diagonal`)
+}

@@ -43,6 +43,7 @@ type TableOptions struct {
 
 	packed      bool // the entries may be left packed
 	mayLackRows bool // the square matrix may lack some rows, so its shape rules out no layout
+	rates       bool // entries may be left open, as those on the diagonal of a matrix of rates
 }
 
 // Cell is an entry of a row that is not 0. Cells share their values: do not change one.
@@ -84,6 +85,11 @@ func readDelimited(d delimited, opts TableOptions) (*Table, error) {
 	s, err := readSheet(d, opts.Factors)
 	if err != nil {
 		return nil, err
+	}
+	if opts.rates {
+		if opts, err = s.settleOpenDiagonal(opts); err != nil {
+			return nil, err
+		}
 	}
 	t := &Table{Format: d.formatName(), Notes: s.notes}
 	if err := t.read(s, opts); err != nil {
@@ -162,7 +168,7 @@ func (t *Table) readLayout(s *sheet, l layout, opts TableOptions) error {
 	if opts.packed && t.pack(body, skip, s.separator, opts.Decimal) {
 		return nil
 	}
-	return t.fill(body, skip, s.separator, opts.Decimal)
+	return t.fill(body, skip, s.separator, opts)
 }
 
 // ownNames copies names out of the file's text, so that it can be freed.
@@ -177,8 +183,8 @@ func ownNames(names []string) error {
 }
 
 // fill parses the cells that follow the first skip fields of each row.
-func (t *Table) fill(body []record, skip int, separator, decimal byte) error {
-	p := numbers{decimal: decimal}
+func (t *Table) fill(body []record, skip int, separator byte, opts TableOptions) error {
+	p := numbers{decimal: opts.Decimal}
 	for _, row := range body {
 		t.lines = append(t.lines, row.line)
 		for _, field := range row.fields[skip:] {
@@ -195,6 +201,10 @@ func (t *Table) fill(body []record, skip int, separator, decimal byte) error {
 		t.Rows[i] = slices.Grow(t.Rows[i], count(row.fields[skip:], func(field string) bool { return field != "0" }))
 		for j, field := range row.fields[skip:] {
 			if field == "0" {
+				continue
+			}
+			if opts.rates && isMissing(field) {
+				t.Rows[i] = append(t.Rows[i], Cell{int32(j), openEntry})
 				continue
 			}
 			t.fractions = t.fractions || isFraction(field)
