@@ -24,6 +24,10 @@ func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []i
 	for j := ints.Indicator(numbered); j < s.width-1 || j < s.width && s.holdsNames(j); j++ {
 		factors = append(factors, j)
 	}
+	// Names that recur beside one column of numbers may be observations with a numeric outcome.
+	if j := s.width - 2; slices.Equal(factors, []int{j}) && s.holdsNames(j) && repeated(column(body, j)) >= 0 {
+		return Auto, []int{j, j + 1}
+	}
 	if len(factors) < 2 {
 		return No, nil
 	}

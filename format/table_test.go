@@ -354,3 +354,18 @@ func TestEscapes(t *testing.T) {
 		}
 	}
 }
+
+func TestObservationsWithANumericOutcomeAreNotOneColumn(t *testing.T) {
+	for text, factors := range map[string]string{
+		"arm,cured\ndrug,1\ndrug,0\nsham,0\nsham,0\ndrug,1\n":                   "1,2",
+		"arm,cured\ndrug,True\ndrug,False\nsham,False\nsham,False\ndrug,True\n": "1,2",
+		",arm,cured\n0,drug,1\n1,drug,0\n2,sham,0\n3,sham,0\n4,drug,1\n":        "2,3",
+	} {
+		_, err := ReadTable(strings.NewReader(text), "f", TableOptions{})
+		wantError(t, text, withSettings(err), "--factors "+factors)
+		got := entries(mustRead(t, text, TableOptions{Factors: strings.Split(factors, ",")}))
+		if !strings.HasSuffix(got, "] 2 1; 0 2") {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
