@@ -132,7 +132,7 @@ func (c *listed) weigh(weight *closure) (chain.Chain, error) {
 			return nil, weight.inResult(err)
 		}
 		if weights[x].Sign() <= 0 {
-			err := fmt.Errorf("the state %.200s weighs %.40v, which is not positive", c.names[x], value)
+			err := fmt.Errorf("the state %.200s weighs %.40s, which is not positive", c.names[x], value.String())
 			return nil, weight.inResult(err)
 		}
 		known[value] = weights[x]

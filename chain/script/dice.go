@@ -73,7 +73,7 @@ func pick(m *meter, from starlark.Value) (starlark.Value, error) {
 	if count, ok := from.(starlark.Int); ok {
 		n, ok := count.Int64()
 		if !ok || n < 1 {
-			return nil, fmt.Errorf("cannot pick one of %.40v", count)
+			return nil, fmt.Errorf("cannot pick one of %.40s", count.String())
 		}
 		return starlark.MakeInt(m.chance.pick(int(n))), nil
 	}
@@ -104,7 +104,7 @@ func flip(m *meter, probability starlark.Value) (starlark.Value, error) {
 		return nil, err
 	}
 	if p.Sign() < 0 || p.Num().Cmp(p.Denom()) > 0 {
-		return nil, fmt.Errorf("the probability %.40v is not from 0 to 1", probability)
+		return nil, fmt.Errorf("the probability %.40s is not from 0 to 1", probability.String())
 	}
 	rest, err := m.operateExactly(syntax.MINUS, starlark.MakeInt(1), probability)
 	if err != nil {
@@ -176,7 +176,7 @@ func newLaw(items []starlark.Value) (law *chain.Weights, bytes int, err error) {
 			return nil, 0, err
 		}
 		if weights[i].Sign() < 0 {
-			return nil, 0, fmt.Errorf("the weight %.40v is negative", item)
+			return nil, 0, fmt.Errorf("the weight %.40s is negative", item.String())
 		}
 		anyPositive = anyPositive || weights[i].Sign() > 0
 		common = common.LCM(flow.MassOf(weights[i].Denom()))

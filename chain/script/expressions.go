@@ -182,7 +182,7 @@ func (c *compiler) dict(x *syntax.DictExpr) expression {
 			key := keys[i](f)
 			at.check(f.setItem(dict, key, values[i](f)))
 			if dict.Len() == i {
-				at.failf("duplicate key: %.80v", key)
+				at.failf("duplicate key: %.80s", key.String())
 			}
 		}
 		return dict

@@ -137,7 +137,7 @@ func placeIn(index starlark.Value, n int) (int, error) {
 	if fits && 0 <= i && i < int64(n) {
 		return int(i), nil
 	}
-	return 0, fmt.Errorf("the index %.40v is out of range: the length is %d", index, n)
+	return 0, fmt.Errorf("the index %.40s is out of range: the length is %d", index.String(), n)
 }
 
 // item returns x[key].
@@ -158,7 +158,7 @@ func (m *meter) item(x, key starlark.Value) (starlark.Value, error) {
 	case *starlark.Dict:
 		value, found, err := m.lookUp(x, key)
 		if err == nil && !found {
-			err = fmt.Errorf("the key %.80v is not in the dict", key)
+			err = fmt.Errorf("the key %.80s is not in the dict", key.String())
 		}
 		return value, err
 	case starlark.Indexable:
@@ -226,7 +226,7 @@ func slice(x, lo, hi, stride starlark.Value) (starlark.Value, error) {
 		}
 		end, ok := asShortInt(given)
 		if !ok {
-			return nil, fmt.Errorf("a slice cannot begin or end at %.40v", given)
+			return nil, fmt.Errorf("a slice cannot begin or end at %.40s", given.String())
 		}
 		if end < 0 {
 			end += n

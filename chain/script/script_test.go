@@ -155,6 +155,20 @@ func TestErrorsGiveTheLine(t *testing.T) {
 	}
 }
 
+// A precision in a format cuts a string short, but pads a whole number with zeros.
+func TestErrorsSpellWholeNumbersPlainly(t *testing.T) {
+	const step = states + "def step(x):\n    "
+	checkErrors(t, false, [][2]string{
+		{"x = [1][5]", "the index 5 is"},
+		{"x = {}[5]", "the key 5 is"},
+		{"x = {5: 1, 5: 2}", "duplicate key: 5"},
+		{step + "return pick(-1)", "one of -1"},
+		{step + "return flip(2)", "the probability 2 is"},
+		{step + "return choose([1, -1])", "the weight -1 is"},
+		{step + "return x\ndef weight(x): return 0", "weighs 0,"},
+	})
+}
+
 func TestLoadingHeedsTheContext(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
