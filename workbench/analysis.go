@@ -3,6 +3,7 @@ package workbench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/big"
 	"time"
 
@@ -142,6 +143,9 @@ func (a *Analysis) Matrix(ctx context.Context) (*enumerate.Matrix, error) {
 	return a.known.matrix.get(func() (*enumerate.Matrix, error) {
 		if a.Chain == nil {
 			return nil, errors.New("the instance has no chain")
+		}
+		if flag, ok := a.Spec.HasMatrix(); !ok {
+			return nil, fmt.Errorf("with --%s the chain has no matrix: it can only be sampled and counted", flag)
 		}
 		return enumerate.Build(ctx, a.Chain, enumerate.Options{MaxStates: a.MaxStates})
 	})
