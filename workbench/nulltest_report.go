@@ -79,6 +79,10 @@ func (a *Analysis) NullTestReport(
 	r.Observed = r.Notes.Explain(result.Observed)
 	r.NullMean = r.Notes.Explain(result.NullMean)
 	r.Notes.Add(result.Remark)
+	if statistic == nulltest.Probability && opts.Alternative == nulltest.TwoSided {
+		r.Notes.Add(`this is twice a tail of the probability, and not Fisher's two-sided test, ` +
+			`which is the alternative "greater"`)
+	}
 	r.Significance = Significance{
 		Statistic: string(statistic), Alternative: opts.Alternative.String(),
 		PValue: result.PValue, Method: result.Basis,
