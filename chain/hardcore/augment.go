@@ -13,9 +13,13 @@ import (
 // cycles between that and the one nearest to its end, and goes on to the end.
 func (m *nearPerfect) NewRouter() (chain.Router, error) {
 	cycles := newMatchingRouter(m.graph)
-	return &perfectRouter{Router: cycles, cycles: cycles, graph: m.graph, legs: map[string]*leg{}, seen: make([]bool, m.graph.N)}, nil
+	return &perfectRouter{
+		Router: cycles, cycles: cycles, graph: m.graph,
+		legs: map[string]*leg{}, seen: make([]bool, m.graph.N),
+	}, nil
 }
 
+// A perfectRouter joins perfect and near-perfect matchings, by way of perfect ones.
 type perfectRouter struct {
 	chain.Router // cycles, without its encoding
 	cycles       *matchingRouter
@@ -29,7 +33,7 @@ type perfectRouter struct {
 // A leg is the way between a state and its nearest perfect matching.
 type leg struct {
 	perfect   chain.State
-	out, back []int32
+	out, back []int32 // the steps to the perfect matching, and those from it
 }
 
 func (r *perfectRouter) From(s chain.State) {
@@ -42,7 +46,9 @@ func (r *perfectRouter) To(s chain.State, steps []int32) []int32 {
 	if end == r.start {
 		return steps
 	}
-	return append(r.cycles.To(end.perfect, append(steps, r.start.out...)), end.back...)
+	steps = append(steps, r.start.out...)
+	steps = r.cycles.To(end.perfect, steps)
+	return append(steps, end.back...)
 }
 
 // legOf finds the shortest augmenting path from the smaller hole, the least such
@@ -57,15 +63,18 @@ func (r *perfectRouter) legOf(s chain.State) *leg {
 	if known, ok := r.legs[string(r.key)]; ok {
 		return known
 	}
-	l, mates := &leg{perfect: slices.Clone(s)}, r.cycles.to
+	l := &leg{perfect: slices.Clone(s)}
+	mates := r.cycles.to
 	for _, held := range s {
 		r.cycles.pair(mates, held.Cell)
 	}
 	hole := slices.Index(mates, single)
-	for edges := 1; hole >= 0 && edges <= len(s)+1 && !r.augment(l, mates, hole, edges); {
-		edges++
+	for edges := 1; hole >= 0 && edges <= len(s)+1; edges++ {
+		if r.augment(l, mates, hole, edges) {
+			break
+		}
 	}
-	r.cycles.part(mates, s)
+	r.cycles.unpair(mates, s)
 	slices.Reverse(l.out)
 	for _, edge := range l.out {
 		l.perfect = l.perfect.After(r.Move(l.perfect, int(edge), nil))
@@ -80,17 +89,21 @@ func (r *perfectRouter) augment(l *leg, mates []mate, v, edges int) bool {
 	r.seen[v] = true
 	defer func() { r.seen[v] = false }()
 	for i, u := range r.graph.Neighbours(v) {
-		edge, next := r.graph.Incident(v)[i], mates[u]
+		edge := r.graph.Incident(v)[i]
+		next := mates[u]
 		switch {
 		case r.seen[u]:
 		case next == single && edges == 1:
-			l.out, l.back = append(l.out, edge), append(l.back, edge)
+			l.out = append(l.out, edge)
+			l.back = append(l.back, edge)
 			return true
 		case next != single && edges > 1:
 			r.seen[u] = true
 			found := r.augment(l, mates, int(next.vertex), edges-1)
-			if r.seen[u] = false; found {
-				l.out, l.back = append(l.out, edge), append(l.back, next.edge)
+			r.seen[u] = false
+			if found {
+				l.out = append(l.out, edge)
+				l.back = append(l.back, next.edge)
 				return true
 			}
 		}

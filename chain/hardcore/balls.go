@@ -49,13 +49,15 @@ func IndependentBlock(ctx context.Context, g graph.Undirected, radius int, fugac
 		}
 		return rim
 	}
-	b, index := newBalls(m.graph, radius), newPatternIndex()
+	b := newBalls(m.graph, radius)
+	index := newPatternIndex()
 	var sites []int32
 	for centre := range m.graph.N {
 		b.split(centre)
 		d, err := b.diagram(ctx)
 		if errors.Is(err, work.ErrLimit) {
-			err = work.Limitf("the ball of radius %d round vertex %s is too large to redraw exactly: %v", radius, m.graph.Labels.At(centre), err)
+			err = work.Limitf("the ball of radius %d round vertex %s is too large to redraw exactly: %v",
+				radius, m.graph.Labels.At(centre), err)
 		}
 		if err != nil {
 			return nil, err
@@ -66,7 +68,8 @@ func IndependentBlock(ctx context.Context, g graph.Undirected, radius int, fugac
 		}
 		index.add(c, d, sites)
 		if b.memory+index.sites/2 > maxBallMemory || b.ends > maxBallEnds {
-			return nil, work.Limitf("the %d balls of radius %d are together too large to prepare; try a smaller radius", m.graph.N, radius)
+			return nil, work.Limitf("the %d balls of radius %d are together too large to prepare; "+
+				"try a smaller radius", m.graph.N, radius)
 		}
 	}
 	return c, nil
@@ -83,7 +86,7 @@ type balls struct {
 	edges        []graphs.Edge
 	shape        []byte
 	diagrams     map[string]*frontier.Diagram
-	memory, ends int
+	memory, ends int // so far: the words that the diagrams take, and the edge ends that were looked at
 }
 
 const (
@@ -92,9 +95,13 @@ const (
 )
 
 func newBalls(g *graphs.Graph, radius int) *balls {
-	return &balls{graph: g, radius: radius, search: graphs.NewSearch(g), number: make([]int32, g.N), diagrams: map[string]*frontier.Diagram{}}
+	return &balls{
+		graph: g, radius: radius, search: graphs.NewSearch(g),
+		number: make([]int32, g.N), diagrams: map[string]*frontier.Diagram{},
+	}
 }
 
+// split divides the ball round a centre into its rim, whose vertices have a neighbour outside, and its interior.
 func (b *balls) split(centre int) {
 	for _, part := range [][]int32{b.interior, b.rim} {
 		for _, v := range part {
@@ -109,9 +116,11 @@ func (b *balls) split(centre int) {
 	for _, v := range ball {
 		near := b.graph.Neighbours(int(v))
 		if i := slices.IndexFunc(near, func(u int32) bool { return b.number[u] == outside }); i >= 0 {
-			b.rim, b.ends = append(b.rim, v), b.ends+i+1
+			b.rim = append(b.rim, v)
+			b.ends += i + 1
 		} else {
-			b.interior, b.ends = append(b.interior, v), b.ends+len(near)
+			b.interior = append(b.interior, v)
+			b.ends += len(near)
 			b.number[v] = int32(len(b.interior))
 		}
 	}
@@ -123,20 +132,24 @@ func (b *balls) diagram(ctx context.Context) (*frontier.Diagram, error) {
 	if len(b.interior) > maxBallSites {
 		return nil, work.Limitf("its interior has more than %d vertices", maxBallSites)
 	}
-	b.edges, b.shape = b.edges[:0], binary.AppendUvarint(b.shape[:0], uint64(len(b.interior)))
+	b.edges = b.edges[:0]
+	b.shape = binary.AppendUvarint(b.shape[:0], uint64(len(b.interior)))
 	for i, v := range b.interior {
 		for _, u := range b.graph.Neighbours(int(v)) {
 			if j := b.number[u] - 1; j > int32(i) {
-				b.edges, b.shape = append(b.edges, graphs.Edge{U: int32(i), V: j}), binary.LittleEndian.AppendUint32(b.shape, uint32(i)<<16|uint32(j))
+				b.edges = append(b.edges, graphs.Edge{U: int32(i), V: j})
+				b.shape = binary.LittleEndian.AppendUint32(b.shape, uint32(i)<<16|uint32(j))
 			}
 		}
 	}
 	if d, ok := b.diagrams[string(b.shape)]; ok {
 		return d, ctx.Err()
 	}
-	d, err := frontier.IndependentSets(graphs.New(len(b.interior), slices.Clone(b.edges))).Diagram(ctx, maxBlockNodes)
+	interior := graphs.New(len(b.interior), slices.Clone(b.edges))
+	d, err := frontier.IndependentSets(interior).Diagram(ctx, maxBlockNodes)
 	if err == nil {
-		b.diagrams[string(b.shape)], b.memory = d, b.memory+d.Words()+len(b.shape)/8
+		b.diagrams[string(b.shape)] = d
+		b.memory += d.Words() + len(b.shape)/8
 	}
 	return d, err
 }

@@ -18,7 +18,7 @@ import (
 // a step's [chain.Site] is its number.
 //
 // The redrawing is exact, and lists only small blocks. Blocks of one shape share a diagram of
-// their configurations, in which the sites that the outside blocks are banned.
+// their configurations, in which a site is banned if a held site outside the block conflicts with it.
 type Block struct {
 	model
 	fugacity   *big.Rat
@@ -141,7 +141,7 @@ type blockWalker struct {
 	drawn   []int32
 	banned  []bool
 	lifted  chain.Move
-	touched int32
+	touched int32 // keeps the compiler from dropping the reads of Warm
 	_       cpu.CacheLinePad
 }
 
@@ -169,12 +169,14 @@ func (w *blockWalker) Apply(move chain.Move) {
 }
 
 func (w *blockWalker) Step(at chain.Site, dice *chain.Dice, move chain.Move) chain.Move {
-	base, p := w.places[at.I].base, &w.patterns[w.places[at.I].pattern]
+	base := w.places[at.I].base
+	p := &w.patterns[w.places[at.I].pattern]
 	if w.block != at.I {
 		w.block = at.I
-		w.survey(base, p)
+		w.findBanned(base, p)
 	}
 	w.drawn = w.drawer.Draw(dice, w.drawn[:0])
+	// change adds the sites that are in from and not in less, both of which ascend.
 	change := func(from, less []int32, by int) {
 		for _, i := range from {
 			for len(less) > 0 && less[0] < i {
@@ -190,12 +192,15 @@ func (w *blockWalker) Step(at chain.Site, dice *chain.Dice, move chain.Move) cha
 	return move
 }
 
-// survey lifts a block's held sites for a moment, to see which the outside blocks.
-func (w *blockWalker) survey(base int32, p *pattern) {
-	old, lifted, banned := w.old[:0], w.lifted[:0], w.banned[:len(p.offsets)]
+// findBanned removes a block's held sites for a moment, to see which of its sites conflict with those outside.
+func (w *blockWalker) findBanned(base int32, p *pattern) {
+	old := w.old[:0]
+	lifted := w.lifted[:0]
+	banned := w.banned[:len(p.offsets)]
 	for i, offset := range p.offsets {
 		if site := int(base + offset); w.blocker(site) == site {
-			old, lifted = append(old, int32(i)), append(lifted, chain.Entry{Cell: site, Value: -1})
+			old = append(old, int32(i))
+			lifted = append(lifted, chain.Entry{Cell: site, Value: -1})
 		}
 	}
 	w.held.Apply(lifted)

@@ -25,9 +25,11 @@ func checkHeatBath(t *testing.T, c *hardcore.Block) {
 	blocks, _ := c.Sites()
 	want := map[[2]int]*big.Rat{}
 	for block := range blocks {
-		interior, groups := c.Interior(block), map[string][]int{}
+		interior := c.Interior(block)
+		groups := map[string][]int{}
 		for x := range m.Len() {
-			key := fmt.Sprint(slices.DeleteFunc(m.State(x, nil), func(e chain.Entry) bool { return slices.Contains(interior, e.Cell) }))
+			isInside := func(e chain.Entry) bool { return slices.Contains(interior, e.Cell) }
+			key := fmt.Sprint(slices.DeleteFunc(m.State(x, nil), isInside))
 			groups[key] = append(groups[key], x)
 		}
 		for _, group := range groups {
@@ -69,7 +71,10 @@ func TestBlocksAreHeatBaths(t *testing.T) {
 	for i, c := range []struct {
 		spec   string
 		radius int
-	}{{"grid:3x3", 2}, {"cycle:7", 1}, {"path:5", 9}, {"gnp:8,1/3,1", 2}, {"empty:2", 0}, {"path:3", 0}, {"complete:70", 1}} {
+	}{
+		{"grid:3x3", 2}, {"cycle:7", 1}, {"path:5", 9}, {"gnp:8,1/3,1", 2},
+		{"empty:2", 0}, {"path:3", 0}, {"complete:70", 1},
+	} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			balls, err := hardcore.IndependentBlock(t.Context(), chaintest.Graph(t, c.spec), c.radius, fugacities[i%3])
 			if err != nil {
@@ -101,7 +106,8 @@ func TestEverySquareHasItsOwnEdges(t *testing.T) {
 				byEnds[ends] = append(byEnds[ends], site)
 			}
 			if !slices.Equal(squares.Interior(block), byEnds[2]) || !slices.Equal(squares.Rim(block), byEnds[1]) {
-				t.Fatalf("%v: block %d has the interior %v and the rim %v", c, block, squares.Interior(block), squares.Rim(block))
+				t.Fatalf("%v: block %d has the interior %v and the rim %v",
+					c, block, squares.Interior(block), squares.Rim(block))
 			}
 		}
 	}
@@ -110,7 +116,8 @@ func TestEverySquareHasItsOwnEdges(t *testing.T) {
 func TestBadBlocksAreRefused(t *testing.T) {
 	one := big.NewRat(1, 1)
 	for _, side := range []int{0, 4} {
-		if _, err := hardcore.MatchingBlock(t.Context(), 3, 5, side, one); err == nil || !strings.Contains(err.Error(), "from 1 to 3") {
+		if _, err := hardcore.MatchingBlock(t.Context(), 3, 5, side, one); err == nil ||
+			!strings.Contains(err.Error(), "from 1 to 3") {
 			t.Errorf("side %d: error %v", side, err)
 		}
 	}
@@ -126,7 +133,8 @@ func TestJSVGivesEveryPairOfHolesTheSameMass(t *testing.T) {
 			t.Fatal(err)
 		}
 		held, _ := chain.Hold(c, big.NewRat(1, 7))
-		m, g := chaintest.Conform(t, held), graphs.From(chaintest.Graph(t, spec))
+		m := chaintest.Conform(t, held)
+		g := graphs.From(chaintest.Graph(t, spec))
 		mass := map[int]*big.Rat{}
 		for x := range m.Len() {
 			holes := 1<<g.N - 1
@@ -144,8 +152,11 @@ func TestJSVGivesEveryPairOfHolesTheSameMass(t *testing.T) {
 			}
 		}
 	}
-	for spec, want := range map[string]string{"complete:4": "odd cycle", "star:4": "no perfect matching", "grid:40x40": "only up to 1000"} {
-		if _, err := hardcore.JSV(t.Context(), chaintest.Graph(t, spec)); err == nil || !strings.Contains(err.Error(), want) {
+	for spec, want := range map[string]string{
+		"complete:4": "odd cycle", "star:4": "no perfect matching", "grid:40x40": "only up to 1000",
+	} {
+		if _, err := hardcore.JSV(t.Context(), chaintest.Graph(t, spec)); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %q", spec, err, want)
 		}
 	}

@@ -20,7 +20,8 @@ func TestSetsFromThePastHaveTheLaw(t *testing.T) {
 		c := testkit.Must(InsertDelete(chaintest.Graph(t, graph), big.NewRat(3, 2)))
 		source := testkit.Must(c.model.(*independentSets).fromThePast(t.Context(), time.Second))
 		other := testkit.Must(InsertDelete(chaintest.Graph(t, graph), one()))
-		right, wrong := chaintest.Fit(t, c, source, 100), chaintest.Fit(t, other, source, 100)
+		right := chaintest.Fit(t, c, source, 100)
+		wrong := chaintest.Fit(t, other, source, 100)
 		if right < 1e-4 || wrong > 1e-4 {
 			t.Errorf("%s: p = %g, and %g for another fugacity", graph, right, wrong)
 		}
@@ -92,7 +93,8 @@ func TestHypothesesAreChecked(t *testing.T) {
 
 func TestLongPathsAndLargeStarsAreCounted(t *testing.T) {
 	const n = 20000
-	fibonacci, next := big.NewInt(1), big.NewInt(1)
+	fibonacci := big.NewInt(1)
+	next := big.NewInt(1)
 	for range n {
 		fibonacci, next = next, fibonacci.Add(fibonacci, next)
 	}

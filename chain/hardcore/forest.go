@@ -44,7 +44,8 @@ func (x interval) over(y interval) interval { return outward(x.lo/y.hi, x.hi/y.l
 // in the range of a float64.
 func (f *forest) chances() []interval {
 	fugacity, _ := f.fugacity.Float64()
-	one, lambda := interval{1, 1}, outward(fugacity, fugacity)
+	one := interval{1, 1}
+	lambda := outward(fugacity, fugacity)
 	ratio := make([]interval, len(f.Order)) // a split's used part over its unused one
 	if !f.matchings {
 		ratio = slices.Repeat([]interval{lambda}, len(f.Order))
@@ -62,7 +63,8 @@ func (f *forest) chances() []interval {
 			ratio[parent] = ratio[parent].over(one.plus(ratio[v]))
 		}
 		// The chance rises with the odds, so each end comes from one end of them.
-		lo, hi := interval{odds.lo, odds.lo}, interval{odds.hi, odds.hi}
+		lo := interval{odds.lo, odds.lo}
+		hi := interval{odds.hi, odds.hi}
 		chances[v] = interval{lo.over(one.plus(lo)).lo, hi.over(one.plus(hi)).hi}
 	}
 	return chances

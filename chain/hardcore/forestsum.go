@@ -74,7 +74,8 @@ func (s *forestSum) compose(maps []linear) linear {
 	if len(maps) == 1 {
 		return maps[0]
 	}
-	outer, inner := s.compose(maps[:len(maps)/2]), s.compose(maps[len(maps)/2:])
+	outer := s.compose(maps[:len(maps)/2])
+	inner := s.compose(maps[len(maps)/2:])
 	return linear{s.apply(outer, inner[0]), s.apply(outer, inner[1])}
 }
 
@@ -156,7 +157,8 @@ func (f *forest) count(ctx context.Context, budget chain.Budget) (chain.Total, e
 func (f *forest) exactCoin(v int32) *chain.Coin {
 	s := f.newSum(context.Background(), math.MaxInt64)
 	own := s.subtree(v)
-	taken, total := own.used, plus(own.unused, own.used)
+	taken := own.used
+	total := plus(own.unused, own.used)
 	if f.matchings {
 		// The edges to the earlier children have been passed over.
 		siblings := s.children[f.Parent[v]]

@@ -106,7 +106,8 @@ func BenchmarkMatchingSteps(b *testing.B) {
 			run.Advance(b.N)
 		})
 		b.Run("plain/"+spec, func(b *testing.B) {
-			rng, mate := rand.New(rand.NewPCG(1, 2)), make([]int32, g.N+1)
+			rng := rand.New(rand.NewPCG(1, 2))
+			mate := make([]int32, g.N+1)
 			b.ResetTimer()
 			for range b.N {
 				e := g.Edges[rng.IntN(len(g.Edges))]

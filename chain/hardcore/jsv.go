@@ -22,7 +22,7 @@ type HoleWeighted struct {
 	// A pair of holes has the sum of its vertices' codes for its number, and no holes
 	// has 0. The codes of one side are 1, 2, 3, … and those of the other 0, n, 2n, ….
 	code    []int32
-	codeSum int32
+	codeSum int32 // of all the vertices, which are the holes of the empty matching
 	classes []holeClass
 }
 
@@ -57,14 +57,19 @@ func JSV(ctx context.Context, bipartite graph.Undirected) (*HoleWeighted, error)
 	}
 	n := int32(g.N / 2)
 	if n > maxHoleSide {
-		return nil, work.Limitf("the weights of the JSV chain are counted only up to %d vertices, not %d; broder needs none", 2*maxHoleSide, g.N)
+		return nil, work.Limitf("the weights of the JSV chain are counted only up to %d vertices, not %d; "+
+			"broder needs none", 2*maxHoleSide, g.N)
 	}
 	c := &HoleWeighted{nearPerfect: m, code: make([]int32, g.N), classes: make([]holeClass, n*n+1)}
-	next, stride := [2]int32{1, 0}, [2]int32{1, n}
+	next := [2]int32{1, 0}
+	stride := [2]int32{1, n}
 	for v, s := range side {
-		c.code[v], next[s], c.codeSum = next[s], next[s]+stride[s], c.codeSum+next[s]
+		c.code[v] = next[s]
+		c.codeSum += next[s]
+		next[s] += stride[s]
 	}
-	if err = c.countClasses(ctx, side); errors.Is(err, work.ErrLimit) {
+	err = c.countClasses(ctx, side)
+	if errors.Is(err, work.ErrLimit) {
 		err = work.Limitf("the weights of the JSV chain cannot be counted: %v; broder needs none", err)
 	}
 	if err != nil {
@@ -81,7 +86,8 @@ func (c *HoleWeighted) countClasses(ctx context.Context, side []int8) error {
 	if err != nil {
 		return err
 	}
-	census, banned := d.NewCensus(), make([]bool, len(d.Sites))
+	census := d.NewCensus()
+	banned := make([]bool, len(d.Sites))
 	all, _ := census.Take(banned)
 	perfect := c.classes[0].count.Set(all)
 	for u := range int32(g.N) {
@@ -115,7 +121,8 @@ func (c *HoleWeighted) countClasses(ctx context.Context, side []int8) error {
 		if class.count.IsInt64() {
 			class.small = int(class.count.Int64())
 		}
-		if class.rounded, _ = class.count.Float64(); math.IsInf(class.rounded, 0) {
+		class.rounded, _ = class.count.Float64()
+		if math.IsInf(class.rounded, 0) {
 			class.rounded = math.NaN()
 		}
 	}
@@ -181,14 +188,16 @@ func (w *holeWalker) Step(at chain.Site, dice *chain.Dice, move chain.Move) chai
 		}
 		move = append(move, chain.Entry{Cell: int(g.Incident(at.I)[i]), Value: 1})
 	}
-	if !w.chain.classes[w.holes].yieldsTo(&w.chain.classes[w.chain.holesAfter(w.holes, move[before:])], dice) {
+	from := &w.chain.classes[w.holes]
+	to := &w.chain.classes[w.chain.holesAfter(w.holes, move[before:])]
+	if !from.accepts(to, dice) {
 		return move[:before]
 	}
 	return move
 }
 
-// yieldsTo is the Metropolis filter. Weights go inversely as the counts.
-func (from *holeClass) yieldsTo(to *holeClass, dice *chain.Dice) bool {
+// accepts is the Metropolis filter. Weights go inversely as the counts.
+func (from *holeClass) accepts(to *holeClass, dice *chain.Dice) bool {
 	if from.small != 0 && to.small != 0 {
 		return dice.Odds(from.small, to.small)
 	}

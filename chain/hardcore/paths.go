@@ -12,23 +12,24 @@ import (
 // NewRouter implements [chain.Routed]. A step is named by its site.
 func (c *Local) NewRouter() (chain.Router, error) {
 	slides := c.rule.slides()
-	still := errors.New("its paths slide, and this chain never does")
+	errNoSlides := errors.New("its paths slide, and this chain never does")
 	switch m := c.model.(type) {
 	case *nearPerfect:
 		return m.NewRouter()
 	case *matchings:
 		if !slides && m.graph.MaxDegree() > 1 {
-			return nil, still
+			return nil, errNoSlides
 		}
 		return newMatchingRouter(m.graph), nil
 	case *independentSets:
 		if claw, found := graphs.Claw(m.graph); found {
 			name := m.graph.Labels.At
-			return nil, fmt.Errorf("the graph has a claw: vertex %s is adjacent to %s, %s and %s, no two of which are adjacent",
+			return nil, fmt.Errorf("the graph has a claw: vertex %s is adjacent to %s, %s and %s, "+
+				"no two of which are adjacent",
 				name(claw[0]), name(claw[1]), name(claw[2]), name(claw[3]))
 		}
 		if !slides && m.graph.MaxDegree() > 0 {
-			return nil, still
+			return nil, errNoSlides
 		}
 		return newClawFreeRouter(m.graph), nil
 	}
@@ -53,6 +54,7 @@ type unwinder struct {
 	codeword chain.State
 }
 
+// A gap is the steps first to end-1 of a path, whose codes leave out a site.
 type gap struct {
 	first, end int
 	site       int32

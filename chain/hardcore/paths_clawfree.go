@@ -56,7 +56,8 @@ func (r *clawFreeRouter) To(s chain.State, steps []int32) []int32 {
 // returns the side of the last.
 func (r *clawFreeRouter) extend(v int32, side uint8) uint8 {
 	for {
-		neighbours, other := r.graph.Neighbours(int(v)), side^(inStart|inEnd)
+		neighbours := r.graph.Neighbours(int(v))
+		other := side ^ (inStart | inEnd)
 		i := 0
 		for i < len(neighbours) && r.side[neighbours[i]] != other {
 			i++
@@ -65,30 +66,33 @@ func (r *clawFreeRouter) extend(v int32, side uint8) uint8 {
 			return side
 		}
 		v, side = neighbours[i], other
-		r.side[v], r.line = 0, append(r.line, v)
+		r.side[v] = 0
+		r.line = append(r.line, v)
 	}
 }
 
 // unwind appends the steps of the component whose least vertex is given.
 func (r *clawFreeRouter) unwind(least int32, steps []int32) []int32 {
 	side := r.side[least]
-	r.side[least], r.line = 0, append(r.line[:0], least)
+	r.side[least] = 0
+	r.line = append(r.line[:0], least)
 	firstSide := r.extend(least, side)
 	slices.Reverse(r.line)
 	lastSide := r.extend(least, side)
 	line, n := r.line, len(r.line)
 	if n > 2 && r.conflict(int(line[0]), int(line[n-1])) {
-		cut := int(firstSide / inEnd) // the first vertex of I
+		cut := int(firstSide / inEnd) // the first vertex of I: 0, or 1 if the line begins in F
 		for i := cut + 2; i < n; i += 2 {
 			if line[i] < line[cut] {
 				cut = i
 			}
 		}
-		way := 1
+		way := 1 // round the cycle, modulo n
 		if line[(cut+n-1)%n] > line[(cut+1)%n] {
 			way = n - 1
 		}
-		r.gaps, steps = append(r.gaps, gap{len(steps), len(steps) + n/2 + 1, line[cut]}), append(steps, line[cut])
+		r.gaps = append(r.gaps, gap{len(steps), len(steps) + n/2 + 1, line[cut]})
+		steps = append(steps, line[cut])
 		for i := 1; i < n; i += 2 {
 			steps = append(steps, line[(cut+i*way)%n])
 		}
@@ -99,7 +103,8 @@ func (r *clawFreeRouter) unwind(least int32, steps []int32) []int32 {
 		firstSide = lastSide
 	}
 	if firstSide == inStart {
-		steps, line = append(steps, line[0]), line[1:]
+		steps = append(steps, line[0])
+		line = line[1:]
 	}
 	for i := 0; i < len(line); i += 2 {
 		steps = append(steps, line[i])

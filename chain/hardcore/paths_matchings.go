@@ -42,13 +42,15 @@ func newMatchingRouter(g *graphs.Graph) *matchingRouter {
 	return r
 }
 
+// pair enters an edge among the mates, and returns it.
 func (r *matchingRouter) pair(mates []mate, edge int) graphs.Edge {
 	e := r.edges[edge]
 	mates[e.U], mates[e.V] = mate{e.V, int32(edge)}, mate{e.U, int32(edge)}
 	return e
 }
 
-func (r *matchingRouter) part(mates []mate, s chain.State) {
+// unpair takes the edges of a state out of the mates.
+func (r *matchingRouter) unpair(mates []mate, s chain.State) {
 	for _, held := range s {
 		e := r.edges[held.Cell]
 		mates[e.U], mates[e.V] = single, single
@@ -56,7 +58,7 @@ func (r *matchingRouter) part(mates []mate, s chain.State) {
 }
 
 func (r *matchingRouter) From(s chain.State) {
-	r.part(r.from, r.start)
+	r.unpair(r.from, r.start)
 	clear(r.covered)
 	r.start = append(r.start[:0], s...)
 	for _, held := range s {
@@ -72,28 +74,36 @@ func bit(v, base int32) uint64 { return 1 << uint32(v-base) }
 func (r *matchingRouter) To(s chain.State, steps []int32) []int32 {
 	r.gaps = r.gaps[:0]
 	for i, pending := range r.covered {
-		base, from, shared := int32(64*i), r.from, uint64(0)
+		base := int32(64 * i)
+		from := r.from
+		shared := uint64(0)
 		for _, held := range s {
 			e := r.pair(r.to, held.Cell)
 			ends := bit(e.U, base) | bit(e.V, base)
 			pending |= ends
-			shared |= ends & uint64((int64(uint32(from[e.U].vertex^e.V))-1)>>63) // if I has the edge too
+			// This is all ones if I has the edge too, and otherwise 0. It spares a branch.
+			inBoth := uint64((int64(uint32(from[e.U].vertex^e.V)) - 1) >> 63)
+			shared |= ends & inBoth
 		}
 		pending &^= shared | r.reached[i]
-		for r.reached[i] = 0; pending != 0; {
-			least, first := base+int32(bits.TrailingZeros64(pending)), len(steps)
-			start, inner := least, from[least].vertex|r.to[least].vertex >= 0
+		r.reached[i] = 0
+		for pending != 0 {
+			least := base + int32(bits.TrailingZeros64(pending))
+			first := len(steps)
+			start := least
+			inner := from[least].vertex|r.to[least].vertex >= 0 // both I and F cover it
 			if inner {
 				start = r.smallerEnd(least)
 			}
 			var reached uint64
 			steps, reached = r.unwind(start, base, steps)
-			if pending &^= reached; inner && start == least {
+			pending &^= reached
+			if inner && start == least {
 				r.gaps = append(r.gaps, gap{first + 1, len(steps) - 1, steps[first]}) // the slides round a cycle
 			}
 		}
 	}
-	r.part(r.to, s)
+	r.unpair(r.to, s)
 	return steps
 }
 
@@ -110,12 +120,15 @@ func (r *matchingRouter) unwind(start, base int32, steps []int32) (_ []int32, re
 	from, to, v := r.from, r.to, start
 	reach(v)
 	if first := from[v]; first.vertex >= 0 {
-		v, steps = first.vertex, append(steps, first.edge)
+		v = first.vertex
+		steps = append(steps, first.edge)
 		reach(v)
 	}
 	for to[v].vertex >= 0 {
-		v, steps = to[v].vertex, append(steps, to[v].edge)
-		if reach(v); v == start || from[v].vertex < 0 {
+		steps = append(steps, to[v].edge)
+		v = to[v].vertex
+		reach(v)
+		if v == start || from[v].vertex < 0 {
 			break
 		}
 		v = from[v].vertex
@@ -129,7 +142,8 @@ func (r *matchingRouter) smallerEnd(v int32) int32 {
 	end := func(this, next []mate) int32 {
 		u := this[v].vertex
 		for u != v && next[u].vertex >= 0 {
-			u, this, next = next[u].vertex, next, this
+			u = next[u].vertex
+			this, next = next, this
 		}
 		return u
 	}

@@ -27,11 +27,13 @@ func newNearPerfect(g *graphs.Graph) (*nearPerfect, error) {
 		return nil, err
 	}
 	if 2*len(m.perfect) < g.N {
-		return nil, chain.Undefinedf("the graph has no perfect matching: the largest covers %d of its %d vertices", 2*len(m.perfect), g.N)
+		return nil, chain.Undefinedf("the graph has no perfect matching: the largest covers %d of its %d vertices",
+			2*len(m.perfect), g.N)
 	}
 	return m, nil
 }
 
+// largest returns a maximum matching, found in a random order unless rng is nil.
 func (m *nearPerfect) largest(ctx context.Context, rng *rand.Rand) (chain.State, error) {
 	mates, err := graphs.MaximumMatching(ctx, m.graph, rng)
 	var s chain.State
@@ -69,7 +71,7 @@ func (m *nearPerfect) List(ctx context.Context, yield func(chain.State) bool) er
 func (m *nearPerfect) list(ctx context.Context, holes int, yield func(chain.State) bool) error {
 	l := &holeSearch{
 		Search: chain.NewSearch(ctx, yield), graph: m.graph,
-		choices: make([]int32, m.graph.N), open: make(bitset, (m.graph.N+63)/64), held: make(bitset, (len(m.graph.Edges)+63)/64),
+		choices: make([]int32, m.graph.N), open: newBitset(m.graph.N), held: newBitset(len(m.graph.Edges)),
 	}
 	for v := range m.graph.N {
 		l.choices[v] = int32(m.graph.Degree(v))
@@ -80,6 +82,8 @@ func (m *nearPerfect) list(ctx context.Context, holes int, yield func(chain.Stat
 }
 
 type bitset []uint64
+
+func newBitset(n int) bitset { return make(bitset, (n+63)/64) }
 
 func (b bitset) flip(i int)     { b[i/64] ^= 1 << (i % 64) }
 func (b bitset) has(i int) bool { return b[i/64]>>(i%64)&1 != 0 }
@@ -94,6 +98,7 @@ func (b bitset) all(yield func(int) bool) {
 	}
 }
 
+// A holeSearch is the state of [nearPerfect.list].
 type holeSearch struct {
 	*chain.Search
 	graph   *graphs.Graph
@@ -114,18 +119,21 @@ func (l *holeSearch) toggle(v int, by int32) {
 // tightest returns the open vertex with the fewest choices, or -1. On a huge graph
 // it looks only at the first few hundred.
 func (l *holeSearch) tightest() int {
+	const mostSeen = 256
 	best, seen := -1, 0
 	for v := range l.open.all {
 		if best < 0 || l.choices[v] < l.choices[best] {
 			best = v
 		}
-		if seen++; l.choices[best] == 0 || seen == 256 {
+		seen++
+		if l.choices[best] == 0 || seen == mostSeen {
 			break
 		}
 	}
 	return best
 }
 
+// extend settles the open vertices in every way that leaves at most so many holes. It reports whether to go on.
 func (l *holeSearch) extend(holes int) bool {
 	u := l.tightest()
 	if u < 0 {

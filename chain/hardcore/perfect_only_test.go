@@ -32,7 +32,8 @@ func TestPerfectStepsKeepTheUniformLaw(t *testing.T) {
 		t.Fatal(err)
 	}
 	start, _ := c.Start(t.Context(), 0, nil)
-	walker, dice := c.NewWalker(), chain.NewDice(rand.New(rand.NewPCG(1, 2)))
+	walker := c.NewWalker()
+	dice := chain.NewDice(rand.New(rand.NewPCG(1, 2)))
 	walker.Load(start)
 	edges, _ := c.Sites()
 	shares := map[string]float64{}

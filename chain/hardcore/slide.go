@@ -22,7 +22,8 @@ func (c *Local) SlideMetric() (chain.Metric, error) {
 	}
 	x := one()
 	if degree := m.graph.MaxDegree(); degree > 1 {
-		x.Quo(x.Add(x, new(big.Rat).Inv(m.fugacity)), big.NewRat(int64(degree-1), 1))
+		x.Add(x, new(big.Rat).Inv(m.fugacity))
+		x.Quo(x, big.NewRat(int64(degree-1), 1))
 	}
 	if x.Cmp(one()) > 0 {
 		x = one()
@@ -54,14 +55,17 @@ func countSlides(edges []graphs.Edge, a, b chain.State) (differing, slides int) 
 	}
 	differing = len(rest)
 	for len(rest) > 0 {
-		ends, length := [2]int32{rest[0].U, rest[0].V}, 1
+		ends := [2]int32{rest[0].U, rest[0].V}
+		length := 1
 		rest = rest[1:]
 		for side := range ends {
 			for i := 0; i < len(rest); i++ {
 				if e := rest[i]; e.U == ends[side] || e.V == ends[side] {
-					ends[side] ^= e.U ^ e.V
+					ends[side] ^= e.U ^ e.V // the other end of e
 					rest[i] = rest[0]
-					rest, length, i = rest[1:], length+1, -1
+					rest = rest[1:]
+					length++
+					i = -1 // look again from the start, for the new end
 				}
 			}
 		}

@@ -29,11 +29,12 @@ func MatchingBlock(ctx context.Context, rows, cols, side int, fugacity *big.Rat)
 		return nil, err
 	}
 	if side < 1 || side > min(rows, cols) {
-		return nil, fmt.Errorf("the side of a block on a %d×%d torus must be from 1 to %d, not %d", rows, cols, min(rows, cols), side)
+		return nil, fmt.Errorf("the side of a block on a %d×%d torus must be from 1 to %d, not %d",
+			rows, cols, min(rows, cols), side)
 	}
 	s := &squares{newMatchings(fixtures.Torus(rows, cols), fugacity), rows, cols, side}
-	corners := s.vertices(0)
-	inside := graphs.Induced(s.graph, corners)
+	members := s.vertices(0)
+	inside := graphs.Induced(s.graph, members)
 	d, err := frontier.Matchings(inside).Diagram(ctx, maxBlockNodes)
 	if errors.Is(err, work.ErrLimit) {
 		err = work.Limitf("a block of side %d is too large to redraw exactly: %v", side, err)
@@ -45,7 +46,8 @@ func MatchingBlock(ctx context.Context, rows, cols, side int, fugacity *big.Rat)
 		m := newMatching(s.graph)
 		return &m
 	}}
-	index, sites := newPatternIndex(), make([]int32, len(d.Sites))
+	index := newPatternIndex()
+	sites := make([]int32, len(d.Sites))
 	for block := range s.graph.N {
 		// Away from the first and last rows, each row numbers its edges like the one above.
 		if row := block / cols; row >= 2 && row+side < rows {
@@ -55,7 +57,8 @@ func MatchingBlock(ctx context.Context, rows, cols, side int, fugacity *big.Rat)
 		}
 		for i, site := range d.Sites {
 			e := inside.Edges[site]
-			sites[i] = int32(s.graph.EdgeNumber(s.shift(int(corners[e.U]), block), s.shift(int(corners[e.V]), block)))
+			u, v := s.shift(int(members[e.U]), block), s.shift(int(members[e.V]), block)
+			sites[i] = int32(s.graph.EdgeNumber(u, v))
 		}
 		index.add(c, d, sites)
 		if err := ctx.Err(); err != nil {
@@ -70,6 +73,7 @@ func (s *squares) shift(v, by int) int {
 	return (v/s.cols+by/s.cols)%s.rows*s.cols + (v+by)%s.cols
 }
 
+// vertices returns those of a block, row by row.
 func (s *squares) vertices(block int) []int32 {
 	vertices := make([]int32, s.side*s.side)
 	for i := range vertices {
@@ -78,6 +82,7 @@ func (s *squares) vertices(block int) []int32 {
 	return vertices
 }
 
+// rim returns the edges that have one end in a block.
 func (s *squares) rim(block int) []int {
 	var rim []int
 	vertices := s.vertices(block)

@@ -46,7 +46,8 @@ func (r *Restrictions) countNested() *big.Int {
 	order := r.shortestFirst()
 	choices := make([]*big.Int, len(order))
 	for taken, row := range order {
-		own, inner := r.runs[row], r.runs[order[max(0, taken-1)]]
+		own := r.runs[row]
+		inner := r.runs[order[max(0, taken-1)]]
 		if own.lo > inner.lo || own.hi < inner.hi {
 			return nil
 		}
@@ -61,15 +62,19 @@ func (r *Restrictions) countIntervals(ctx context.Context, budget chain.Budget) 
 	rows := slices.SortedFunc(slices.Values(r.runs), func(a, b run) int { return int(a.lo - b.lo) })
 	ways := frontier.NewRecurrence(frontier.NewMeter(ctx, budget, "the intervals are"), nil)
 	var deadlines []int32 // ascending
-	var waiting, places, joining []int
+	var waiting []int     // by deadline: the rows that have begun and have no column yet
+	var joining []int     // by deadline: the rows that begin in this column
+	var places []int      // where each deadline of the previous column now stands
 	times := new(big.Int)
 	for col := int32(0); int(col) < r.Len() && ways.Err() == nil; col++ {
-		before, begun := slices.Clone(deadlines), 0
+		before := slices.Clone(deadlines)
+		begun := 0 // the rows that begin in this column
 		for ; begun < len(rows) && rows[begun].lo == col; begun++ {
 			deadlines = append(deadlines, rows[begun].hi)
 		}
 		slices.Sort(deadlines)
-		deadlines, places = slices.Compact(deadlines), places[:0]
+		deadlines = slices.Compact(deadlines)
+		places = places[:0]
 		for _, deadline := range before {
 			place, _ := slices.BinarySearch(deadlines, deadline)
 			places = append(places, place)
@@ -80,7 +85,7 @@ func (r *Restrictions) countIntervals(ctx context.Context, budget chain.Budget) 
 			joining[place]++
 		}
 		rows = rows[begun:]
-		due := 0
+		due := 0 // 1 if the first deadline is this column, after which none may wait for it
 		if deadlines[0] == col {
 			due = 1
 		}
@@ -99,7 +104,8 @@ func (r *Restrictions) countIntervals(ctx context.Context, budget chain.Budget) 
 					}
 					waiting[i]++
 				}
-				if pressed += count; pressed > int(deadlines[i]-col) {
+				pressed += count
+				if pressed > int(deadlines[i]-col) {
 					break
 				}
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 )
 
-// A placing is a permutation that can be read both ways.
+// A placing is a permutation with its inverse: the column of each row, and the row of each column.
 type placing struct {
 	allowed  *Restrictions
 	state    chain.State
@@ -44,7 +44,8 @@ func rightmost(x, y placing) int {
 
 // RightmostMetric implements [chain.Aligned].
 func (c *Chain) RightmostMetric() chain.Metric {
-	return chain.Metric{Unit: 1, Distance: func(a, b chain.State) int64 { return int64(1 + rightmost(c.placing(a), c.placing(b))) }}
+	distance := func(a, b chain.State) int64 { return int64(1 + rightmost(c.placing(a), c.placing(b))) }
+	return chain.Metric{Unit: 1, Distance: distance}
 }
 
 // LeftAlignedCoupling implements [chain.Aligned]. It mends the coupling of Matthews 2008,

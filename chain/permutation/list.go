@@ -17,16 +17,18 @@ func (c *Chain) List(ctx context.Context, yield func(chain.State) bool) error {
 	n := c.allowed.Len()
 	l := &lister{
 		Search: chain.NewSearch(ctx, yield), allowed: c.allowed,
-		cols: slices.Clone(c.first), holder: inverse(c.first), shut: make([]uint64, n/64+1), seen: make([]int, n),
+		cols: slices.Clone(c.first), holder: inverse(c.first),
+		shut: make([]uint64, n/64+1), seen: make([]int, n),
 	}
 	l.extend(0)
 	return l.Err()
 }
 
+// A lister fixes the rows from the top down.
 type lister struct {
 	*chain.Search
 	allowed      *Restrictions
-	cols, holder []int32
+	cols, holder []int32  // the column of each row, and the row of each column
 	shut         []uint64 // the columns of fixed rows, and of rows that have no other left
 	forced       []int32  // the latter, in the order in which they were found
 	seen         []int    // by row: the last search to reach it
@@ -38,10 +40,11 @@ type lister struct {
 func (l *lister) toggle(col int32)      { l.shut[col>>6] ^= 1 << (col & 63) }
 func (l *lister) isShut(col int32) bool { return l.shut[col>>6]>>(col&63)&1 != 0 }
 
-// open returns the first column from col to hi that is not shut, or one past hi.
+// open returns the first column from col to hi that is not shut, or else some number past hi.
 func (l *lister) open(col, hi int32) int32 {
-	for ; col <= hi; col = col | 63 + 1 {
-		if l.stopped = l.stopped || !l.Visit(); l.stopped {
+	for ; col <= hi; col = (col | 63) + 1 { // a word of bits at a time
+		l.stopped = l.stopped || !l.Visit()
+		if l.stopped {
 			return hi + 1
 		}
 		if word := ^l.shut[col>>6] >> (col & 63); word != 0 {
@@ -51,6 +54,7 @@ func (l *lister) open(col, hi int32) int32 {
 	return col
 }
 
+// extend yields the states that agree with the present one above a row.
 func (l *lister) extend(row int32) {
 	for int(row) < len(l.cols) && l.isShut(l.cols[row]) {
 		row++
@@ -69,7 +73,8 @@ func (l *lister) extend(row int32) {
 			}
 			l.cols[row], l.holder[col] = col, row
 			l.toggle(col)
-			if l.extend(row + 1); l.stopped {
+			l.extend(row + 1)
+			if l.stopped {
 				return
 			}
 			l.toggle(col)

@@ -44,7 +44,7 @@ type router struct {
 	spans  []run
 	choose func(cycle []int32) (split, bool)
 	start  []int32
-	sides  [2]side // the present state, and the one that is being made for
+	sides  [2]side // the present state, and the end of the path
 	cycle  []int32
 	steps  []int32
 
@@ -95,7 +95,7 @@ func (r *router) To(s chain.State, steps []int32) []int32 {
 	}
 	r.steps = steps
 	for row := range int32(len(r.start)) {
-		r.mend(row)
+		r.unwind(row)
 	}
 	return r.steps
 }
@@ -111,8 +111,8 @@ func (r *router) leastRow(start int32) int32 {
 	return least
 }
 
-// mend appends the steps that remove the cycle through a row.
-func (r *router) mend(start int32) {
+// unwind appends the steps that remove the cycle through a row.
+func (r *router) unwind(start int32) {
 	if r.next(start) == start {
 		return
 	}
@@ -130,13 +130,14 @@ func (r *router) mend(start int32) {
 		r.emit(s)
 	}
 	swapped.swap(s.a, s.b)
-	first, second := r.leastRow(s.a), r.leastRow(s.b)
+	first := r.leastRow(s.a)
+	second := r.leastRow(s.b)
 	if (first > second) == (s.side == 0) {
 		first, second = second, first
 	}
 	r.sum[s.a], r.sum[s.b] = r.sum[s.a]+change, r.sum[s.b]-change
-	r.mend(first)
-	r.mend(second)
+	r.unwind(first)
+	r.unwind(second)
 	r.sum[s.a], r.sum[s.b] = r.sum[s.a]-change, r.sum[s.b]+change
 	if s.side == 1 {
 		r.sides[0].swap(s.a, s.b)
@@ -169,12 +170,15 @@ func (r *router) halving(cycle []int32) (best split, found bool) {
 	var least [4]int32
 	for i, row := range cycle {
 		opposite := cycle[(i+len(cycle)/2)%len(cycle)]
-		a, b := min(row, opposite), max(row, opposite)
+		a := min(row, opposite)
+		b := max(row, opposite)
 		for side := range r.sides {
 			cols := r.sides[side].col
 			removed := [4]int32{a, cols[a], b, cols[b]}
 			if r.allows(a, cols[b]) && r.allows(b, cols[a]) && (!found || slices.Compare(removed[:], least[:]) < 0) {
-				best, least, found = split{a, b, side}, removed, true
+				best = split{a, b, side}
+				least = removed
+				found = true
 			}
 		}
 	}

@@ -104,20 +104,26 @@ func TestShapesFollowTheirDefinitions(t *testing.T) {
 		line = strings.Trim(line, "0")
 		return line != "" && !strings.Contains(line, "0")
 	}
-	rng, seen := rand.New(rand.NewPCG(3, 4)), map[[4]bool]bool{}
+	rng := rand.New(rand.NewPCG(3, 4))
+	seen := map[[4]bool]bool{}
 	for range 2000 {
 		table := randomTable(rng)
-		rows, cols := make([]string, len(table)), make([]string, len(table))
+		rows := make([]string, len(table))
+		cols := make([]string, len(table))
 		for i := range table {
 			for j, entry := range table[i] {
 				rows[i], cols[j] = rows[i]+fmt.Sprint(entry), cols[j]+fmt.Sprint(entry)
 			}
 		}
-		convex, columns, monotone, left := true, true, true, true
+		convex := true
+		columns := true
+		monotone := true
+		left := true
 		for i, row := range rows {
 			above := rows[max(0, i-1)]
 			convex, columns, left = convex && isRun(row), columns && isRun(cols[i]), left && row[0] == '1'
-			monotone = monotone && strings.Index(above, "1") <= strings.Index(row, "1") && strings.LastIndex(above, "1") <= strings.LastIndex(row, "1")
+			monotone = monotone && strings.Index(above, "1") <= strings.Index(row, "1") &&
+				strings.LastIndex(above, "1") <= strings.LastIndex(row, "1")
 		}
 		r, _ := permutation.FromTable(table)
 		want := [4]bool{convex, convex && columns, convex && monotone, convex && left}
@@ -144,17 +150,20 @@ func TestErrorsNameTheCause(t *testing.T) {
 		}
 	}
 	r, _ := permutation.FromTable([][]int{{1, 0, 1, 0}, {1, 1, 1, 1}, {1, 0, 1, 0}, {0, 0, 1, 0}})
-	if _, err := permutation.Transposition(t.Context(), r); err == nil || !strings.Contains(err.Error(), "rows 1, 3, 4 may take only the 2 columns 1, 3") {
+	if _, err := permutation.Transposition(t.Context(), r); err == nil ||
+		!strings.Contains(err.Error(), "rows 1, 3, 4 may take only the 2 columns 1, 3") {
 		t.Errorf("error %v", err)
 	}
-	if _, err := permutation.FromTable([][]int{{2, 0}, {0, 3}}); err == nil || !strings.Contains(err.Error(), "row 1, column 1") {
+	if _, err := permutation.FromTable([][]int{{2, 0}, {0, 3}}); err == nil ||
+		!strings.Contains(err.Error(), "row 1, column 1") {
 		t.Errorf("error %v", err)
 	}
 }
 
 func TestStartsLieAtBothEndsOfTheTraps(t *testing.T) {
 	for spec, longest := range map[string]int{"biconvex-trap:30": 29, "convex-trap:10": 61} {
-		c, rng := chainOf(t, spec), rand.New(rand.NewPCG(1, 2))
+		c := chainOf(t, spec)
+		rng := rand.New(rand.NewPCG(1, 2))
 		right, _ := c.Start(t.Context(), 0, rng)
 		left, _ := c.Start(t.Context(), 1, rng)
 		if left.At(longest) != 0 || right.At(longest) != c.Restrictions().Len()-1 {
@@ -165,7 +174,8 @@ func TestStartsLieAtBothEndsOfTheTraps(t *testing.T) {
 
 func TestHugeInstancesAreRefused(t *testing.T) {
 	for _, spec := range []string{"convex-trap:2000", "grid:100x100"} {
-		if _, err := enumerate.List(t.Context(), chainOf(t, spec), enumerate.Options{MaxStates: 100}); !errors.Is(err, chain.ErrLimit) {
+		_, err := enumerate.List(t.Context(), chainOf(t, spec), enumerate.Options{MaxStates: 100})
+		if !errors.Is(err, chain.ErrLimit) {
 			t.Errorf("%s: error %v", spec, err)
 		}
 	}

@@ -39,9 +39,11 @@ func FromIntervals(rows []chain.Interval) (*Restrictions, error) {
 	r := &Restrictions{runs: make([]run, n), first: make([]int, n+1)}
 	for i, row := range rows {
 		if row.Lo < 1 || row.Hi < row.Lo || row.Hi > n {
-			return nil, fmt.Errorf("row %d is %s, which is not an interval of the columns 1-%d: there are as many columns as rows", i+1, row, n)
+			return nil, fmt.Errorf("row %d is %s, which is not an interval of the columns 1-%d: "+
+				"there are as many columns as rows", i+1, row, n)
 		}
-		r.runs[i], r.first[i+1] = run{int32(row.Lo - 1), int32(row.Hi - 1)}, i+1
+		r.runs[i] = run{int32(row.Lo - 1), int32(row.Hi - 1)}
+		r.first[i+1] = i + 1
 	}
 	return r, nil
 }
@@ -52,11 +54,13 @@ func FromTable(table [][]int) (*Restrictions, error) {
 	allowed := make([][]int, len(table))
 	for i, row := range table {
 		if len(row) != len(table) {
-			return nil, fmt.Errorf("a permutation needs a square table, but this has %d rows, and %d columns in row %d", len(table), len(row), i+1)
+			return nil, fmt.Errorf("a permutation needs a square table, but this has %d rows, and %d columns in row %d",
+				len(table), len(row), i+1)
 		}
 		for j, entry := range row {
 			if entry != 0 && entry != 1 {
-				return nil, fmt.Errorf("row %d, column %d holds %d, but restrictions are a table of 0s and 1s", i+1, j+1, entry)
+				return nil, fmt.Errorf("row %d, column %d holds %d, but restrictions are a table of 0s and 1s",
+					i+1, j+1, entry)
 			}
 			if entry == 1 {
 				allowed[i] = append(allowed[i], j)
@@ -99,10 +103,12 @@ func FromGraph(bipartite graph.Undirected) (*Restrictions, error) {
 	if err := checkSides(g, side); err != nil {
 		return nil, err
 	}
-	r, column := &Restrictions{first: []int{0}}, make([]int32, g.N)
+	r := &Restrictions{first: []int{0}}
+	column := make([]int32, g.N)
 	for v := range g.N {
 		if side[v] != 0 {
-			column[v], r.ColumnNames = int32(len(r.ColumnNames)), append(r.ColumnNames, g.Labels.At(v))
+			column[v] = int32(len(r.ColumnNames))
+			r.ColumnNames = append(r.ColumnNames, g.Labels.At(v))
 		}
 	}
 	for v := range g.N {
@@ -110,12 +116,14 @@ func FromGraph(bipartite graph.Undirected) (*Restrictions, error) {
 			for _, u := range g.Neighbours(v) {
 				r.allow(column[u])
 			}
-			r.first, r.RowNames = append(r.first, len(r.runs)), append(r.RowNames, g.Labels.At(v))
+			r.first = append(r.first, len(r.runs))
+			r.RowNames = append(r.RowNames, g.Labels.At(v))
 		}
 	}
 	return r, nil
 }
 
+// checkSides refuses a graph in which some component has sides of different sizes.
 func checkSides(g *graphs.Graph, side []int8) error {
 	if g.N == 0 {
 		return errNoRows
@@ -127,7 +135,8 @@ func checkSides(g *graphs.Graph, side []int8) error {
 	}
 	for v, c := range component {
 		if size := sizes[c]; size[0] != size[1] {
-			return chain.Undefinedf("the graph has no perfect matching: the component of vertex %s has sides of %d and %d vertices", g.Labels.At(v), size[0], size[1])
+			return chain.Undefinedf("the graph has no perfect matching: "+
+				"the component of vertex %s has sides of %d and %d vertices", g.Labels.At(v), size[0], size[1])
 		}
 	}
 	return nil
@@ -135,7 +144,8 @@ func checkSides(g *graphs.Graph, side []int8) error {
 
 // allow adds a column, right of the others, to the row that is being built.
 func (r *Restrictions) allow(col int32) {
-	if last := len(r.runs) - 1; last >= r.first[len(r.first)-1] && r.runs[last].hi == col-1 {
+	last, firstOfRow := len(r.runs)-1, r.first[len(r.first)-1]
+	if last >= firstOfRow && r.runs[last].hi == col-1 {
 		r.runs[last].hi = col
 		return
 	}
@@ -145,6 +155,7 @@ func (r *Restrictions) allow(col int32) {
 // Len returns the number of rows, and of columns.
 func (r *Restrictions) Len() int { return len(r.first) - 1 }
 
+// row returns the runs of a row, ascending.
 func (r *Restrictions) row(row int) []run { return r.runs[r.first[row]:r.first[row+1]] }
 
 // Allows reports whether a row may take a column.
@@ -199,6 +210,7 @@ func (r *Restrictions) edges() []graphs.Edge {
 // graph returns the graph of [Restrictions.edges].
 func (r *Restrictions) graph() *graphs.Graph { return graphs.New(2*r.Len(), r.edges()) }
 
+// name spells row or column i: by the user's name, or else by its number from 1.
 func name(names []string, i int) string {
 	if names == nil {
 		return strconv.Itoa(i + 1)

@@ -16,7 +16,8 @@ import (
 func (c *Chain) Connected() (chain.Chain, string, error) {
 	switch {
 	case !c.convex && !c.allowed.dense():
-		return nil, "", errors.New("the restrictions are not intervals, so two permutations may differ by a long cycle that no swap shortens")
+		return nil, "", errors.New("the restrictions are not intervals, " +
+			"so two permutations may differ by a long cycle that no swap shortens")
 	case c.adjacent && !c.allowed.Monotone():
 		wider := *c
 		wider.adjacent = false
@@ -34,7 +35,8 @@ func (c *Chain) Connected() (chain.Chain, string, error) {
 // That rules out at most 4k+3 rows.
 func (r *Restrictions) dense() bool {
 	n := r.Len()
-	least, rise := n-(n-4)/4, make([]int, n+1)
+	least := n - (n-4)/4     // the ones that each row and column needs
+	rise := make([]int, n+1) // how many more ones a column has than the one before
 	for row := range n {
 		ones := 0
 		for _, run := range r.row(row) {
@@ -47,7 +49,8 @@ func (r *Restrictions) dense() bool {
 		}
 	}
 	for col, ones := 0, 0; col < n; col++ {
-		if ones += rise[col]; ones < least {
+		ones += rise[col]
+		if ones < least {
 			return false
 		}
 	}
@@ -56,7 +59,8 @@ func (r *Restrictions) dense() bool {
 
 // shortestFirst returns the rows in order of the width of their spans.
 func (r *Restrictions) shortestFirst() []int32 {
-	keys, order := make([]uint64, r.Len()), make([]int32, r.Len())
+	keys := make([]uint64, r.Len())
+	order := make([]int32, r.Len())
 	for row := range keys {
 		lo, hi := r.Span(row)
 		keys[row] = uint64(hi-lo+1)<<32 | uint64(row)
@@ -141,7 +145,8 @@ func (c *Chain) nested() *chain.Source {
 	if !c.convex {
 		return nil
 	}
-	runs, order := c.allowed.runs, c.allowed.shortestFirst()
+	runs := c.allowed.runs
+	order := c.allowed.shortestFirst()
 	columns := make([]int32, 0, len(order)) // in the order in which the rows reach them
 	reached := run{runs[order[0]].lo, runs[order[0]].lo - 1}
 	for _, row := range order {
@@ -156,7 +161,8 @@ func (c *Chain) nested() *chain.Source {
 		}
 	}
 	return &chain.Source{How: "row by row, since the intervals are nested", NewDraw: func() chain.Draw {
-		free, cols := chain.Padded[int32](len(order)), chain.Padded[int32](len(order))
+		free := chain.Padded[int32](len(order))
+		cols := chain.Padded[int32](len(order))
 		return func(_ context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
 			copy(free, columns)
 			for taken, row := range order {

@@ -24,7 +24,8 @@ func (r *Restrictions) Biconvex() bool {
 	if !r.Convex() {
 		return false
 	}
-	begun, count := make([]bool, r.Len()), 0
+	begun := make([]bool, r.Len())
+	count := 0
 	above := run{0, -1}
 	for _, row := range r.runs {
 		for col := row.lo; col <= row.hi; col++ {

@@ -14,7 +14,7 @@ import (
 
 // Start implements [chain.Starter]. When the rows are intervals, even starts put
 // the longest of them as far right as they go and odd starts as far left, which
-// are the two ends of Matthews' traps; from the third on they are also stirred.
+// are the two ends of Matthews' traps; from the third on they are also shuffled.
 // Otherwise all starts but the first are matchings found in a random order.
 func (c *Chain) Start(ctx context.Context, k int, rng *rand.Rand) (chain.State, error) {
 	if k > 0 && !c.convex {
@@ -25,29 +25,33 @@ func (c *Chain) Start(ctx context.Context, k int, rng *rand.Rand) (chain.State, 
 	if k%2 == 1 {
 		// On a band the two greedy choices agree, so part the rows that they share.
 		cols = c.allowed.mirroredGreedy()
-		c.stir(cols, rng, func(row int32) bool { return cols[row] == c.first[row] })
+		c.shuffle(cols, rng, func(row int32) bool { return cols[row] == c.first[row] })
 	}
 	if k > 1 {
-		c.stir(cols, rng, func(int32) bool { return true })
+		c.shuffle(cols, rng, func(int32) bool { return true })
 	}
 	return chain.FromValues(cols, nil), nil
 }
 
-// stir offers each loose row a few random columns of its interval, and swaps it
-// with their loose holders where it may.
-func (c *Chain) stir(cols []int32, rng *rand.Rand, loose func(row int32) bool) {
+// shuffle offers each movable row a few random columns of its interval, and swaps it
+// with their movable holders where it may.
+func (c *Chain) shuffle(cols []int32, rng *rand.Rand, movable func(row int32) bool) {
 	const offers = 4
 	holder := inverse(cols)
 	for row, span := range c.allowed.runs {
 		for range offers {
-			own, col := cols[row], span.lo+rng.Int32N(span.hi-span.lo+1)
-			if other := holder[col]; loose(int32(row)) && loose(other) && c.allowed.Allows(int(other), int(own)) {
-				cols[row], cols[other], holder[col], holder[own] = col, own, int32(row), other
+			own := cols[row]
+			col := span.lo + rng.Int32N(span.hi-span.lo+1)
+			other := holder[col]
+			if movable(int32(row)) && movable(other) && c.allowed.Allows(int(other), int(own)) {
+				cols[row], cols[other] = col, own
+				holder[col], holder[own] = int32(row), other
 			}
 		}
 	}
 }
 
+// inverse returns the row that holds each column.
 func inverse(cols []int32) []int32 {
 	holder := make([]int32, len(cols))
 	for row, col := range cols {
@@ -64,9 +68,12 @@ func inverse(cols []int32) []int32 {
 // the free column lo-1. So with this row there are too many within lo..hi.
 func (r *Restrictions) greedy() ([]int32, error) {
 	n := r.Len()
-	order, cols, free := make([]int32, n), make([]int32, n), make([]int32, n+1)
+	order := make([]int32, n)
+	cols := make([]int32, n)
+	free := make([]int32, n+1)
 	for i := range int32(n) {
-		order[i], free[i+1] = i, i+1
+		order[i] = i
+		free[i+1] = i + 1
 	}
 	slices.SortFunc(order, func(a, b int32) int {
 		return cmp.Or(int(r.runs[a].hi-r.runs[b].hi), int(r.runs[b].lo-r.runs[a].lo), int(a-b))
@@ -83,7 +90,8 @@ func (r *Restrictions) greedy() ([]int32, error) {
 			}
 			return nil, r.overfull(span)
 		}
-		cols[row], free[col] = col, col+1
+		cols[row] = col
+		free[col] = col + 1
 	}
 	return cols, nil
 }
@@ -108,6 +116,7 @@ func (r *Restrictions) mirroredGreedy() []int32 {
 	return cols
 }
 
+// overfull returns the error for a span of columns that has too many rows within it.
 func (r *Restrictions) overfull(span run) error {
 	var rows, cols []int
 	for i, row := range r.runs {
@@ -129,19 +138,22 @@ func (r *Restrictions) match(ctx context.Context, rng *rand.Rand) ([]int32, erro
 	if err != nil {
 		return nil, err
 	}
-	left := slices.Index(mates[:n], -1)
-	if left < 0 {
+	unmatched := slices.Index(mates[:n], -1)
+	if unmatched < 0 {
 		for row := range n {
 			mates[row] -= int32(n)
 		}
 		return mates[:n], nil
 	}
-	rows, reached := []int{left}, make([]bool, n)
+	rows := []int{unmatched}
+	reached := make([]bool, n)
 	var cols []int
 	for i := 0; i < len(rows); i++ {
 		for col := range r.Columns(rows[i]) {
 			if !reached[col] {
-				reached[col], cols, rows = true, append(cols, col), append(rows, int(mates[n+col]))
+				reached[col] = true
+				cols = append(cols, col)
+				rows = append(rows, int(mates[n+col]))
 			}
 		}
 	}
@@ -151,12 +163,14 @@ func (r *Restrictions) match(ctx context.Context, rng *rand.Rand) ([]int32, erro
 // hallError names rows that break Hall's condition, with all the columns that they may take.
 func (r *Restrictions) hallError(rows, cols []int) error {
 	if len(cols) == 0 {
-		return chain.Undefinedf("no permutation fits: %s may take no column", some("row", r.RowNames, rows))
+		return chain.Undefinedf("no permutation fits: %s may take no column", listNames("row", r.RowNames, rows))
 	}
-	return chain.Undefinedf("no permutation fits: %s may take only %s", some("row", r.RowNames, rows), some("column", r.ColumnNames, cols))
+	return chain.Undefinedf("no permutation fits: %s may take only %s",
+		listNames("row", r.RowNames, rows), listNames("column", r.ColumnNames, cols))
 }
 
-func some(noun string, names []string, members []int) string {
+// listNames spells a set of rows or columns for a message, and cuts a long one short.
+func listNames(noun string, names []string, members []int) string {
 	const shown = 8
 	if len(members) == 1 {
 		return noun + " " + name(names, members[0])

@@ -74,7 +74,8 @@ func (c *Chain) Weight(chain.State) *big.Rat { return c.weight }
 // Check implements [chain.Starter].
 func (c *Chain) Check(s chain.State) error {
 	r := c.allowed
-	cols, taken := make([]int, r.Len()), make([]bool, r.Len())
+	cols := make([]int, r.Len())
+	taken := make([]bool, r.Len())
 	chain.Fill(cols, s)
 	for row, col := range cols {
 		if !r.Allows(row, col) {
@@ -98,12 +99,14 @@ func (c *Chain) Symmetries(ctx context.Context) []chain.Symmetry {
 	if c.allowed.Ones() > maxSymmetricOnes {
 		return nil
 	}
-	n, edges := c.allowed.Len(), c.allowed.edges()
+	n := c.allowed.Len()
+	edges := c.allowed.edges()
 	var isRow []int
 	if c.adjacent {
 		isRow = make([]int, 2*n)
 		for row := range int32(n) {
-			isRow[row], edges = 1, append(edges, graphs.Edge{U: max(0, row-1), V: row})
+			isRow[row] = 1
+			edges = append(edges, graphs.Edge{U: max(0, row-1), V: row})
 		}
 	}
 	var all []chain.Symmetry
@@ -115,7 +118,9 @@ func (c *Chain) Symmetries(ctx context.Context) []chain.Symmetry {
 				if len(s) > 0 && s[0].Cell == row {
 					col, s = s[0].Value, s[1:]
 				}
-				if u, v := int(image[row]), int(image[n+col]); max(u, v) > n {
+				// Vertex n is column 0, for which a state has no entry.
+				u, v := int(image[row]), int(image[n+col])
+				if max(u, v) > n {
 					buf = append(buf, chain.Entry{Cell: min(u, v), Value: max(u, v) - n})
 				}
 			}
@@ -128,7 +133,7 @@ func (c *Chain) Symmetries(ctx context.Context) []chain.Symmetry {
 type walker struct {
 	_        cpu.CacheLinePad
 	rows     []placed
-	gaps     *Restrictions // nil if the spans say it all
+	gaps     *Restrictions // nil if every row may take all of its span
 	adjacent bool
 	touched  int32 // keeps the compiler from dropping the reads of Warm
 	_        cpu.CacheLinePad
@@ -139,6 +144,9 @@ type placed struct {
 	col, lo int32
 	width   uint32
 }
+
+// spans reports whether a column is within the row's span. One to the left of it wraps round to a large number.
+func (p placed) spans(col int32) bool { return uint32(col-p.lo) <= p.width }
 
 // NewWalker implements [chain.Chain].
 func (c *Chain) NewWalker() chain.Walker {
@@ -166,11 +174,14 @@ func (w *walker) Step(at chain.Site, _ *chain.Dice, move chain.Move) chain.Move 
 		j = min(i+1, len(w.rows)-1)
 	}
 	a, b := w.rows[i], w.rows[j]
-	if i == j || uint32(b.col-a.lo) > a.width || uint32(a.col-b.lo) > b.width ||
-		w.gaps != nil && (!w.gaps.Allows(i, int(b.col)) || !w.gaps.Allows(j, int(a.col))) {
+	if i == j || !a.spans(b.col) || !b.spans(a.col) {
 		return move
 	}
-	return append(move, chain.Entry{Cell: i, Value: int(b.col - a.col)}, chain.Entry{Cell: j, Value: int(a.col - b.col)})
+	if w.gaps != nil && (!w.gaps.Allows(i, int(b.col)) || !w.gaps.Allows(j, int(a.col))) {
+		return move
+	}
+	change := int(b.col - a.col)
+	return append(move, chain.Entry{Cell: i, Value: change}, chain.Entry{Cell: j, Value: -change})
 }
 
 func (w *walker) Apply(move chain.Move) {
@@ -189,6 +200,7 @@ func (w *walker) State(buf chain.State) chain.State {
 	return buf
 }
 
+// Warm reads the rows of the coming steps, so that they are in cache.
 func (w *walker) Warm(sites []chain.Site) {
 	const cached = 1 << 15 // so many rows stay in cache unaided
 	if len(w.rows) < cached {

@@ -77,6 +77,7 @@ func (l *Labeller) automorphisms(ctx context.Context, g *Graph, colours []int, r
 	return generators
 }
 
+// rotate makes image send each vertex of a cycle to the next.
 func rotate(image, cycle []int32) {
 	for i, v := range cycle {
 		image[v] = cycle[(i+1)%len(cycle)]
@@ -94,7 +95,8 @@ func twins(g *Graph, colours []int) [][]int32 {
 		vertex int32 // plus one
 	}
 	table := make([]entry, 3*g.N)
-	leader, count := identity(g.N), g.N
+	leader := identity(g.N) // the least twin of each vertex
+	count := g.N            // of the classes
 	for v := range int32(g.N) {
 		var open uint64
 		if colours != nil {
@@ -107,7 +109,10 @@ func twins(g *Graph, colours []int) [][]int32 {
 			slot := int(digest >> 32 * uint64(len(table)) >> 32)
 			for ; table[slot].vertex > 0 && leader[v] == v; slot = (slot + 1) % len(table) {
 				u := table[slot].vertex - 1
-				if u != v && table[slot].digest == uint32(digest) && (colours == nil || colours[u] == colours[v]) && areTwins(g, u, v) {
+				if u == v || table[slot].digest != uint32(digest) {
+					continue
+				}
+				if (colours == nil || colours[u] == colours[v]) && areTwins(g, u, v) {
 					leader[v] = u
 					count--
 				}
@@ -127,7 +132,7 @@ func twins(g *Graph, colours []int) [][]int32 {
 	}
 	classes := make([][]int32, 0, count)
 	store := make([]int32, g.N)
-	class := sizes
+	class := sizes // a leader's size is read once, and then gives way to the number of its class
 	for v, u := range leader {
 		if int32(v) == u {
 			classes = append(classes, store[:0])
@@ -139,6 +144,7 @@ func twins(g *Graph, colours []int) [][]int32 {
 	return classes
 }
 
+// areTwins reports whether u and v have the same neighbours, apart from each other.
 func areTwins(g *Graph, u, v int32) bool {
 	a := g.Neighbours(int(u))
 	b := g.Neighbours(int(v))

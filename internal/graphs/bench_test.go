@@ -28,10 +28,12 @@ func BenchmarkAutomorphisms(b *testing.B) {
 func BenchmarkMaximumMatching(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 1))
 	benchOn(b, func(g *graphs.Graph) { matchingSize(b, g, random) },
-		"torus:1000x1000", "grid:1000x1000", "kagome:578x578", "regular:1000000,3,1", "gnp:1000000,0.000003,1", "hexagons:80000")
+		"torus:1000x1000", "grid:1000x1000", "kagome:578x578",
+		"regular:1000000,3,1", "gnp:1000000,0.000003,1", "hexagons:80000")
 }
 
 func BenchmarkClaw(b *testing.B) {
 	benchOn(b, func(g *graphs.Graph) { graphs.Claw(g) },
-		"complete:2000", "star:1000000", "kagome:578x578", "line:complete:100", "regular:1000,998,1")
+		"complete:2000", "star:1000000", "kagome:578x578",
+		"line:complete:100", "regular:1000,998,1")
 }

@@ -26,7 +26,8 @@ func (r *remainder) left(v int32) []int32 {
 func (r *remainder) remove(v int32) {
 	r.removed[v] = true
 	for stack := []int32{v}; len(stack) > 0; {
-		v, stack = stack[len(stack)-1], stack[:len(stack)-1]
+		v = stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
 		for _, w := range r.Neighbours(int(v)) {
 			r.degree[w]--
 			if !r.removed[w] && r.degree[w] <= 1 {

@@ -35,6 +35,7 @@ type Graph struct {
 	Labels  Labels     // the user's names for the vertices
 	Weights []*big.Rat // by edge number, positive; nil when there are none
 
+	// Vertex v has the places offsets[v] to offsets[v+1]-1 of neighbours and of incident.
 	offsets    []int32
 	neighbours []int32
 	incident   []int32
@@ -78,6 +79,7 @@ func NewDigraph(n int, arcs []Edge) *Digraph {
 	return &Digraph{N: n, Arcs: simple(n, arcs)}
 }
 
+// simple sorts the edges, and drops the loops and repeats.
 func simple(n int, edges []Edge) []Edge {
 	edges = slices.DeleteFunc(edges, func(e Edge) bool { return e.U == e.V })
 	if !slices.IsSortedFunc(edges, compareEdges) {

@@ -84,10 +84,12 @@ func TestComponentsAndSides(t *testing.T) {
 		}
 		bipartite := false
 		for set := range 1 << g.N {
-			bipartite = bipartite || !slices.ContainsFunc(g.Edges, func(e graphs.Edge) bool { return set>>e.U&1 == set>>e.V&1 })
+			onOneSide := func(e graphs.Edge) bool { return set>>e.U&1 == set>>e.V&1 }
+			bipartite = bipartite || !slices.ContainsFunc(g.Edges, onOneSide)
 		}
 		side, ok := graphs.Bipartition(g)
-		if ok != bipartite || ok && slices.ContainsFunc(g.Edges, func(e graphs.Edge) bool { return side[e.U]+side[e.V] != 1 }) {
+		failsToCross := func(e graphs.Edge) bool { return side[e.U]+side[e.V] != 1 }
+		if ok != bipartite || ok && slices.ContainsFunc(g.Edges, failsToCross) {
 			t.Fatalf("%v: sides %v, %t", g.Edges, side, ok)
 		}
 	})
@@ -97,11 +99,13 @@ func TestDistancesAndBalls(t *testing.T) {
 	g := union(chaintest.Graph(t, "grid:4x5"), chaintest.Graph(t, "empty:1"))
 	search := graphs.NewSearch(g)
 	for v := range 20 {
-		distances, radius := graphs.Distances(g, v), v%4
+		distances := graphs.Distances(g, v)
+		radius := v % 4
 		ball := search.Ball(v, radius)
 		for u := range 20 {
 			want := max(u/5-v/5, v/5-u/5) + max(u%5-v%5, v%5-u%5)
-			if int(distances[u]) != want || slices.Contains(ball, int32(u)) != (want <= radius) || (search.Distance(u) == want) != (want <= radius) {
+			if int(distances[u]) != want || slices.Contains(ball, int32(u)) != (want <= radius) ||
+				(search.Distance(u) == want) != (want <= radius) {
 				t.Fatalf("%d to %d: distance %d, want %d; ball %v", v, u, distances[u], want, ball)
 			}
 		}
@@ -128,7 +132,8 @@ func TestInducedKeepsLabelsAndWeights(t *testing.T) {
 	g := chaintest.Graph(t, "path:4")
 	g.Weights = []*big.Rat{big.NewRat(1, 1), big.NewRat(2, 1), big.NewRat(3, 1)}
 	sub := graphs.Induced(g, []int32{3, 0, 2})
-	if !slices.Equal(sub.Edges, []graphs.Edge{edge(0, 2)}) || sub.Labels.At(0) != "3" || sub.Weights[0] != g.Weights[2] {
+	if !slices.Equal(sub.Edges, []graphs.Edge{edge(0, 2)}) || sub.Labels.At(0) != "3" ||
+		sub.Weights[0] != g.Weights[2] {
 		t.Errorf("got %+v", sub)
 	}
 }
@@ -143,9 +148,13 @@ func TestClawAndFourCycleAgainstBruteForce(t *testing.T) {
 	eachRandom(1500, 9, func(g *graphs.Graph, _ *rand.Rand) {
 		var claw, square bool
 		for i := range g.N * g.N * g.N * g.N {
-			v, a, b, c := i%g.N, i/g.N%g.N, i/g.N/g.N%g.N, i/g.N/g.N/g.N
+			v := i % g.N
+			a := i / g.N % g.N
+			b := i / g.N / g.N % g.N
+			c := i / g.N / g.N / g.N
 			claw = claw || isClaw(g, v, a, b, c)
-			square = square || v < b && a < c && adjacent(g, v, a) && adjacent(g, a, b) && adjacent(g, b, c) && adjacent(g, c, v)
+			square = square || v < b && a < c &&
+				adjacent(g, v, a) && adjacent(g, a, b) && adjacent(g, b, c) && adjacent(g, c, v)
 		}
 		for _, h := range []*graphs.Graph{g, union(padding, g)} {
 			if w, found := graphs.Claw(h); found != claw || found && !isClaw(h, w[0], w[1], w[2], w[3]) {
@@ -244,7 +253,9 @@ func TestMaximumMatchingAgainstTutteMatrix(t *testing.T) {
 
 func TestMaximumMatchingOfLargeGraphs(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for _, spec := range []string{"torus:100x100", "torus:99x99", "kagome:60x60", "hexagons:2000", "regular:20000,3,1", "cycle:50001"} {
+	for _, spec := range []string{
+		"torus:100x100", "torus:99x99", "kagome:60x60", "hexagons:2000", "regular:20000,3,1", "cycle:50001",
+	} {
 		if g := chaintest.Graph(t, spec); matchingSize(t, g, random) != g.N/2 {
 			t.Errorf("%s: the matching is not maximum", spec)
 		}
@@ -252,7 +263,8 @@ func TestMaximumMatchingOfLargeGraphs(t *testing.T) {
 }
 
 func TestMaximumMatchingVaries(t *testing.T) {
-	random, seen := rand.New(rand.NewPCG(7, 8)), map[[6]int32]bool{}
+	random := rand.New(rand.NewPCG(7, 8))
+	seen := map[[6]int32]bool{}
 	for range 300 {
 		mates, _ := graphs.MaximumMatching(t.Context(), chaintest.Graph(t, "complete:6"), random)
 		seen[[6]int32(mates)] = true

@@ -34,7 +34,7 @@ type Labeller struct {
 	partition
 	wantOrder bool // or only the automorphisms
 	budget    int
-	nextPoll  int
+	nextPoll  int // the work at which the budget and the context are next looked at
 	stopped   bool
 
 	stack       []node
@@ -45,16 +45,17 @@ type Labeller struct {
 
 	generators [][]int32
 	orbits     forest
-	local      forest
-	rowEnd     []int32
+	local      forest  // the orbits of the automorphisms that fix the path to a node
+	rowEnd     []int32 // by vertex: where renumber writes its next neighbour
 }
 
 // standing relates a trace to the beginnings of the first and the best leaf's.
 type standing struct {
 	likeFirst  bool
-	versusBest int
+	versusBest int // the sign of its comparison with the best
 }
 
+// A node is a partition on the path from the root to the present one.
 type node struct {
 	standing
 	cell          int32 // whose vertices are the children
@@ -65,6 +66,7 @@ type node struct {
 	onFirstPath   bool
 }
 
+// A leaf is a partition into single vertices, with the way to it.
 type leaf struct {
 	path  []int32 // the vertices singled out
 	trace []uint64
@@ -106,6 +108,7 @@ func (l *Labeller) spent(ctx context.Context) bool {
 	return l.stopped
 }
 
+// search walks the tree depth first, until it is done or the budget is spent.
 func (l *Labeller) search(ctx context.Context, g *Graph, colours []int) {
 	l.reset(g, colours)
 	l.stack = l.stack[:0]
@@ -226,6 +229,7 @@ func (l *Labeller) nextChild(at *node) int32 {
 	return next
 }
 
+// visitLeaf compares the present leaf with the first and the best.
 func (l *Labeller) visitLeaf() {
 	l.renumber()
 	if !l.found {
@@ -241,7 +245,8 @@ func (l *Labeller) visitLeaf() {
 	if !l.wantOrder {
 		return
 	}
-	switch versus := cmp.Or(l.versusBest, len(l.now.trace)-len(l.best.trace), slices.Compare(l.now.rows, l.best.rows)); {
+	versus := cmp.Or(l.versusBest, len(l.now.trace)-len(l.best.trace), slices.Compare(l.now.rows, l.best.rows))
+	switch {
 	case versus == 0:
 		l.addAutomorphism(&l.best)
 	case versus > 0:

@@ -22,7 +22,9 @@ func groupOrder(n int, generators [][]int32) *big.Int {
 		return r
 	}
 	// undo[k][j] fixes all below k and takes j to k; reps holds the inverses.
-	undo, reps, strong := make([][][]int32, n), make([][][]int32, n), make([][][]int32, n)
+	undo := make([][][]int32, n)
+	reps := make([][][]int32, n)
+	strong := make([][][]int32, n)
 	var add, extend func(k int, p []int32)
 	add = func(k int, p []int32) {
 		rest, level := p, k
@@ -137,7 +139,8 @@ func checkLabelling(t *testing.T, g *graphs.Graph, colours []int, want *big.Int,
 
 func TestGroupsAgainstBruteForce(t *testing.T) {
 	eachRandom(1500, 8, func(g *graphs.Graph, random *rand.Rand) {
-		colours, palette := make([]int, g.N), 1+random.IntN(2)
+		colours := make([]int, g.N)
+		palette := 1 + random.IntN(2)
 		for v := range colours {
 			colours[v] = -random.IntN(palette)
 		}
@@ -169,13 +172,19 @@ func plane(differences ...int) *graphs.Graph {
 func TestKnownGroups(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	// Shrikhande's graph and the rook's graph are strongly regular with equal parameters.
-	shrikhande, rook := chaintest.Graph(t, "triangular:4x4"), chaintest.Graph(t, "line:bipartite:4x4")
-	c3, c4, c5 := chaintest.Graph(t, "cycle:3"), chaintest.Graph(t, "cycle:4"), chaintest.Graph(t, "cycle:5")
+	shrikhande := chaintest.Graph(t, "triangular:4x4")
+	rook := chaintest.Graph(t, "line:bipartite:4x4")
+	c3 := chaintest.Graph(t, "cycle:3")
+	c4 := chaintest.Graph(t, "cycle:4")
+	c5 := chaintest.Graph(t, "cycle:5")
 	forms := map[string]bool{}
 	for g, order := range map[*graphs.Graph]int64{
-		chaintest.Graph(t, "petersen"): 120, chaintest.Graph(t, "line:petersen"): 120, chaintest.Graph(t, "cycle:17"): 34,
-		chaintest.Graph(t, "hypercube:6"): 64 * 720, chaintest.Graph(t, "torus:4x4"): 384, chaintest.Graph(t, "torus:5x5"): 200,
-		chaintest.Graph(t, "grid:4x6"): 4, chaintest.Graph(t, "bipartite:7x7"): 2 * 5040 * 5040, chaintest.Graph(t, "complete:12"): 479001600,
+		chaintest.Graph(t, "petersen"): 120, chaintest.Graph(t, "line:petersen"): 120,
+		chaintest.Graph(t, "cycle:17"):    34,
+		chaintest.Graph(t, "hypercube:6"): 64 * 720, chaintest.Graph(t, "torus:4x4"): 384,
+		chaintest.Graph(t, "torus:5x5"): 200,
+		chaintest.Graph(t, "grid:4x6"):  4, chaintest.Graph(t, "bipartite:7x7"): 2 * 5040 * 5040,
+		chaintest.Graph(t, "complete:12"):     479001600,
 		chaintest.Graph(t, "line:complete:8"): 40320, chaintest.Graph(t, "hexagons:2"): 64, plane(0, 1, 3, 9): 2 * 5616,
 		plane(0, 1, 3, 8, 12, 18): 2 * 372000, plane(0, 1, 3, 13, 32, 36, 43, 52): 2 * 5630688,
 		shrikhande: 192, rook: 1152,
@@ -192,7 +201,8 @@ func TestKnownGroups(t *testing.T) {
 
 func TestFewGeneratorsReachEveryVertex(t *testing.T) {
 	for spec, most := range map[string]int{
-		"complete:50": 2, "empty:20000": 2, "bipartite:7x7": 3, "regular:1000,1,1": 3, "hypercube:10": 10, "torus:30x30": 5,
+		"complete:50": 2, "empty:20000": 2, "bipartite:7x7": 3, "regular:1000,1,1": 3,
+		"hypercube:10": 10, "torus:30x30": 5,
 	} {
 		g := chaintest.Graph(t, spec)
 		generators := graphs.Automorphisms(t.Context(), g, nil)

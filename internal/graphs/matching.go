@@ -40,6 +40,7 @@ func MaximumMatching(ctx context.Context, g *Graph, random *rand.Rand) ([]int32,
 	}
 }
 
+// A matcher holds a matching and the alternating trees of one phase. An even vertex is an even way from its root.
 type matcher struct {
 	g    *Graph
 	mate []int32
@@ -101,6 +102,7 @@ func (m *matcher) greedy(ctx context.Context, order []int32, random *rand.Rand) 
 	return nil
 }
 
+// freeNeighbour returns a free neighbour of v, after passing over so many.
 func (m *matcher) freeNeighbour(v int32, skip int) int32 {
 	neighbours := m.g.Neighbours(int(v))
 	return neighbours[slices.IndexFunc(neighbours, func(u int32) bool {
@@ -111,8 +113,8 @@ func (m *matcher) freeNeighbour(v int32, skip int) int32 {
 	})]
 }
 
-// plant clears the last phase's trees and starts one at each free vertex.
-func (m *matcher) plant(free []int32) {
+// startTrees clears the last phase's trees and starts one at each free vertex.
+func (m *matcher) startTrees(free []int32) {
 	if n := m.g.N; m.tree == nil {
 		m.tree = make([]int32, n)
 		m.even = make([]bool, n)
@@ -124,7 +126,9 @@ func (m *matcher) plant(free []int32) {
 		m.tree[v] = 0
 	}
 	for _, v := range m.queue {
-		m.tree[v], m.even[v], m.base[v] = 0, false, v
+		m.tree[v] = 0
+		m.even[v] = false
+		m.base[v] = v
 	}
 	m.queue = m.queue[:0]
 	m.odd = m.odd[:0]
@@ -135,12 +139,15 @@ func (m *matcher) plant(free []int32) {
 }
 
 func (m *matcher) makeEven(v, tree int32, way Edge) {
-	m.tree[v], m.even[v], m.way[v] = tree, true, way
+	m.tree[v] = tree
+	m.even[v] = true
+	m.way[v] = way
 	m.queue = append(m.queue, v)
 }
 
+// phase grows a tree from each free vertex, and reports whether the matching grew.
 func (m *matcher) phase(ctx context.Context, free []int32) (grew bool, err error) {
-	m.plant(free)
+	m.startTrees(free)
 	for i := 0; i < len(m.queue); i++ {
 		if i%pollEvery == 0 && ctx.Err() != nil {
 			return false, ctx.Err()
@@ -153,14 +160,16 @@ func (m *matcher) phase(ctx context.Context, free []int32) (grew bool, err error
 			}
 			switch other := m.tree[w]; {
 			case other == 0:
-				m.tree[w], m.odd = tree, append(m.odd, w)
+				m.tree[w] = tree
+				m.odd = append(m.odd, w)
 				m.makeEven(m.mate[w], tree, Edge{v, -1})
 			case !m.even[w] || m.spent[other]:
 			case other == tree:
 				m.shrink(v, w)
 			default:
 				m.flip(v, w)
-				m.spent[tree], m.spent[other], grew = true, true, true
+				m.spent[tree], m.spent[other] = true, true
+				grew = true
 			}
 		}
 	}

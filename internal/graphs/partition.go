@@ -22,8 +22,8 @@ type partition struct {
 	queued  []bool  // by cell
 	count   []int32 // by vertex: neighbours in the splitting cell
 	hits    []int32 // by cell: vertices with a positive count
-	touched []int32
-	hit     []int32
+	touched []int32 // the vertices with a positive count
+	hit     []int32 // the cells with positive hits
 }
 
 // reset makes one cell for each colour, in ascending order, and queues them all.
@@ -51,12 +51,13 @@ func (p *partition) reset(g *Graph, colours []int) {
 		if i == 0 {
 			p.enqueue(0)
 		} else if colours != nil && colours[p.order[i]] != colours[p.order[i-1]] {
-			p.carve(0, i)
+			p.splitOff(0, i)
 			p.enqueue(i)
 		}
 	}
 }
 
+// discrete reports whether every cell is a single vertex.
 func (p *partition) discrete() bool { return len(p.splits)+1 >= p.g.N }
 
 func (p *partition) members(cell int32) []int32 { return p.order[cell : cell+p.size[cell]] }
@@ -66,14 +67,15 @@ func (p *partition) enqueue(cell int32) {
 	p.queue = append(p.queue, cell)
 }
 
+// move exchanges v with the vertex at a place.
 func (p *partition) move(v, to int32) {
 	from, other := p.place[v], p.order[to]
 	p.order[from], p.place[other] = other, from
 	p.order[to], p.place[v] = v, to
 }
 
-// carve makes a new cell of the tail of an old one.
-func (p *partition) carve(cell, tail int32) {
+// splitOff makes a new cell of the tail of an old one.
+func (p *partition) splitOff(cell, tail int32) {
 	p.size[tail] = cell + p.size[cell] - tail
 	p.size[cell] = tail - cell
 	for _, v := range p.members(tail) {
@@ -99,7 +101,7 @@ func (p *partition) individualise(v int32) {
 	cell := p.cell[v]
 	last := cell + p.size[cell] - 1
 	p.move(v, last)
-	p.carve(cell, last)
+	p.splitOff(cell, last)
 	p.enqueue(last)
 }
 
@@ -189,7 +191,7 @@ func (p *partition) split(cell int32) {
 		v := p.order[i]
 		p.place[v] = i
 		if i > cell && p.count[v] != p.count[p.order[i-1]] {
-			p.carve(cell, i)
+			p.splitOff(cell, i)
 		}
 	}
 	pieces, spared := p.splits[before:], cell

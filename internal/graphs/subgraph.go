@@ -58,7 +58,7 @@ func Claw(g *Graph) (claw [4]int, found bool) {
 	}
 
 	// A dense graph gets one table for all its centres.
-	table := strangers{place: make([]int32, g.N)}
+	table := nonNeighbours{place: make([]int32, g.N)}
 	dense := len(centres) > 0 && g.N*g.N <= 64*len(g.Edges)
 	if dense {
 		table.fill(g, identity(g.N))
@@ -82,29 +82,32 @@ func newClaw(centre int, leaves [3]int32) [4]int {
 // greedyTriple looks for three independent candidates, taking one of least
 // degree each time. It overwrites the candidates.
 func greedyTriple(g *Graph, candidates []int32) (triple [3]int32, ok bool) {
+	byDegree := func(a, b int32) int { return cmp.Compare(g.Degree(int(a)), g.Degree(int(b))) }
 	for i := range triple {
 		if len(candidates) == 0 {
 			return triple, false
 		}
-		v := slices.MinFunc(candidates, func(a, b int32) int { return cmp.Compare(g.Degree(int(a)), g.Degree(int(b))) })
+		v := slices.MinFunc(candidates, byDegree)
 		triple[i] = v
-		candidates = slices.DeleteFunc(candidates, func(u int32) bool { return u == v || g.EdgeNumber(int(v), int(u)) >= 0 })
+		isRuledOut := func(u int32) bool { return u == v || g.EdgeNumber(int(v), int(u)) >= 0 }
+		candidates = slices.DeleteFunc(candidates, isRuledOut)
 	}
 	return triple, true
 }
 
-// strangers holds, for each of an ascending list of vertices, the later ones that
+// nonNeighbours holds, for each of an ascending list of vertices, the later ones that
 // are not adjacent to it, as a row of bits. Bits past the end of the list are junk.
-type strangers struct {
+type nonNeighbours struct {
 	vertices []int32
 	place    []int32 // in vertices, plus one; 0 for the others
 	words    int
 	rows     []uint64 // then two spare rows
 }
 
-func (s *strangers) row(i int) []uint64 { return s.rows[i*s.words : (i+1)*s.words] }
+func (s *nonNeighbours) row(i int) []uint64 { return s.rows[i*s.words : (i+1)*s.words] }
 
-func (s *strangers) fill(g *Graph, vertices []int32) {
+// fill makes the table anew, for the given vertices.
+func (s *nonNeighbours) fill(g *Graph, vertices []int32) {
 	for _, v := range s.vertices {
 		s.place[v] = 0
 	}
@@ -130,7 +133,7 @@ func (s *strangers) fill(g *Graph, vertices []int32) {
 }
 
 // triple returns three independent vertices among the candidates, if there are any.
-func (s *strangers) triple(candidates []int32) (triple [3]int32, ok bool) {
+func (s *nonNeighbours) triple(candidates []int32) (triple [3]int32, ok bool) {
 	allowed := s.row(len(s.vertices))
 	second := s.row(len(s.vertices) + 1)
 	clear(allowed)
