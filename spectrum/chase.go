@@ -43,10 +43,11 @@ func (a *band) toTridiagonal(ctx context.Context, level kernel.Level, n int) err
 	}, groups+1)
 	progress[0].Store(math.MaxInt64)
 	reflections := make([][groupSize]reflection, work.Threads(ctx))
-	return work.Each(ctx, groups, func(worker, group int) error {
+	crew := work.NewCrew()
+	return crew.Each(ctx, groups, func(worker, group int) error {
 		first := group * groupSize
 		for round := range (n-first)/bandWidth + groupSize {
-			if err := work.Await(ctx, &progress[group].Int64, round+2); err != nil {
+			if err := crew.Await(ctx, worker, &progress[group].Int64, round+2); err != nil {
 				return err
 			}
 			for i := range min(groupSize, round+1) {

@@ -59,7 +59,7 @@ type halfResult struct {
 // Each update of the matrix is put off to the next step's product, so that a step passes over it once.
 //
 // Two threads take a half each, and both do the work on vectors, so that they meet once a step and no row
-// changes cores.
+// changes cores. If they are kept waiting, the first goes on alone.
 func (a packedTriangle) tridiagonal(
 	ctx context.Context, level kernel.Level, n int,
 ) (diagonal, offDiagonal []float64, err error) {
@@ -72,15 +72,24 @@ func (a packedTriangle) tridiagonal(
 		halves[i].row = [2][]float64{vector(), vector()}
 	}
 	diagonal, offDiagonal = vector(), vector()
+	crew := work.NewCrew()
+	var shared atomic.Int64 // the number of steps that the second thread takes
+	shared.Store(int64((threads - 1) * n))
 	err = work.Each(ctx, threads, func(_, thread int) error {
 		// A is yet to lose uwᵀ + wuᵀ, and the next reflection is I − τvvᵀ.
 		u, w, v := vector(), vector(), vector()
 		tau := 0.0
 		for k := range n {
-			for half := thread; half < 2; half += threads {
-				a.updateHalf(level, k, half, u, w, v, &halves[half])
+			switch alone := int64(k) >= shared.Load(); {
+			case alone && thread == 1:
+				return nil
+			case alone:
+				a.updateHalf(level, k, 1, u, w, v, &halves[1])
+			case thread == 0 && crew.Crowded():
+				shared.Store(int64(k + 1)) // which the second sees once it has waited for this step
 			}
-			if err := work.Await(ctx, &halves[1-thread].steps, k+1); err != nil {
+			a.updateHalf(level, k, thread, u, w, v, &halves[thread])
+			if err := crew.Await(ctx, thread, &halves[1-thread].steps, k+1); err != nil {
 				return err
 			}
 			first := max(0, k-pairBlock) // what lies before is never read again

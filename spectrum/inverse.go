@@ -2,216 +2,123 @@ package spectrum
 
 import (
 	"context"
-	"math"
 	"math/big"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/extended"
+	"github.com/oddwalk/oddwalk/internal/mmatrix"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
-// A factoredInverse inverts I − P, or I + P less a shift, in a way that keeps the leading
-// digits of its least eigenvalue however small that is. It holds an LDLᵀ factorisation.
-//
-// With c(x,y) = π(x)P(x,y), both have a quadratic form in L²(π) of the shape
-//
-//	Σ c(x,y)·(f(x) ∓ f(y))² + Σ excess(x)·f(x)².
-//
-// For I − P the sign is minus, and one state, the ground, is held at 0, which
-// turns its edges into excess. For I + P the sign is plus, and the excess is
-// 2π(x)(P(x,x) − h), where h is the least holding probability and the shift is 2h.
-//
-// Eliminating a state leaves a form of the same shape, whose coefficients are
-// sums, products and quotients of positive numbers (Grassmann, Taksar and Heyman).
-// Two edges of opposite signs, a ≥ b, become one of a − b and an excess of 2b at
-// each end. So rounding changes every term of a sum of squares by a small relative
-// amount, and by the minimax principle it does no more to any eigenvalue.
-//
-// As an [operator], it is the inverse in the coordinates of [symmetric], divided
-// by scale. The gap is then shift + 1/(scale·θ), where θ is its largest eigenvalue,
-// orthogonally to √π for I − P.
+// A factoredInverse is the inverse of I − S, or of I + S less a shift, divided by a scale. It comes from an elimination
+// without subtraction, so it keeps the leading digits of a gap however small that is. The gap is
+// shift + 1/(scale·θ), where θ is the largest eigenvalue of this [operator], orthogonally to √π for I − S.
 type factoredInverse struct {
-	*envelope
-	multipliers []extended.Float // −Lᵀ above the diagonal, by the envelope's offsets
-	pivots      []extended.Float // D
-	sqrtPi      []extended.Float // in the envelope's order
-	scale       extended.Float   // a bound on the norm of the inverse
-	shift       *big.Rat
+	order      int
+	times      func(v []extended.Float) []extended.Float // the product, not scaled, which may overwrite v
+	cost       int                                       // of a product
+	scale      extended.Float                            // a bound on the norm before scaling
+	shift      *big.Rat
+	worstError float64 // see [factoredInverse.errorBound]
 }
 
-// newFactoredInverse factors I − P for the top, or I + P less its shift for the bottom, in the envelope's order.
-func newFactoredInverse(ctx context.Context, m *enumerate.Matrix, s side, e *envelope) (*factoredInverse, error) {
-	n := len(e.order)
-	f := &factoredInverse{
-		envelope:    e,
-		multipliers: make([]extended.Float, e.entries()),
-		pivots:      make([]extended.Float, n),
-		sqrtPi:      make([]extended.Float, n),
-		shift:       new(big.Rat),
-	}
-	excessPerWeight := make([]extended.Float, len(m.Holds.Floats)) // by the code of the holding probability
-	if s == bottom {
-		f.shift = gershgorinGap(m)
-		for code, hold := range m.Holds.Dictionary() {
-			twice := new(big.Rat).Add(hold, hold)
-			excessPerWeight[code] = extended.FromRat(twice.Sub(twice, f.shift))
-		}
-	}
-	pi := m.Pi.ExtendedValues()
-	moves := m.Moves.ExtendedValues()
-	weights := make([]extended.Float, n)
-	excess := make([]extended.Float, n)
-	for k, x := range e.order {
-		weights[k] = pi[m.Pi.Code(int(x))]
-		f.sqrtPi[k] = weights[k].Sqrt()
-		excess[k] = weights[k].Mul(excessPerWeight[m.Holds.Code(int(x))])
-		first, targets := m.Row(int(x))
-		for i, y := range targets {
-			c := weights[k].Mul(moves[m.Moves.Code(first+i)])
-			switch j := int(e.position[y]); {
-			case j == groundPosition:
-				excess[k] = excess[k].Add(c)
-			case j > k:
-				f.row(k)[j-k-1] = extended.Float{Mant: c.Mant * s.sign(), Exp: c.Exp}
-			}
-		}
-	}
-	if err := f.eliminate(ctx, excess); err != nil {
+// newGreenInverse returns the inverse of I − S for an irreducible chain, given √π in plain floats. It fails with
+// [work.ErrBudget] if the elimination would take too much work or memory.
+func newGreenInverse(
+	ctx context.Context, m *enumerate.Matrix, unit []float64, budget work.Budget,
+) (*factoredInverse, error) {
+	g, err := newGreen(ctx, m, sqrtLaw(&m.Pi, m.Members()[0]), unit, budget)
+	if err != nil {
 		return nil, err
 	}
-	// With every sign made positive, the greatest row sum of the inverse bounds its
-	// norm. For I − P that is the longest mean time to reach the ground.
-	f.solve(weights, true)
-	for _, rowSum := range weights {
-		f.scale = f.scale.Max(rowSum)
-	}
-	return f, nil
-}
-
-// row returns the entries of row k from column k+1 on: its edges until it is eliminated, and then its multipliers.
-func (f *factoredInverse) row(k int) []extended.Float {
-	return f.multipliers[f.offsets[k]:f.offsets[k+1]]
-}
-
-// eliminate turns each row of edges into multipliers and a pivot, after it has added the
-// edges that eliminating the rows before it leaves there. It overwrites excess.
-func (f *factoredInverse) eliminate(ctx context.Context, excess []extended.Float) error {
-	sums := make([][2]extended.Float, f.width) // of positive edges, and of negative ones
-	first := 0                                 // the first row that reaches column k
-	for k := range f.order {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if k%64 == 63 {
-			work.Report(ctx, "elimination", k, len(f.order))
-		}
-		row := f.row(k)
-		clear(sums[:len(row)])
-		addBySign(sums, extended.Float{Mant: 1}, row)
-		for first < k && first+len(f.row(first)) < k {
-			first++
-		}
-		for i := first; i < k; i++ {
-			if earlier := f.row(i)[k-i-1:]; earlier[0].Mant != 0 {
-				addBySign(sums, earlier[0].Mul(f.pivots[i]), earlier[1:])
-			}
-		}
-		var pivot extended.Float
-		for j := range row {
-			plus := sums[j][0].Normalised()
-			minus := sums[j][1].Normalised()
-			row[j] = plus.Add(minus)
-			if plus.Mant != 0 && minus.Mant != 0 {
-				cancelled := plus.Neg().Max(minus).Mul(extended.Float{Mant: -2}) // twice the lesser modulus
-				excess[k] = excess[k].Add(cancelled)
-				excess[k+1+j] = excess[k+1+j].Add(cancelled)
-			}
-			pivot = pivot.Add(row[j].Abs())
-		}
-		f.pivots[k] = pivot.Add(excess[k])
-		for j := range row {
-			row[j] = row[j].Div(f.pivots[k])
-			excess[k+1+j] = excess[k+1+j].Add(row[j].Abs().Mul(excess[k]))
-		}
-	}
-	return nil
-}
-
-// addBySign adds factor·row[j] to sums[j][0] if it is positive, and to sums[j][1] if it is negative.
-func addBySign(sums [][2]extended.Float, factor extended.Float, row []extended.Float) {
-	sums = sums[:len(row)]
-	for j, entry := range row {
-		product := factor.Mant * entry.Mant
-		sum := &sums[j][math.Float64bits(product)>>63]
-		if sum.Exp == factor.Exp+entry.Exp {
-			sum.Mant += product
-		} else if product != 0 {
-			sum.AddScaledProduct(factor, entry)
-		}
-	}
-}
-
-// solve overwrites b with its product by the inverse, by forward and back substitution. If unsigned is
-// set it takes the moduli of the multipliers, which gives a matrix that bounds the inverse entry by entry.
-func (f *factoredInverse) solve(b []extended.Float, unsigned bool) {
-	for k := range b {
-		b[k] = b[k].Normalised()
-		if b[k].Mant == 0 {
-			continue
-		}
-		for j, u := range f.row(k) {
-			if unsigned {
-				u = u.Abs()
-			}
-			b[k+1+j].AddProduct(u, b[k])
-		}
-	}
-	for k := len(b) - 1; k >= 0; k-- {
-		sum := b[k].Div(f.pivots[k])
-		for j, u := range f.row(k) {
-			if unsigned {
-				u = u.Abs()
-			}
-			sum.AddProduct(u, b[k+1+j])
-		}
-		b[k] = sum.Normalised()
-	}
+	scale, solveError := g.longestTime(mmatrix.Right)
+	return &factoredInverse{
+		order: m.Len(),
+		times: func(v []extended.Float) []extended.Float { return g.times(mmatrix.Right, v).Values },
+		cost:  int(g.factors.SolveCost()),
+		scale: scale,
+		shift: new(big.Rat),
+		// The matrix has no negative entry, so a relative error in each is one in the norm.
+		worstError: mmatrix.Compound(solveError, mmatrix.Roundings(16)),
+	}, nil
 }
 
 // shape implements [operator]. A substitution cannot be shared out, so all the rows are one block.
-func (f *factoredInverse) shape() (n, block, cost int) {
-	return len(f.position), len(f.position), 6*f.entries() + 40*len(f.position)
-}
+func (f *factoredInverse) shape() (n, block, cost int) { return f.order, f.order, f.cost }
 
 // roundingError implements [operator].
-func (f *factoredInverse) roundingError() float64 { return epsilon * float64(16+len(f.position)) }
+func (f *factoredInverse) roundingError() float64 { return epsilon * float64(16+f.order) }
 
-// errorBound bounds the norm of the difference between what apply computes and
-// the exact operator. In roundings, with w the width: each of the n eliminations
-// changes the form by at most 2w + 10, and each of the two substitutions adds at
-// most 3w + 12 for each of the n states on a path through it.
-func (f *factoredInverse) errorBound() float64 {
-	return 1.01 * epsilon / 2 * float64(len(f.position)+2) * float64(8*f.width+40)
-}
+// errorBound bounds the norm of the difference between what apply computes and the exact operator.
+func (f *factoredInverse) errorBound() float64 { return f.worstError }
 
 // apply implements [operator].
 func (f *factoredInverse) apply(w, v []float64, _, _ int, a, b float64) {
-	y := make([]extended.Float, len(f.order))
-	for k, x := range f.order {
-		y[k] = extended.From(v[x]).Mul(f.sqrtPi[k])
-	}
-	f.solve(y, false)
-	for x, k := range f.position {
-		w[x] *= b
-		if k != groundPosition {
-			w[x] += a * y[k].Mul(f.sqrtPi[k]).Div(f.scale).Float64()
-		}
+	for x, entry := range f.times(widened(v)) {
+		w[x] = a*entry.Div(f.scale).Float64() + b*w[x]
 	}
 }
 
 // gap returns the gap that corresponds to the operator's largest eigenvalue, given with bounds 0 < lo ≤ hi.
 func (f *factoredInverse) gap(status quantity.Status, value, lo, hi float64) quantity.Quantity {
-	inverse := quantity.Around(status, value, lo, hi).Mul(quantity.Rat(f.scale.Rat()))
-	return inverse.Inv().Add(quantity.Rat(f.shift))
+	reciprocal := quantity.Around(status, value, lo, hi).Mul(quantity.Rat(f.scale.Rat()))
+	return reciprocal.Inv().Add(quantity.Rat(f.shift))
+}
+
+// widened returns a vector in extended floats.
+func widened(v []float64) []extended.Float {
+	wide := make([]extended.Float, len(v))
+	for x, entry := range v {
+		wide[x] = extended.From(entry)
+	}
+	return wide
+}
+
+// A green is D^½ G D^−½, where G is the Green function of an irreducible chain that is stopped at one state: the
+// inverse of I − P without that state's row and column. Between two projections orthogonally to √π, it is the
+// pseudoinverse of D^½ (I − P) D^−½.
+type green struct {
+	factors *mmatrix.Factors
+	roots   []extended.Float // √π
+}
+
+// newGreen takes √π in both forms. It stops the chain at its heaviest state, which keeps the norm near
+// the relaxation time.
+func newGreen(
+	ctx context.Context, m *enumerate.Matrix, roots []extended.Float, unit []float64, budget work.Budget,
+) (*green, error) {
+	system := mmatrix.System{Rates: m.Rates(), Stopped: make([]bool, m.Len())}
+	system.Stopped[floats.MaxIdx(unit)] = true
+	factors, err := system.Factorise(ctx, budget)
+	return &green{factors, roots}, err
+}
+
+// times returns the product with v, or on the left that of the transposed matrix. It overwrites v.
+func (g *green) times(side mmatrix.Side, v []extended.Float) mmatrix.Solution {
+	before, after := extended.Float.Div, extended.Float.Mul
+	if side == mmatrix.Left {
+		before, after = after, before
+	}
+	for x, root := range g.roots {
+		v[x] = before(v[x], root)
+	}
+	product := g.factors.Solve(side, v)
+	for x, root := range g.roots {
+		product.Values[x] = after(product.Values[x], root)
+	}
+	return product
+}
+
+// longestTime returns the greatest mean time until the chain stops, or on the left its time reversal, and the
+// relative error of a solution. By Schur's test the greater of the two times bounds the norm.
+func (g *green) longestTime(side mmatrix.Side) (longest extended.Float, solveError float64) {
+	product := g.times(side, slices.Clone(g.roots))
+	for x, entry := range product.Values {
+		longest = longest.Max(entry.Div(g.roots[x]))
+	}
+	return longest, product.Error
 }

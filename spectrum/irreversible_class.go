@@ -35,7 +35,7 @@ func newClassMatrix(ctx context.Context, m *enumerate.Matrix, states []int) (*cl
 	if closed {
 		law, err := m.StationaryLaw(ctx)
 		if err == nil {
-			candidates = append(candidates, sqrtLaw(law, states))
+			candidates = append(candidates, sqrtLaw(&law.Fractions, states))
 		} else if !errors.Is(err, work.ErrLimit) {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func restricted(m *enumerate.Matrix, states []int) (*classMatrix, []extended.Flo
 }
 
 // sqrtLaw returns √π at some states.
-func sqrtLaw(law *enumerate.Law, states []int) []extended.Float {
+func sqrtLaw(law *enumerate.Fractions, states []int) []extended.Float {
 	roots := make([]extended.Float, len(states))
 	for i, x := range states {
 		roots[i] = law.Extended(law.Code(x)).Sqrt()

@@ -39,6 +39,7 @@ type operator interface {
 type lanczos struct {
 	op     operator
 	locked [][]float64
+	crew   *work.Crew
 	tridiagonal
 
 	v, w         []float64 // the latest vector and the one before, not normalised
@@ -60,6 +61,7 @@ func newLanczos(ctx context.Context, op operator, locked [][]float64) (*lanczos,
 	l := &lanczos{
 		op:              op,
 		locked:          locked,
+		crew:            work.NewCrew(),
 		tridiagonal:     tridiagonal{alpha: make([]float64, 0, usualSteps), beta: make([]float64, 0, usualSteps)},
 		v:               pages.Make[float64](n),
 		w:               pages.Make[float64](n),
@@ -90,7 +92,7 @@ func (l *lanczos) sumOverBlocks(
 		pass(0, n, totals)
 		return totals, ctx.Err()
 	}
-	err := work.Each(ctx, blocks, func(_, b int) error {
+	err := l.crew.Each(ctx, blocks, func(_, b int) error {
 		pass(b*block, min(n, (b+1)*block), l.sums[b*count:][:count])
 		return nil
 	})

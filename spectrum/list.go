@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 
@@ -157,13 +158,18 @@ func Top(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) 
 	if !m.Reversible {
 		return topComplex(ctx, m, k)
 	}
-	// The costs are in nanoseconds. Each eigenvalue takes some 1,000 steps of Lanczos's method.
-	n := float64(m.Len())
-	denseCost := n * n * n / 50
-	deflationCost := 1000 * float64(k) * float64(len(m.Targets)+k*m.Len())
+	// Each eigenvalue takes some hundreds of steps of Lanczos's method, as a rule. If the dense method could
+	// take over, deflation gets only a small part of what that would cost.
+	n := m.Len()
 	tooLargeForDense := n > MaxDenseStates
-	if k < m.Len() && (tooLargeForDense || n > 2500 && denseCost > deflationCost) {
-		list, err := topByDeflation(ctx, m, k)
+	budget := work.Budget(math.MaxInt64)
+	if !tooLargeForDense {
+		denseCost := work.Budget(n*n) * work.Budget(n) / 50
+		budget = denseCost / 8
+	}
+	usualCost := quickSteps * float64(k) * float64(len(m.Targets)+(k+5)*n)
+	if k < n && usualCost < float64(budget) {
+		list, err := topByDeflation(ctx, m, k, budget)
 		if err == nil || ctx.Err() != nil || tooLargeForDense {
 			return list, err
 		}
@@ -187,7 +193,7 @@ func Leading(list []Eigenvalue, k int) []Eigenvalue {
 // topByDeflation is [Top] by Lanczos's method. It finds eigenvalues one at a time, each orthogonally to
 // the vectors of those before and from a new start, which is how it sees multiplicities. It goes
 // on until it has one that is clear of the kth.
-func topByDeflation(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) {
+func topByDeflation(ctx context.Context, m *enumerate.Matrix, k int, budget work.Budget) ([]Eigenvalue, error) {
 	n := m.Len()
 	ones := len(m.Classes)
 	if k <= ones || ones == n {
@@ -203,6 +209,7 @@ func topByDeflation(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenval
 	if err != nil {
 		return nil, err
 	}
+	s.budget = budget
 	var found []estimate
 	var second quantity.Quantity // λ₂, with the digits of its gap that an estimate would lose
 	locked := [][]float64{s.matrix.sqrtPi}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -117,8 +118,8 @@ func TestMultiplicities(t *testing.T) {
 	sixths := []float64{1, 5. / 6, 4. / 6, 3. / 6, 2. / 6, 1. / 6, 0}
 	wantList(t, testkit.Must(All(ctx, cube)), sixths, 1, 6, 15, 20, 15, 6, 1)
 	wantList(t, testkit.Must(Top(ctx, cube, 2)), sixths[:2], 1, 6)
-	wantList(t, testkit.Must(topByDeflation(ctx, cube, 8)), sixths[:3], 1, 6, 15)
-	wantList(t, testkit.Must(topByDeflation(ctx, cube, 100)), sixths, 1, 6, 15, 20, 15, 6, 1)
+	wantList(t, testkit.Must(topByDeflation(ctx, cube, 8, math.MaxInt64)), sixths[:3], 1, 6, 15)
+	wantList(t, testkit.Must(topByDeflation(ctx, cube, 100, math.MaxInt64)), sixths, 1, 6, 15, 20, 15, 6, 1)
 	wantList(t, testkit.Must(Top(ctx, matrixOf(lazyCube(12)), 3)), []float64{1, 11. / 12}, 1, 12)
 	wantList(t, testkit.Must(All(ctx, matrixOf(ring(6)))), []float64{1, 0.5, -0.5, -1}, 1, 2, 2, 1)
 
@@ -129,12 +130,12 @@ func TestMultiplicities(t *testing.T) {
 	one := number("1")
 	apart := matrixOf(newNetwork(5).edge(0, 1, one).edge(2, 3, one).edge(3, 4, one))
 	wantList(t, testkit.Must(All(ctx, apart)), []float64{1, 0, -1}, 2, 1, 2)
-	wantList(t, testkit.Must(topByDeflation(ctx, apart, 3)), []float64{1, 0}, 2, 1)
+	wantList(t, testkit.Must(topByDeflation(ctx, apart, 3, math.MaxInt64)), []float64{1, 0}, 2, 1)
 }
 
 func TestTopMatchesAll(t *testing.T) {
 	m := matchings("grid:3x3", "3")
-	all, got := testkit.Must(All(t.Context(), m)), testkit.Must(topByDeflation(t.Context(), m, 20))
+	all, got := testkit.Must(All(t.Context(), m)), testkit.Must(topByDeflation(t.Context(), m, 20, math.MaxInt64))
 	var values []float64
 	var counts []int
 	for _, e := range Leading(all, 20) {
@@ -146,7 +147,7 @@ func TestTopMatchesAll(t *testing.T) {
 func TestListsKeepATinyGap(t *testing.T) {
 	one, tiny := number("1"), number("1e-40")
 	m := matrixOf(newNetwork(2).arc(0, 0, one).arc(1, 1, one).edge(0, 1, tiny))
-	for _, list := range [][]Eigenvalue{testkit.Must(All(t.Context(), m)), testkit.Must(topByDeflation(t.Context(), m, 2))} {
+	for _, list := range [][]Eigenvalue{testkit.Must(All(t.Context(), m)), testkit.Must(topByDeflation(t.Context(), m, 2, math.MaxInt64))} {
 		if len(list) != 2 || list[1].Real.Decimal(5) != "1 - 2.0000e-40" {
 			t.Errorf("got %v, want 1 and 1 - 2e-40", list)
 		}
@@ -201,4 +202,28 @@ func TestDenseLimits(t *testing.T) {
 			t.Errorf("got the error %v, want a limit", err)
 		}
 	}
+}
+
+// The weights span six powers of ten, so the leading eigenvalues crowd within 1e-6 of 1.
+func TestTopOfAWeightedTreeIsCheap(t *testing.T) {
+	const n = 700
+	r := rand.New(rand.NewPCG(11, 12))
+	tree, powers := newNetwork(n), chain.Powers(number("10"))
+	for x := 1; x < n; x++ {
+		tree.edge(x, r.IntN(x), powers(r.IntN(7)))
+	}
+	m := matrixOf(tree)
+	all := testkit.Must(All(t.Context(), m))
+	for i, e := range testkit.Must(topByDeflation(t.Context(), m, 4, 30*time.Millisecond)) {
+		lo, hi := all[i].Real.Bounds()
+		if got := e.Real.Float64(); got < lo || got > hi || e.Multiplicity != 1 {
+			t.Errorf("eigenvalue %d is %v, want %v", i+1, e, all[i])
+		}
+	}
+	if _, err := topByDeflation(t.Context(), m, 4, time.Millisecond); !errors.Is(err, work.ErrLimit) {
+		t.Errorf("a small budget gave the error %v", err)
+	}
+	ends := testkit.Must(Extremes(t.Context(), m))
+	gap := testkit.Must(ends.Certify(t.Context())).Gap()
+	wantNear(t, "the certified gap", gap, ends.Gap().Float64(), 1e-6*ends.Gap().Float64())
 }

@@ -50,7 +50,7 @@ func singularGap(ctx context.Context, m *enumerate.Matrix, status quantity.Statu
 		return quantity.Quantity{}, err
 	}
 	states := m.Members()[0]
-	roots := sqrtLaw(law, states)
+	roots := sqrtLaw(&law.Fractions, states)
 	b, entries := restricted(m, states)
 	b.Values = b.scaled(entries, roots)
 	b.unit = unitVector(roots)
@@ -172,12 +172,10 @@ func singularValue(status quantity.Status, r estimate) quantity.Quantity {
 	return quantity.Around(status, singular(r.value), lo, hi)
 }
 
-// An inverseGram is the [operator] A⁺A⁺ᵀ/scale², where A⁺ is the pseudoinverse of A. If G is the inverse of
-// I − P without one state, then A⁺ is D^½ G D^−½ between two projections orthogonally to √π.
+// An inverseGram is the [operator] A⁺A⁺ᵀ/scale², where A⁺ is the pseudoinverse of A.
 type inverseGram struct {
-	factors  *mmatrix.Factors
-	roots    []extended.Float // √π
-	unit     []float64        // the same in plain floats
+	*green
+	unit     []float64 // √π
 	scale    extended.Float
 	rounding float64
 }
@@ -187,19 +185,13 @@ func singularGapByInverse(
 	ctx context.Context, m *enumerate.Matrix, roots []extended.Float, unit []float64, lawError float64,
 ) (quantity.Quantity, error) {
 	n := m.Len()
-	system := mmatrix.System{Rates: m.Rates(), Stopped: make([]bool, n)}
-	system.Stopped[floats.MaxIdx(unit)] = true
-	factors, err := system.Factorise(ctx, stepBudget)
+	green, err := newGreen(ctx, m, roots, unit, stepBudget)
 	if err != nil {
 		return quantity.Quantity{}, err
 	}
-	// Schur's test bounds the norm of D^½ G D^−½ by the longest hitting time, forwards or backwards in time.
-	g := &inverseGram{factors: factors, roots: roots, unit: unit}
-	for _, side := range [...]mmatrix.Side{mmatrix.Right, mmatrix.Left} {
-		for x, entry := range g.solve(side, slices.Clone(roots)) {
-			g.scale = g.scale.Max(entry.Div(roots[x]))
-		}
-	}
+	forwards, _ := green.longestTime(mmatrix.Right)
+	backwards, _ := green.longestTime(mmatrix.Left)
+	g := &inverseGram{green: green, unit: unit, scale: forwards.Max(backwards)}
 	// The projections may leave far less than that bound, and Lanczos's method has an absolute error. So a rough
 	// run sets the scale for a fine one. What the projections cancel counts against the rounding.
 	rough, err := g.largest(ctx, 1e-2)
@@ -230,24 +222,8 @@ func (g *inverseGram) largest(ctx context.Context, tolerance float64) (*ritz, er
 	return r, l.run(ctx, quickSteps, r)
 }
 
-// solve returns D^½ G D^−½ v, or on the left the transposed matrix times v. It overwrites v.
-func (g *inverseGram) solve(side mmatrix.Side, v []extended.Float) []extended.Float {
-	before, after := extended.Float.Div, extended.Float.Mul
-	if side == mmatrix.Left {
-		before, after = after, before
-	}
-	for x, root := range g.roots {
-		v[x] = before(v[x], root)
-	}
-	v = g.factors.Solve(side, v).Values
-	for x, root := range g.roots {
-		v[x] = after(v[x], root)
-	}
-	return v
-}
-
 func (g *inverseGram) shape() (n, block, cost int) {
-	return len(g.unit), len(g.unit), 1000 * len(g.unit)
+	return len(g.unit), len(g.unit), 2 * int(g.factors.SolveCost())
 }
 
 func (g *inverseGram) roundingError() float64 { return g.rounding }
@@ -255,12 +231,8 @@ func (g *inverseGram) roundingError() float64 { return g.rounding }
 // apply implements [operator]. The first projection is left out, since v is orthogonal to √π.
 func (g *inverseGram) apply(w, v []float64, _, _ int, a, b float64) {
 	image := slices.Clone(v)
-	wide := make([]extended.Float, len(v))
 	for _, side := range [...]mmatrix.Side{mmatrix.Left, mmatrix.Right} {
-		for x, entry := range image {
-			wide[x] = extended.From(entry)
-		}
-		for x, entry := range g.solve(side, wide) {
+		for x, entry := range g.times(side, widened(image)).Values {
 			image[x] = entry.Div(g.scale).Float64()
 		}
 		projectOut(image, [][]float64{g.unit})

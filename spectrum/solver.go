@@ -2,12 +2,15 @@ package spectrum
 
 import (
 	"context"
+	"errors"
+	"math"
 	"math/big"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -26,11 +29,9 @@ const (
 	fewestSteps = 3000
 	stepBudget  = 5e9
 
-	// Elimination may take as many multiplications as it would on eliminationStates states
-	// with no zeros, and may store maxEntries multipliers.
+	// Elimination may take as many multiplications as it would on eliminationStates states with no zeros.
 	eliminationStates = 2600
 	maxElimination    = eliminationStates * eliminationStates * eliminationStates / 6
-	maxEntries        = 1 << 24
 )
 
 // An end is an extreme eigenvalue λ, kept as its gap: 1 − λ at the top and 1 + λ
@@ -48,9 +49,10 @@ type solver struct {
 	matrix    *symmetric
 	tolerance func(value float64) float64 // the width at which an eigenvalue of S has converged
 
-	// These are by side, and made when first needed.
-	envelopes [2]*envelope
-	inverses  [2]*factoredInverse
+	budget work.Budget // what is left for all its runs
+
+	inverses  [2]*factoredInverse // by side, made when first needed
+	tooLittle [2]work.Budget      // by side, the greatest budget that was not enough for an inverse
 }
 
 // newSolver returns a solver for a reversible chain. Unless fullAccuracy is set, it has a looser
@@ -67,7 +69,7 @@ func newSolver(ctx context.Context, m *enumerate.Matrix, fullAccuracy bool) (*so
 	if !fullAccuracy && m.Len() > largeStates {
 		tolerance = func(value float64) float64 { return max(finestTolerance, min(1e-9, 1e-7*(1-value))) }
 	}
-	return &solver{m: m, matrix: matrix, tolerance: tolerance}, nil
+	return &solver{m: m, matrix: matrix, tolerance: tolerance, budget: math.MaxInt64}, nil
 }
 
 // solve returns the wanted ends, by side, orthogonally to the locked vectors, of
@@ -85,7 +87,7 @@ func (s *solver) solve(ctx context.Context, locked [][]float64, sides ...side) (
 	l, err := newLanczos(ctx, s.matrix, locked)
 	for _, limit := range [...]int{quickSteps, stepLimit(s.matrix)} {
 		if err == nil {
-			err = l.run(ctx, limit, open...)
+			err = s.run(ctx, l, limit, open...)
 		}
 		for _, r := range open {
 			gap := 1 - r.value
@@ -102,6 +104,16 @@ func (s *solver) solve(ctx context.Context, locked [][]float64, sides ...side) (
 		ends[side] = s.narrowerEnd(direct[side], inverse[side])
 	}
 	return ends, err
+}
+
+// run is [lanczos.run], but within the solver's budget.
+func (s *solver) run(ctx context.Context, l *lanczos, limit int, ends ...*ritz) error {
+	n, _, cost := l.op.shape()
+	stepCost := work.Budget(cost + (len(l.locked)-1)*n)
+	before := len(l.alpha)
+	err := l.run(ctx, before+int(min(work.Budget(limit-before), s.budget/stepCost)), ends...)
+	s.budget -= work.Budget(len(l.alpha)-before) * stepCost
+	return err
 }
 
 // stepLimit returns the most steps of Lanczos's method to take on an operator.
@@ -123,29 +135,13 @@ func (s *solver) leastResolvedGap() float64 {
 // costs too much: more than can be afforded if it is needed, and otherwise more
 // than going on with S is likely to.
 func (s *solver) invert(ctx context.Context, side side, locked [][]float64, needed bool) (*ritz, error) {
-	if s.envelopes[side] == nil {
-		ground := noGround
-		if side == top {
-			ground = s.heaviestState() // which keeps the scale near the relaxation time
-		}
-		s.envelopes[side] = newEnvelope(s.m, ground)
-	}
-	envelope := s.envelopes[side]
-	budget := float64(maxElimination)
+	budget := min(maxElimination, s.budget)
 	if !needed {
 		_, _, stepCost := s.matrix.shape()
-		budget = min(budget, quickSteps*float64(stepCost))
+		budget = min(budget, quickSteps*work.Budget(stepCost))
 	}
-	singular := side == top && !s.m.Irreducible()
-	if singular || envelope.cost > budget || envelope.entries() > maxEntries {
-		return nil, nil
-	}
-	if s.inverses[side] == nil {
-		inverse, err := newFactoredInverse(ctx, s.m, side, envelope)
-		if err != nil {
-			return nil, err
-		}
-		s.inverses[side] = inverse
+	if err := s.factorise(ctx, side, budget); err != nil || s.inverses[side] == nil {
+		return nil, err
 	}
 	limit := quickSteps / 4
 	if needed {
@@ -156,11 +152,37 @@ func (s *solver) invert(ctx context.Context, side side, locked [][]float64, need
 	if err != nil {
 		return r, err
 	}
-	return r, l.run(ctx, limit, r)
+	return r, s.run(ctx, l, limit, r)
 }
 
-// heaviestState returns the first state with the greatest π.
-func (s *solver) heaviestState() int { return floats.MaxIdx(s.matrix.sqrtPi) }
+// factorise sets the inverse for one side, if there is one and the budget is enough.
+func (s *solver) factorise(ctx context.Context, side side, budget work.Budget) (err error) {
+	singular := side == top && !s.m.Irreducible()
+	if s.inverses[side] != nil || singular || budget <= s.tooLittle[side] {
+		return nil
+	}
+	ground := noGround
+	if side == top {
+		ground = floats.MaxIdx(s.matrix.sqrtPi) // which keeps the scale near the relaxation time
+	}
+	envelope := newEnvelope(s.m, ground)
+	// A graph that is nearly a tree may have a wide envelope, and yet little fill in the order of least
+	// degree. Elsewhere the envelope is several times as quick.
+	n := s.m.Len()
+	treelike := len(s.m.Targets) <= 3*n && envelope.cost > 1000*float64(n)
+	err = work.ErrBudget
+	if side == top && treelike {
+		s.inverses[side], err = newGreenInverse(ctx, s.m, s.matrix.sqrtPi, budget)
+	}
+	if errors.Is(err, work.ErrBudget) {
+		s.inverses[side], err = newEnvelopeInverse(ctx, s.m, side, envelope, budget)
+	}
+	if errors.Is(err, work.ErrBudget) {
+		s.tooLittle[side] = budget
+		return nil
+	}
+	return err
+}
 
 // narrowerEnd returns an end as the run on S gives it, or as the run on the inverse does if
 // there was one and its interval is narrower.

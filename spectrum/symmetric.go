@@ -52,7 +52,7 @@ func newSymmetric(ctx context.Context, m *enumerate.Matrix) (*symmetric, error) 
 
 // prepareProducts lays the matrix out for many products. It fails only if ctx ends.
 func (s *symmetric) prepareProducts(ctx context.Context) error {
-	const leastRun = 1.75 // the mean length at which runs repay the search for them
+	const leastRun = 2.2 // the mean length at which runs repay the search for them
 	n := s.m.Len()
 	if n <= kernel.MaxSliced {
 		s.sliced = kernel.NewSliced(&s.SparseRows, s.holds)

@@ -192,6 +192,15 @@ func (a *assembler) indices(child int32) []int32 {
 	return a.columns
 }
 
+// SolveCost returns the work of [Factors.Solve].
+func (f *Factors) SolveCost() work.Budget {
+	entries := 0
+	for _, front := range f.fronts {
+		entries += len(front.upper.mant) + len(front.lower.mant)
+	}
+	return work.Budget(extendedCost * (entries + 8*len(f.order)))
+}
+
 // Solve returns the solution for b, whose entries have been rounded at most once. Its error holds if b ≥ 0.
 func (f *Factors) Solve(side Side, b []extended.Float) Solution {
 	u := make([]extended.Float, len(f.order)+1) // by place

@@ -8,26 +8,99 @@ import (
 	"time"
 )
 
-// Await returns once a counter that another goroutine raises has reached a value, or ctx
+// A Crew runs threads that must often wait for each other. On a busy machine the one that is waited for may have
+// lost its core for milliseconds, and then one thread is faster than two. So a crew times the long waits of
+// worker 0, and rests the others while those add up to much. The clock decides only who does a task.
+type Crew struct {
+	begun time.Time
+	lost  atomic.Int64 // nanoseconds of long waits
+	tasks int          // that worker 0 has finished
+}
+
+// NewCrew returns a crew that has lost no time.
+func NewCrew() *Crew { return &Crew{begun: time.Now()} }
+
+// Crowded reports whether waits have cost so much that worker 0 should go on alone for now.
+func (c *Crew) Crowded() bool {
+	lost := time.Duration(c.lost.Load())
+	return lost > 0 && lost > 2*time.Millisecond+time.Since(c.begun)/16
+}
+
+// endWait is called by worker 0 after a wait. One that a few tasks would explain does not count.
+func (c *Crew) endWait(since time.Time) {
+	usual := 500 * time.Microsecond
+	if c.tasks > 0 {
+		usual += 4 * since.Sub(c.begun) / time.Duration(c.tasks)
+	}
+	if wait := time.Since(since); wait > usual {
+		c.lost.Add(int64(wait))
+	}
+}
+
+// Await returns once a counter that another worker raises has reached a value, or ctx
 // has ended. It is for waits that are mostly shorter than it takes to wake a thread.
-func Await(ctx context.Context, counter *atomic.Int64, value int) error {
+func (c *Crew) Await(ctx context.Context, worker int, counter *atomic.Int64, value int) error {
 	// To yield at once would let the goroutine change cores, and leave its cache behind.
 	const spins, yields = 1 << 15, 1 << 8
-	for i := 0; counter.Load() < int64(value); i++ {
-		switch {
-		case i < spins:
-		case ctx.Err() != nil:
+	for range spins {
+		if counter.Load() >= int64(value) {
 			return ctx.Err()
-		case i < spins+yields:
+		}
+	}
+	if worker == 0 {
+		defer c.endWait(time.Now())
+	}
+	for i := 0; counter.Load() < int64(value) && ctx.Err() == nil; i++ {
+		if i < yields {
 			runtime.Gosched()
-		default:
+		} else {
 			time.Sleep(50 * time.Microsecond)
 		}
 	}
 	return ctx.Err()
 }
 
-// Phases is [Each] for loops of the given sizes in turn, each of which begins when the one
+// Each is the package's [Each], but the other workers take no task while the crew is crowded. Calls must
+// not overlap.
+func (c *Crew) Each(ctx context.Context, n int, do func(worker, task int) error) error {
+	workers := min(Threads(ctx), n)
+	if c.Crowded() {
+		workers = 1
+	}
+	var next atomic.Int64
+	var finished time.Time // when worker 0 found no more tasks
+	inner, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	err := Each(ctx, workers, func(_, worker int) error {
+		for inner.Err() == nil {
+			if worker > 0 && c.Crowded() && next.Load() < int64(n) {
+				time.Sleep(time.Millisecond)
+				continue
+			}
+			task := int(next.Add(1)) - 1
+			if task >= n {
+				break
+			}
+			if err := do(worker, task); err != nil {
+				stop(err)
+			}
+			if worker == 0 {
+				c.tasks++
+			}
+		}
+		if worker == 0 {
+			finished = time.Now()
+		}
+		return nil
+	})
+	if err != nil || ctx.Err() != nil || n == 0 {
+		return ctx.Err()
+	}
+	c.endWait(finished)
+	return context.Cause(inner)
+}
+
+// Phases is [Crew.Each] for loops of the given sizes in turn, each of which begins when the one
 // before has ended. Its threads stay awake between them, which tells when loops are short.
 func Phases(ctx context.Context, sizes []int, do func(phase, task int)) error {
 	starts := make([]int, len(sizes)+1)
@@ -37,10 +110,11 @@ func Phases(ctx context.Context, sizes []int, do func(phase, task int)) error {
 		widest = max(widest, size)
 	}
 	var done atomic.Int64
-	return Each(WithThreads(ctx, min(Threads(ctx), widest)), starts[len(sizes)], func(_, task int) error {
+	crew := NewCrew()
+	return crew.Each(WithThreads(ctx, min(Threads(ctx), widest)), starts[len(sizes)], func(worker, task int) error {
 		after, _ := slices.BinarySearch(starts, task+1)
 		first := starts[after-1]
-		if err := Await(ctx, &done, first); err != nil {
+		if err := crew.Await(ctx, worker, &done, first); err != nil {
 			return err
 		}
 		do(after-1, task-first)

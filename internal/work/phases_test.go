@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func TestAPhaseWaitsForTheOneBefore(t *testing.T) {
@@ -29,5 +30,24 @@ func TestPhasesEndWithTheContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(WithThreads(t.Context(), 4))
 	if err := Phases(ctx, []int{8, 8, 8}, func(int, int) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestACrowdedCrewLeavesEveryTaskToOneWorker(t *testing.T) {
+	crew := NewCrew()
+	crew.lost.Add(int64(time.Hour))
+	done := 0
+	err := crew.Each(WithThreads(t.Context(), 4), 100, func(worker, _ int) error {
+		if worker != 0 {
+			t.Errorf("worker %d took a task", worker)
+		}
+		done++
+		return nil
+	})
+	if err != nil || done != 100 {
+		t.Errorf("%d tasks were done, with the error %v", done, err)
+	}
+	if err := NewCrew().Each(t.Context(), 9, func(_, _ int) error { return ErrBudget }); !errors.Is(err, ErrBudget) {
+		t.Errorf("a failing task gave the error %v", err)
 	}
 }
