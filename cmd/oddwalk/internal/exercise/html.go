@@ -41,7 +41,10 @@ th { border-bottom: 1px solid }
 svg { width: 13rem; fill: none; stroke: currentColor; stroke-width: .7 }
 svg text { fill: currentColor; stroke: none; font-size: 10px; text-anchor: middle; dominant-baseline: central }
 @media print {
-  body { font-size: 11pt; line-height: 1.4; margin: 0 auto }
+  body { font-size: 10pt; line-height: 1.35; margin: 0 auto }
+  p { margin: .6em 0 }
+  .matrix .fraction, .matrix .fraction span { display: inline; padding: 0; font-size: 1em; vertical-align: baseline }
+  .matrix .fraction .slash { border: 0 }
   td, th { padding: .15em .4em }
   table { font-size: min(1em, 270mm / var(--characters)) }
 }
