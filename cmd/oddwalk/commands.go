@@ -18,7 +18,7 @@ func commands() []command {
 		reportCommand,
 		sampleCommand,
 		countCommand,
-		withSweepTable(sweepCommand),
+		withTables(sweepCommand),
 
 		mergeCommand,
 		withTables(verifyCommand),

@@ -16,7 +16,8 @@ import (
 
 var latexOption = tableOption{newOption("format", "latex", "write a table for a paper", oneOf("latex"))}
 
-// withTables gives a command --format latex. Its report must be one that printTables knows.
+// withTables gives a command --format latex. It must print a report that printTables knows, or
+// write the tables itself.
 func withTables(cmd command) command {
 	cmd.options = append(slices.Clip(cmd.options), latexOption)
 	return cmd

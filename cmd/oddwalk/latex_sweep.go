@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,41 +11,17 @@ import (
 	"github.com/oddwalk/oddwalk/cmd/oddwalk/internal/paper"
 	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench"
-	"github.com/oddwalk/oddwalk/workbench/parts"
 	"github.com/oddwalk/oddwalk/workbench/sweep"
 )
 
-// withSweepTable gives the sweep --format latex.
-func withSweepTable(cmd command) command {
-	runInParts := cmd.run
-	cmd.run = func(c *call) error {
-		if latexOption.given(c) {
-			return sweepToTable(c)
-		}
-		return runInParts(c)
-	}
-	return withTables(cmd)
-}
-
 // sweepToTable runs a sweep whole, and writes it as a table for a paper. It cannot be resumed.
-func sweepToTable(c *call) error {
+func (c *call) sweepToTable(s *sweep.Sweep) error {
 	if err := c.checkPartOptions(); err != nil {
 		return err
 	}
 	path := resumableOption.get(c)
 	if holdsOtherWork(path) && !overwriteOption.get(c) {
 		return fmt.Errorf("%s holds something that is not a table from oddwalk; give --overwrite to replace it", path)
-	}
-	flags := map[string][]string{}
-	for _, p := range sweep.Params(c.kind) {
-		flags[p.Name] = c.values(p)
-	}
-	s, err := sweep.New(c.kind, flags, &parts.Inputs{Stdin: os.Stdin}, sweepOptions(c))
-	if bad, ok := errors.AsType[*sweep.OptionError](err); ok {
-		return fmt.Errorf("--%s: %w", bad.Option, bad.Err)
-	}
-	if err != nil {
-		return err
 	}
 	var rows []*sweep.Row
 	summary, err := s.Run(c.ctx, func(r *sweep.Row) error {

@@ -87,6 +87,9 @@ func runSweep(c *call) error {
 	if err != nil {
 		return err
 	}
+	if latexOption.given(c) {
+		return c.sweepToTable(s)
+	}
 	out := sweep.Output{JSON: sweepJSONOption.get(c), Fit: fitOption.get(c), Reproduce: c.checkCommand}
 	head := parts.Head{Command: append([]string{"sweep", c.kind.Name}, c.words(params, sweepQuestion...)...)}
 	if !out.JSON {
