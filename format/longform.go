@@ -24,8 +24,7 @@ func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []i
 	for j := ints.Indicator(numbered); j < s.width-1 || j < s.width && s.holdsNames(j); j++ {
 		factors = append(factors, j)
 	}
-	// Names that recur beside one column of numbers may be observations with a numeric outcome.
-	if j := s.width - 2; slices.Equal(factors, []int{j}) && s.holdsNames(j) && repeated(column(body, j)) >= 0 {
+	if j := s.width - 2; slices.Equal(factors, []int{j}) && s.mayEndInOutcomes(names, body) {
 		return Auto, []int{j, j + 1}
 	}
 	if len(factors) < 2 {
@@ -45,6 +44,19 @@ func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []i
 		return Auto, factors
 	}
 	return No, nil
+}
+
+// mayEndInOutcomes says whether the last two columns may be a group and a numeric outcome for each observation.
+// They may if the groups are names that recur, or if many rows of 0s and 1s stand under two unlike headings.
+func (s *sheet) mayEndInOutcomes(names []string, body []record) bool {
+	const manyRows = 10
+	j := s.width - 2
+	if s.holdsNames(j) {
+		return repeated(column(body, j)) >= 0
+	}
+	isBinary := func(field string) bool { return field == "0" || field == "1" || logical(field) != "" }
+	return len(body) >= manyRows && !isSeries(names[j:]) &&
+		all(body, func(r record) bool { return all(r.fields[j:], isBinary) })
 }
 
 // listsPairs says whether two columns have every pair of levels once, as in R, or some in order, as in pandas.

@@ -368,4 +368,13 @@ func TestObservationsWithANumericOutcomeAreNotOneColumn(t *testing.T) {
 			t.Errorf("%q: got %s", text, got)
 		}
 	}
+
+	rows := strings.Repeat("1,1\n1,0\n0,0\n", 4)
+	_, err := ReadTable(strings.NewReader("treated,cured\n"+rows), "f", TableOptions{})
+	wantError(t, "two binary factors", withSettings(err), "--factors 1,2")
+	for _, header := range []string{"", "site1,site2\n"} {
+		if got := mustRead(t, header+rows, TableOptions{}); len(got.Rows) != 12 {
+			t.Errorf("under %q: got %s", header, entries(got))
+		}
+	}
 }
