@@ -59,6 +59,12 @@ func (p *pairProblem) targetsFromOneFactorisation(ctx context.Context, budget ch
 		if err := floats.Solve(work.WithThreads(ctx, 1), columns); err != nil {
 			return err
 		}
+		for j, y := range batches[task] {
+			// The times from the root may be far greater than those to it. This is the column's greatest entry.
+			if commute := columns.At(int(y), j); !(commute <= mmatrix.MaxFloatTime) {
+				return chain.ErrBudget
+			}
+		}
 		g.summarise(batches[task], columns, targets[task*targetsAtOnce:])
 		return nil
 	})

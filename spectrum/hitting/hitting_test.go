@@ -1,6 +1,7 @@
 package hitting
 
 import (
+	"errors"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -202,6 +203,27 @@ func TestAllPairsAgreeWithTheModel(t *testing.T) {
 			wantValue(t, fmt.Sprint(name, ", Kemeny by method ", method), got.Kemeny, kemeny, width)
 		}
 	}
+}
+
+// The chain goes from 0 to 2 by two rare steps in a row, and returns by one. So floats hold every
+// probability and every time to the likeliest state, but not the time to 2.
+func TestTimesBeyondFloatsAreLeftToTheGeneralMethod(t *testing.T) {
+	rare := new(big.Rat).SetFloat64(0x1p-600)
+	half, zero := big.NewRat(1, 2), new(big.Rat)
+	rest := func(of *big.Rat) *big.Rat { return new(big.Rat).Sub(of, rare) }
+	p := model{
+		{rest(big.NewRat(1, 1)), rare, zero},
+		{half, rest(half), rare},
+		{zero, rare, rest(big.NewRat(1, 1))},
+	}
+	m := p.matrix(t)
+	law := testkit.Must(m.StationaryLaw(t.Context()))
+	problem := &pairProblem{m: m, law: law, group: m.Symmetries(t.Context()), start: AnyStart}
+	if _, err := problem.targetsFromOneFactorisation(t.Context(), time.Second); !errors.Is(err, chain.ErrLimit) {
+		t.Errorf("the fast method gave the error %v, want a limit", err)
+	}
+	got := problem.combine(testkit.Must(problem.certifiedTargets(t.Context(), time.Second)))
+	wantValue(t, "the time", got.Time, p.times([]int{2})[0], 1e-10)
 }
 
 func TestStatesThatDoNotExistAreRefused(t *testing.T) {
