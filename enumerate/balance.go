@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/modular"
 )
 
 // findBalance decides whether the chain is reversible, and if so sets its law:
@@ -23,7 +24,7 @@ func (m *Matrix) findBalance(ctx context.Context, stated Fractions) {
 	}
 	weights := stated
 	m.Reversible = m.Balanced
-	if !m.Reversible {
+	if !m.Reversible && m.balancesModuloPrime(ctx) {
 		weights = m.treeWeights(ctx)
 		m.Reversible = weights.Len() > 0 && m.inBalance(ctx, &weights)
 	}
@@ -89,9 +90,60 @@ func (m *Matrix) EachReversal(ctx context.Context, visit func(x, there, back int
 	return true
 }
 
+// balancesModuloPrime is true of every reversible chain, and of hardly any other. It spares those the exact
+// weights of [Matrix.treeWeights], which on a long cycle with a drift have as many digits as it has states.
+//
+// A weight is kept as the residues of a numerator and a denominator that are never cancelled. Detailed
+// balance is then an equation between products of integers, which must hold modulo any prime.
+func (m *Matrix) balancesModuloPrime(ctx context.Context) bool {
+	var f modular.Field
+	for f = range modular.Fields() {
+		break
+	}
+	type quotient struct{ num, den uint64 }
+	var moves []quotient // by code
+	for _, p := range m.Moves.Dictionary() {
+		moves = append(moves, quotient{f.Reduce(p.Num()), f.Reduce(p.Denom())})
+	}
+	weights := make([]quotient, m.Len())
+	// forced returns the weight that balance asks of the other end of a transition from x.
+	forced := func(x, there, back int) quotient {
+		p, q := moves[m.Moves.Code(there)], moves[m.Moves.Code(back)]
+		return quotient{f.Mul(weights[x].num, f.Mul(p.num, q.den)), f.Mul(weights[x].den, f.Mul(p.den, q.num))}
+	}
+	reached := make([]bool, m.Len())
+	var tree []int32
+	for root := range weights {
+		if reached[root] {
+			continue
+		}
+		weights[root], reached[root] = quotient{1, 1}, true
+		tree = append(tree[:0], int32(root))
+		for i := 0; i < len(tree); i++ {
+			x := int(tree[i])
+			first, targets := m.Row(x)
+			for k, y := range targets {
+				if reached[y] {
+					continue
+				}
+				back := m.Transition(int(y), x)
+				if back < 0 {
+					return false
+				}
+				weights[y], reached[y] = forced(x, first+k, back), true
+				tree = append(tree, y)
+			}
+		}
+	}
+	return m.EachReversal(ctx, func(x, there, back int) bool {
+		want, have := forced(x, there, back), weights[m.Targets[there]]
+		return f.Mul(want.num, have.den) == f.Mul(want.den, have.num)
+	})
+}
+
 // treeWeights returns the weights that detailed balance forces along a spanning
-// forest, with each class weighing as much as it has states. It returns none if
-// a transition of the forest has no way back.
+// forest, with each class weighing as much as it has states. Every transition
+// must have a way back. It returns none if ctx ends.
 func (m *Matrix) treeWeights(ctx context.Context) Fractions {
 	pool := fraction.NewPool()
 	p := pool.InternAll(m.Moves.Dictionary())
@@ -112,10 +164,10 @@ func (m *Matrix) treeWeights(ctx context.Context) Fractions {
 				if w[y] != fraction.Zero {
 					continue
 				}
-				back := m.Transition(int(y), x)
-				if back < 0 || ctx.Err() != nil {
+				if ctx.Err() != nil {
 					return Fractions{}
 				}
+				back := m.Transition(int(y), x)
 				w[y] = pool.Mul(w[x], pool.Quo(p[m.Moves.Code(first+k)], p[m.Moves.Code(back)]))
 				tree = append(tree, y)
 			}
