@@ -42,9 +42,11 @@ func stationary(ctx context.Context, m *enumerate.Matrix) (enumerate.Fractions, 
 	if law.Status == quantity.Exact {
 		return law.Fractions, nil, nil
 	}
+	// The searches pass over a set for its image under a symmetry, which must then have just the same mass
+	// and flow. The true law is constant on each orbit, so the approximation at one state serves for all.
 	pi := make([]*big.Rat, m.Len())
-	for x := range pi {
-		pi[x] = law.At(x)
+	for x, leader := range m.Symmetries(ctx).Orbit {
+		pi[x] = law.At(int(leader))
 	}
 	total := sum(pi)
 	for x, p := range pi {

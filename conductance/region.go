@@ -91,7 +91,7 @@ func (r *region) step(ctx context.Context, t *target, group [][]int32) (out regi
 }
 
 // close reports whether a certificate shows that no set of the region beats φ. If not, it raises the floor, and
-// may add such a set to the outcome.
+// may add a set that beats φ to the outcome.
 func (r *region) close(
 	ctx context.Context, t *target, certificate *signs.Certificate, free []int32, reach float64, out *regionOutcome,
 ) bool {
@@ -147,25 +147,30 @@ func (r *region) program(t *target) (p *signs.Program, free []int32) {
 	lo, hi := quotient(r.lightest, t.total), quotient(r.heaviest, t.total)
 	p = &signs.Program{Normal: make([]float64, 1+len(free)), Radius: hi - lo + 1/float64(t.Len())}
 	p.Normal[0] = 1 - lo - hi
-	add := func(i, j int32, weight float64) {
-		if i == j {
-			p.Constant += weight
-		} else {
-			p.Terms = append(p.Terms, signs.Term{I: i, J: j, Weight: weight})
-		}
-	}
+	// The constant's share of the capacities may be far above 1 and have millions of terms. Its rounding in floats
+	// could pass roundingSlack, so it is added up in whole halves, and rounded down once.
+	var halves int64
 	for v, weight := range t.weight {
 		p.Normal[index[v]] += weight * value[v]
-		p.Constant -= weight / 2
-		add(0, index[v], -weight*value[v]/2)
+		if index[v] == 0 {
+			p.Constant -= weight * (1 + value[v]) / 2
+		} else {
+			p.Constant -= weight / 2
+			p.Terms = append(p.Terms, signs.Term{J: index[v], Weight: -weight / 2})
+		}
 		for a := t.Offsets[v]; a < t.Offsets[v+1]; a++ {
-			if u := t.Targets[a]; int(u) > v {
+			switch u := t.Targets[a]; {
+			case int(u) < v:
+			case index[v] != index[u]:
+				halves += t.rounded[a]
 				capacity := float64(t.rounded[a]) / t.scale
-				p.Constant += capacity / 2
-				add(index[v], index[u], -capacity*value[v]*value[u]/2)
+				p.Terms = append(p.Terms, signs.Term{I: index[v], J: index[u], Weight: -capacity * value[v] * value[u] / 2})
+			case value[v] != value[u]: // both are pinned
+				halves += 2 * t.rounded[a]
 			}
 		}
 	}
+	p.Constant += float64(halves) / t.scale / 2 * (1 - 0x1p-51)
 	return p, free
 }
 
@@ -224,7 +229,8 @@ func (r *region) splitMass() []*region {
 // splitVertex branches on the vertex that has most capacity and mass left undecided by the vectors.
 //
 // Take the symmetries that keep the pins. If a set has any image of the vertex on one side, it has a twin in the
-// region with the vertex itself on that side. So in the other branch all the images go on the other side.
+// region with the vertex itself on that side. So in the other branch all the images go on the other side. The
+// twin comes of one symmetry, so the list need not be a whole group.
 func (r *region) splitVertex(t *target, free []int32, group [][]int32) []*region {
 	products := r.relaxation.Products(0)
 	best, top := 0, -1.0

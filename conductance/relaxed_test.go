@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/chaintest"
 	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/enumerate"
@@ -95,5 +96,48 @@ func TestACertifiedLawGivesACertifiedConductance(t *testing.T) {
 	}
 	if ratio.Status() != quantity.Certified || ratio.Float64() > 1.001*quantity.Rat(want).Float64() {
 		t.Errorf("the cut has the ratio %v, want %v", ratio, want)
+	}
+}
+
+// The searches use a symmetry only on the promise that it keeps every mass, and rounding would break that.
+func TestACertifiedLawKeepsTheSymmetries(t *testing.T) {
+	const n, period = 20_100, 3
+	c := &weighted{images: [][]int32{make([]int32, n)}}
+	for x := range n {
+		c.targets = append(c.targets, []int{(x + 1) % n, (x + n - 1) % n})
+		c.rows = append(c.rows, chain.NewWeights([]*big.Rat{big.NewRat(int64(4+3*(x%period)), 1), big.NewRat(3, 1)}))
+		c.images[0][x] = int32((x + period) % n)
+	}
+	pi, law, err := stationary(t.Context(), chaintest.Matrix(t, c))
+	if err != nil || law == nil {
+		t.Fatalf("got the error %v and the law %v, want a certified law", err, law)
+	}
+	for x, y := range c.images[0] {
+		if pi.At(x).Cmp(pi.At(int(y))) != 0 {
+			t.Fatalf("state %d and its image %d have different masses", x, y)
+		}
+	}
+}
+
+// With every vertex pinned, a program is its constant. Here that is a sum of many equal capacities, whose
+// roundings in floats would all go one way.
+func TestAProgramIsNeverTooHigh(t *testing.T) {
+	m := walk(t, "complete:200")
+	pi, _ := m.Stationary(t.Context())
+	g := newGraph(m, pi)
+	z := newIntegers(t.Context(), g)
+	r := newRelaxedSearch(g, z).open[0]
+	for v := range r.pins {
+		r.pins[v] = flow.Side(1 - 2*(v%2))
+	}
+	for denominator := int64(30_000); denominator < 30_010; denominator++ {
+		phi := big.NewRat(1, denominator)
+		program, _ := r.program(newTarget(z, phi))
+		want := new(big.Rat).Quo(big.NewRat(100*100, 200*199), phi)
+		want.Sub(want, big.NewRat(1, 2))
+		excess, _ := want.Sub(new(big.Rat).SetFloat64(program.Constant), want).Float64()
+		if excess > roundingSlack || excess < -1e-9 {
+			t.Errorf("at φ = %v, F errs by %g", phi, excess)
+		}
 	}
 }
