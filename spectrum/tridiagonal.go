@@ -57,7 +57,7 @@ func (t tridiagonal) christoffelSum(s side, x float64) float64 {
 			return 0
 		}
 		p *= d / t.beta[j]
-		sum = sum + p*p
+		sum += p * p
 		ratio = t.beta[j] * t.beta[j] / d
 	}
 	return sum

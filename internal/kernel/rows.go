@@ -50,8 +50,8 @@ func (l Level) RowsTimes(out []float64, a *SparseRows, first int, v []float64) {
 		e := offsets[i]
 		end := offsets[i+1]
 		for ; e+1 < end; e += 2 {
-			even = even + a.Value(e)*v[a.Targets[e]]
-			odd = odd + a.Value(e+1)*v[a.Targets[e+1]]
+			even += a.Value(e) * v[a.Targets[e]]
+			odd += a.Value(e+1) * v[a.Targets[e+1]]
 		}
 		if e < end {
 			even += a.Value(e) * v[a.Targets[e]]

@@ -26,8 +26,8 @@ func (l Level) StripTimes(column, a []float64, step int, row *StripRow) {
 		for i := range column {
 			var even, odd float64
 			for j, r := 0, (*StripRow)(a[i*step:]); j < StripWidth-1; j += 2 {
-				even = even + r[j]*row[j]
-				odd = odd + r[j+1]*row[j+1]
+				even += r[j] * row[j]
+				odd += r[j+1] * row[j+1]
 			}
 			column[i] = even + odd
 		}

@@ -1,6 +1,7 @@
 """Times the whole command beside outside tools, and checks that their answers agree.
 
 Usage: python3 cmd/oddwalk/internal/bench/bench.py [JOB ...]
+The job `solvers` needs slepc4py and OpenBLAS, as conda-forge has them.
 It exits with 1 if an answer is wrong. A missed target is only marked, since timings are noisy.
 """
 
@@ -20,7 +21,7 @@ import networkx as nx
 import numpy as np
 
 import peers
-from harness import Bench, describe, timed
+from harness import Bench, Run, describe, timed
 
 MATCHINGS = "jerrum-sinclair --graph "
 ASYMMETRIC = MATCHINGS + "gnp:13,0.35,7"  # 5,020 states
@@ -54,8 +55,29 @@ def eigenvalues(bench: Bench) -> None:
         job = f"spectrum {instance} --all"
         ours = bench.run(job + " --json")
         values, seconds = timed(partial(np.linalg.eigvalsh, peers.symmetrised(bench.matrix(instance)).toarray()))
-        listed = [e["value"] for e in json.loads(ours.stdout)["eigenvalues"] for _ in range(e["multiplicity"])]
-        bench.versus(job, ours, "NumPy `eigvalsh`", seconds, target, right=np.allclose(listed, values[::-1], rtol=0, atol=1e-10))
+        bench.versus(job, ours, "NumPy `eigvalsh`", seconds, target, right=lists(ours, values))
+
+
+def solvers(bench: Bench) -> None:
+    """The strongest eigensolvers, on one thread. The last instance of each list had no part in any tuning."""
+    with peers.serial_openblas() as lapack:
+        for graph in ["grid:4x5", "grid:4x6", "gnp:18,0.25,1", "gnp:18,0.27,11"]:
+            job = f"spectrum {MATCHINGS}{graph} --threads 1"
+            ours = bench.run(job + " --json")
+            ends, seconds = timed(partial(peers.slepc_ends, peers.symmetrised(bench.matrix(MATCHINGS + graph))))
+            right = np.allclose(ends, [ours.value("second_largest"), ours.value("smallest")], rtol=0, atol=1e-9)
+            bench.versus(job, ours, "SLEPc", seconds, 4, right=right)
+        for instance in [ASYMMETRIC, MATCHINGS + "gnp:13,0.33,12"]:
+            job = f"spectrum {instance} --all --threads 1"
+            ours = bench.run(job + " --json")
+            values, seconds = timed(partial(peers.dsyev_2stage, lapack, peers.symmetrised(bench.matrix(instance))))
+            bench.versus(job, ours, "LAPACK `dsyev_2stage`", seconds, 2, right=lists(ours, values))
+
+
+def lists(ours: Run, ascending: peers.Vector) -> bool:
+    """Tells whether a run listed the given eigenvalues."""
+    listed = [e["value"] for e in json.loads(ours.stdout)["eigenvalues"] for _ in range(e["multiplicity"])]
+    return np.allclose(listed, ascending[::-1], rtol=0, atol=1e-10)
 
 
 def mixing(bench: Bench) -> None:
@@ -154,7 +176,19 @@ def everyday(bench: Bench) -> None:
     bench.versus("inspect --graph million.txt", ours, "networkx `read_edgelist`", seconds, 2, right=right)
 
 
-JOBS: list[Callable[[Bench], None]] = [spectrum, weights, eigenvalues, mixing, conductance, exactness, paths, switches, sweep, everyday]
+JOBS: list[Callable[[Bench], None]] = [
+    spectrum,
+    weights,
+    eigenvalues,
+    solvers,
+    mixing,
+    conductance,
+    exactness,
+    paths,
+    switches,
+    sweep,
+    everyday,
+]
 
 
 def main() -> None:

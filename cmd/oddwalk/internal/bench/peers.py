@@ -1,8 +1,12 @@
 """The outside tools, used as a careful researcher would use them."""
 
+import contextlib
+import ctypes
+import importlib
 import itertools
 import multiprocessing
 import time
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
@@ -33,6 +37,52 @@ def stationary(p: sparse.csr_array) -> Vector:
 def eigsh_ends(s: sparse.csr_array) -> tuple[float, float]:
     smallest, second, _ = linalg.eigsh(s, k=3, which="BE", return_eigenvectors=False)
     return float(second), float(smallest)
+
+
+def slepc_ends(s: sparse.csr_array) -> tuple[float, float]:
+    """Returns λ₂ and λ_min by SLEPc's Krylov-Schur method, which takes one run for each end."""
+    petsc, eps = importlib.import_module("petsc4py.PETSc"), importlib.import_module("slepc4py.SLEPc").EPS
+    matrix = petsc.Mat().createAIJ(s.shape, csr=(s.indptr, s.indices, s.data))
+
+    def nth(which: int, n: int) -> float:
+        solver = eps().create()
+        solver.setOperators(matrix)
+        solver.setProblemType(eps.ProblemType.HEP)
+        solver.setWhichEigenpairs(which)
+        solver.setDimensions(n)
+        solver.solve()
+        return float(solver.getEigenvalue(n - 1).real)
+
+    return nth(eps.Which.LARGEST_REAL, 2), nth(eps.Which.SMALLEST_REAL, 1)
+
+
+@contextlib.contextmanager
+def serial_openblas() -> Iterator[ctypes.CDLL]:
+    """Gives the OpenBLAS that SLEPc uses, held to one thread."""
+    library = ctypes.CDLL("libopenblas.so.0")
+    threads = library.openblas_get_num_threads()
+    library.openblas_set_num_threads(1)
+    try:
+        yield library
+    finally:
+        library.openblas_set_num_threads(threads)
+
+
+def dsyev_2stage(lapack: ctypes.CDLL, s: sparse.csr_array) -> Vector:
+    """Returns all the eigenvalues, ascending, by LAPACK's reduction through a band."""
+    a, values = s.toarray(), np.empty(s.shape[0])
+    n, info, letters = ctypes.byref(ctypes.c_int(len(a))), ctypes.c_int(), ctypes.c_size_t(1)
+
+    def call(work: Vector, size: int) -> None:
+        length = ctypes.byref(ctypes.c_int(size))
+        lapack.dsyev_2stage_(b"N", b"L", n, a.ctypes, n, values.ctypes, work.ctypes, length, ctypes.byref(info), letters, letters)
+        if info.value != 0:
+            raise ArithmeticError(f"dsyev_2stage returned {info.value}")
+
+    wanted = np.empty(1)
+    call(wanted, -1)
+    call(np.empty(int(wanted[0])), int(wanted[0]))
+    return values
 
 
 def worst_distance(rows: Vector, pi: Vector) -> float:
