@@ -10,7 +10,8 @@ import (
 // Exchanges returns generators for the permutations of 0..n-1 that send each thing
 // to one that compares equal: a swap and a cycle for each class.
 func Exchanges(n int, compare func(i, j int) int) []func(int) int {
-	order, place := ints.UpTo[int](n), make([]int, n)
+	order := ints.UpTo[int](n)
+	place := make([]int, n)
 	slices.SortStableFunc(order, compare)
 	for p, i := range order {
 		place[i] = p

@@ -35,7 +35,8 @@ func (g *grid) draw(d *Dice, sites *[ahead]Site) {
 		rest := rng.Uint64()
 		for k := range left[:size] {
 			var i, j uint64
-			if i, rest = bits.Mul64(rest, rows); cols > 1 {
+			i, rest = bits.Mul64(rest, rows)
+			if cols > 1 {
 				j, rest = bits.Mul64(rest, cols)
 			}
 			left[k] = Site{int(i), int(j)}

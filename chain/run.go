@@ -47,7 +47,10 @@ func NewRun(c Chain, start State, rng *rand.Rand) *Run {
 
 // Restart makes the run what [NewRun] would return, in the storage that it has.
 func (r *Run) Restart(start State, rng *rand.Rand) {
-	r.Steps, r.Moves, r.dice, r.used = 0, 0, *NewDice(rng), ahead
+	r.Steps = 0
+	r.Moves = 0
+	r.dice = *NewDice(rng)
+	r.used = ahead
 	r.walker.Load(start)
 }
 
@@ -78,7 +81,8 @@ func (r *Run) take(steps int) {
 			r.drawSites()
 		}
 		sites := r.sites[r.used:min(ahead, r.used+steps)]
-		r.used, steps = r.used+len(sites), steps-len(sites)
+		r.used += len(sites)
+		steps -= len(sites)
 		if r.leaper != nil {
 			moves, redrawn := r.leaper.Leap(sites, &r.dice)
 			r.Moves += moves

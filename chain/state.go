@@ -92,7 +92,8 @@ func Hamming(a, b State) int {
 // mergeStep moves past the lesser of two cells, with no branch on their order, which could not be predicted.
 // To common it adds 1 if the cells are the same, and 2 if their values are too.
 func mergeStep(x, y Entry, i, j, common int) (int, int, int) {
-	first, second := ints.Indicator(x.Cell <= y.Cell), ints.Indicator(y.Cell <= x.Cell)
+	first := ints.Indicator(x.Cell <= y.Cell)
+	second := ints.Indicator(y.Cell <= x.Cell)
 	return i + first, j + second, common + first&second<<ints.Indicator(x.Value == y.Value)
 }
 

@@ -26,7 +26,8 @@ type Weights struct {
 // NewWeights returns the law proportional to the weights, which must not be
 // negative or all zero.
 func NewWeights(weights []*big.Rat) *Weights {
-	total, probs := fraction.Total(weights), make([]*big.Rat, len(weights))
+	total := fraction.Total(weights)
+	probs := make([]*big.Rat, len(weights))
 	for i, weight := range weights {
 		probs[i] = fraction.Quo(weight, total)
 	}
@@ -61,7 +62,8 @@ func (w *Weights) outcome(u uint64, more rand.Source) int {
 // it is known to lie in holds no cut.
 func (w *Weights) settle(u uint64, more rand.Source) int {
 	one := big.NewInt(1)
-	known, scale := new(big.Int).SetUint64(u), new(big.Int).Lsh(one, 64)
+	known := new(big.Int).SetUint64(u)
+	scale := new(big.Int).Lsh(one, 64)
 	for {
 		lo := new(big.Rat).SetFrac(known, scale)
 		hi := new(big.Rat).SetFrac(new(big.Int).Add(known, one), scale)
@@ -119,7 +121,8 @@ func Powers(base *big.Rat) func(k int) *big.Rat {
 		power, ok := known.Load(k)
 		if !ok {
 			// Powers of coprime numbers are coprime, so no gcd is needed.
-			r, exponent := new(big.Rat).Set(base), big.NewInt(int64(k))
+			r := new(big.Rat).Set(base)
+			exponent := big.NewInt(int64(k))
 			r.Num().Exp(base.Num(), exponent, nil)
 			r.Denom().Exp(base.Denom(), exponent, nil)
 			power, _ = known.LoadOrStore(k, r)

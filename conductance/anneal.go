@@ -28,8 +28,8 @@ func newAnnealer(g *graph) *annealer {
 	for v := range g.len() {
 		weight, squares := g.pi.Float(v), 0.0
 		for a := g.offsets[v]; a < g.offsets[v+1]; a++ {
-			squares = squares + g.rate(a)*g.rate(a)
-			an.terms = an.terms + weight*g.rate(a)
+			squares += g.rate(a) * g.rate(a)
+			an.terms += weight * g.rate(a)
 		}
 		an.heat += weight * weight * math.Sqrt(squares)
 	}
@@ -63,14 +63,14 @@ func (an *annealer) load(start []flow.Side) {
 	for v, side := range an.sides {
 		var same, all float64
 		for a := an.offsets[v]; a < an.offsets[v+1]; a++ {
-			same = same + an.rate(a)*float64(side*an.sides[an.targets[a]])
-			all = all + an.rate(a)
+			same += an.rate(a) * float64(side*an.sides[an.targets[a]])
+			all += an.rate(a)
 		}
 		weight := an.pi.Float(v)
 		an.cost[v] = weight * same
 		if side == flow.Inside {
-			an.at.mass = an.at.mass + weight
-			an.at.capacity = an.at.capacity + weight*(all-same)/2
+			an.at.mass += weight
+			an.at.capacity += weight * (all - same) / 2
 		}
 	}
 	an.work += int64(len(an.targets))

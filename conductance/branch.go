@@ -140,8 +140,8 @@ func (b *brancher) pin(p pin) {
 		}
 	}
 	held := &b.held[end(p.side)]
-	held.mass = held.mass + b.weight[v]
-	held.capacity = held.capacity + float64(change)
+	held.mass += b.weight[v]
+	held.capacity += float64(change)
 	b.network.Pin(v, p.side)
 }
 

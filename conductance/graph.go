@@ -125,8 +125,8 @@ func (g *graph) estimate(sides []flow.Side) float64 {
 				leaving += g.rate(a)
 			}
 		}
-		inside = inside + g.pi.Float(v)
-		capacity = capacity + g.pi.Float(v)*leaving
+		inside += g.pi.Float(v)
+		capacity += g.pi.Float(v) * leaving
 	}
 	if min(inside, outside, capacity) < 1e-200 {
 		return math.NaN()

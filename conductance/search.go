@@ -77,7 +77,7 @@ func (s *search) round(ctx context.Context, budget int64) (better [][]flow.Side,
 	})
 	for _, o := range outcomes {
 		s.open = append(s.open, o.open...)
-		done = done + o.work
+		done += o.work
 		if o.better != nil {
 			better = append(better, o.better)
 		}

@@ -26,14 +26,14 @@ func (g *graph) sweep(order []int32) []flow.Side {
 		var change, all float64
 		for a := g.offsets[v]; a < g.offsets[v+1]; a++ {
 			rate := g.rate(a)
-			change = change - float64(sides[g.targets[a]])*rate
-			all = all + rate
+			change -= float64(sides[g.targets[a]]) * rate
+			all += rate
 		}
 		weight := g.pi.Float(int(v))
 		sides[v] = flow.Inside
-		mass = mass + weight
-		capacity = capacity + weight*change
-		terms = terms + weight*all
+		mass += weight
+		capacity += weight * change
+		terms += weight * all
 		if ratio := (capacity + noise*terms) / min(mass, rest[i+1]); ratio < least {
 			last, least = i, ratio
 		}

@@ -105,7 +105,8 @@ func (m *Matrix) fillRows(ctx context.Context, maxTransitions int) error {
 	}
 	// Room that is never written to costs no memory, and a second copy would.
 	room := expected + expected/4
-	m.Offsets, m.Targets = make([]int, 1, n+1), make([]int32, 0, room)
+	m.Offsets = make([]int, 1, n+1)
+	m.Targets = make([]int32, 0, room)
 	moves := coder{Fractions: Fractions{Narrow: make([]uint8, 0, room)}}
 	holds := coder{Fractions: Fractions{Narrow: make([]uint8, 0, n)}}
 

@@ -47,9 +47,11 @@ func (m *Matrix) strongComponents() (component, depth []int32, count int32) {
 	type frame struct{ state, read, low int32 }
 	const finished = math.MaxInt32
 	n := m.Len()
-	component, depth = make([]int32, n), make([]int32, n)
+	component = make([]int32, n)
+	depth = make([]int32, n)
 	place := make([]int32, n) // 1 + the place in open; 0 before, and finished after
-	open, path := make([]int32, 0, n), make([]frame, 0, n)
+	open := make([]int32, 0, n)
+	path := make([]frame, 0, n)
 	enter := func(x int32) {
 		open = append(open, x)
 		place[x], depth[x] = int32(len(open)), int32(len(path))

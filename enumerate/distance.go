@@ -15,7 +15,9 @@ func (m *Matrix) Diameter(ctx context.Context) (int, error) {
 	farthest := make([]int, len(starts))
 	err := work.Each(ctx, len(starts), func(_, task int) error {
 		work.Report(ctx, "diameter", task, len(starts))
-		seen, fresh, next := make([]uint64, m.Len()), make([]uint64, m.Len()), make([]uint64, m.Len())
+		seen := make([]uint64, m.Len())
+		fresh := make([]uint64, m.Len())
+		next := make([]uint64, m.Len())
 		frontier := slices.Clone(starts[task])
 		for i, x := range frontier {
 			seen[x], fresh[x] = 1<<i, 1<<i

@@ -42,14 +42,16 @@ func (m *Matrix) Power(ctx context.Context, t int) ([][]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, words := float64(m.Len()), first.Bits(float64(t))/64
+	n := float64(m.Len())
+	words := first.Bits(float64(t)) / 64
 	lowestTerms := n * (10 + 20*words*words)
 	if n*(first.Cost(float64(t))+lowestTerms) > maxPowerCost {
 		return nil, work.Exceeded(work.Power, 0,
 			"the exact power %d of a matrix of %d states is past the limit of about two minutes' work", t, m.Len())
 	}
 	var size, done atomic.Int64
-	rows, steppers := make([][]Entry, m.Len()), make([]*Powers, work.Threads(ctx))
+	rows := make([][]Entry, m.Len())
+	steppers := make([]*Powers, work.Threads(ctx))
 	err = work.Each(ctx, m.Len(), func(worker, x int) (err error) {
 		if steppers[worker] == nil {
 			if steppers[worker], err = m.NewPowers(); err != nil {

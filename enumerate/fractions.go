@@ -196,7 +196,8 @@ func appendKnown[T uint8 | uint32](to []T, known []uint32, codes []fraction.Code
 // learn gives a code here to a value of a pool, and returns the translation of that pool's codes.
 func (c *coder) learn(from *fraction.Pool, code fraction.Code) []uint32 {
 	if c.distinct == nil {
-		c.distinct, c.foreign = fraction.NewPool(), map[*fraction.Pool][]uint32{}
+		c.distinct = fraction.NewPool()
+		c.foreign = map[*fraction.Pool][]uint32{}
 	}
 	value := from.Value(code)
 	id := c.distinct.Intern(value)

@@ -100,7 +100,8 @@ func (r *functionReplay) Choose(w *chain.Weights) int {
 
 // forget drops all branches but the root.
 func (r *functionReplay) forget() {
-	r.functions, r.branches = map[string]*ratfunc.Func{}, 0
+	r.functions = map[string]*ratfunc.Func{}
+	r.branches = 0
 	r.root = &branch{function: r.shared(ratfunc.Int(1)), value: big.NewRat(1, 1)}
 }
 

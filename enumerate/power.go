@@ -47,7 +47,8 @@ func (p *Powers) Cost(t float64) float64 {
 // Start goes to row x of the identity.
 func (p *Powers) Start(x int) {
 	if p.law == nil {
-		p.law, p.next = make([]big.Int, p.m.Len()), make([]big.Int, p.m.Len())
+		p.law = make([]big.Int, p.m.Len())
+		p.next = make([]big.Int, p.m.Len())
 		p.moves, p.holds = p.scaled(p.m.Moves.Dictionary()), p.scaled(p.m.Holds.Dictionary())
 	}
 	for y := range p.law {

@@ -192,10 +192,13 @@ func (r *rowMaker) sorted(x int) []uint64 {
 
 // merge adds up the outcomes with the same target, and appends row x to b.
 func (r *rowMaker) merge(b *block, x int, scale fraction.Code) {
-	found, targets, moves := r.sorted(x), b.targets, b.moves
+	found := r.sorted(x)
+	targets := b.targets
+	moves := b.moves
 	var last, scaled fraction.Code
 	for i := 0; i < len(found); {
-		y, sum := int32(found[i]>>32), fraction.Code(found[i])
+		y := int32(found[i] >> 32)
+		sum := fraction.Code(found[i])
 		for i++; i < len(found) && int32(found[i]>>32) == y; i++ {
 			sum = r.pool.Add(sum, fraction.Code(found[i]))
 		}
@@ -206,7 +209,8 @@ func (r *rowMaker) merge(b *block, x int, scale fraction.Code) {
 		if sum != last {
 			last, scaled = sum, r.pool.Mul(scale, sum)
 		}
-		targets, moves = append(targets, y), append(moves, scaled)
+		targets = append(targets, y)
+		moves = append(moves, scaled)
 	}
 	b.targets, b.moves = targets, moves
 	b.ends = append(b.ends, len(targets))

@@ -40,7 +40,8 @@ func (m *Matrix) Symmetries(ctx context.Context) *Group {
 // permutation returns what a symmetry does to the states, or nil unless it
 // permutes them and moves some.
 func (m *Matrix) permutation(ctx context.Context, symmetry chain.Symmetry) []int32 {
-	image, hit := make([]int32, m.Len()), make([]bool, m.Len())
+	image := make([]int32, m.Len())
+	hit := make([]bool, m.Len())
 	var s, mapped chain.State
 	for x := range image {
 		s = m.State(x, s)

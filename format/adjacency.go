@@ -82,11 +82,15 @@ func (t *Table) readings() (matrix, list bool) {
 	if n < 2 {
 		return false, true
 	}
-	hollow, binary, whole, symmetric := true, true, true, t.isSymmetric()
+	hollow := true
+	binary := true
+	whole := true
+	symmetric := t.isSymmetric()
 	list = t.RowNames == nil
 	pairs := map[[2]string]bool{}
 	for i := range n {
-		u, v := t.At(i, 0).RatString(), t.At(i, 1).RatString()
+		u := t.At(i, 0).RatString()
+		v := t.At(i, 1).RatString()
 		pair := [2]string{min(u, v), max(u, v)}
 		list = list && u != v && !pairs[pair]
 		pairs[pair] = true
@@ -127,8 +131,12 @@ func (b *builder) readMatrix(text, format string) (string, error) {
 // addSquare adds an edge for each entry that is not 0. A symmetric matrix, or one
 // triangle, stands for an undirected graph.
 func (b *builder) addSquare(t *Table) error {
-	b.n, b.labels, b.notes = t.Cols, t.RowNames, append(b.notes, t.Notes...)
-	symmetric, above, below := t.isSymmetric(), false, false
+	b.n = t.Cols
+	b.labels = t.RowNames
+	b.notes = append(b.notes, t.Notes...)
+	symmetric := t.isSymmetric()
+	above := false
+	below := false
 	for i, row := range t.Rows {
 		above = above || len(row) > 0 && int(row[len(row)-1].Col) > i
 		below = below || len(row) > 0 && int(row[0].Col) < i
@@ -153,7 +161,8 @@ func (b *builder) addSquare(t *Table) error {
 
 // addBipartite makes a vertex of each row, and then of each column.
 func (b *builder) addBipartite(t *Table) error {
-	b.notes, b.reading = append(b.notes, t.Notes...), "matrix whose rows and columns are two sides"
+	b.notes = append(b.notes, t.Notes...)
+	b.reading = "matrix whose rows and columns are two sides"
 	b.numberSides(len(t.Rows), t.Cols)
 	names := slices.Concat(t.RowNames, t.ColNames)
 	if len(names) == b.n && repeated(names) < 0 && !all(names, isNatural) {

@@ -80,7 +80,8 @@ func (b *builder) vertex(label string) int32 {
 	}
 	v := int32(b.n)
 	label = strings.Clone(label) // labels that lie together are faster to compare
-	b.n, b.labels = b.n+1, append(b.labels, label)
+	b.n += 1
+	b.labels = append(b.labels, label)
 	if n, ok := smallLabel(label); ok {
 		if n >= len(b.small) {
 			b.small = append(b.small, make([]int32, n+1-len(b.small))...)
@@ -167,7 +168,8 @@ func (b *builder) addWeighted(u, v int32, weight *big.Rat) error {
 		return errTooManyVertices
 	}
 	b.sawWeights = b.sawWeights || weight != nil && !isOne(weight)
-	b.sawArcs, b.sawEdges = b.sawArcs || b.direction == directed, b.sawEdges || b.direction == undirected
+	b.sawArcs = b.sawArcs || b.direction == directed
+	b.sawEdges = b.sawEdges || b.direction == undirected
 	if weight != nil && b.opts.Weights {
 		if weight.Sign() < 0 {
 			return fmt.Errorf("the weight %s is negative", spell(weight))
@@ -210,7 +212,8 @@ func (b *builder) sortVertices() {
 	if b.labels == nil {
 		return
 	}
-	place, labels := make([]int32, b.n), make([]string, b.n)
+	place := make([]int32, b.n)
+	labels := make([]string, b.n)
 	for i, k := range order {
 		place[k.v], labels[i] = int32(i), b.labels[k.v]
 	}

@@ -53,7 +53,9 @@ func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Steps, c.Names, c.Notes = stepsOf(t.Rows), t.RowNames, t.Notes
+	c.Steps = stepsOf(t.Rows)
+	c.Names = t.RowNames
+	c.Notes = t.Notes
 	return c, nil
 }
 

@@ -170,7 +170,8 @@ func parseColumn(name string, body []record, j int, separator, decimal byte) (*C
 	c := &Column{Name: name, Values: make([]*big.Rat, len(body)), Inf: make([]int8, len(body))}
 	for i, row := range body {
 		field := row.fields[j]
-		if c.Inf[i] = int8(infinity(field)); c.Inf[i] != 0 {
+		c.Inf[i] = int8(infinity(field))
+		if c.Inf[i] != 0 {
 			continue
 		}
 		if isMissing(field) {

@@ -165,7 +165,8 @@ func (p *decimalPlace) times(digits uint64) (leading, rest float64) {
 	if digits >= 1<<53 {
 		lowBits = digits % (1 << 11)
 	}
-	high, low := float64(digits-lowBits), float64(lowBits)
+	high := float64(digits - lowBits)
+	low := float64(lowBits)
 	leading = float64(high * p.float)
 	return leading, math.FMA(high, p.float, -leading) + high*p.rest + low*p.float
 }

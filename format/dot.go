@@ -19,7 +19,8 @@ const maxDOT = 64 << 20
 func isDOT(text string) bool {
 	for {
 		end := "\n"
-		if text = strings.TrimSpace(text); strings.HasPrefix(text, "/*") {
+		text = strings.TrimSpace(text)
+		if strings.HasPrefix(text, "/*") {
 			end = "*/"
 		} else if !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "#") {
 			break
@@ -103,9 +104,11 @@ func checkBraces(text string) error {
 			i += max(0, strings.IndexByte(text[i:], '\n')-1)
 		case strings.HasPrefix(text[i:], "/*"):
 			comment, _, _ := strings.Cut(text[i:], "*/")
-			i, line = i+len(comment), line+strings.Count(comment, "\n")
+			i += len(comment)
+			line += strings.Count(comment, "\n")
 		case c == '{':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return errorAt(line, "%w", errTooDeep)
 			}
 		case c == '}':
@@ -113,7 +116,8 @@ func checkBraces(text string) error {
 		case c == ';':
 			links = 0
 		case strings.HasPrefix(text[i:], "--") || strings.HasPrefix(text[i:], "->"):
-			if links++; links > maxChain {
+			links++
+			if links > maxChain {
 				return errorAt(line, "more than %d edges follow one another with no semicolon", maxChain)
 			}
 		}
@@ -255,7 +259,8 @@ func unquoteDOT(id string) string {
 	if len(id) < 2 || id[0] != '"' {
 		return id
 	}
-	if id = id[1 : len(id)-1]; strings.ContainsAny(id, `\&`) {
+	id = id[1 : len(id)-1]
+	if strings.ContainsAny(id, `\&`) {
 		return html.UnescapeString(strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n").Replace(id))
 	}
 	return id

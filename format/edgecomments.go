@@ -30,16 +30,23 @@ func readDeclaration(text string) declaration {
 		case line[0] == '%' && first == "asym", first == "directed" && strings.HasPrefix(fieldAt(words, 1), "graph"):
 			konect, d.direction = first == "asym", directed
 		case line[0] == '%' && (first == "sym" || first == "bip"):
-			konect, d.direction, d.twoMode = true, undirected, first == "bip"
+			konect = true
+			d.direction = undirected
+			d.twoMode = first == "bip"
 		case first == "undirected" && strings.HasPrefix(fieldAt(words, 1), "graph"):
 			d.direction = undirected
 		case konect && len(words) == 3 && all(words, isNatural):
-			d.line, d.edges, d.vertices = number, size(0), size(1)
+			d.line = number
+			d.edges = size(0)
+			d.vertices = size(1)
 			if d.twoMode {
-				d.vertices, d.sides = size(1)+size(2), [2]int64{size(1), size(2)}
+				d.vertices = size(1) + size(2)
+				d.sides = [2]int64{size(1), size(2)}
 			}
 		case len(words) == 4 && first == "nodes:" && words[2] == "edges:" && isNatural(words[1]) && isNatural(words[3]):
-			d.line, d.vertices, d.edges = number, size(1), size(3)
+			d.line = number
+			d.vertices = size(1)
+			d.edges = size(3)
 		case namesEnds(record{fields: words}) && count(words, isUsual) == len(words)-2:
 			d.header = record{line: number, fields: words}
 		}
@@ -63,7 +70,8 @@ func (d delimited) setMarkedAside(asRows bool) (rest delimited, marked []record)
 		if isComment(trimmed) && end > 1 && !strings.ContainsAny(trimmed[1:2], " #%") {
 			row := d
 			row.text = `"` + strings.ReplaceAll(trimmed[:end], `"`, `""`) + `"` + trimmed[end:] + "\n"
-			if line = "\n"; asRows {
+			line = "\n"
+			if asRows {
 				line = row.text
 			} else if rows, err := row.head(1); err == nil {
 				marked = append(marked, record{line: number, fields: trimEnd(rows[0].fields)})

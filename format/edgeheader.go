@@ -47,7 +47,9 @@ func namedEnds(header []string) (u, v int, ok bool) {
 		}
 	}
 	for _, pair := range pairs {
-		if u, v = slices.Index(names, pair[0]), slices.Index(names, pair[1]); u >= 0 && v >= 0 {
+		u = slices.Index(names, pair[0])
+		v = slices.Index(names, pair[1])
+		if u >= 0 && v >= 0 {
 			return u, v, true
 		}
 	}
@@ -142,7 +144,8 @@ func (d delimited) isHeading(row record, below rowSample) Choice {
 	if misfits != nil {
 		suspects = misfits
 	}
-	named, alike := namesEnds(row), all(words, data.resembles)
+	named := namesEnds(row)
+	alike := all(words, data.resembles)
 	switch recurring := slices.ContainsFunc(suspects, recurs); {
 	case recurring && named && !alike:
 		return Auto
@@ -179,7 +182,8 @@ func (b *builder) splitHeadings(d delimited, rows rowSample) (header record, bod
 			return header, nil, askHeader(rows[0], "a header or an edge")
 		}
 		b.skipTitle(header)
-		if header = rows[0]; heading != Yes {
+		header = rows[0]
+		if heading != Yes {
 			return header, rows[1:], nil
 		}
 	}
@@ -205,7 +209,8 @@ func askHeader(row record, readings string) error {
 
 // hasRowNames says whether the first column only names the rows, or Auto if it may or may not.
 func (s rowSample) hasRowNames(header record) Choice {
-	first, heading := s.column(0), plainName(fieldAt(header.fields, 0))
+	first := s.column(0)
+	heading := plainName(fieldAt(header.fields, 0))
 	unheaded := len(header.fields) == s.width()-1 // as R's write.table leaves them
 	counted := runFrom(first) == 0 || runFrom(first) == 1
 	// The rows of a weighted path or cycle also count up, but each leads to the next.
@@ -318,7 +323,9 @@ func (l *edgeLayout) useColumns(columns []string) error {
 			return fmt.Errorf("there is no column %s, or it is given twice", show(name))
 		}
 	}
-	l.u, l.v, l.weight = places[0], places[1], places[2]
+	l.u = places[0]
+	l.v = places[1]
+	l.weight = places[2]
 	return nil
 }
 

@@ -61,7 +61,8 @@ func (b *builder) readEdgeList(d delimited) error {
 		if err != nil {
 			return err
 		}
-		if last = row.line; row.line >= r.start {
+		last = row.line
+		if row.line >= r.start {
 			if err := r.row(trimEnd(row.fields), row.line); err != nil {
 				return errorAt(row.line, "%w", err)
 			}
@@ -96,7 +97,8 @@ func (r *edgeReader) findLayout() error {
 		return errorAt(header.line, "there is a header but no edges")
 	}
 	if sizes := header.fields; header.line > 0 && len(sizes) <= 3 && all(sizes, isNatural) && sizes[0] != "0" {
-		r.declared.line, header = header.line, record{}
+		r.declared.line = header.line
+		header = record{}
 		r.declared.vertices, _ = natural(sizes[0])
 		if len(sizes) > 1 {
 			r.declared.edges, _ = natural(sizes[len(sizes)-1])
@@ -173,7 +175,9 @@ func (r *edgeReader) row(fields []string, line int) error {
 			fields = append([]string{u, v}, fields[1:]...)
 		}
 	}
-	u, v, weight := fieldAt(fields, r.u), fieldAt(fields, r.v), fieldAt(fields, r.weight)
+	u := fieldAt(fields, r.u)
+	v := fieldAt(fields, r.v)
+	weight := fieldAt(fields, r.weight)
 	var err error
 	switch {
 	case u == "" || v == "" && (len(fields) > r.v || r.declared.twoMode):

@@ -167,7 +167,8 @@ func (b *builder) weigh(g *Graph) {
 	if b.sawWeights || repeats > 0 {
 		g.Weights = make([]*big.Rat, len(ways))
 		for k, w := range ways {
-			if g.Weights[k] = cmp.Or(w[0], w[1]); differ {
+			g.Weights[k] = cmp.Or(w[0], w[1])
+			if differ {
 				g.Weights[k] = plus(w[0], w[1])
 			}
 		}

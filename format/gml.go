@@ -23,7 +23,8 @@ func (s *gmlScanner) next() string {
 		case c == '#':
 			end = strings.IndexByte(s.text, '\n')
 		case c == '"':
-			if end = strings.IndexByte(s.text[1:], '"'); end >= 0 {
+			end = strings.IndexByte(s.text[1:], '"')
+			if end >= 0 {
 				end += 2
 			}
 		case c != '[' && c != ']':
@@ -33,7 +34,8 @@ func (s *gmlScanner) next() string {
 			end = len(s.text)
 		}
 		token := s.text[:end]
-		s.text, s.line = s.text[end:], s.line+strings.Count(token, "\n")
+		s.text = s.text[end:]
+		s.line += strings.Count(token, "\n")
 		if c := token[0]; c != '#' && c != '\n' && !isBlank(c) {
 			return token
 		}

@@ -200,7 +200,8 @@ func graphFormat(text, name string) (string, error) {
 	case len(sample) == 0:
 		return cmp.Or(formatsByEnding[ending], "edgelist"), nil
 	}
-	first, what := strings.ToLower(sample[0]), foreign(text)
+	first := strings.ToLower(sample[0])
+	what := foreign(text)
 	if strings.HasPrefix(first, "leda.graph") || strings.HasPrefix(first, "nodedef>") ||
 		strings.HasPrefix(first, "dl n=") {
 		what = "a LEDA, GDF or UCINET file"
@@ -251,7 +252,8 @@ func isSix(sample []string) bool {
 
 func (b *builder) readSix(text string) (kind string, err error) {
 	for number, line := range lines(text) {
-		if line = trimSix(line); line == "" || isComment(line) {
+		line = trimSix(line)
+		if line == "" || isComment(line) {
 			continue
 		}
 		if kind != "" {

@@ -86,7 +86,8 @@ func streamSix[G any](r io.Reader, name string, parse func(string) (*G, error)) 
 			}
 			for text := range strings.SplitSeq(strings.TrimRight(chunk, "\r\n"), "\r") {
 				line++
-				if text = trimSix(text); text == "" || isComment(text) {
+				text = trimSix(text)
+				if text == "" || isComment(text) {
 					continue
 				}
 				g, err := parse(text)
@@ -263,7 +264,8 @@ func Digraph6(g *Digraph) string {
 // Sparse6 returns g in sparse6, whose length follows the number of edges.
 func Sparse6(g *Graph) string {
 	text := appendOrder([]byte{':'}, g.N)
-	width, free := bits.Len(uint(max(g.N-1, 0))), 0
+	width := bits.Len(uint(max(g.N-1, 0)))
+	free := 0
 	put := func(value, width int) {
 		for i := width - 1; i >= 0; i-- {
 			if free == 0 {

@@ -76,7 +76,8 @@ func (r *graphMLReader) start(token xml.StartElement) error {
 		}
 		return ""
 	}
-	e, parent := graphMLElement{name: token.Name.Local}, ""
+	e := graphMLElement{name: token.Name.Local}
+	parent := ""
 	if len(r.open) > 0 {
 		parent = r.open[len(r.open)-1].name
 	}
@@ -86,7 +87,8 @@ func (r *graphMLReader) start(token xml.StartElement) error {
 	case parent == "" && e.name != "graphml":
 		return fmt.Errorf("this is XML but not GraphML: it starts with %s", show(e.name))
 	case e.name == "key":
-		name, of := strings.ToLower(attribute("attr.name")), attribute("for")
+		name := strings.ToLower(attribute("attr.name"))
+		of := attribute("for")
 		switch {
 		case name == "weight" && of != "node" && of != "graph":
 			e.role = "weight"
@@ -99,7 +101,8 @@ func (r *graphMLReader) start(token xml.StartElement) error {
 	case e.name == "data":
 		e.role = r.keys[attribute("key")]
 	case e.name == "graph" && parent == "graphml":
-		if r.graphs++; r.graphs > 1 {
+		r.graphs++
+		if r.graphs > 1 {
 			return errSeveralGraphs
 		}
 		r.usual = directionOf(attribute("edgedefault") == "directed")
@@ -118,7 +121,9 @@ func (r *graphMLReader) start(token xml.StartElement) error {
 		if attribute("source") == "" || attribute("target") == "" {
 			return errors.New("an edge needs a source and a target")
 		}
-		e.u, e.v, e.direction = r.vertex(attribute("source")), r.vertex(attribute("target")), r.usual
+		e.u = r.vertex(attribute("source"))
+		e.v = r.vertex(attribute("target"))
+		e.direction = r.usual
 		switch attribute("directed") {
 		case "true", "1":
 			e.direction = directed
@@ -135,10 +140,12 @@ var errTooDeep = errors.New("the nesting is deeper than the limit of 100")
 
 func (r *graphMLReader) end() error {
 	e := r.open[len(r.open)-1]
-	if r.open = r.open[:len(r.open)-1]; len(r.open) == 0 {
+	r.open = r.open[:len(r.open)-1]
+	if len(r.open) == 0 {
 		return nil
 	}
-	parent, content := &r.open[len(r.open)-1], strings.TrimSpace(r.content.String())
+	parent := &r.open[len(r.open)-1]
+	content := strings.TrimSpace(r.content.String())
 	switch {
 	case e.name == "default" && parent.role == "weight":
 		r.weight = content

@@ -122,7 +122,8 @@ func namedLawColumns(rows []record) []record {
 		place := func(name string) int {
 			return slices.IndexFunc(header.fields, func(f string) bool { return strings.EqualFold(f, name) })
 		}
-		state, probability := place("state"), place("probability")
+		state := place("state")
+		probability := place("probability")
 		isTable := state >= 0 && probability >= 0 &&
 			all(rows[i:], func(r record) bool { return len(r.fields) == len(header.fields) })
 		if !isTable {

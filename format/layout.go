@@ -72,7 +72,8 @@ func (s *sheet) topFits(l layout, isSquare bool) bool {
 
 // sideFits says whether the first column can be what a layout takes it for.
 func (s *sheet) sideFits(l layout) bool {
-	names, side := withoutTotals(s.rows[0].fields), s.side(l)
+	names := withoutTotals(s.rows[0].fields)
+	side := s.side(l)
 	body := s.rows[ints.Indicator(l.header):]
 	switch {
 	case s.width == 1:

@@ -106,7 +106,8 @@ func (m *marketReader) block(text []byte) error {
 		}
 		var line []byte
 		line, text, _ = bytes.Cut(text, []byte{'\n'})
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			continue
 		}
 		m.lastLine = m.line
@@ -173,7 +174,9 @@ func (m *marketReader) banner(line string) error {
 	if words[3] == "complex" {
 		return errors.New("a complex matrix is not read")
 	}
-	m.dense, m.pattern, m.symmetry = words[2] == "array", words[3] == "pattern", words[4]
+	m.dense = words[2] == "array"
+	m.pattern = words[3] == "pattern"
+	m.symmetry = words[4]
 	return nil
 }
 

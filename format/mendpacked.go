@@ -64,7 +64,8 @@ func (c *Chain) fromDecimals(t *Table, transpose bool) bool {
 	m := &packedMender{packedRows: t.packed, general: map[int][]Cell{}, shared: map[repairedEntry]*big.Rat{}}
 	side := "row"
 	if transpose {
-		m.packedRows, side = t.packed.transposed(), "column"
+		m.packedRows = t.packed.transposed()
+		side = "column"
 	}
 	if !m.mendRows() {
 		return false

@@ -89,7 +89,9 @@ func (b *builder) readMultilineLists(d delimited) error {
 // isLGL says whether the text fits LGL, and its lines with # are more than comments:
 // one names a vertex that is also a neighbour, or some line could not be an edge.
 func isLGL(text string) bool {
-	heads, neighbours, lone := []string{}, map[string]bool{}, false
+	heads := []string{}
+	neighbours := map[string]bool{}
+	lone := false
 	for _, line := range lines(text) {
 		fields := strings.Fields(line)
 		switch {
@@ -101,7 +103,8 @@ func isLGL(text string) bool {
 		case len(heads) == 1 && len(neighbours) > sampledRows && !lone && strings.Count(text, "#") == 1:
 			return false // a long list under one comment
 		default:
-			neighbours[fields[0]], lone = true, lone || len(fields) == 1
+			neighbours[fields[0]] = true
+			lone = lone || len(fields) == 1
 		}
 	}
 	return lone && len(heads) > 1 ||

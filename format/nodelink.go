@@ -56,7 +56,8 @@ func (b *builder) readNodeLink(text string) error {
 	}
 	b.direction = directionOf(file.Directed)
 	for _, link := range append(file.Links, file.Edges...) {
-		source, target := string(link.Source), string(link.Target)
+		source := string(link.Source)
+		target := string(link.Target)
 		u, v := b.find(source), b.find(target)
 		if u < 0 || v < 0 {
 			return noSuchEnd(source, target)

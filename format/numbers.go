@@ -84,7 +84,8 @@ func infinity(text string) int {
 	if strings.HasPrefix(text, "-") || strings.HasPrefix(text, "−") {
 		sign = -1
 	}
-	if text = strings.TrimLeft(text, "+-−"); strings.EqualFold(text, "inf") || strings.EqualFold(text, "infinity") || text == "∞" {
+	text = strings.TrimLeft(text, "+-−")
+	if strings.EqualFold(text, "inf") || strings.EqualFold(text, "infinity") || text == "∞" {
 		return sign
 	}
 	return 0

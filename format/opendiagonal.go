@@ -38,10 +38,13 @@ func (s *sheet) settleOpenDiagonal(opts TableOptions) (TableOptions, error) {
 	if opts.Header != Auto || !s.isNumbersAroundOpenDiagonal() {
 		return opts, nil
 	}
-	corner, top, side := s.rows[0].fields[0], s.rows[0].fields[1:], column(s.rows[1:], 0)
+	corner := s.rows[0].fields[0]
+	top := s.rows[0].fields[1:]
+	side := column(s.rows[1:], 0)
 	switch mayBeNames := corner == "" && slices.Equal(top, side) && repeated(top) < 0; {
 	case !mayBeNames:
-		opts.Header, opts.RowNames = No, cmp.Or(opts.RowNames, No)
+		opts.Header = No
+		opts.RowNames = cmp.Or(opts.RowNames, No)
 	case runFrom(top) != 0:
 		return opts, s.askHeader()
 	}

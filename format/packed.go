@@ -107,7 +107,9 @@ func (p *packedRows) compress(rows int, add bool) (repeats int) {
 		}
 	}
 	p.offsets[rows] = kept
-	p.cols, p.digits, p.exponents = p.cols[:kept], p.digits[:kept], p.exponents[:kept]
+	p.cols = p.cols[:kept]
+	p.digits = p.digits[:kept]
+	p.exponents = p.exponents[:kept]
 	return repeats
 }
 
@@ -224,6 +226,8 @@ func (t *Table) pack(body []record, skip int, separator, mark byte) bool {
 		}
 	}
 	p.compress(len(body), false)
-	t.Rows, t.packed, t.lines = make([][]Cell, len(body)), p, lines
+	t.Rows = make([][]Cell, len(body))
+	t.packed = p
+	t.lines = lines
 	return true
 }

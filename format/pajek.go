@@ -49,7 +49,8 @@ func (r *pajekReader) startSection(fields []string) error {
 	if err := r.endSection(); err != nil {
 		return err
 	}
-	r.section, r.matrixRow = strings.ToLower(fields[0]), 0
+	r.section = strings.ToLower(fields[0])
+	r.matrixRow = 0
 	switch r.section {
 	case "*network", "*vertices":
 		if r.n > 0 {

@@ -47,7 +47,8 @@ func lines(text string) iter.Seq2[int, string] {
 		number := 0
 		for line := range strings.Lines(text) {
 			number++
-			if line = strings.TrimSpace(line); line != "" && !yield(number, line) {
+			line = strings.TrimSpace(line)
+			if line != "" && !yield(number, line) {
 				return
 			}
 		}
@@ -67,7 +68,8 @@ func firstLines(text string, n int) []string {
 	var sample []string
 	for _, line := range lines(text) {
 		if !isComment(line) {
-			if sample = append(sample, line); len(sample) == n {
+			sample = append(sample, line)
+			if len(sample) == n {
 				break
 			}
 		}
@@ -95,7 +97,8 @@ func newDelimited(text string) delimited {
 		sample[i] = bare(line)
 	}
 	sample = slices.DeleteFunc(sample, func(line string) bool { return !strings.ContainsAny(line, " \t,;|") })
-	d, best := delimited{text, blank}, max(0, len(sample)-1)/2
+	d := delimited{text, blank}
+	best := max(0, len(sample)-1) / 2
 	for _, separator := range []byte("\t;,|") {
 		alike := map[int]int{}
 		for _, line := range sample {
@@ -107,7 +110,8 @@ func newDelimited(text string) delimited {
 				if separator == '\t' {
 					n = 1 // tabs also align, and are lost at the ends of a trimmed line
 				}
-				if alike[n]++; alike[n] > best {
+				alike[n]++
+				if alike[n] > best {
 					d.separator, best = separator, alike[n]
 				}
 			}
@@ -178,7 +182,8 @@ func groupLength(text string) int {
 			case '(', '[', '{':
 				depth++
 			case ')', ']', '}':
-				if depth--; depth < 0 {
+				depth--
+				if depth < 0 {
 					return i + 1
 				}
 			}
@@ -223,10 +228,12 @@ func (d delimited) records() iter.Seq2[record, error] {
 				yield(record{}, err)
 				return
 			}
-			if rest = after; row.filled() == 0 {
+			rest = after
+			if row.filled() == 0 {
 				continue
 			}
-			if width = len(row.fields); !yield(row, nil) {
+			width = len(row.fields)
+			if !yield(row, nil) {
 				return
 			}
 		}
@@ -241,7 +248,8 @@ func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 func (r *record) splitPlain(line string, separator byte) bool {
 	for more := true; more; {
 		end := strings.IndexByte(line, separator)
-		if more = end >= 0; !more {
+		more = end >= 0
+		if !more {
 			end = len(line)
 		}
 		field := strings.TrimSpace(line[:end])
@@ -249,9 +257,11 @@ func (r *record) splitPlain(line string, separator byte) bool {
 			if len(field) < 3 || strings.IndexByte(field[1:], '"') != len(field)-2 {
 				return false
 			}
-			field, r.quoted = field[1:len(field)-1], r.quoted|1<<len(r.fields)
+			field = field[1 : len(field)-1]
+			r.quoted = r.quoted | 1<<len(r.fields)
 		}
-		if r.fields = append(r.fields, unguard(field)); more {
+		r.fields = append(r.fields, unguard(field))
+		if more {
 			line = line[end+1:]
 		}
 	}
@@ -262,7 +272,8 @@ func (r *record) splitPlain(line string, separator byte) bool {
 func (r *record) splitQuoted(buffer *bufio.Reader, text string, separator byte) (int, error) {
 	buffer.Reset(strings.NewReader(text))
 	in := csv.NewReader(buffer)
-	in.Comma, in.TrimLeadingSpace = rune(separator), separator != '\t'
+	in.Comma = rune(separator)
+	in.TrimLeadingSpace = separator != '\t'
 	fields, err := in.Read()
 	if errors.Is(err, csv.ErrQuote) || errors.Is(err, csv.ErrBareQuote) {
 		return 0, errorAt(r.line, "a quote is not closed, or stands inside a field (write it twice, in a quoted field)")
@@ -301,7 +312,8 @@ func (r *record) splitBlanks(line string) {
 		field := line[:end]
 		if end == group && field[0] == '"' {
 			r.quoted |= 1 << len(r.fields)
-			if field = field[1 : end-1]; strings.ContainsAny(field, `"\`) {
+			field = field[1 : end-1]
+			if strings.ContainsAny(field, `"\`) {
 				field = strings.NewReplacer(`\"`, `"`, `""`, `"`, `\\`, `\`).Replace(field)
 			}
 		}
@@ -321,10 +333,12 @@ func (d delimited) head(n int) ([]record, error) {
 		if err != nil {
 			return nil, err
 		}
-		if cells += len(row.fields); cells > MaxEdges || len(rows) > MaxVertices {
+		cells += len(row.fields)
+		if cells > MaxEdges || len(rows) > MaxVertices {
 			return nil, errorAt(row.line, "the limits are %d rows and %d cells; Matrix Market stores only the cells that are not 0", MaxVertices, MaxEdges)
 		}
-		if rows = append(rows, row.clone()); len(rows) == n {
+		rows = append(rows, row.clone())
+		if len(rows) == n {
 			break
 		}
 	}

@@ -63,7 +63,8 @@ func typicalWidth(rows []record) int {
 	width := len(rows[len(rows)-1].fields)
 	for _, row := range rows {
 		if n := len(row.fields); slices.ContainsFunc(row.fields, isValue) {
-			if votes[n]++; votes[n] > votes[width] {
+			votes[n]++
+			if votes[n] > votes[width] {
 				width = n
 			}
 		}

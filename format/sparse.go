@@ -14,7 +14,9 @@ func (t *Table) startEntries(rows, cols, entries int64) error {
 	if err := checkMatrixSize(rows, cols, entries); err != nil {
 		return err
 	}
-	t.Rows, t.Cols, t.packed = make([][]Cell, rows), int(cols), newPackedRows(int(entries))
+	t.Rows = make([][]Cell, rows)
+	t.Cols = int(cols)
+	t.packed = newPackedRows(int(entries))
 	return nil
 }
 

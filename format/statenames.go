@@ -185,7 +185,8 @@ func matchNames(rowNames, colNames []string) []int {
 // areNumbered recognises the names that R and pandas make up: 0, 1, … or 1, 2, …, perhaps after a V or an X.
 func areNumbered(names []string) bool {
 	for _, first := range []string{"0", "1", "V1", "X1", "X0"} {
-		prefix, start := first[:len(first)-1], int(first[len(first)-1]-'0')
+		prefix := first[:len(first)-1]
+		start := int(first[len(first)-1] - '0')
 		matches := true
 		for i, name := range names {
 			matches = matches && name == prefix+strconv.Itoa(start+i)

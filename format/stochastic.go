@@ -69,7 +69,8 @@ func (t *Table) makeStochastic(opts TransitionOptions) error {
 	}
 	laws = slices.DeleteFunc(slices.Clone(laws), func(law []Cell) bool { return len(law) == 0 })
 	if len(laws) > 0 && t.allSumTo(laws, 100) {
-		t.Rows, laws = fromPercent(t.Rows), fromPercent(laws)
+		t.Rows = fromPercent(t.Rows)
+		laws = fromPercent(laws)
 		t.Notes = append(t.Notes, fmt.Sprintf("each %s sums to 100, so the entries were read as percentages", side))
 	}
 	m := mender{rounding: t.roundingOf(laws)}

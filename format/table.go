@@ -120,7 +120,8 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 		return t.crossTabulate(s, names, body, by, opts)
 	}
 	left := s.layouts(opts)
-	counted, square := headsCounts(names[s.width-1]), opts.Square && slices.ContainsFunc(left, s.isSquare)
+	counted := headsCounts(names[s.width-1])
+	square := opts.Square && slices.ContainsFunc(left, s.isSquare)
 	switch {
 	case long == Yes && (opts.RowNames == Auto || s.holdsNames(by[1])),
 		long == Auto && opts.Square && !square && counted:
@@ -149,7 +150,8 @@ func (t *Table) readLayout(s *sheet, l layout, opts TableOptions) error {
 	if numbered && (s.holdsNames(1) || l.header && isFactorAndLevels(names[1:])) {
 		skip = 2 // a data frame has its row numbers, and then the real names
 	}
-	if t.Cols = s.width - skip; t.Cols == 0 {
+	t.Cols = s.width - skip
+	if t.Cols == 0 {
 		return errors.New("there are names of rows but no numbers")
 	}
 	if l.header && !l.rowNames && s.lacksCorner() {
@@ -229,7 +231,8 @@ func (t *Table) fill(body []record, skip int, separator byte, opts TableOptions)
 
 // columns returns the rows of the transpose.
 func (t *Table) columns() [][]Cell {
-	columns, sizes := make([][]Cell, t.Cols), make([]int, t.Cols)
+	columns := make([][]Cell, t.Cols)
+	sizes := make([]int, t.Cols)
 	for _, row := range t.Rows {
 		for _, c := range row {
 			sizes[c.Col]++
@@ -276,7 +279,8 @@ type Summary struct {
 func (t *Table) Summary() Summary {
 	s := Summary{Total: new(big.Rat), Counts: true, Binary: true}
 	for _, row := range t.Rows {
-		s.RowSums, s.Nonzeros = append(s.RowSums, sum(row)), s.Nonzeros+len(row)
+		s.RowSums = append(s.RowSums, sum(row))
+		s.Nonzeros += len(row)
 		s.Total.Add(s.Total, s.RowSums[len(s.RowSums)-1])
 		s.Counts = s.Counts && all(row, func(c Cell) bool { return c.Value.IsInt() && c.Value.Sign() > 0 })
 		s.Binary = s.Binary && all(row, func(c Cell) bool { return isOne(c.Value) })
@@ -306,7 +310,8 @@ func (t *Table) place(i, j int) string {
 // EachCount visits the entries that are not 0, in order. Its error names a cell that is not
 // a count or, if the table must be binary, not 0 or 1.
 func (t *Table) EachCount(binary bool, visit func(i, j, count int)) error {
-	most, rule := int64(math.MaxInt32), "a count must be a whole number from 0 to 2147483647"
+	most := int64(math.MaxInt32)
+	rule := "a count must be a whole number from 0 to 2147483647"
 	if binary {
 		most, rule = 1, "every entry must be 0 or 1"
 	}
@@ -326,7 +331,8 @@ func (t *Table) EachCount(binary bool, visit func(i, j, count int)) error {
 // both have the same names, and leaves both sides with the same names.
 func (t *Table) alignColumns() error {
 	if len(t.Rows) != t.Cols {
-		rows, cols := phrase.Count(len(t.Rows), "row"), phrase.Count(t.Cols, "column")
+		rows := phrase.Count(len(t.Rows), "row")
+		cols := phrase.Count(t.Cols, "column")
 		return fmt.Errorf("the matrix has %s and %s, and is not square", rows, cols)
 	}
 	// R numbers the rows of a data frame whose columns have real names.

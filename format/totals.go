@@ -46,7 +46,8 @@ func (t *Table) dropTotals(opts TableOptions) error {
 		switch {
 		case named && namesComeLast && (sums || opts.Totals == Yes), !named && sums && opts.Totals == Yes:
 			t.Notes = append(t.Notes, "the totals were left out, from "+which)
-			t.Cols, t.ColNames = first, t.ColNames[:min(first, len(t.ColNames))]
+			t.Cols = first
+			t.ColNames = t.ColNames[:min(first, len(t.ColNames))]
 			for i, row := range t.Rows {
 				t.Rows[i] = slices.DeleteFunc(row, func(c Cell) bool { return int(c.Col) >= first })
 			}
@@ -94,7 +95,8 @@ func (t *Table) endsInSums(first int) (sums bool, odds float64) {
 // endsInTotals says whether the last row of a data frame, and no other, is named as a total.
 // Such a row must be the sum in some column, since a name alone does not show that it is no observation.
 func endsInTotals(body []record) (bool, error) {
-	last, above := body[len(body)-1], body[:len(body)-1]
+	last := body[len(body)-1]
+	above := body[:len(body)-1]
 	j := slices.IndexFunc(last.fields, isTotal)
 	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isTotal) {
 		return false, nil

@@ -71,7 +71,8 @@ func memoised(spell func(*big.Rat) string) func(*big.Rat) string {
 	return func(r *big.Rat) string {
 		text, ok := seen[r]
 		if !ok {
-			if text = spell(r); len(seen) < 1<<16 {
+			text = spell(r)
+			if len(seen) < 1<<16 {
 				seen[r] = text
 			}
 		}
@@ -95,7 +96,8 @@ func (m Matrix) denseRow(i int, cells []string, spell func(*big.Rat) string) {
 
 // writeMatrixCSV writes names as R and pandas do, with an empty corner.
 func writeMatrixCSV(out io.Writer, m Matrix) error {
-	w, spell := NewCSVWriter(out), memoised((*big.Rat).RatString)
+	w := NewCSVWriter(out)
+	spell := memoised((*big.Rat).RatString)
 	if m.Floats {
 		spell = memoised(nearestFloat)
 	}
@@ -104,7 +106,8 @@ func writeMatrixCSV(out io.Writer, m Matrix) error {
 		for j := range m.Cols {
 			row[1+j] = m.ColNames.At(j)
 		}
-		if skip = 0; w.Write(row) != nil {
+		skip = 0
+		if w.Write(row) != nil {
 			return w.Flush()
 		}
 	}
@@ -119,7 +122,8 @@ func writeMatrixCSV(out io.Writer, m Matrix) error {
 }
 
 func writeMatrixDOT(out io.Writer, m Matrix) error {
-	w, spell := bufio.NewWriter(out), memoised((*big.Rat).RatString)
+	w := bufio.NewWriter(out)
+	spell := memoised((*big.Rat).RatString)
 	w.WriteString("digraph chain {\n")
 	for i := range m.Rows {
 		fmt.Fprintf(w, "  %d [label=%s];\n", i, quoteDOT(m.RowNames.At(i)))
@@ -137,7 +141,8 @@ func writeMatrixDOT(out io.Writer, m Matrix) error {
 func writeMatrixLaTeX(out io.Writer, m Matrix) error {
 	var body bytes.Buffer
 	name := func(text string) string { return `\mbox{` + EscapeLaTeX(text) + "}" }
-	cells, widths := make([]string, m.Cols), make([]int, 1+m.Cols)
+	cells := make([]string, m.Cols)
+	widths := make([]int, 1+m.Cols)
 	line := func(first string) {
 		fmt.Fprintf(&body, "%s & %s \\\\\n", first, strings.Join(cells, " & "))
 	}

@@ -78,7 +78,7 @@ func splitLine(line string) (weight *big.Rat, fields []string) {
 		switch {
 		case line[i] == '"' && quotes:
 			quoted, err := strconv.QuotedPrefix(line[i:])
-			i = i + max(0, len(quoted)-1)
+			i += max(0, len(quoted)-1)
 			quotes = err == nil
 		case line[i] == '#' && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t'):
 			line = line[:i]

@@ -112,17 +112,18 @@ func (m *pricing) balance(most float64) float64 {
 	for try := range 12 {
 		var charge, saving, rise, fall, steepest float64
 		for _, place := range m.touched {
-			change, exponential := m.change[place], m.exponential[place]
+			change := m.change[place]
+			exponential := m.exponential[place]
 			if share > 0 {
 				exponential = boundedExp(m.eta*(m.load[place]-m.top) + share*change)
 			}
 			if change > 0 {
-				charge = charge + change*(exponential+m.base)
-				rise = rise + change*change*exponential
+				charge += change * (exponential + m.base)
+				rise += change * change * exponential
 				steepest = max(steepest, change)
 			} else {
-				saving = saving - change*(exponential+m.base)
-				fall = fall + change*change*exponential
+				saving -= change * (exponential + m.base)
+				fall += change * change * exponential
 			}
 		}
 		excess := math.Log(charge / saving)

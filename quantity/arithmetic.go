@@ -149,7 +149,8 @@ func (q Quantity) Inv() Quantity {
 	if q.IsNull() {
 		return q
 	}
-	negative, positive := q.lowerSign() < 0, q.upperSign() > 0
+	negative := q.lowerSign() < 0
+	positive := q.upperSign() > 0
 	inv := func(x *big.Rat) *big.Rat {
 		switch {
 		case negative && positive || x != nil && x.Sign() == 0:
@@ -244,7 +245,8 @@ func further(q, r Quantity, dir direction) Quantity {
 	case order(q, r) == True:
 		return r
 	}
-	lo, hi := inner(q.lo, r.lo, down), outer(q.hi, r.hi, up)
+	lo := inner(q.lo, r.lo, down)
+	hi := outer(q.hi, r.hi, up)
 	if dir == down {
 		lo, hi = outer(q.lo, r.lo, down), inner(q.hi, r.hi, up)
 	}
@@ -263,7 +265,8 @@ func Intersect(q, r Quantity) Quantity {
 	if r.status < q.status {
 		q, r = r, q
 	}
-	lo, hi := inner(q.lo, r.lo, down), inner(q.hi, r.hi, up)
+	lo := inner(q.lo, r.lo, down)
+	hi := inner(q.hi, r.hi, up)
 	apart := lo != nil && hi != nil && lo.Cmp(hi) > 0
 	switch {
 	case Equal(q, r) == False || apart && q.status == r.status:

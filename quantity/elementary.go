@@ -146,7 +146,8 @@ func exp(x *big.Rat, dir direction) *big.Rat {
 	shift := min(guardBits+halvings+max(-exponent(x), 0), maxPrecision)
 	one := new(big.Int).Lsh(big.NewInt(1), uint(shift))
 	y := fixed(x, shift-halvings, dir)
-	sum, term := new(big.Int).Set(one), new(big.Int).Set(one)
+	sum := new(big.Int).Set(one)
+	term := new(big.Int).Set(one)
 	var t big.Int
 	for n := int64(1); term.BitLen() > 1; n++ {
 		term = divide(term.Mul(term, y), t.Lsh(t.SetInt64(n), uint(shift)), dir)

@@ -53,7 +53,8 @@ func (q Quantity) Record() Record {
 		r.Polynomial = q.poly.String()
 		r.Interval = []string{q.lo.RatString(), q.hi.RatString()}
 	default:
-		r.DecimalLower, r.DecimalUpper = beyondFloat(q.lo, down), beyondFloat(q.hi, up)
+		r.DecimalLower = beyondFloat(q.lo, down)
+		r.DecimalUpper = beyondFloat(q.hi, up)
 	}
 	return r
 }

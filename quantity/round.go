@@ -95,7 +95,8 @@ func shorten(x, other *big.Rat, dir direction) *big.Rat {
 func rounded(status Status, lo, hi *big.Rat) Quantity {
 	q := interval(status, lo, hi)
 	if q.status != Exact {
-		q.lo, q.hi = shorten(lo, hi, down), shorten(hi, lo, up)
+		q.lo = shorten(lo, hi, down)
+		q.hi = shorten(hi, lo, up)
 	}
 	return q
 }

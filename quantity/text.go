@@ -69,7 +69,8 @@ func (q Quantity) Decimal(digits int) string {
 // monotone, so all between them shares it too.
 func (q Quantity) agreed(most, fewest int) (decimal, bool) {
 	for n := most; n >= fewest; n-- {
-		lo, hi := round(q.lo, n, toNearest), round(q.hi, n, toNearest)
+		lo := round(q.lo, n, toNearest)
+		hi := round(q.hi, n, toNearest)
 		if lo.negative == hi.negative && lo.digits == hi.digits && lo.exponent == hi.exponent {
 			return lo, true
 		}
@@ -98,7 +99,8 @@ func (q Quantity) nearOne(digits int) (string, bool) {
 		return plusUnit(text), true
 	}
 	n := offset.endDigits(digits)
-	lo, hi := round(offset.lo, n, down), round(offset.hi, n, up)
+	lo := round(offset.lo, n, down)
+	hi := round(offset.hi, n, up)
 	return "[" + plusUnit(lo.trimmed()) + ", " + plusUnit(hi.trimmed()) + "]", true
 }
 
@@ -148,7 +150,8 @@ func round(x *big.Rat, n int, dir direction) decimal {
 	}
 	// The first guess at the exponent is never too large.
 	e := int(math.Floor(float64(exponent(x)-1)*math.Log10(2) - 1e-6))
-	num, den := new(big.Int).Abs(x.Num()), new(big.Int).Set(x.Denom())
+	num := new(big.Int).Abs(x.Num())
+	den := new(big.Int).Set(x.Denom())
 	if shift := n - 1 - e; shift >= 0 {
 		num.Mul(num, powerOfTen(shift))
 	} else {

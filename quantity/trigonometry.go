@@ -34,7 +34,8 @@ func arccot(x int64) Quantity {
 
 // fixedInterval returns the interval (centre ± radius)/2^seriesBits.
 func fixedInterval(centre, radius *big.Int) Quantity {
-	lo, hi := new(big.Int).Sub(centre, radius), new(big.Int).Add(centre, radius)
+	lo := new(big.Int).Sub(centre, radius)
+	hi := new(big.Int).Add(centre, radius)
 	return interval(Certified, dyadic(lo, seriesBits), dyadic(hi, seriesBits))
 }
 
@@ -46,7 +47,8 @@ func (q Quantity) Cos() Quantity {
 	if q.isFraction() && q.lo.Sign() == 0 {
 		return Int(1)
 	}
-	one, minusOne := big.NewRat(1, 1), big.NewRat(-1, 1)
+	one := big.NewRat(1, 1)
+	minusOne := big.NewRat(-1, 1)
 	status := max(q.status, Certified)
 	if q.lo == nil || q.hi == nil {
 		return interval(status, minusOne, one).withDoubtsOf(q)
@@ -61,7 +63,8 @@ func (q Quantity) Cos() Quantity {
 	}
 	// The slope is at most 1, so the value at one end is within the width of any other.
 	atEnd := cosine(angle.lo)
-	lo, hi := new(big.Rat).Sub(atEnd.lo, width), new(big.Rat).Add(atEnd.hi, width)
+	lo := new(big.Rat).Sub(atEnd.lo, width)
+	hi := new(big.Rat).Add(atEnd.hi, width)
 	result := interval(status, inner(lo, minusOne, down), inner(hi, one, up))
 	return result.WithValue(cosine(angle.point()).point()).withDoubtsOf(q)
 }
@@ -107,7 +110,8 @@ func CosPi(r *big.Rat) Quantity {
 	}
 	// The roots of U_(den−1) are the cos(kπ/den). They are simple, and far more than 2^−80 apart.
 	const bits = 80
-	lo, hi := dyadic(fixed(enclosure.lo, bits, down), bits), dyadic(fixed(enclosure.hi, bits, up), bits)
+	lo := dyadic(fixed(enclosure.lo, bits, down), bits)
+	hi := dyadic(fixed(enclosure.hi, bits, up), bits)
 	return Root(chebyshevU(den-1), lo, hi)
 }
 

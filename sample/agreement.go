@@ -39,7 +39,9 @@ func Judge(runs [][]float64) (Agreement, bool) {
 				half[t] = value - runs[0][0]
 			}
 			mean, variance := stat.MeanVariance(half, nil)
-			halves, means, within = append(halves, half), append(means, mean), within+variance/float64(2*len(runs))
+			halves = append(halves, half)
+			means = append(means, mean)
+			within += variance / float64(2*len(runs))
 		}
 	}
 	spread := within*float64(n-1)/float64(n) + stat.Variance(means, nil)

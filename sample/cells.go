@@ -76,11 +76,13 @@ func (w *watch) fill(values []float64, s chain.State) {
 func (w *watch) look(run int, s chain.State) {
 	r := &w.runs[run]
 	if r.tallies == nil {
-		r.now, r.tallies = make([]float64, w.buckets), make([]tally, w.buckets)
+		r.now = make([]float64, w.buckets)
+		r.tallies = make([]tally, w.buckets)
 	}
 	w.fill(r.now, s)
 	for i, now := range r.now {
-		t, value := &r.tallies[i], float32(now-w.origin[i])
+		t := &r.tallies[i]
+		value := float32(now - w.origin[i])
 		if r.looks == 0 {
 			t.last = value
 		}
@@ -103,7 +105,8 @@ func (w *watch) forget() {
 // pool adds up a bucket's tallies: its squared deviations between the runs and within them, its
 // squared changes, and their number.
 func (w *watch) pool(bucket int) (between, within, jumps, changes float64) {
-	runs, looks := float64(len(w.runs)), float64(w.runs[0].looks)
+	runs := float64(len(w.runs))
+	looks := float64(w.runs[0].looks)
 	var sum, means, squares float64
 	for r := range w.runs {
 		t := &w.runs[r].tallies[bucket]
@@ -124,7 +127,8 @@ func (w *watch) pool(bucket int) (between, within, jumps, changes float64) {
 // no allowance for chance. A bucket that rarely changes its value matters the less, by its variance.
 func (w *watch) lingering(buckets []int, lag int) []int {
 	const fairCoin, most = 0.25, 0.02
-	runs, looks := float64(len(w.runs)), float64(w.runs[0].looks)
+	runs := float64(len(w.runs))
+	looks := float64(w.runs[0].looks)
 	// Below this memory, the correlation at the lag is too small whatever the variance.
 	harmless := math.Pow(most, 1/float64(lag))
 	return slices.DeleteFunc(buckets, func(bucket int) bool {
@@ -145,13 +149,15 @@ func (w *watch) lingering(buckets []int, lag int) []int {
 // Among many buckets, chance excuses a great deal, and a slow one would pass some round by luck.
 // So the suspects, which were slow in an earlier round, are excused only as one among themselves.
 func (w *watch) judge(suspects map[int]bool) (slow []int, memory float64) {
-	runs, looks := float64(len(w.runs)), float64(w.runs[0].looks)
+	runs := float64(len(w.runs))
+	looks := float64(w.runs[0].looks)
 	// A rare value that lasts through k looks of one run gives a ratio of k/(1−k/looks).
 	// Among so many buckets, some do last about as long as this.
 	burst := min(math.Log(float64(w.buckets)*runs*looks)+2, 0.85*looks)
 	limit := max(ratioLimit(len(w.runs), w.buckets), burst/(1-burst/looks))
 	// A Poisson count c is from a mean above c + √(2c·doubt) + doubt with a chance below exp(−doubt).
-	amongAll, amongSuspects := math.Log(float64(w.buckets))+2, math.Log1p(float64(len(suspects)))+2
+	amongAll := math.Log(float64(w.buckets)) + 2
+	amongSuspects := math.Log1p(float64(len(suspects))) + 2
 	for i := range w.buckets {
 		between, within, jumps, changes := w.pool(i)
 		own := 0.0

@@ -35,7 +35,8 @@ const (
 
 // count sets the number of states, if they can be listed with the effort.
 func (p *planner) count(ctx context.Context, effort int) error {
-	most, size := cmp.Or(p.MaxStates, enumerate.DefaultMaxStates), p.size()
+	most := cmp.Or(p.MaxStates, enumerate.DefaultMaxStates)
+	size := p.size()
 	cells, top := p.chain.Space().Cells()
 	if cells > 1 || top >= most {
 		most = min(most, effort*listStates, max(1, effort*listEntries/size))
@@ -173,7 +174,8 @@ func (p *planner) solved(ctx context.Context) (*Sampler, error) {
 
 // byWeight chooses one of the distinct weights by the mass of its states, and then one of those.
 func byWeight(weights enumerate.Fractions, state func(x int, buf chain.State) chain.State, how string) *chain.Source {
-	members, masses := make([][]int32, len(weights.Values)), make([]*big.Rat, len(weights.Values))
+	members := make([][]int32, len(weights.Values))
+	masses := make([]*big.Rat, len(weights.Values))
 	for x := range weights.Len() {
 		members[weights.Code(x)] = append(members[weights.Code(x)], int32(x))
 	}

@@ -46,7 +46,8 @@ func stepsFrom(m *enumerate.Matrix, k int, start chain.State) chain.Observable {
 // function f shows. The mean of f after t lazy steps is much the same from all starts that
 // have been forgotten by then, so it is least and greatest at those that have not.
 func lingering(ctx context.Context, m *enumerate.Matrix, rng *rand.Rand) ([]chain.State, error) {
-	f, next := make([]float64, m.Len()), make([]float64, m.Len())
+	f := make([]float64, m.Len())
+	next := make([]float64, m.Len())
 	for x := range f {
 		f[x] = rng.NormFloat64()
 	}
@@ -60,7 +61,8 @@ func lingering(ctx context.Context, m *enumerate.Matrix, rng *rand.Rand) ([]chai
 			}
 			next[x] = f[x] + drift/2
 		}
-		if f, next = next, f; ctx.Err() != nil {
+		f, next = next, f
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}

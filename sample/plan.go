@@ -46,7 +46,8 @@ func (p *planner) plan(ctx context.Context) (*Sampler, error) {
 	}
 	if p.Steps > 0 {
 		s := p.running(p.chain, Given, p.Steps, "as given")
-		s.Ground, s.length = NoGround, cmp.Or(p.Restart, math.MaxInt)
+		s.Ground = NoGround
+		s.length = cmp.Or(p.Restart, math.MaxInt)
 		return s, nil
 	}
 	if p.Method == Exact {
@@ -92,7 +93,10 @@ func (p *planner) byBestChain(ctx context.Context, unproved bool) (*Sampler, err
 	best.Unproved = unproved
 	if substituter, ok := chain.As[chain.Substituter](p.chain); ok {
 		if other, its := substituter.Substitute(); other != nil {
-			best.chain, best.starts, best.built, name = other, nil, nil, its
+			best.chain = other
+			best.starts = nil
+			best.built = nil
+			name = its
 		}
 	}
 	if err := best.findStarts(ctx, 1); err != nil {
@@ -115,7 +119,8 @@ func (p *planner) findStarts(ctx context.Context, n int) error {
 			}
 			return len(p.starts) == 0 && ctx.Err() == nil
 		})
-		if err = cmp.Or(err, ctx.Err()); err == nil && len(p.starts) == 0 {
+		err = cmp.Or(err, ctx.Err())
+		if err == nil && len(p.starts) == 0 {
 			err = errors.New("the chain lists no state, or not the start")
 		}
 		return err
@@ -203,7 +208,8 @@ func connected(c chain.Chain) (wider chain.Chain, added string, doubt error) {
 	if !ok {
 		return nil, "", errUnknownMoves
 	}
-	if wider, added, doubt = connector.Connected(); doubt != nil || added == "" {
+	wider, added, doubt = connector.Connected()
+	if doubt != nil || added == "" {
 		return c, "", doubt
 	}
 	_, hold := chain.Plain(c)
@@ -251,7 +257,9 @@ func (p *planner) tooManyOutcomes(ctx context.Context, c chain.Chain, most float
 	rows, cols := c.Sites()
 	probe, stop := context.WithCancel(ctx)
 	defer stop()
-	outcomes, replayer, walker := 0.0, enumerate.NewReplayer(), c.NewWalker()
+	outcomes := 0.0
+	replayer := enumerate.NewReplayer()
+	walker := c.NewWalker()
 	walker.Load(p.starts[0])
 	for k := 0; k < tried && rows*cols > 0; k++ {
 		at := chain.Site{I: k * rows / tried, J: (tried - 1 - k) * cols / tried}

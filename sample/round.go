@@ -139,8 +139,10 @@ func (t *trier) someCellLingers(ctx context.Context, cells *watch, trial *Trial)
 // judge fills in the trial from the series of each observable, or returns a fault.
 // An early look finds only the gross ones.
 func (t *trier) judge(series [][][]float64, trial *Trial, early bool) (fault string) {
-	total, half := float64(trial.Runs*trial.Looks), float64(trial.Looks/2)
-	limit, noise := ratioLimit(2*trial.Runs, len(series)), 1.5/math.Sqrt(total)
+	total := float64(trial.Runs * trial.Looks)
+	half := float64(trial.Looks / 2)
+	limit := ratioLimit(2*trial.Runs, len(series))
+	noise := 1.5 / math.Sqrt(total)
 	if early {
 		limit, noise = 2*limit, 2*noise
 	}
@@ -172,7 +174,9 @@ func (t *trier) judge(series [][][]float64, trial *Trial, early bool) (fault str
 // settled values. It sees a start that holds a run in a rare corner, which leaves no other trace.
 func arrival(runs [][]float64, settled []float64) int {
 	slices.Sort(settled)
-	lo, hi, latest := settled[len(settled)/10], settled[len(settled)-1-len(settled)/10], 0
+	lo := settled[len(settled)/10]
+	hi := settled[len(settled)-1-len(settled)/10]
+	latest := 0
 	for _, run := range runs {
 		first := slices.IndexFunc(run[1:], func(value float64) bool { return lo <= value && value <= hi })
 		if first < 0 {

@@ -104,7 +104,8 @@ func New(ctx context.Context, c chain.Chain, opts Options) (*Sampler, error) {
 	}
 	// A sparse state may still be written with all its zeros.
 	cells, _ := c.Space().Cells()
-	s.seed, s.size = opts.Seed, max(p.size(), min(cells/64, blockEntries))
+	s.seed = opts.Seed
+	s.size = max(p.size(), min(cells/64, blockEntries))
 	s.cost = s.findCost()
 	first := p.starts[:min(1, len(p.starts))]
 	s.observables = sync.OnceValue(func() []chain.Observable { return observables(c, first) })
@@ -195,11 +196,13 @@ type runner struct {
 }
 
 func (r *runner) restart(c chain.Chain, start chain.State, rng *rand.Rand) {
-	if r.rng = rng; r.Run != nil {
+	r.rng = rng
+	if r.Run != nil {
 		r.Restart(start, rng)
 		return
 	}
-	r.Run, r.chunk = chain.NewRun(c, start, rng), max(1, 1<<16/stepCost(c))
+	r.Run = chain.NewRun(c, start, rng)
+	r.chunk = max(1, 1<<16/stepCost(c))
 }
 
 func (r *runner) advance(ctx context.Context, steps int, jitter bool) error {

@@ -58,7 +58,8 @@ func (p *planner) byDiagnostics(ctx context.Context, c chain.Chain, m *enumerate
 // byMatrix takes the steps from the mixing time or the gap, or returns nil if neither is in reach.
 func (p *planner) byMatrix(ctx context.Context, c chain.Chain, m *enumerate.Matrix) (*Sampler, error) {
 	epsilon := big.NewRat(1, 1/Epsilon)
-	basis, how := MixingTime, fmt.Sprintf("the mixing time of its %d states at ε = %g", m.Len(), Epsilon)
+	basis := MixingTime
+	how := fmt.Sprintf("the mixing time of its %d states at ε = %g", m.Len(), Epsilon)
 	var steps *big.Rat
 	if m.Len() <= timedStates || !m.Reversible {
 		budget := work.Budget(p.Effort) * 500 * time.Millisecond
@@ -75,7 +76,8 @@ func (p *planner) byMatrix(ctx context.Context, c chain.Chain, m *enumerate.Matr
 		if err != nil {
 			return nil, unlessLimit(err)
 		}
-		basis, how = Gap, fmt.Sprintf("the bound at ε = %g from the spectral gap of its %d states", Epsilon, m.Len())
+		basis = Gap
+		how = fmt.Sprintf("the bound at ε = %g from the spectral gap of its %d states", Epsilon, m.Len())
 		steps = mixing.SpectralUpper(ends.AbsoluteGap(), quantity.Rat(m.Pi.Min()), quantity.Rat(epsilon)).Upper()
 		if steps == nil && ctx.Err() == nil {
 			return nil, fmt.Errorf("%w: its spectral gap cannot be told from 0", ErrSlow)

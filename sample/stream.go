@@ -33,7 +33,8 @@ func (s Summary) Acceptance() float64 { return float64(s.Moves) / float64(max(1,
 // Agreement judges the traces, as two runs, with the effective size scaled up to all the
 // samples. It reports false if there are none, or if no observable varied.
 func (s Summary) Agreement() (Agreement, bool) {
-	worst, varied := Agreement{ESS: float64(s.Samples)}, false
+	worst := Agreement{ESS: float64(s.Samples)}
+	varied := false
 	for _, trace := range s.Traces {
 		half := len(trace.Values) / 2
 		if half < MinTraced/2 {
@@ -97,14 +98,16 @@ func Map[T any](ctx context.Context, s *Sampler, span Span,
 	defer stop()
 	group, inner := errgroup.WithContext(inner)
 	// A job enters the queue, whose length bounds the memory, before any worker has it.
-	jobs, queue := make(chan job[T]), make(chan job[T], 2*work.Threads(ctx))
+	jobs := make(chan job[T])
+	queue := make(chan job[T], 2*work.Threads(ctx))
 	group.Go(func() error {
 		defer close(jobs)
 		defer close(queue)
 		for first := span.First; first < span.End; {
 			n := min(span.End-first, s.length-first%s.length)
 			j := job[T]{Span{first, first + n}, make(chan batch[T], 1+min(n, waitingEntries/s.size)/s.batchLength())}
-			if first = j.span.End; !send(inner, queue, j) || !send(inner, jobs, j) {
+			first = j.span.End
+			if !send(inner, queue, j) || !send(inner, jobs, j) {
 				close(j.batches)
 				return inner.Err()
 			}
@@ -116,7 +119,8 @@ func Map[T any](ctx context.Context, s *Sampler, span Span,
 			w := worker[T]{Sampler: s, convert: convert, watched: watched, traced: span.First + maxTraced}
 			for j := range jobs {
 				err := w.do(inner, j)
-				if close(j.batches); err != nil {
+				close(j.batches)
+				if err != nil {
 					return err
 				}
 			}
@@ -148,7 +152,8 @@ func drain[T any](ctx context.Context, queue <-chan job[T], span Span, summary *
 ) error {
 	for j := range queue {
 		for b := range j.batches {
-			summary.Steps, summary.Moves = summary.Steps+b.steps, summary.Moves+b.moves
+			summary.Steps += b.steps
+			summary.Moves += b.moves
 			for k, value := range b.values {
 				trace := &summary.Traces[k%len(summary.Traces)]
 				trace.Values = append(trace.Values, value)
@@ -188,7 +193,8 @@ func (w *worker[T]) begin(ctx context.Context, block int) error {
 		w.run.restart(w.chain, w.starts[block%len(w.starts)], rng)
 		return w.run.advance(ctx, w.settle, false)
 	}
-	if w.dice = chain.NewDice(rng); w.draw == nil {
+	w.dice = chain.NewDice(rng)
+	if w.draw == nil {
 		w.draw = w.source.NewDraw()
 	}
 	return ctx.Err()
@@ -228,7 +234,10 @@ func (w *worker[T]) do(ctx context.Context, j job[T]) error {
 			b.values = append(b.values, w.watched[k].Of(w.state))
 		}
 		if w.source == nil {
-			b.steps, b.moves, w.run.Steps, w.run.Moves = b.steps+w.run.Steps, b.moves+w.run.Moves, 0, 0
+			b.steps += w.run.Steps
+			b.moves += w.run.Moves
+			w.run.Steps = 0
+			w.run.Moves = 0
 		}
 		if i+1 == j.span.End || len(b.items) == w.batchLength() {
 			if !send(ctx, j.batches, b) {

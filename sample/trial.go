@@ -136,8 +136,11 @@ func (p *planner) byTrial(ctx context.Context, c chain.Chain, m *enumerate.Matri
 		}
 		how := fmt.Sprintf("from diagnostics on %d runs from distant starts", trial.Runs)
 		s := p.running(t.chain, Diagnostics, spacing*trial.spacings(), how)
-		s.Trial, s.Notes, s.starts = trial, notes, t.states[:trial.Runs]
-		s.settle, s.jitter = int(math.Ceil(4*trial.relaxation))*spacing, true
+		s.Trial = trial
+		s.Notes = notes
+		s.starts = t.states[:trial.Runs]
+		s.settle = int(math.Ceil(4*trial.relaxation)) * spacing
+		s.jitter = true
 		return s, nil
 	}
 	if err != nil {
@@ -153,7 +156,8 @@ func (t *trier) setOut(ctx context.Context, n int) (runs int, err error) {
 	}
 	starts := slices.Concat(t.starts[:n], t.landings)
 	for len(t.runs) < len(starts) {
-		t.runs, t.states = append(t.runs, runner{}), append(t.states, nil)
+		t.runs = append(t.runs, runner{})
+		t.states = append(t.states, nil)
 	}
 	t.rounds++
 	return len(starts), work.Each(ctx, len(starts), func(_, k int) error {
@@ -181,12 +185,14 @@ func (t *trier) firstSpacing(ctx context.Context, spacing, widest, cells int) (_
 		})
 		own, apart := 0, 0
 		for k := range runs {
-			own, apart = own+moved[k], apart+chain.Hamming(t.states[k], t.states[(k+1)%runs])
+			own += moved[k]
+			apart += chain.Hamming(t.states[k], t.states[(k+1)%runs])
 		}
 		if err != nil || own > 0 && float64(own) >= enough*float64(apart) {
 			return spacing, "", err
 		}
-		if fault = "they stay apart"; own == 0 {
+		fault = "they stay apart"
+		if own == 0 {
 			fault = "they hardly move"
 		}
 		work.Report(ctx, "trying the chain", 0, 0)

@@ -113,7 +113,8 @@ func (a *Analysis) MixingReport(ctx context.Context, request MixingRequest) (*Mi
 	r := &MixingReport{MatrixReport: head, Continuous: request.Continuous || a.Rate != nil, Options: a.MixingOptions()}
 	defer AllowForRounding(r)
 	r.Distance = request.Distance
-	r.Options.Continuous, r.Options.Distance = r.Continuous, r.Distance
+	r.Options.Continuous = r.Continuous
+	r.Options.Distance = r.Distance
 	if err := r.setStart(m, request); err != nil {
 		return nil, err
 	}
@@ -186,7 +187,8 @@ func (r *MixingReport) addTimes(ctx context.Context, a *Analysis, m *enumerate.M
 			return result, err
 		}
 		t := newMixingTime(m, r.Options, result, &r.Notes)
-		t.Time, t.FromLaw = a.inTime(t.Time), r.FromLaw
+		t.Time = a.inTime(t.Time)
+		t.FromLaw = r.FromLaw
 		times = append(times, t)
 	}
 	r.MixingTime = times[0]

@@ -62,14 +62,15 @@ func (b Bound) Slack() quantity.Quantity {
 		small, large = large, small
 	}
 	if b.Of == smallestQuantity.Name {
-		small, large = small.Add(quantity.Int(1)), large.Add(quantity.Int(1))
+		small = small.Add(quantity.Int(1))
+		large = large.Add(quantity.Int(1))
 	}
 	return large.Div(small)
 }
 
 // Rows returns the table of results, apart from the bounds.
 func (o *Overview) Rows() []Row {
-	rows := append(o.Extremes.Rows(), conductanceQuantity.row(o.Conductance, ""), o.MixingTime.Row(false))
+	rows := append(o.Extremes.Rows(), conductanceQuantity.row(o.Conductance, ""), o.Row(false))
 	for _, finding := range o.Findings {
 		if !finding.Minor {
 			rows = append(rows, finding.Row)

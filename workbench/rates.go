@@ -94,7 +94,9 @@ func (a *Analysis) extremesOfGenerator(ctx context.Context, ends *spectrum.Ends,
 			return Extremes{}, err
 		}
 	}
-	e.Gap, e.AbsoluteGap, e.RelaxationTime = gap, gap, gap.Inv()
+	e.Gap = gap
+	e.AbsoluteGap = gap
+	e.RelaxationTime = gap.Inv()
 	if zero, exact := gap.Rat(); exact && zero.Sign() == 0 {
 		e.RelaxationTime = quantity.Null("the gap is 0, so the chain never relaxes")
 	}

@@ -237,7 +237,8 @@ func (s *survey) finding(ctx context.Context, d Definition) error {
 		if a.Rate != nil {
 			value, err := a.computeForRates(ctx, d, "", Quick)
 			if err == nil {
-				finding.Value, finding.Minor = value, value.IsNull()
+				finding.Value = value
+				finding.Minor = value.IsNull()
 			}
 			return err
 		}
@@ -275,7 +276,8 @@ func (s *survey) conductance(ctx context.Context) error {
 		return err
 	})
 	s.Bottleneck = newBottleneck(s.m, result, &s.Notes)
-	phi, two := result.Conductance, quantity.Int(2)
+	phi := result.Conductance
+	two := quantity.Int(2)
 	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", false, phi.Mul(phi).Div(two), s.Gap})
 	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", true, phi.Mul(two), s.Gap})
 	if s.m.Reversible && !s.Gap.IsNull() { // only now, or the gap would be bounded by itself

@@ -163,9 +163,9 @@ func checkSteps(_ context.Context, m *enumerate.Matrix) error {
 			expected := n * m.Moves.Float(e)
 			if expected >= leastExpected && restExpected-expected >= leastExpected {
 				statistic += (moves[e] - expected) * (moves[e] - expected) / expected
-				restSeen = restSeen - moves[e]
-				restExpected = restExpected - expected
-				freedom = freedom + 1
+				restSeen -= moves[e]
+				restExpected -= expected
+				freedom += 1
 			}
 		}
 		if n > 0 {

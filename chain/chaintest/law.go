@@ -23,8 +23,10 @@ func Fit(t testing.TB, c chain.Chain, source *chain.Source, drawsPerState int) f
 	for x := range listing.Len() {
 		numbers[chain.Spell(c.Space(), listing.State(x, nil))] = x
 	}
-	draws, seen := drawsPerState*listing.Len(), make([]float64, listing.Len())
-	draw, dice := source.NewDraw(), chain.NewDice(rand.New(rand.NewPCG(1, 2)))
+	draws := drawsPerState * listing.Len()
+	seen := make([]float64, listing.Len())
+	draw := source.NewDraw()
+	dice := chain.NewDice(rand.New(rand.NewPCG(1, 2)))
 	var state chain.State
 	for range draws {
 		state, err = draw(t.Context(), dice, state)
@@ -39,7 +41,8 @@ func Fit(t testing.TB, c chain.Chain, source *chain.Source, drawsPerState int) f
 	total := listing.Weights.Sum()
 	for x := range seen {
 		chance, _ := new(big.Rat).Quo(listing.Weights.At(x), total).Float64()
-		got, want = got+seen[x], want+chance*float64(draws)
+		got += seen[x]
+		want += chance * float64(draws)
 		if want >= 5 || x == len(seen)-1 {
 			statistic += (got - want) * (got - want) / max(want, 1)
 			cells, got, want = cells+1, 0, 0

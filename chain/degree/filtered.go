@@ -191,7 +191,10 @@ func (h hash) complete(p *proposal) {
 	a, b := p.old[0].turned(p.turn)
 	c, d := p.old[1].ends()
 	p.next[0], p.next[1] = pairOf(a, d), pairOf(c, b)
-	p.ab, p.cd, p.ad, p.cb = h.bit(p.old[0]), h.bit(p.old[1]), h.bit(p.next[0]), h.bit(p.next[1])
+	p.ab = h.bit(p.old[0])
+	p.cd = h.bit(p.old[1])
+	p.ad = h.bit(p.next[0])
+	p.cb = h.bit(p.next[1])
 	// Where a new edge is a loop, it is given a bit that is taken. If the edges meet in
 	// any other way, a new one is present.
 	if a == d || c == b || p.ad == p.cb {
@@ -214,7 +217,9 @@ func (w *filterWalker) switchAll(sites []chain.Site) (moves int) {
 		for k := range batch {
 			p := &batch[k]
 			x, y := w.pairs.At(sites[k].I, sites[k].J>>1)
-			p.x, p.y, p.turn = int32(x), int32(y), sites[k].J&1
+			p.x = int32(x)
+			p.y = int32(y)
+			p.turn = sites[k].J & 1
 			p.old[0], p.old[1] = edges[x], edges[y]
 		}
 		for k := range batch {

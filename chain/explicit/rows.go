@@ -56,7 +56,8 @@ func (r *rows) Space() chain.Space { return r.space }
 func (r *rows) List(_ context.Context, yield func(chain.State) bool) error {
 	var s chain.State
 	for x := range r.len() {
-		if s = r.space.State(x, s); !yield(s) {
+		s = r.space.State(x, s)
+		if !yield(s) {
 			break
 		}
 	}
@@ -75,7 +76,8 @@ func (*rows) Check(chain.State) error { return nil }
 // farthest returns the state that a breadth-first search from x reaches last, or
 // the last state that it does not reach.
 func (r *rows) farthest(x int) int {
-	seen, queue := make([]bool, r.len()), []int32{int32(x)}
+	seen := make([]bool, r.len())
+	queue := []int32{int32(x)}
 	seen[x] = true
 	for i := 0; i < len(queue); i++ {
 		for _, y := range r.row(int(queue[i])) {

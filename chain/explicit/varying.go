@@ -23,7 +23,8 @@ func Varying(t *ratfunc.Trace, rows []map[int]ratfunc.Func, names []string) (cha
 		for i, y := range targets {
 			entries[x] = append(entries[x], Entry{To: y, Prob: law.Probabilities()[i]})
 		}
-		c.targets, c.laws = append(c.targets, targets), append(c.laws, law)
+		c.targets = append(c.targets, targets)
+		c.laws = append(c.laws, law)
 	}
 	values, err := Sparse(entries, names)
 	if err != nil {

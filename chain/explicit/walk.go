@@ -65,7 +65,8 @@ func Walk(g graph.Undirected) (*RandomWalk, error) {
 
 // addUp returns the weight of the edges at each vertex, which a sampler never needs.
 func (w *RandomWalk) addUp() []*big.Rat {
-	pool, sums := fraction.NewPool(), make([]*big.Rat, w.graph.N)
+	pool := fraction.NewPool()
+	sums := make([]*big.Rat, w.graph.N)
 	for v := range sums {
 		if w.edgeWeights == nil {
 			sums[v] = pool.Value(pool.Ratio(w.graph.Degree(v), 1))
@@ -100,7 +101,8 @@ func edgeWeights(g graph.Undirected, own *graphs.Graph) ([]*big.Rat, error) {
 		} else {
 			weight = float64(len(graph.LinesOf(multi.Lines(ids[e.U], ids[e.V]))))
 		}
-		if weights[i] = new(big.Rat).SetFloat64(weight); weights[i] == nil || weight <= 0 {
+		weights[i] = new(big.Rat).SetFloat64(weight)
+		if weights[i] == nil || weight <= 0 {
 			return nil, fmt.Errorf("the edge between %s and %s has the weight %v, not a positive number",
 				own.Labels.At(int(e.U)), own.Labels.At(int(e.V)), weight)
 		}
@@ -127,7 +129,8 @@ func (w *RandomWalk) coloured() (*graphs.Graph, []int) {
 	if w.weights == nil {
 		return w.graph, nil
 	}
-	kinds, colours := fraction.NewPool().InternAll(w.edgeWeights), make([]int, w.graph.N)
+	kinds := fraction.NewPool().InternAll(w.edgeWeights)
+	colours := make([]int, w.graph.N)
 	var halves []graphs.Edge
 	for i, e := range w.graph.Edges {
 		middle := int32(len(colours))

@@ -82,8 +82,11 @@ func (d *Diagram) NewCensus() *Census { return &Census{diagram: d, to: make([]bi
 // Take returns the number of configurations with no banned site, and how many of
 // them hold the site in each place: the paths to a node times those on from it.
 func (c *Census) Take(banned []bool) (total *big.Int, holding []big.Int) {
-	d, one, term := c.diagram, big.NewInt(1), new(big.Int)
-	c.onward, holding = d.sums(one, one, banned, c.onward), make([]big.Int, len(d.Sites))
+	d := c.diagram
+	one := big.NewInt(1)
+	term := new(big.Int)
+	c.onward = d.sums(one, one, banned, c.onward)
+	holding = make([]big.Int, len(d.Sites))
 	c.to[root].SetInt64(1)
 	for place := range d.Sites {
 		for node := d.first[place]; node < d.first[place+1]; node++ {

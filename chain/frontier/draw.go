@@ -77,7 +77,8 @@ func (w *Drawer) Choose(d *Diagram, banned []bool) {
 	}
 	key := lawKey{diagram: d}
 	for _, ban := range banned {
-		if key.hash *= 0x9e3779b97f4a7c15; ban {
+		key.hash *= 0x9e3779b97f4a7c15
+		if ban {
 			key.hash += 1 + key.hash>>32
 		}
 	}
@@ -88,11 +89,15 @@ func (w *Drawer) Choose(d *Diagram, banned []bool) {
 	if len(w.floats)+d.Nodes() > maxRemembered {
 		clear(w.index)
 		clear(w.laws)
-		w.laws, w.floats, w.bans = w.laws[:0], w.floats[:0], w.bans[:0]
+		w.laws = w.laws[:0]
+		w.floats = w.floats[:0]
+		w.bans = w.bans[:0]
 	}
 	floats, bans := len(w.floats), len(w.bans)
-	w.floats, w.bans = slices.Grow(w.floats, d.Nodes())[:floats+d.Nodes()], append(w.bans, banned...)
-	w.index[key], w.laws = len(w.laws), append(w.laws, law{diagram: d, banned: w.bans[bans:], z: w.floats[floats:]})
+	w.floats = slices.Grow(w.floats, d.Nodes())[:floats+d.Nodes()]
+	w.bans = append(w.bans, banned...)
+	w.index[key] = len(w.laws)
+	w.laws = append(w.laws, law{diagram: d, banned: w.bans[bans:], z: w.floats[floats:]})
 	w.last = &w.laws[len(w.laws)-1]
 	w.last.round(w.rounded)
 }
@@ -131,7 +136,8 @@ func (w *Drawer) Draw(dice *chain.Dice, taken []int32) []int32 {
 		f := forks[node]
 		exact := func() *chain.Coin { return w.coin(node) }
 		if f.take != 0 && !banned && dice.FlipNear(w.rounded*l.z[f.take]/l.z[node], l.slack, exact) {
-			taken, node = append(taken, int32(place)), f.take
+			taken = append(taken, int32(place))
+			node = f.take
 		} else {
 			node = f.skip
 		}
@@ -159,7 +165,8 @@ func (w *Drawer) coin(node int32) *chain.Coin {
 func (w *Drawer) varyingCoin(node int32) *chain.Coin {
 	l, d := w.last, w.last.diagram
 	if l.varying == nil {
-		l.varying, l.coins = make([]ratfunc.Func, len(l.z)), make([]*chain.Coin, len(l.z))
+		l.varying = make([]ratfunc.Func, len(l.z))
+		l.coins = make([]*chain.Coin, len(l.z))
 		for end := len(d.forks); end < len(l.z); end++ {
 			l.varying[end] = ratfunc.Int(1)
 		}

@@ -51,9 +51,12 @@ func (m *menu) fill(few []uint64, banned []bool, t *ratfunc.Trace, fugacity ratf
 	var n uint8
 	for _, set := range few {
 		allowed := 1 - min(1, set&bans)
-		m.sets[n], n, counts = set, n+uint8(allowed), counts+allowed<<(8*bits.OnesCount64(set)&63)
+		m.sets[n] = set
+		n += uint8(allowed)
+		counts = counts + allowed<<(8*bits.OnesCount64(set)&63)
 	}
-	if m.counts, m.sizes = counts, m.known[counts]; m.sizes != nil {
+	m.counts, m.sizes = counts, m.known[counts]
+	if m.sizes != nil {
 		return
 	}
 	var weights []ratfunc.Func

@@ -54,7 +54,8 @@ func cost(g *graphs.Graph, order []int32) float64 {
 // the frontier grows hopelessly wide.
 func greedyOrder(g *graphs.Graph, newest bool) []int32 {
 	const hopeless = 256
-	met, unmet := make([]bool, g.N), make([]int, g.N)
+	met := make([]bool, g.N)
+	unmet := make([]int, g.N)
 	for v := range unmet {
 		unmet[v] = g.Degree(v)
 	}
@@ -81,7 +82,8 @@ func greedyOrder(g *graphs.Graph, newest bool) []int32 {
 				}
 			}
 			v := front[best]
-			order, front = append(order, v), slices.Delete(front, best, best+1)
+			order = append(order, v)
+			front = slices.Delete(front, best, best+1)
 			for _, u := range g.Neighbours(int(v)) {
 				meet(u)
 			}
@@ -97,7 +99,9 @@ func greedyOrder(g *graphs.Graph, newest bool) []int32 {
 // vertex's largest branch, then the others, then the vertex. Only those whose smaller
 // branches are under way are then in the frontier, and they are at most log₂ n.
 func branchOrder(g *graphs.Graph) []int32 {
-	order, size, search := make([]int32, 0, g.N), make([]int, g.N), graphs.NewSearch(g)
+	order := make([]int32, 0, g.N)
+	size := make([]int, g.N)
+	search := graphs.NewSearch(g)
 	branches := make([][]int32, g.N)
 	for root := range g.N {
 		if size[root] > 0 {
@@ -115,7 +119,8 @@ func branchOrder(g *graphs.Graph) []int32 {
 		// This visits them in the opposite order.
 		for stack := []int32{int32(root)}; len(stack) > 0; {
 			v := stack[len(stack)-1]
-			order, stack = append(order, v), append(stack[:len(stack)-1], branches[v]...)
+			order = append(order, v)
+			stack = append(stack[:len(stack)-1], branches[v]...)
 		}
 	}
 	slices.Reverse(order)

@@ -46,7 +46,8 @@ func OverComponents(ctx context.Context, g *graphs.Graph, sum func(part *graphs.
 		if err != nil {
 			return nil, err
 		}
-		tops, bottoms = append(tops, factor.Num()), append(bottoms, factor.Denom())
+		tops = append(tops, factor.Num())
+		bottoms = append(bottoms, factor.Denom())
 	}
 	return new(big.Rat).SetFrac(Product(tops), Product(bottoms)), nil
 }

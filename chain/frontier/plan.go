@@ -69,7 +69,8 @@ func IndependentSets(g *graphs.Graph) *Plan {
 // lendBits replaces the vertices in the steps by bits. A vertex keeps its bit until
 // the last step that needs it.
 func (p *Plan) lendBits(vertices int) {
-	last, bit := make([]int, vertices), make([]int32, vertices)
+	last := make([]int, vertices)
+	bit := make([]int32, vertices)
 	for i, s := range p.steps {
 		for _, v := range s.needs {
 			last[v] = i
@@ -81,7 +82,8 @@ func (p *Plan) lendBits(vertices int) {
 		switch {
 		case bit[v] != 0:
 		case len(free) > 0:
-			bit[v], free = free[len(free)-1], free[:len(free)-1]
+			bit[v] = free[len(free)-1]
+			free = free[:len(free)-1]
 		default:
 			bit[v], p.bits = p.bits, p.bits+1
 		}
@@ -93,7 +95,8 @@ func (p *Plan) lendBits(vertices int) {
 			s.marks[j] = lend(v)
 		}
 		for j, v := range s.needs {
-			if s.needs[j] = lend(v); last[v] == i {
+			s.needs[j] = lend(v)
+			if last[v] == i {
 				s.spent = append(s.spent, bit[v])
 			}
 		}

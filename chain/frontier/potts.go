@@ -30,7 +30,8 @@ func Potts(ctx context.Context, g *graphs.Graph, q int, interaction *big.Rat, bu
 func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet func(open []int32)) *Recurrence {
 	agree := chain.Powers(new(big.Rat).SetInt(interaction.Num()))
 	differ := chain.Powers(new(big.Rat).SetInt(interaction.Denom()))
-	r, waiting := NewRecurrence(meter, nil), make([]int, g.N)
+	r := NewRecurrence(meter, nil)
+	waiting := make([]int, g.N)
 	var open []int32
 	var near, kept, next, meets, renamed []int
 	fresh := new(big.Int)
@@ -40,7 +41,9 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 	ahead := layersByWidth(g, order)
 	for _, v := range order {
 		before := meter.left
-		near, kept, waiting[v] = near[:0], kept[:0], g.Degree(int(v))
+		near = near[:0]
+		kept = kept[:0]
+		waiting[v] = g.Degree(int(v))
 		open = append(open, v)
 		meet(open)
 		for i, u := range open {
@@ -55,7 +58,8 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 		for k := range weights {
 			weights[k] = new(big.Int).Mul(agree(k).Num(), differ(len(near)-k).Num())
 		}
-		meets, renamed = slices.Grow(meets[:0], len(open))[:len(open)], slices.Grow(renamed[:0], len(open))[:len(open)]
+		meets = slices.Grow(meets[:0], len(open))[:len(open)]
+		renamed = slices.Grow(renamed[:0], len(open))[:len(open)]
 		for labels := range r.Nodes() {
 			used := 0
 			for _, label := range labels {
@@ -96,7 +100,9 @@ const dearLayer = 1e6
 
 // layersByWidth counts the layers by their number of open vertices.
 func layersByWidth(g *graphs.Graph, order []int32) []int {
-	layers, waiting, labelled := make([]int, g.N+1), make([]int, g.N), make([]bool, g.N)
+	layers := make([]int, g.N+1)
+	waiting := make([]int, g.N)
+	labelled := make([]bool, g.N)
 	open := 0
 	for _, v := range order {
 		open++

@@ -28,10 +28,12 @@ func NewMeter(ctx context.Context, budget chain.Budget, what string) *Meter {
 
 // Charge spends about so many nanoseconds, and reports whether to go on.
 func (m *Meter) Charge(cost int) bool {
-	if m.left -= cost; m.left < m.next && m.err == nil {
+	m.left -= cost
+	if m.left < m.next && m.err == nil {
 		m.next = max(0, m.left-1<<22)
 		work.Report(m.ctx, "counting", 0, 0)
-		if m.err = m.ctx.Err(); m.left < 0 {
+		m.err = m.ctx.Err()
+		if m.left < 0 {
 			m.Refuse()
 		}
 	}
@@ -91,7 +93,9 @@ func (r *Recurrence) Nodes() iter.Seq[[]int] {
 			r.arcs = append(r.arcs, nil)
 		}
 		for i, key := range r.from.keys {
-			r.node, r.ways, r.at = r.node[:0], &r.from.ways[i], int32(i)
+			r.node = r.node[:0]
+			r.ways = &r.from.ways[i]
+			r.at = int32(i)
 			for at := 0; at < len(key); at++ {
 				value := int(key[at] & 127)
 				for shift := 7; key[at] > 127; shift += 7 {
@@ -118,14 +122,17 @@ func (r *Recurrence) Add(next []int, times *big.Int) bool {
 	i, known := r.index[string(r.key)]
 	if !known {
 		key := string(r.key)
-		i, r.to.keys = int32(len(r.to.keys)), append(r.to.keys, key)
-		if r.index[key] = i; int(i) < cap(r.to.ways) {
+		i = int32(len(r.to.keys))
+		r.to.keys = append(r.to.keys, key)
+		r.index[key] = i
+		if int(i) < cap(r.to.ways) {
 			r.to.ways = r.to.ways[:i+1]
 			r.to.ways[i].SetInt64(0)
 		} else {
 			r.to.ways = append(r.to.ways, big.Int{})
 		}
-		if r.bytes += 160 + len(key) + 8*words; r.bytes > MaxBytes {
+		r.bytes += 160 + len(key) + 8*words
+		if r.bytes > MaxBytes {
 			r.Refuse()
 		}
 	}

@@ -48,7 +48,9 @@ func Retrace(ctx context.Context, budget chain.Budget, recur func(*Meter) *Recur
 	}
 	layers := r.arcs
 	return &chain.Source{How: "by counting", NewDraw: func() chain.Draw {
-		choices, state, way := make([]int, len(layers)), newState(), new(big.Int)
+		choices := make([]int, len(layers))
+		state := newState()
+		way := new(big.Int)
 		return func(_ context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
 			var node int32
 			for layer := len(layers) - 1; layer >= 0; layer-- {

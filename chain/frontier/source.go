@@ -47,7 +47,8 @@ func Source(ctx context.Context, sites int, plan func() *Plan, fugacity *big.Rat
 		drawer := NewDrawer(fugacity)
 		drawer.Choose(d, make([]bool, len(d.Sites)))
 		return func(_ context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
-			taken, buf = drawer.Draw(dice, taken[:0]), buf[:0]
+			taken = drawer.Draw(dice, taken[:0])
+			buf = buf[:0]
 			for _, place := range taken {
 				buf = append(buf, entry(d.Sites[place]))
 			}

@@ -28,7 +28,8 @@ func (l *layer) len() int { return len(l.words) / l.width }
 // reset empties the layer, with room for so many nodes.
 func (l *layer) reset(room int) {
 	size := 2 << bits.Len(uint(room))
-	l.words, l.slots = l.words[:0], slices.Grow(l.slots[:0], size)[:size]
+	l.words = l.words[:0]
+	l.slots = slices.Grow(l.slots[:0], size)[:size]
 	clear(l.slots)
 }
 
@@ -57,7 +58,9 @@ func (l *layer) add(node []uint64) int32 {
 // gives visit the forks of the nodes before it and the number of nodes after it.
 func (p *Plan) sweep(ctx context.Context, maxNodes int, visit func(forks []fork, after int)) error {
 	width := int(p.bits+63) / 64
-	from, to, node := &layer{width: width, words: make([]uint64, width)}, &layer{width: width}, make([]uint64, width)
+	from := &layer{width: width, words: make([]uint64, width)}
+	to := &layer{width: width}
+	node := make([]uint64, width)
 	var forks []fork
 	spent := 0
 	for _, s := range p.steps {
@@ -112,7 +115,8 @@ func (p *Plan) Count(ctx context.Context, fugacity *big.Rat, maxNodes int) (*big
 		return new(big.Rat), nil
 	}
 	a, b := fugacity.Num(), fugacity.Denom()
-	sums, term := make([]big.Int, 2), new(big.Int)
+	sums := make([]big.Int, 2)
+	term := new(big.Int)
 	sums[1].SetInt64(1)
 	var next []big.Int
 	done := 0

@@ -17,8 +17,11 @@ type load struct{ weight, sets *big.Int }
 func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, error) {
 	meter := frontier.NewMeter(ctx, budget, "the items and the capacity are")
 	capacity := new(big.Int).SetBits(slices.Clone(c.capacity))
-	first, second := c.loads(meter, 0, c.items/2, capacity), c.loads(meter, c.items/2, c.items, capacity)
-	total, fitting, scratch := new(big.Int), new(big.Int), new(big.Int)
+	first := c.loads(meter, 0, c.items/2, capacity)
+	second := c.loads(meter, c.items/2, c.items, capacity)
+	total := new(big.Int)
+	fitting := new(big.Int)
+	scratch := new(big.Int)
 	for _, heavy := range slices.Backward(first) {
 		for ; len(second) > 0 && scratch.Add(heavy.weight, second[0].weight).Cmp(capacity) <= 0; second = second[1:] {
 			fitting.Add(fitting, second[0].sets)
@@ -33,7 +36,8 @@ func (c *Chain) loads(meter *frontier.Meter, from, to int, capacity *big.Int) []
 	loads := []load{{new(big.Int), big.NewInt(1)}}
 	var merged []load
 	for i := from; i < to; i++ {
-		item, without := new(big.Int).SetBits(slices.Clone(c.weight(i))), loads
+		item := new(big.Int).SetBits(slices.Clone(c.weight(i)))
+		without := loads
 		words := len(c.capacity) + len(loads[len(loads)/2].sets.Bits())
 		if len(loads)*(160+8*words) > frontier.MaxBytes {
 			meter.Refuse()
@@ -50,7 +54,8 @@ func (c *Chain) loads(meter *frontier.Meter, from, to int, capacity *big.Int) []
 				merged = append(merged, without[0])
 			}
 			if len(without) > 0 && without[0].weight.Cmp(with.weight) == 0 {
-				with.sets, without = new(big.Int).Add(with.sets, without[0].sets), without[1:]
+				with.sets = new(big.Int).Add(with.sets, without[0].sets)
+				without = without[1:]
 			}
 			merged = append(merged, with)
 		}

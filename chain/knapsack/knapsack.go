@@ -117,7 +117,8 @@ func (c *Chain) Sites() (rows, cols int) { return c.items, 1 }
 func (c *Chain) List(_ context.Context, yield func(chain.State) bool) error {
 	lightest := make([]int, c.items) // of the items from each one on
 	for i := c.items - 1; i >= 0; i-- {
-		if lightest[i] = i; i+1 < c.items && c.compare(i, lightest[i+1]) > 0 {
+		lightest[i] = i
+		if i+1 < c.items && c.compare(i, lightest[i+1]) > 0 {
 			lightest[i] = lightest[i+1]
 		}
 	}
@@ -154,7 +155,8 @@ func (c *Chain) Start(_ context.Context, k int, rng *rand.Rand) (chain.State, er
 	if k == 2 {
 		slices.Reverse(order)
 	}
-	held, room := make([]uint8, c.items), slices.Clone(c.capacity)
+	held := make([]uint8, c.items)
+	room := slices.Clone(c.capacity)
 	for _, item := range order {
 		if !c.weight(item).exceeds(room) {
 			room.add(c.weight(item), -1)

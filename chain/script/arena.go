@@ -19,7 +19,9 @@ type arena struct {
 func (a *arena) reset() {
 	clear(a.items[:a.usedItems])
 	clear(a.lists[:a.usedLists])
-	a.usedItems, a.usedLists, a.usedSets = 0, 0, 0
+	a.usedItems = 0
+	a.usedLists = 0
+	a.usedSets = 0
 }
 
 func (a *arena) newItems(n int) []starlark.Value {

@@ -238,7 +238,9 @@ func (c *compiler) call(x *syntax.CallExpr) expression {
 	}
 	if len(x.Args) == 1 {
 		if method, ok := x.Fn.(*syntax.DotExpr); ok {
-			object, name, arg := c.expression(method.X), method.Name.Name, c.expression(x.Args[0])
+			object := c.expression(method.X)
+			name := method.Name.Name
+			arg := c.expression(x.Args[0])
 			return func(f *frame) starlark.Value { return at.must(f.callMethod(object(f), name, arg(f))) }
 		}
 		if fn, ok := c.builtins[builtinName(x.Fn)].(*native); ok && fn.ofOne != nil {
@@ -246,7 +248,8 @@ func (c *compiler) call(x *syntax.CallExpr) expression {
 			return func(f *frame) starlark.Value { return at.must(fn.ofOne(f.meter, arg(f))) }
 		}
 	}
-	callee, args := c.expression(x.Fn), c.expressions(x.Args)
+	callee := c.expression(x.Fn)
+	args := c.expressions(x.Args)
 	return func(f *frame) starlark.Value {
 		fn := callee(f)
 		base := f.push(args)
@@ -284,7 +287,8 @@ func (c *compiler) argument(arg syntax.Expr, at *position) func(*frame, *argumen
 		return func(f *frame, all *arguments) { all.positional = append(all.positional, value(f)) }
 	}
 	if pair, ok := arg.(*syntax.BinaryExpr); ok {
-		name, value := starlark.String(pair.X.(*syntax.Ident).Name), c.expression(pair.Y)
+		name := starlark.String(pair.X.(*syntax.Ident).Name)
+		value := c.expression(pair.Y)
 		return func(f *frame, all *arguments) { all.named = append(all.named, starlark.Tuple{name, value(f)}) }
 	}
 	spread := arg.(*syntax.UnaryExpr)

@@ -61,7 +61,8 @@ func (c *listed) addAll(collection starlark.Value) error {
 		return work.Limitf("a script may list at most %d states", MaxStates)
 	}
 	c.index = make(map[string]int32, n)
-	c.states, c.names = make([]starlark.Value, 0, n), make([]string, 0, n)
+	c.states = make([]starlark.Value, 0, n)
+	c.names = make([]string, 0, n)
 	var text []byte
 	for _, state := range collect(iterable) {
 		var err error
@@ -125,7 +126,8 @@ func (c *listed) weigh(weight *closure) (chain.Chain, error) {
 		if !isNumber(value) {
 			return nil, weight.inResult(errNotExact(value))
 		}
-		if weights[x] = known[value]; weights[x] != nil {
+		weights[x] = known[value]
+		if weights[x] != nil {
 			continue
 		}
 		if weights[x], err = exact(value); err != nil {

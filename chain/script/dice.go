@@ -160,7 +160,8 @@ func (m *meter) lawOf(weights []starlark.Value) (*chain.Weights, error) {
 	bytes += len(c.text)
 	c.lawBytes += bytes
 	if c.laws == nil || c.lawBytes > maxLawBytes {
-		c.laws, c.lawBytes = map[string]*chain.Weights{}, bytes
+		c.laws = map[string]*chain.Weights{}
+		c.lawBytes = bytes
 	}
 	c.laws[string(c.text)] = law
 	return law, nil

@@ -37,7 +37,9 @@ func (c *compiler) expression(node syntax.Expr) expression {
 	case *syntax.BinaryExpr:
 		return c.binary(x)
 	case *syntax.CondExpr:
-		holds, then, otherwise := c.condition(x.Cond), c.expression(x.True), c.expression(x.False)
+		holds := c.condition(x.Cond)
+		then := c.expression(x.True)
+		otherwise := c.expression(x.False)
 		return func(f *frame) starlark.Value {
 			if holds(f) {
 				return then(f)
@@ -45,11 +47,16 @@ func (c *compiler) expression(node syntax.Expr) expression {
 			return otherwise(f)
 		}
 	case *syntax.IndexExpr:
-		collection, index, at := c.expression(x.X), c.expression(x.Y), c.at(x.Lbrack)
+		collection := c.expression(x.X)
+		index := c.expression(x.Y)
+		at := c.at(x.Lbrack)
 		return func(f *frame) starlark.Value { return at.must(f.item(collection(f), index(f))) }
 	case *syntax.SliceExpr:
-		sequence, at := c.expression(x.X), c.at(x.Lbrack)
-		lo, hi, step := c.optional(x.Lo), c.optional(x.Hi), c.optional(x.Step)
+		sequence := c.expression(x.X)
+		at := c.at(x.Lbrack)
+		lo := c.optional(x.Lo)
+		hi := c.optional(x.Hi)
+		step := c.optional(x.Step)
 		return func(f *frame) starlark.Value { return at.must(f.counted(slice(sequence(f), lo(f), hi(f), step(f)))) }
 	case *syntax.DotExpr:
 		return c.attribute(x)
@@ -58,10 +65,12 @@ func (c *compiler) expression(node syntax.Expr) expression {
 	case *syntax.LambdaExpr:
 		return c.closure(x.Function.(*resolve.Function))
 	case *syntax.ListExpr:
-		items, at := c.expressions(x.List), c.at(x.Lbrack)
+		items := c.expressions(x.List)
+		at := c.at(x.Lbrack)
 		return func(f *frame) starlark.Value { return at.must(f.newList(f.pop(f.push(items)))) }
 	case *syntax.TupleExpr:
-		items, at := c.expressions(x.List), c.at(syntax.Start(x))
+		items := c.expressions(x.List)
+		at := c.at(syntax.Start(x))
 		return func(f *frame) starlark.Value { return at.must(f.newTuple(f.pop(f.push(items)))) }
 	case *syntax.DictExpr:
 		return c.dict(x)
@@ -111,7 +120,10 @@ func (c *compiler) condition(node syntax.Expr) condition {
 		}
 	case *syntax.BinaryExpr:
 		if isComparison(x.Op) {
-			op, left, right, at := x.Op, c.expression(x.X), c.expression(x.Y), c.at(x.OpPos)
+			op := x.Op
+			left := c.expression(x.X)
+			right := c.expression(x.Y)
+			at := c.at(x.OpPos)
 			return func(f *frame) bool {
 				holds, err := f.test(op, left(f), right(f))
 				at.check(err)
@@ -135,7 +147,9 @@ func (c *compiler) unary(x *syntax.UnaryExpr) expression {
 	if x.Op == syntax.NOT {
 		return c.boolean(x)
 	}
-	op, operand, at := x.Op, c.expression(x.X), c.at(x.OpPos)
+	op := x.Op
+	operand := c.expression(x.X)
+	at := c.at(x.OpPos)
 	return func(f *frame) starlark.Value { return at.must(f.counted(starlark.Unary(op, operand(f)))) }
 }
 
@@ -143,7 +157,10 @@ func (c *compiler) binary(x *syntax.BinaryExpr) expression {
 	if isComparison(x.Op) {
 		return c.boolean(x)
 	}
-	op, left, right, at := x.Op, c.expression(x.X), c.expression(x.Y), c.at(x.OpPos)
+	op := x.Op
+	left := c.expression(x.X)
+	right := c.expression(x.Y)
+	at := c.at(x.OpPos)
 	if op != syntax.AND && op != syntax.OR {
 		return func(f *frame) starlark.Value { return at.must(f.operate(op, left(f), right(f))) }
 	}
@@ -220,7 +237,8 @@ func (c *compiler) clauses(x *syntax.Comprehension, i int, at *position) stateme
 		return when(c.condition(clause.Cond), c.clauses(x, i+1, at))
 	}
 	clause := x.Clauses[i].(*syntax.ForClause)
-	begin, assign := c.iterable(clause.X, at), c.target(clause.Vars)
+	begin := c.iterable(clause.X, at)
+	assign := c.target(clause.Vars)
 	outer := c.nodes
 	rest := c.clauses(x, i+1, at)
 	instructions := c.nodes - outer
@@ -233,7 +251,8 @@ func (c *compiler) clauses(x *syntax.Comprehension, i int, at *position) stateme
 
 func (c *compiler) comprehensionBody(body syntax.Expr, at *position) statement {
 	if entry, ok := body.(*syntax.DictEntry); ok {
-		key, value := c.expression(entry.Key), c.expression(entry.Value)
+		key := c.expression(entry.Key)
+		value := c.expression(entry.Value)
 		return func(f *frame) transfer {
 			dict := f.stack[len(f.stack)-1]
 			at.check(f.setItem(dict, key(f), value(f)))

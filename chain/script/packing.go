@@ -32,7 +32,8 @@ func newPackedIndex(states []starlark.Value) *packedIndex {
 				if !ok {
 					return nil
 				}
-				p.least, most = min(p.least, item), max(most, item)
+				p.least = min(p.least, item)
+				most = max(most, item)
 			}
 		}
 		p.width = uint(bits.Len(uint(most - p.least)))

@@ -38,7 +38,8 @@ func NewRoutes(ctx context.Context, name string, source []byte, in Inputs, close
 	r := &Routes{route: p.function("path", 2), closed: closed, index: make(map[string]int, states.Count)}
 	wanted := "path(x, y)"
 	if closed {
-		r.route, wanted = p.function("odd_walk", 1), "odd_walk(x)"
+		r.route = p.function("odd_walk", 1)
+		wanted = "odd_walk(x)"
 	}
 	if r.route == nil {
 		return nil, fmt.Errorf("%s must define %s", name, wanted)

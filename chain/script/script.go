@@ -130,7 +130,9 @@ func newScript(ctx context.Context, name string, source []byte, in Inputs, exp *
 }
 
 func (p *program) script(in Inputs) (*Script, error) {
-	states, start, step := p.function("states", 0), p.function("start", 0), p.function("step", 1)
+	states := p.function("states", 0)
+	start := p.function("start", 0)
+	step := p.function("step", 1)
 	if states == nil && start == nil || step == nil {
 		return nil, fmt.Errorf("%s must define step(state), and states() or start()", p.name)
 	}

@@ -44,7 +44,8 @@ func (c *compiler) statement(node syntax.Stmt) statement {
 	case *syntax.WhileStmt:
 		return c.whileStatement(s)
 	case *syntax.ReturnStmt:
-		result, line := c.optional(s.Result), int(s.Return.Line)
+		result := c.optional(s.Result)
+		line := int(s.Return.Line)
 		return func(f *frame) transfer {
 			f.result = result(f)
 			f.line = line
@@ -62,7 +63,8 @@ func (c *compiler) statement(node syntax.Stmt) statement {
 }
 
 func (c *compiler) ifStatement(s *syntax.IfStmt) statement {
-	holds, then := c.condition(s.Cond), c.block(s.True, c.at(s.If))
+	holds := c.condition(s.Cond)
+	then := c.block(s.True, c.at(s.If))
 	if len(s.False) == 0 {
 		return when(holds, then)
 	}
@@ -86,7 +88,8 @@ func when(holds condition, then statement) statement {
 
 func (c *compiler) whileStatement(s *syntax.WhileStmt) statement {
 	before := c.nodes
-	holds, at := c.condition(s.Cond), c.at(s.While)
+	holds := c.condition(s.Cond)
+	at := c.at(s.While)
 	instructions := c.nodes - before
 	body := c.block(s.Body, at)
 	return func(f *frame) transfer {
@@ -136,7 +139,8 @@ func (c *compiler) iterable(x syntax.Expr, at *position) func(*frame) iterator {
 		collection := c.expression(x)
 		return func(f *frame) iterator { return begin(collection(f)) }
 	}
-	end, makeRange := c.expression(call.Args[0]), c.builtins["range"]
+	end := c.expression(call.Args[0])
+	makeRange := c.builtins["range"]
 	return func(f *frame) iterator {
 		value := end(f)
 		if n, ok := asShortInt(value); ok {
@@ -165,8 +169,10 @@ func (c *compiler) assignment(s *syntax.AssignStmt) statement {
 		return assignment(c.target(s.LHS), c.expression(s.RHS))
 	}
 	// For two values, as in a swap, no tuple need be made.
-	assignFirst, assignSecond := c.target(left.List[0]), c.target(left.List[1])
-	first, second := c.expression(right.List[0]), c.expression(right.List[1])
+	assignFirst := c.target(left.List[0])
+	assignSecond := c.target(left.List[1])
+	first := c.expression(right.List[0])
+	second := c.expression(right.List[1])
 	return func(f *frame) transfer {
 		a, b := first(f), second(f)
 		assignFirst(f, a)
@@ -177,7 +183,8 @@ func (c *compiler) assignment(s *syntax.AssignStmt) statement {
 
 // augmented compiles x op= y, which evaluates the parts of x once.
 func (c *compiler) augmented(s *syntax.AssignStmt) statement {
-	op, at := s.Op-syntax.PLUS_EQ+syntax.PLUS, c.at(s.OpPos)
+	op := s.Op - syntax.PLUS_EQ + syntax.PLUS
+	at := c.at(s.OpPos)
 	right := c.expression(s.RHS)
 	update := func(f *frame, old starlark.Value) starlark.Value {
 		value, err := f.operateInPlace(op, old, right(f))
@@ -189,7 +196,8 @@ func (c *compiler) augmented(s *syntax.AssignStmt) statement {
 		left := c.expression(s.LHS)
 		return assignment(c.target(s.LHS), func(f *frame) starlark.Value { return update(f, left(f)) })
 	}
-	collection, index := c.expression(item.X), c.expression(item.Y)
+	collection := c.expression(item.X)
+	index := c.expression(item.Y)
 	return func(f *frame) transfer {
 		x, key := collection(f), index(f)
 		old, err := f.item(x, key)
@@ -221,7 +229,8 @@ func (c *compiler) target(node syntax.Expr) target {
 	case *syntax.Ident:
 		return c.variableTarget(x)
 	case *syntax.IndexExpr:
-		collection, index := c.expression(x.X), c.expression(x.Y)
+		collection := c.expression(x.X)
+		index := c.expression(x.Y)
 		return func(f *frame, v starlark.Value) { at.check(f.setItem(collection(f), index(f), v)) }
 	case *syntax.TupleExpr:
 		return unpacking(c.targets(x.List), at)

@@ -66,7 +66,8 @@ func (r *rule) newStepper() *stepper {
 	// A step is short by its limits, so it needs no context to end it.
 	s := &stepper{step: r.step, meter: newMeter(context.Background(), stepLimits)}
 	s.chance.sites = r.sites
-	s.meter.chance, s.meter.arena = &s.chance, new(arena)
+	s.meter.chance = &s.chance
+	s.meter.arena = new(arena)
 	return s
 }
 

@@ -135,7 +135,8 @@ func (b *colourBounds) Sweep(dice *chain.Dice) chain.Budget {
 }
 
 func (b *colourBounds) recolour(v int, dice chain.Dice) {
-	neighbours, blockers := b.graph.Neighbours(v), 0
+	neighbours := b.graph.Neighbours(v)
+	blockers := 0
 	for _, u := range neighbours {
 		if len(b.lists[u]) != 1 {
 			blockers++

@@ -161,7 +161,8 @@ func (b *clusterBounds) settle(edges, others []pendingEdge) {
 	if len(edges) == 1 {
 		edges[0].open = b.clusters.find(edges[0].u) == b.clusters.find(edges[0].v)
 	} else {
-		early, late := edges[:len(edges)/2], edges[len(edges)/2:]
+		early := edges[:len(edges)/2]
+		late := edges[len(edges)/2:]
 		b.settle(early, late)
 		b.settle(late, early)
 	}

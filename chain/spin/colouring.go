@@ -57,7 +57,8 @@ const uncoloured = -1
 // it is lexicographic for an order of the vertices that meets fewer dead ends: that
 // in which the first colouring was found, the most constrained vertex first.
 func (c *Colouring) List(ctx context.Context, yield func(chain.State) bool) error {
-	search, colour := chain.NewSearch(ctx, yield), slices.Repeat([]int32{uncoloured}, c.graph.N)
+	search := chain.NewSearch(ctx, yield)
+	colour := slices.Repeat([]int32{uncoloured}, c.graph.N)
 	var s chain.State
 	for depth := 0; depth >= 0; {
 		if depth == len(c.order) {
@@ -97,7 +98,8 @@ func (c *Colouring) Start(_ context.Context, k int, rng *rand.Rand) (chain.State
 		w.colour[v] = int32((int(colour) + k) % c.colours)
 	}
 	if k > 1 {
-		dice, move := chain.NewDice(rng), make(chain.Move, 0, 1)
+		dice := chain.NewDice(rng)
+		move := make(chain.Move, 0, 1)
 		for v := range c.first {
 			w.Apply(w.Step(chain.Site{I: v}, dice, move))
 		}

@@ -23,7 +23,8 @@ func (c *Colouring) findFirst(ctx context.Context) error {
 			return err
 		}
 		for _, i := range order {
-			c.order, c.first[core[i]] = append(c.order, core[i]), colour[i]
+			c.order = append(c.order, core[i])
+			c.first[core[i]] = colour[i]
 		}
 	}
 	c.order = append(c.order, rest...)
@@ -43,7 +44,8 @@ func (c *Colouring) findFirst(ctx context.Context) error {
 func peel(g *graphs.Graph, q int) (core, rest []int32) {
 	degree, natural := make([]int, g.N), true
 	for v := range g.N {
-		degree[v], rest = g.Degree(v), append(rest, int32(v))
+		degree[v] = g.Degree(v)
+		rest = append(rest, int32(v))
 		natural = natural && (degree[v] < q || int(g.Neighbours(v)[q-1]) > v)
 	}
 	if natural {
@@ -52,7 +54,8 @@ func peel(g *graphs.Graph, q int) (core, rest []int32) {
 	rest = slices.DeleteFunc(rest, func(v int32) bool { return degree[v] >= q })
 	for i := 0; i < len(rest); i++ {
 		for _, u := range g.Neighbours(int(rest[i])) {
-			if degree[u]--; degree[u] == q-1 {
+			degree[u]--
+			if degree[u] == q-1 {
 				rest = append(rest, u)
 			}
 		}

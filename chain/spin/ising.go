@@ -188,7 +188,8 @@ func (w *isingWalker) Load(s chain.State) {
 
 func (w *isingWalker) Step(at chain.Site, dice *chain.Dice, move chain.Move) chain.Move {
 	spin, field := w.local[at.I]&1, w.local[at.I]>>1
-	majority, next := max(field, -field), -field>>31&1^w.prefer
+	majority := max(field, -field)
+	next := -field>>31&1 ^ w.prefer
 	if majority <= gated || dice.Flip(w.gate) {
 		coin := w.unlikely[majority].Load()
 		if coin == nil {

@@ -81,10 +81,12 @@ func (p *partial) tell(v, by int32) {
 	p.spent += p.g.Degree(int(v))
 	for _, u := range p.g.Neighbours(int(v)) {
 		count := &p.around(u)[p.colour[v]]
-		if *count += by; *count != max(by, 0) {
+		*count += by
+		if *count != max(by, 0) {
 			continue
 		}
-		if p.saturation[u] += by; p.colour[u] == uncoloured {
+		p.saturation[u] += by
+		if p.colour[u] == uncoloured {
 			p.unlink(u)
 			p.link(u)
 		}
@@ -121,14 +123,17 @@ func (p *partial) backtrack(ctx context.Context) ([]int32, error) {
 		}
 		if i := slices.Index(p.around(v)[from:min(p.q, used[depth]+1)], 0); i >= 0 {
 			p.paint(v, from+int32(i))
-			order, used = append(order, v), append(used, max(used[depth], p.colour[v]+1))
+			order = append(order, v)
+			used = append(used, max(used[depth], p.colour[v]+1))
 			v, from = p.tightest(), 0
 			continue
 		}
 		if p.saturation[v] == 0 {
 			return nil, nil
 		}
-		v, order, used = order[depth-1], order[:depth-1], used[:depth]
+		v = order[depth-1]
+		order = order[:depth-1]
+		used = used[:depth]
 		from = p.colour[v] + 1
 		p.erase(v)
 	}
@@ -139,7 +144,8 @@ func (p *partial) backtrack(ctx context.Context) ([]int32, error) {
 // far from the choice that was wrong. The tightest vertex takes the colour that fewest
 // neighbours have, and they lose it. For a few steps they may not take it back.
 func (p *partial) repair(ctx context.Context, order []int32) ([]int32, error) {
-	ordered, barredUntil := make([]bool, p.g.N), make([]int32, len(p.count))
+	ordered := make([]bool, p.g.N)
+	barredUntil := make([]int32, len(p.count))
 	for _, v := range order {
 		ordered[v] = true
 	}
@@ -149,7 +155,8 @@ func (p *partial) repair(ctx context.Context, order []int32) ([]int32, error) {
 		if err := p.exhausted(ctx, int(step)); err != nil {
 			return nil, err
 		}
-		best, least := int32(0), int64(math.MaxInt64)
+		best := int32(0)
+		least := int64(math.MaxInt64)
 		for colour, count := range p.around(v) {
 			if count == 0 { // the first free colour keeps the last ones free for others
 				best = int32(colour)
@@ -169,7 +176,8 @@ func (p *partial) repair(ctx context.Context, order []int32) ([]int32, error) {
 				barredUntil[int(u)*int(p.q)+int(best)] = step + 2 + rng.Int32N(20)
 			}
 		}
-		if p.paint(v, best); !ordered[v] {
+		p.paint(v, best)
+		if !ordered[v] {
 			ordered[v], order = true, append(order, v)
 		}
 	}

@@ -19,13 +19,15 @@ func (c *Ising) Telescope(context.Context) (*chain.Telescope, error) {
 	if f == nil {
 		return nil, nil
 	}
-	one, edges := big.NewRat(1, 1), float64(len(c.graph.Edges))
+	one := big.NewRat(1, 1)
+	edges := float64(len(c.graph.Edges))
 	top := new(big.Rat).Sub(f.interaction, one)
 	t := &chain.Telescope{How: "from each number of open edges to the next, in the random-cluster form", Sum: true}
 	if top.Sign() == 0 || edges == 0 {
 		return t, nil
 	}
-	t.LogFirst, t.LogScale = float64(c.graph.N)*math.Ln2, ladder.Log(top)
+	t.LogFirst = float64(c.graph.N) * math.Ln2
+	t.LogScale = ladder.Log(top)
 	if c.repels {
 		t.LogFirst += edges * ladder.Log(c.odds)
 	}

@@ -94,7 +94,9 @@ func (a *arrivals) next(waiting []int32) (batch []newcomer, rest []int32) {
 		averaged // by one newcomer
 		fixed
 	)
-	role, g, q := make([]uint8, a.graph.N), a.graph, float64(a.colours)
+	role := make([]uint8, a.graph.N)
+	g := a.graph
+	q := float64(a.colours)
 	hold := func(v int32) {
 		for _, u := range g.Neighbours(int(v)) {
 			role[u] = max(role[u], held)
@@ -108,7 +110,8 @@ func (a *arrivals) next(waiting []int32) (batch []newcomer, rest []int32) {
 		fits := role[v] == apart && room > 0
 		for i := 0; fits && i < g.Degree(int(v)); i++ {
 			if u := g.Neighbours(int(v))[i]; a.place[u] != absent {
-				near, fits = append(near, u), role[u] != averaged
+				near = append(near, u)
+				fits = role[u] != averaged
 			}
 		}
 		// Nor may it read a colour that it could have averaged over, had it waited.
@@ -124,10 +127,12 @@ func (a *arrivals) next(waiting []int32) (batch []newcomer, rest []int32) {
 		n := newcomer{typical: q * math.Pow(1-1/q, float64(len(near)))}
 		for _, u := range near {
 			if role[u] == fixed || a.colours > wordColours {
-				n.fixed, role[u] = append(n.fixed, a.place[u]), fixed
+				n.fixed = append(n.fixed, a.place[u])
+				role[u] = fixed
 				continue
 			}
-			n.averaged, role[u] = append(n.averaged, a.place[u]), averaged
+			n.averaged = append(n.averaged, a.place[u])
+			role[u] = averaged
 			for _, w := range g.Neighbours(int(u)) {
 				if a.place[w] != absent {
 					role[w] = fixed
@@ -135,10 +140,13 @@ func (a *arrivals) next(waiting []int32) (batch []newcomer, rest []int32) {
 			}
 		}
 		hold(v)
-		batch, admitted, room = append(batch, n), append(admitted, v), room-float64(len(near)*(len(near)-1)/2)
+		batch = append(batch, n)
+		admitted = append(admitted, v)
+		room -= float64(len(near) * (len(near) - 1) / 2)
 	}
 	for _, v := range admitted {
-		a.place[v], a.arrived = int32(len(a.arrived)), append(a.arrived, v)
+		a.place[v] = int32(len(a.arrived))
+		a.arrived = append(a.arrived, v)
 	}
 	return batch, rest
 }

@@ -44,7 +44,8 @@ func (w *bitRows) Load(s chain.State) {
 func (w *bitRows) Apply(move chain.Move) {
 	width := uint(w.chain.space.Cols)
 	for _, change := range move {
-		i, j := uint(change.Cell)/width, uint(change.Cell)%width
+		i := uint(change.Cell) / width
+		j := uint(change.Cell) % width
 		w.bits[i*uint(w.words)+j/64] ^= 1 << (j % 64)
 	}
 }
@@ -125,7 +126,8 @@ func (w *bitRows) trade(a, b []uint64, dice *chain.Dice) bool {
 		// Each digit, from the last, halves the chance so far and adds a half if it is 1.
 		var taken uint64
 		for digit := range digits {
-			random, one := dice.Bits(), -(chance >> digit & 1)
+			random := dice.Bits()
+			one := -(chance >> digit & 1)
 			taken = taken&random | (taken|random)&one
 		}
 		movable[n] = taken & columns

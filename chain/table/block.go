@@ -129,7 +129,9 @@ func (b block) halfWidth(mode int) int {
 		log, slack := b.logRatio(mode, corner)
 		return log+slack < -math.Ln2
 	}
-	row, col, total := float64(b.row), float64(b.col), float64(b.total)
+	row := float64(b.row)
+	col := float64(b.col)
+	total := float64(b.total)
 	variance := row * col * (total - row) * (total - col) / (total * total * total)
 	width := 2 + int(1.2*math.Sqrt(variance))
 	for !halved(mode-width) || !halved(mode+width) {

@@ -168,7 +168,8 @@ func operandsLast(args []string) []string {
 	if i < 0 {
 		return args
 	}
-	flags, operands := slices.Clone(args[:2]), []string{"--"}
+	flags := slices.Clone(args[:2])
+	operands := []string{"--"}
 	for rest := args[2:]; len(rest) > 0; rest = rest[1:] {
 		takesValue := func(f flag) bool { return f.param().Value != "" && f.param().Name == strings.TrimLeft(rest[0], "-") }
 		switch {
@@ -181,7 +182,8 @@ func operandsLast(args []string) []string {
 		case len(rest) == 1:
 			return append(flags, rest[0])
 		default:
-			flags, rest = append(flags, rest[:2]...), rest[1:]
+			flags = append(flags, rest[:2]...)
+			rest = rest[1:]
 		}
 	}
 	return append(flags, operands...)

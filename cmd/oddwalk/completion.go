@@ -45,7 +45,8 @@ func runCompletion(c *call) error {
 // completions returns what the last of the words could become. With none, the
 // shell offers file names.
 func completions(words []string) (choices []string) {
-	all, current := commands(), words[len(words)-1]
+	all := commands()
+	current := words[len(words)-1]
 	if len(words) == 1 {
 		return commandNames()
 	}

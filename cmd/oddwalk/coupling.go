@@ -56,7 +56,7 @@ func runCoupling(c *call) error {
 	s.row("contraction β", r.Contraction, fromPair(r.ContractionPair))
 	s.rowUnless(r.DiameterLeftOut, "diameter D", r.Diameter)
 	s.rowUnless(r.MeetingLeftOut, "expected meeting time", r.MeetingTime, fromPair(r.MeetingPair))
-	s.rows(r.MixingTime.Row(false))
+	s.rows(r.Row(false))
 	s.line()
 	s.line("Matthews 2008", "mixing time ≤", "from")
 	for _, bound := range r.Bounds {
@@ -68,15 +68,18 @@ func runCoupling(c *call) error {
 
 // checkCouplingFlags refuses the options that the chosen kind of work would ignore.
 func checkCouplingFlags(c *call) error {
-	why, idle := "needs --simulate", []flag{couplingRunsOption, giveUpOption, seedOption}
+	why := "needs --simulate"
+	idle := []flag{couplingRunsOption, giveUpOption, seedOption}
 	switch {
 	case simulateOption.get(c):
-		why, idle = "does not go with --simulate", []flag{influenceOption, epsilonOption, maxStatesOption, metricOption}
+		why = "does not go with --simulate"
+		idle = []flag{influenceOption, epsilonOption, maxStatesOption, metricOption}
 		if couplingOption.given(c) && couplingOption.get(c) != coupling.Shared {
 			return errors.New("--simulate runs the shared coupling only")
 		}
 	case influenceOption.get(c):
-		why, idle = "does not go with --influence", append(idle, couplingOption, metricOption, epsilonOption)
+		why = "does not go with --influence"
+		idle = append(idle, couplingOption, metricOption, epsilonOption)
 	}
 	for _, f := range idle {
 		if len(c.values(f.param())) > 0 {

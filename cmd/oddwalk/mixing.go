@@ -108,8 +108,9 @@ func runMixing(c *call) error {
 		if err != nil {
 			return err
 		}
-		defer file.Close()
-		request.FromLaw, request.FromLawName = file, fromLawOption.get(c)
+		defer func() { _ = file.Close() }() // it was only read
+		request.FromLaw = file
+		request.FromLawName = fromLawOption.get(c)
 	}
 	a, err := c.analysis()
 	if err != nil {

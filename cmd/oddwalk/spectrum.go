@@ -149,7 +149,8 @@ func (c *call) writeVectors(a *workbench.Analysis, r *workbench.SpectrumReport) 
 		}
 		return byCode
 	}
-	pi, holds := decimals(m.Pi), decimals(m.Holds)
+	pi := decimals(m.Pi)
+	holds := decimals(m.Holds)
 	return c.writeFile(vectorsOption.get(c), func(w io.Writer) error {
 		out := format.NewCSVWriter(w)
 		err := out.Write([]string{"state", "pi", "holding", "second_largest", "smallest"})

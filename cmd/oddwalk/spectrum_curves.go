@@ -17,9 +17,12 @@ func eigenvalueChart(ctx context.Context, r *symbolic.SpectrumReport) (figure.Fi
 		Title: r.Instance, X: figure.Axis{Label: r.Parameter}, Y: figure.Axis{Label: "eigenvalue"},
 	}
 	low, high, logarithmic := parameterWindow(r.Pieces)
-	place, value := func(x float64) float64 { return x }, func(x float64) float64 { return x }
+	place := func(x float64) float64 { return x }
+	value := func(x float64) float64 { return x }
 	if logarithmic {
-		chart.X.Scale, place, value = figure.Log, math.Log, math.Exp
+		chart.X.Scale = figure.Log
+		place = math.Log
+		value = math.Exp
 	}
 	for i, piece := range r.Pieces {
 		from, to := low, high
@@ -80,7 +83,8 @@ func eigenvalueCurves(states int, named bool) []figure.Series {
 // positive numbers that has no upper end is drawn on a logarithmic axis.
 func parameterWindow(pieces []symbolic.Piece) (low, high float64, logarithmic bool) {
 	const decades, margin = 100, 5
-	first, last := pieces[0].From, pieces[len(pieces)-1].To
+	first := pieces[0].From
+	last := pieces[len(pieces)-1].To
 	logarithmic = last.IsNull() && !first.IsNull() && first.Float64() >= 0
 	low, high = math.Inf(1), math.Inf(-1)
 	for _, piece := range pieces {

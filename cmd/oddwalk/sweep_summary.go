@@ -163,7 +163,8 @@ func growthText(g sweep.Growth, size string) string {
 	power := fmt.Sprintf("%.3g·%s^%.3g", g.PowerLaw.Factor, size, g.PowerLaw.Rate)
 	exponential := fmt.Sprintf("%.3g·%.4g^%s", g.ExponentialLaw.Factor, g.ExponentialLaw.Rate, size)
 	percent := func(logError float64) float64 { return math.Round(1e5*math.Expm1(logError)) / 1e3 }
-	powerOff, exponentialOff := percent(g.PowerLaw.Error), percent(g.ExponentialLaw.Error)
+	powerOff := percent(g.PowerLaw.Error)
+	exponentialOff := percent(g.ExponentialLaw.Error)
 	span := fmt.Sprintf("for %s from %.6g to %.6g", size, g.From, g.To)
 	trend := "growth"
 	if g.PowerLaw.Rate < 0 {
@@ -219,7 +220,8 @@ func logLawText(law *sweep.LogLaw, size string) (order, whole string) {
 }
 
 func writeCheck(text *strings.Builder, s *sweep.Summary) {
-	holds, fails := s.Verdicts[sweep.Holds], s.Verdicts[sweep.Fails]
+	holds := s.Verdicts[sweep.Holds]
+	fails := s.Verdicts[sweep.Fails]
 	fmt.Fprintf(text, "\nCheck of %s: holds on %d, fails on %d, undecided on %d, not applicable to %d\n",
 		s.Check, holds.Count, fails.Count, s.Verdicts[sweep.Undecided].Count, s.Verdicts[sweep.NotApplicable].Count)
 	if holds.Count > 0 {

@@ -120,7 +120,9 @@ func LogRatio(m, n int) float64 {
 		return -LogRatio(n, m)
 	}
 	// This is the difference of two of Stirling's series, whose next terms are below 10⁻¹⁸.
-	x, y, gap := float64(m), float64(n), float64(m-n)
+	x := float64(m)
+	y := float64(n)
+	gap := float64(m - n)
 	series := func(z float64) float64 { return (1 - 1/(30*z*z)) / (12 * z) }
 	return gap*(math.Log(x)-1) + (y+0.5)*math.Log1p(gap/y) + series(x) - series(y)
 }

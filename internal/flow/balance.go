@@ -93,8 +93,8 @@ func (b *Balancer) Round(ctx context.Context) error {
 		if block.usage == nil {
 			block.usage = make([]float64, len(b.usage))
 		} else {
-			cheapest = cheapest + b.cost(b.fresh)/worth
-			soft = soft + b.cost(block.usage)/worth
+			cheapest += b.cost(b.fresh) / worth
+			soft += b.cost(block.usage) / worth
 			step = b.lineSearch(block.usage)
 		}
 		for r, old := range block.usage {
@@ -165,9 +165,9 @@ func (b *Balancer) lineSearch(old []float64) float64 {
 			change := eta * (b.fresh[r] - old[r])
 			if exponent := eta*(usage-top) + step*change; exponent > -16 {
 				weight := math.Exp(exponent)
-				sum = sum + weight
-				first = first + weight*change
-				second = second + weight*change*change
+				sum += weight
+				first += weight * change
+				second += weight * change * change
 			}
 		}
 		if first < 0 {

@@ -61,10 +61,10 @@ func (n *Network) smallWave(sign int64) bool {
 		for w, word := range &s.levels[depth] {
 			for ; word != 0; word &= word - 1 {
 				row := &up[uint8(64*w+bits.TrailingZeros64(word))]
-				a = a | row[0]
-				b = b | row[1]
-				c = c | row[2]
-				d = d | row[3]
+				a |= row[0]
+				b |= row[1]
+				c |= row[2]
+				d |= row[3]
 			}
 		}
 		s.levels[depth+1] = set{a & unseen[0], b & unseen[1], c & unseen[2], d & unseen[3]}

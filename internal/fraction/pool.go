@@ -227,7 +227,10 @@ func (p *Pool) inWords(o operation) (Code, bool) {
 		if max(x.Num().BitLen(), x.Denom().BitLen(), y.Num().BitLen(), y.Denom().BitLen()) > 31 {
 			return 0, false
 		}
-		a, b, c, d := x.Num().Int64(), x.Denom().Int64(), y.Num().Int64(), y.Denom().Int64()
+		a := x.Num().Int64()
+		b := x.Denom().Int64()
+		c := y.Num().Int64()
+		d := y.Denom().Int64()
 		num = [...]int64{add: a*d + c*b, sub: a*d - c*b, mul: a * c, quo: a * d}[o.op]
 		den = b * d
 		if o.op == quo {

@@ -61,8 +61,12 @@ func Quo(a, b *big.Rat) *big.Rat {
 // that if either is short the gcds are too. Package big takes that of the two products.
 func product(p, q, r, s *big.Int) *big.Rat {
 	if p.IsUint64() && q.IsUint64() && r.IsUint64() && s.IsUint64() {
-		p, q, r, s := p.Uint64(), q.Uint64(), r.Uint64(), s.Uint64()
-		outer, inner := ints.GCD(s, p), ints.GCD(q, r)
+		p := p.Uint64()
+		q := q.Uint64()
+		r := r.Uint64()
+		s := s.Uint64()
+		outer := ints.GCD(s, p)
+		inner := ints.GCD(q, r)
 		over, num := bits.Mul64(p/outer, r/inner)
 		if under, den := bits.Mul64(q/inner, s/outer); over|under == 0 {
 			return Lowest(num, den)

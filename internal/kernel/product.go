@@ -53,7 +53,8 @@ func (l Level) Multiply(ctx context.Context, c Dense, alpha float64, a, b Dense)
 	down := (c.Rows + height - 1) / height
 	return work.Each(ctx, down*across, func(_, task int) error {
 		i, j := task/across*height, task%across*blockCols
-		rows, cols := min(height, c.Rows-i), min(blockCols, c.Cols-j)
+		rows := min(height, c.Rows-i)
+		cols := min(blockCols, c.Cols-j)
 		l.MultiplySerial(c.Block(i, j, rows, cols), alpha, a.Block(i, 0, rows, a.Cols), b.Block(0, j, b.Rows, cols))
 		return nil
 	})
@@ -150,8 +151,14 @@ func (l Level) tile(c []float64, cRow int, alpha float64, a, b *Dense, soon *flo
 			x := a.Data[k*a.ColStep]
 			y := a.Data[k*a.ColStep+a.RowStep]
 			row := b.Data[k*b.RowStep:][:4]
-			s0, s1, s2, s3 = s0+x*row[0], s1+x*row[1], s2+x*row[2], s3+x*row[3]
-			t0, t1, t2, t3 = t0+y*row[0], t1+y*row[1], t2+y*row[2], t3+y*row[3]
+			s0 += x * row[0]
+			s1 += x * row[1]
+			s2 += x * row[2]
+			s3 += x * row[3]
+			t0 += y * row[0]
+			t1 += y * row[1]
+			t2 += y * row[2]
+			t3 += y * row[3]
 		}
 		for j, sum := range [...]float64{s0, s1, s2, s3, t0, t1, t2, t3} {
 			c[j/4*cRow+j%4] += alpha * sum

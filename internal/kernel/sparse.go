@@ -71,11 +71,17 @@ func gather[F float32 | float64](s *Sparse, dst, src []F, lanes int, values []F,
 		links := s.Links[s.Offsets[row]:s.Offsets[row+1]]
 		for lane := 0; lane < lanes; lane += 4 {
 			out := (*[4]F)(dst[lane:])
-			a, b, c, d := keep*out[0], keep*out[1], keep*out[2], keep*out[3]
+			a := keep * out[0]
+			b := keep * out[1]
+			c := keep * out[2]
+			d := keep * out[3]
 			for _, link := range links {
 				f := values[link.Code]
 				in := (*[4]F)(src[int(link.Index)*lanes+lane:])
-				a, b, c, d = a+f*in[0], b+f*in[1], c+f*in[2], d+f*in[3]
+				a += f * in[0]
+				b += f * in[1]
+				c += f * in[2]
+				d += f * in[3]
 			}
 			*out = [4]F{a, b, c, d}
 		}

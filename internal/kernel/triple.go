@@ -21,7 +21,9 @@ func (l Level) Dots(w, v, u []float64) (wv, wu, vu float64) {
 	}
 	wv, wu, vu = sums[0], sums[1], sums[2]
 	for i := done; i < len(w); i++ {
-		wv, wu, vu = wv+w[i]*v[i], wu+w[i]*u[i], vu+v[i]*u[i]
+		wv += w[i] * v[i]
+		wu += w[i] * u[i]
+		vu += v[i] * u[i]
 	}
 	return wv, wu, vu
 }

@@ -33,7 +33,8 @@ func (f *Factors) Floats() *FloatFactors {
 	unscale := extended.From(1 / rateScale)
 	for _, fr := range f.fronts {
 		size := len(fr.places)
-		upper, lower := kernel.NewDense(fr.pivots, size, nil), kernel.NewDense(size-fr.pivots, fr.pivots, nil)
+		upper := kernel.NewDense(fr.pivots, size, nil)
+		lower := kernel.NewDense(size-fr.pivots, fr.pivots, nil)
 		for i := range upper.Rows {
 			for j := range upper.Cols {
 				entry := fr.upper.at(i, j)

@@ -141,7 +141,9 @@ func (f *floatFront) normalise(row []float64) (least float64) {
 
 // update applies the pivots lo..hi−1 to the rows top..bottom−1 and the columns left..right−1.
 func (f *floatFront) update(ctx context.Context, top, bottom, left, right, lo, hi int) {
-	rows, cols, depth := bottom-top, right-left, hi-lo
+	rows := bottom - top
+	cols := right - left
+	depth := hi - lo
 	if f.underflow || rows == 0 {
 		return
 	}

@@ -54,7 +54,8 @@ func (p *plan) factorise(ctx context.Context, budget work.Budget) (*Factors, err
 	spent := p.cost
 	for done, i := range p.postorder() {
 		f := &p.fronts[i]
-		size, border := len(f.places), len(f.border())
+		size := len(f.places)
+		border := len(f.border())
 		for k, place := range f.places {
 			a.index[place] = int32(k)
 		}

@@ -42,7 +42,10 @@ func (k *krylov) solve(ctx context.Context, b, scale []float64, tolerance float6
 		}
 	}
 
-	x, r, v, t := vector(), vector(), vector(), vector()
+	x := vector()
+	r := vector()
+	v := vector()
+	t := vector()
 	k.op.sweep(r, b, nil)
 	p := slices.Clone(r)
 	rho := dot(shadow, r)

@@ -46,7 +46,8 @@ func (op *operator) transpose() {
 	for y := range n {
 		offsets[y+2] += offsets[y+1]
 	}
-	columns, weights := make([]int32, len(op.columns)), make([]float64, len(op.columns))
+	columns := make([]int32, len(op.columns))
+	weights := make([]float64, len(op.columns))
 	for x := range n {
 		for e := op.offsets[x]; e < op.offsets[x+1]; e++ {
 			next := &offsets[op.columns[e]+1]
@@ -55,7 +56,9 @@ func (op *operator) transpose() {
 			*next++
 		}
 	}
-	op.offsets, op.columns, op.weights = offsets[:n+1], columns, weights
+	op.offsets = offsets[:n+1]
+	op.columns = columns
+	op.weights = weights
 }
 
 func (op *operator) row(x int) (columns []int32, weights []float64) {
@@ -111,7 +114,8 @@ func (op *operator) sweep(u, b, scale []float64) (change float64) {
 
 // residual returns b − A·(hi + lo) and a bound on the error of each entry. A nil b or lo is 0.
 func (op *operator) residual(b, hi, lo []float64) (r, slack []float64) {
-	r, slack = make([]float64, len(hi)), make([]float64, len(hi))
+	r = make([]float64, len(hi))
+	slack = make([]float64, len(hi))
 	low := func(x int32) float64 {
 		if lo == nil {
 			return 0

@@ -37,7 +37,8 @@ const maxFactorEntries = 1 << 28
 
 // multiplications counts those of eliminating the first pivots of a dense matrix.
 func multiplications(pivots, size int) float64 {
-	k, border := float64(pivots), float64(size-pivots)
+	k := float64(pivots)
+	border := float64(size - pivots)
 	return k * (border*border + border*k + k*k/3)
 }
 

@@ -104,7 +104,8 @@ func (op *operator) converge(ctx context.Context, u, b, scale []float64, goal fl
 // from them, and each root takes up the sum over its class, so that the equations are consistent.
 // They leave a multiple of u free, which is chosen to make w vanish at the root.
 func (op *operator) poisson(ctx context.Context, u []float64, classes [][]int, roots []int) []float64 {
-	b, w := make([]float64, len(u)), make([]float64, len(u))
+	b := make([]float64, len(u))
+	w := make([]float64, len(u))
 	for c, states := range classes {
 		total := 0.0
 		for _, x := range states {

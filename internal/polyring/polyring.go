@@ -50,7 +50,8 @@ func At(p poly.Poly, x *big.Rat) *big.Rat {
 	if len(p) == 0 {
 		return new(big.Rat)
 	}
-	value, power := new(big.Int).Set(p.Lead()), big.NewInt(1)
+	value := new(big.Int).Set(p.Lead())
+	power := big.NewInt(1)
 	var term big.Int
 	for i := p.Degree() - 1; i >= 0; i-- {
 		power.Mul(power, x.Denom())

@@ -139,7 +139,9 @@ func (l *lagrangian) evaluate(v vectors) float64 {
 	copy(slopes, l.weights)
 	for k := range l.sides {
 		t := &l.sides[k]
-		a, b, c := float64(t.sign[0]), float64(t.sign[1]), float64(t.sign[2])
+		a := float64(t.sign[0])
+		b := float64(t.sign[1])
+		c := float64(t.sign[2])
 		slack := 1 + a*products[t.pair[0]] + b*products[t.pair[1]] + c*products[t.pair[2]]
 		next := positivePart(t.multiplier - t.penalty*slack)
 		value += (next - t.multiplier) * (next + t.multiplier) / (2 * t.penalty)

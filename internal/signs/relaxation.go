@@ -60,7 +60,8 @@ func (v vectors) fillSpace() bool {
 	gram := kernel.NewDense(rank, rank, nil)
 	for p := range v.panels() {
 		for q := p; q < v.panels(); q++ {
-			left, right := kernel.NewDense(v.n, lanes, v.panel(p)), kernel.NewDense(v.n, lanes, v.panel(q))
+			left := kernel.NewDense(v.n, lanes, v.panel(p))
+			right := kernel.NewDense(v.n, lanes, v.panel(q))
 			kernel.Best().MultiplySerial(gram.Block(p*lanes, q*lanes, lanes, lanes), 1, left.T(), right)
 		}
 	}

@@ -65,7 +65,8 @@ func (r *Relaxation) separate(p *Program) {
 // With j negated or not, the slack is 1 ± Xᵢⱼ + σ(Xᵢₖ ± Xⱼₖ), and the worse sign σ for k makes the last term
 // −|Xᵢₖ ± Xⱼₖ|. If k is i or j the slack is 0, so those need not be left out.
 func worstTriangle(products kernel.Dense, i, j int) (t triangle, violation float64) {
-	first, second := products.Row(i), products.Row(j)
+	first := products.Row(i)
+	second := products.Row(j)
 	between := first[j]
 	sumAbove, differenceAbove := 1+between, 1-between // what |Xᵢₖ ± Xⱼₖ| must pass
 	for k, a := range first {

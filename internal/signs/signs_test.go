@@ -84,7 +84,7 @@ func TestAgainstAllSigns(t *testing.T) {
 			return true
 		})
 		for s, value := range values {
-			if value <= want+0.2 && !(complete && listed[s]) {
+			if value <= want+0.2 && (!complete || !listed[s]) {
 				t.Fatalf("seed %d: %s has the value %v, and was not listed", seed, s, value)
 			}
 		}

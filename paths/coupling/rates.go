@@ -33,7 +33,7 @@ func (c *PairChain) rates() *rates {
 	for i, class := range c.order {
 		place[class] = int32(i)
 		widest = max(widest, len(c.classes[class].steps))
-		entries = entries + len(c.classes[class].steps)
+		entries += len(c.classes[class].steps)
 	}
 	r := &rates{
 		offsets: make([]int32, 1, n+1), later: make([]int32, n), targets: make([]int32, 0, entries), probs: make([]float64, 0, entries),
@@ -55,7 +55,7 @@ func (c *PairChain) rates() *rates {
 				default:
 					r.targets = append(r.targets, place[o.to])
 					r.probs = append(r.probs, p)
-					r.leave[i] = r.leave[i] + p
+					r.leave[i] += p
 				}
 			}
 		}

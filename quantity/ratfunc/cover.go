@@ -67,7 +67,8 @@ type cover[T any] struct {
 func (c *cover[T]) take(ctx context.Context, r Range) (left []Range, err error) {
 	t := At(r.From)
 	if !r.FromIncluded {
-		t.at, t.alone = quantity.Rat(r.Inside()), false
+		t.at = quantity.Rat(r.Inside())
+		t.alone = false
 	}
 	result, err := c.compute(t)
 	switch {

@@ -165,7 +165,8 @@ func (f Func) Pow(k int) Func {
 		return f.Inv().Pow(-k)
 	}
 	// Powers of coprime things are coprime, so no gcd is needed.
-	scale, exponent := new(big.Rat).Set(f.factor()), big.NewInt(int64(k))
+	scale := new(big.Rat).Set(f.factor())
+	exponent := big.NewInt(int64(k))
 	scale.Num().Exp(scale.Num(), exponent, nil)
 	scale.Denom().Exp(scale.Denom(), exponent, nil)
 	if f.num == nil {

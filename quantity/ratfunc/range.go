@@ -133,7 +133,8 @@ func (r Range) Inside() *big.Rat {
 	}
 	from, to := r.From, r.To
 	for bits := 128; !from.IsNull() && !to.IsNull() && from.Upper().Cmp(to.Lower()) >= 0; bits *= 2 {
-		from, to = from.Narrow(bits), to.Narrow(bits)
+		from = from.Narrow(bits)
+		to = to.Narrow(bits)
 	}
 	switch {
 	case !from.IsNull() && from.Upper().Sign() >= 0:
@@ -153,7 +154,8 @@ func simplest(lo, hi *big.Rat) *big.Rat {
 	if hi == nil || next.Cmp(hi) < 0 {
 		return next
 	}
-	from, to := new(big.Rat).Sub(hi, floor), new(big.Rat).Sub(lo, floor)
+	from := new(big.Rat).Sub(hi, floor)
+	to := new(big.Rat).Sub(lo, floor)
 	if to.Sign() == 0 {
 		to = nil
 	} else {

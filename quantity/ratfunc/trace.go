@@ -152,12 +152,15 @@ func (t *Trace) narrowed(level int) quantity.Quantity {
 func signThroughout(p poly.Poly, lo, hi *big.Rat, precision uint) int {
 	near, far, mirrored := lo, hi, lo.Sign() < 0
 	if mirrored {
-		near, far = new(big.Rat).Neg(hi), new(big.Rat).Neg(lo)
+		near = new(big.Rat).Neg(hi)
+		far = new(big.Rat).Neg(lo)
 	}
 	// terms adds up the sizes of the terms that have the given sign.
 	terms := func(sign int, at *big.Rat, mode big.RoundingMode) *big.Float {
 		number := func() *big.Float { return new(big.Float).SetPrec(precision).SetMode(mode) }
-		x, sum, term := number().SetRat(at), number(), number()
+		x := number().SetRat(at)
+		sum := number()
+		term := number()
 		var size big.Int
 		for i, c := range slices.Backward(p) {
 			sum.Mul(sum, x)

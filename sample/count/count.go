@@ -50,7 +50,9 @@ func (o Options) settled() (Options, error) {
 	if !(0 <= o.Error && o.Error < 1) || o.Budget < 0 || o.MaxStates < 0 || o.Effort < 0 {
 		return o, errors.New("the error must be between 0 and 1, and no option may be negative")
 	}
-	o.Error, o.Budget, o.Effort = cmp.Or(o.Error, DefaultError), cmp.Or(o.Budget, DefaultBudget), max(1, o.Effort)
+	o.Error = cmp.Or(o.Error, DefaultError)
+	o.Budget = cmp.Or(o.Budget, DefaultBudget)
+	o.Effort = max(1, o.Effort)
 	return o, nil
 }
 

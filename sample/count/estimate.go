@@ -241,7 +241,8 @@ func (e *estimator) allot(ctx context.Context, f fit, goal float64) ([]int, erro
 	for i, s := range e.stages {
 		scale += math.Sqrt(f.variances[i]*float64(s.looks)*s.cost()) / (deviation * deviation)
 	}
-	looks, steps := make([]int, len(e.stages)), 0.0
+	looks := make([]int, len(e.stages))
+	steps := 0.0
 	for i, s := range e.stages {
 		wanted := scale * math.Sqrt(f.variances[i]*float64(s.looks)/s.cost())
 		if i == len(e.stages)-1 {

@@ -62,7 +62,8 @@ func fitRatios(t *chain.Telescope, stages []*stage) fit {
 			}
 		}
 		variance := runs * stat.Variance(terms, nil)
-		f.variances, squares = append(f.variances, variance), squares+variance*variance
+		f.variances = append(f.variances, variance)
+		squares += variance * variance
 	}
 	// The degrees of freedom are Welch and Satterthwaite's.
 	freedom := runs - 1.0
@@ -77,7 +78,8 @@ func fitRatios(t *chain.Telescope, stages []*stage) fit {
 // The last stage shows how much lies past a ratio that is missing.
 func (f *fit) sumUp(logs, from []float64, pooled []tally, last *stage) {
 	const matters, often = 0.02, 8
-	f.log, f.sound = floats.LogSumExp(logs), true
+	f.log = floats.LogSumExp(logs)
+	f.sound = true
 	share, beyond := 0.0, 0.0
 	for k, log := range slices.Backward(logs) {
 		share += math.Exp(log - f.log)
@@ -91,5 +93,6 @@ func (f *fit) sumUp(logs, from []float64, pooled []tally, last *stage) {
 		}
 	}
 	beyond /= float64(runs * last.looks)
-	f.missed, f.sound = f.missed+2*beyond, f.sound && beyond < matters
+	f.missed += 2 * beyond
+	f.sound = f.sound && beyond < matters
 }

@@ -33,7 +33,8 @@ func (e *estimator) forecast(ctx context.Context, sweeps, deviation float64) (fl
 	root := 0.0 // of the cost at a deviation of 1, when the readings are allotted best
 	for i := range pilotStages {
 		// The ratios between two pilots are priced at the mean of their prices, and a price is 0 at the start.
-		ratios, price := pilot(i).meanIndex, pilot(i).price()
+		ratios := pilot(i).meanIndex
+		price := pilot(i).price()
 		if i+1 < pilotStages {
 			ratios -= pilot(i + 1).meanIndex
 			price += pilot(i + 1).price()

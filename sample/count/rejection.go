@@ -17,7 +17,8 @@ import (
 // succeeded. The number of trials is then negative binomial, which gives an exact interval.
 func (e *estimator) byRejection(ctx context.Context, r *chain.Rejection) (Result, error) {
 	const blocks, rejectionStream = 16, 0x72656a656374
-	wanted, cost := successesFor(e.Error), max(r.Cost, sample.StepTime)
+	wanted := successesFor(e.Error)
+	cost := max(r.Cost, sample.StepTime)
 	blockTrials := int(max(1, 2*time.Millisecond/cost))
 	trials, successes := 0, 0
 	attempts := make([]func(*chain.Dice) bool, work.Threads(ctx))
@@ -73,8 +74,10 @@ func successesFor(share float64) int {
 
 // rejectionResult has the interval of Clopper and Pearson for the chance of success.
 func rejectionResult(r *chain.Rejection, successes, trials, spare int) Result {
-	s, failures := float64(successes), float64(trials-successes)
-	lo, hi := distuv.Beta{Alpha: s, Beta: failures + 1}.Quantile(0.025), 1.0
+	s := float64(successes)
+	failures := float64(trials - successes)
+	lo := distuv.Beta{Alpha: s, Beta: failures + 1}.Quantile(0.025)
+	hi := 1.0
 	if failures > 0 {
 		hi = distuv.Beta{Alpha: s + float64(spare), Beta: failures}.Quantile(0.975)
 	}

@@ -95,7 +95,8 @@ func (s *stage) try(ctx context.Context, sweeps float64, effort int) error {
 	worst := 0.0
 	// An odd spacing keeps a chain that is nearly periodic from being seen in one phase.
 	for s.spacing = max(sites(s.Chain)/2, forget/32) | 1; s.spacing <= 4*forget*effort; s.spacing = 2*s.spacing + 1 {
-		indexes, values := make([][]float64, runs), make([][]float64, runs)
+		indexes := make([][]float64, runs)
+		values := make([][]float64, runs)
 		for k := range s.runs {
 			s.readings[k] = map[int]tally{}
 			err := s.read(ctx, k, trialLooks, func(index int, value float64) {
@@ -109,7 +110,8 @@ func (s *stage) try(ctx context.Context, sweeps float64, effort int) error {
 		onValue, _ := sample.Judge(values)
 		worst = max(onIndex.RHat, onValue.RHat)
 		if worst <= maxRHat {
-			s.looks, s.meanIndex = trialLooks, stat.Mean(slices.Concat(indexes...), nil)
+			s.looks = trialLooks
+			s.meanIndex = stat.Mean(slices.Concat(indexes...), nil)
 			s.noise = relativeVariance(slices.Concat(indexes...), slices.Concat(values...))
 			return nil
 		}

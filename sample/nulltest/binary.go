@@ -54,7 +54,8 @@ func checkerboards(of shape) *measure {
 	for side := range sums {
 		listCost[side] = sumOfSquares(sums[1-side])
 		// The product is formed in floating point, since it may not fit in a word.
-		lines, words := float64(len(sums[side])), float64(1+len(sums[1-side])/64)
+		lines := float64(len(sums[side]))
+		words := float64(1 + len(sums[1-side])/64)
 		bitCost[side] = int(min(lines*lines*(words+2)/2, 1<<60))
 	}
 	side := ints.Indicator(min(listCost[1], bitCost[1]) < min(listCost[0], bitCost[0]))
@@ -189,7 +190,9 @@ func nestedness(of shape) *measure {
 // of the earlier groups' lines have a one at each crossing.
 func visitShares(lines [][]int32, fullestFirst []int32, fuller []int, visit func(shared, sum int)) {
 	for rest := fullestFirst; len(rest) > 0 && len(lines[rest[0]]) > 0; {
-		sum, size, shared := len(lines[rest[0]]), 0, 0
+		sum := len(lines[rest[0]])
+		size := 0
+		shared := 0
 		for ; size < len(rest) && len(lines[rest[size]]) == sum; size++ {
 			for _, crossing := range lines[rest[size]] {
 				shared += fuller[crossing]

@@ -195,7 +195,8 @@ func (t *tester) draw(ctx context.Context, source *chain.Source) (Comparison, er
 	scores := make([]Score, t.Samples)
 	err := work.Each(ctx, blocks, func(_, b int) error {
 		work.Report(ctx, "drawing "+t.Noun, b, blocks)
-		draw, score := source.NewDraw(), t.NewScorer()
+		draw := source.NewDraw()
+		score := t.NewScorer()
 		own := *dice[b] // a copy shares no cache line with another block's
 		var s chain.State
 		for i := b * t.Samples / blocks; i < (b+1)*t.Samples/blocks && ctx.Err() == nil; i++ {

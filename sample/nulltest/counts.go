@@ -88,7 +88,8 @@ func compareFactorials(a, b chain.State) int {
 
 // chiSquare has the score N·Σ cell²/(row·column), which is N more than the statistic.
 func chiSquare(of shape) *measure {
-	width, total := len(of.cols), quantity.Int(of.total)
+	width := len(of.cols)
+	total := quantity.Int(of.total)
 	m := &measure{label: "chi-square", cost: chain.Budget(100 * of.entries()), slack: sumSlack(of.entries())}
 	m.newScore = func() func(chain.State) float64 {
 		return func(s chain.State) (sum float64) {

@@ -75,7 +75,9 @@ func Test(ctx context.Context, c chain.Chain, statistic Statistic, opts Options)
 	score := m.newScore()(observed)
 	r.Observed = m.of(observed, score)
 	if m.constant != "" {
-		r.Basis, r.PValue, r.NullMean = Constant, quantity.Int(1), r.Observed
+		r.Basis = Constant
+		r.PValue = quantity.Int(1)
+		r.NullMean = r.Observed
 		return r, nil
 	}
 	p := Problem{
@@ -192,7 +194,8 @@ func (m *measure) mean(c Comparison) quantity.Quantity {
 	for _, bin := range c.Null {
 		variance += bin.Share * (term(bin) - mean) * (term(bin) - mean)
 	}
-	status, radius := quantity.Numerical, mean*float64(len(c.Null)+8)*0x1p-50
+	status := quantity.Numerical
+	radius := mean * float64(len(c.Null)+8) * 0x1p-50
 	if c.Basis != Listing {
 		const fewest = 100
 		if m.logarithmic && c.Worth()*mean*mean < fewest*(variance+mean*mean) {
@@ -200,7 +203,8 @@ func (m *measure) mean(c Comparison) quantity.Quantity {
 		}
 		// To the normal interval is added the rule of three, for values that no sample happened to have.
 		reach := max(1, math.Abs(term(c.Null[len(c.Null)-1])-term(c.Null[0])))
-		status, radius = quantity.Estimated, 1.96*math.Sqrt(variance/c.Worth())+3*reach/c.Worth()
+		status = quantity.Estimated
+		radius = 1.96*math.Sqrt(variance/c.Worth()) + 3*reach/c.Worth()
 	}
 	terms := quantity.Around(status, mean, max(0, mean-radius), mean+radius)
 	if m.logarithmic {

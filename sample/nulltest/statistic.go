@@ -231,6 +231,7 @@ func (m *measure) placer() func(score float64) float64 {
 		return func(score float64) float64 { return (score - origin) / math.Ln10 }
 	}
 	origin := m.value(quantity.Int(0))
-	at, unit := origin.Float64(), m.value(quantity.Int(1)).Sub(origin).Float64()
+	at := origin.Float64()
+	unit := m.value(quantity.Int(1)).Sub(origin).Float64()
 	return func(score float64) float64 { return at + unit*score }
 }

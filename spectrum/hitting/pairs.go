@@ -178,7 +178,9 @@ func (p *pairProblem) exactTargets(ctx context.Context, budget float64) ([]targe
 			}
 		}
 		from := y
-		worst, sum, term := new(big.Int), new(big.Int), new(big.Int)
+		worst := new(big.Int)
+		sum := new(big.Int)
+		term := new(big.Int)
 		for i, x := range others {
 			sum.Add(sum, term.Mul(weights[p.law.Code(x)], numerators[i]))
 			if p.counts(x) && numerators[i].Cmp(worst) > 0 {

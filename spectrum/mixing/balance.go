@@ -68,7 +68,8 @@ func (e *propagator) balancedSquare(ctx context.Context, out vector, top *laws, 
 	square := kernel.NewDense(n, n, out[0])
 	for i := 0; i < n; i += height {
 		rows := min(height, n-i)
-		left, right := r.Block(i, 0, rows, n), r.Block(0, i, n, n-i)
+		left := r.Block(i, 0, rows, n)
+		right := r.Block(0, i, n, n-i)
 		if err := e.level.Multiply(ctx, square.Block(i, i, rows, n-i), 1, left, right); err != nil {
 			return nil, nil, err
 		}

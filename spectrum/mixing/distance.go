@@ -90,7 +90,8 @@ func (d Distance) ofPointMass(pi quantity.Quantity) quantity.Quantity {
 // leastMixedMass inverts ofPointMass: it returns the least π(x) at which a point mass at x is
 // within ε, with a relative error below 10⁻¹² unless it underflows.
 func (d Distance) leastMixedMass(epsilon *big.Rat) float64 {
-	e, unit := quantity.Rat(epsilon), quantity.Int(1)
+	e := quantity.Rat(epsilon)
+	unit := quantity.Int(1)
 	switch {
 	case d == TotalVariation:
 		return unit.Sub(e).Float64()
@@ -134,7 +135,9 @@ type number[T any] interface {
 // states. Only total variation counts the states where π is 0. It computes in the numbers
 // that newNumber makes.
 func rationalDistance[T any, N number[T]](d Distance, n int, law, pi func(y int) N, newNumber func() N) N {
-	result, gap, ratio := newNumber(), newNumber(), newNumber()
+	result := newNumber()
+	gap := newNumber()
+	ratio := newNumber()
 	for y := range n {
 		mass := pi(y)
 		gap.Sub(mass, law(y))

@@ -87,7 +87,8 @@ func (p *problem) stationaryIfMixed(ctx context.Context, t *big.Rat, opts Option
 	}
 	epsilon := new(big.Rat).SetFrac(one, powerOfTwo(lawAcceptedBits+6))
 	budget := min(p.budget/4, DefaultBudget, steps*float64(len(p.transposed.Links)))
-	opts.Epsilon, opts.Budget = epsilon, 1+work.Budget(budget)
+	opts.Epsilon = epsilon
+	opts.Budget = 1 + work.Budget(budget)
 	result, err := Time(ctx, p.m, opts)
 	if err != nil || quantity.LessEq(result.Time, quantity.Rat(t)) != quantity.True {
 		return nil

@@ -78,7 +78,8 @@ type exactLaw struct {
 
 func (p *problem) newExactLaw(start int) (*exactLaw, error) {
 	v := &exactLaw{total: big.NewInt(1)}
-	mass, support := p.lawAtStart(start), p.support(start)
+	mass := p.lawAtStart(start)
+	support := p.support(start)
 	for _, x := range support {
 		fraction.LCM(v.total, mass(x).Denom())
 	}

@@ -55,7 +55,8 @@ func (p *problem) representatives(ctx context.Context) (tried, standIn []int) {
 // mayHaveLargeOrbits reports whether few states can be told apart by the paths of three steps
 // from them. It costs a few steps of one law, and rules out nearly any chain without symmetry.
 func (p *problem) mayHaveLargeOrbits() bool {
-	digests, next := make([]uint64, p.n), make([]uint64, p.n)
+	digests := make([]uint64, p.n)
+	next := make([]uint64, p.n)
 	for range 3 {
 		for x := range next {
 			sum := math.Float64bits(p.m.Holds.Float(x))

@@ -41,7 +41,8 @@ type Envelope struct {
 // variation, and its square is at least the entropy. Cauchy–Schwarz on the expansion of Pᵗ(x,y)
 // in eigenvectors bounds ℓ∞, and with it separation.
 func (d Distance) Envelope(fromStart, fromAny quantity.Quantity) Envelope {
-	unit, half := quantity.Int(1), quantity.Frac(1, 2)
+	unit := quantity.Int(1)
+	half := quantity.Frac(1, 2)
 	switch d {
 	case TotalVariation:
 		return Envelope{1, half, fromStart.Sqrt().Mul(half)}

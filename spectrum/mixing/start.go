@@ -37,7 +37,8 @@ func (p *problem) setStarts(opts Options) error {
 	if len(opts.FromLaw) != p.n || sum.Rat().Cmp(fullMass) != 0 {
 		return errors.New("the starting law must have a probability for each state, and sum to 1")
 	}
-	p.from, p.startLaw = []int{p.n}, opts.FromLaw
+	p.from = []int{p.n}
+	p.startLaw = opts.FromLaw
 	return nil
 }
 

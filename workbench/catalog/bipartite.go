@@ -25,7 +25,8 @@ func (b *builder) biadjacency() (*format.Table, error) {
 	if g.Weights != nil {
 		b.Notes = append(b.Notes, "each edge is a 1 in the table, whatever its weight")
 	}
-	t, column := &format.Table{}, make([]int32, g.N)
+	t := &format.Table{}
+	column := make([]int32, g.N)
 	for v, side := range sides {
 		if side == 1 {
 			column[v] = int32(t.Cols)

@@ -53,7 +53,9 @@ func (b *builder) read(name string, parse func(io.Reader, format.TableOptions) e
 		return err
 	}
 	if text, ok := literal(name); ok {
-		opts.Header, opts.RowNames, opts.Totals = format.No, format.No, format.No
+		opts.Header = format.No
+		opts.RowNames = format.No
+		opts.Totals = format.No
 		opts.Decimal = '.'
 		return WithAnswers(parse(strings.NewReader(text), opts))
 	}

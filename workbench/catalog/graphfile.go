@@ -118,7 +118,9 @@ func (b *builder) readGraph(name string, opts format.GraphOptions) (f *format.Gr
 		}
 	}
 	err = b.read(name, func(r io.Reader, layout format.TableOptions) (err error) {
-		opts.Header, opts.RowNames, opts.Totals = layout.Header, layout.RowNames, layout.Totals
+		opts.Header = layout.Header
+		opts.RowNames = layout.RowNames
+		opts.Totals = layout.Totals
 		opts.Decimal, opts.Sheet = layout.Decimal, layout.Sheet
 		f, err = format.ReadGraph(r, name, opts)
 		return err

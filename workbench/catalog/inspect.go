@@ -83,7 +83,8 @@ func Inspect(ctx context.Context, flags map[string]string, inputs Inputs) (*Read
 	b := &builder{ctx: ctx, inputs: inputs, Instance: &Instance{Spec: Spec{"inspect", flags}}}
 	var names []string
 	for _, s := range subjects() {
-		if names = append(names, "--"+s.params[0].Name); !b.has(s.params[0]) {
+		names = append(names, "--"+s.params[0].Name)
+		if !b.has(s.params[0]) {
 			continue
 		}
 		for _, p := range InspectParams() {
@@ -95,7 +96,9 @@ func Inspect(ctx context.Context, flags map[string]string, inputs Inputs) (*Read
 		if err := s.read(b, r); err != nil {
 			return nil, err
 		}
-		r.Format, r.Readings, r.Notes = b.fileFormat, b.Readings, b.Notes
+		r.Format = b.fileFormat
+		r.Readings = b.Readings
+		r.Notes = b.Notes
 		return r, b.checkFileFlags()
 	}
 	return nil, fmt.Errorf("inspect needs one of %s", strings.Join(names, ", "))

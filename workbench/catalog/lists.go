@@ -40,11 +40,13 @@ func readList[T any](b *builder, p Param, parse func(string) (T, error)) ([]T, e
 // repeated reads VALUE or VALUE^TIMES.
 func repeated[T any](word string, parse func(string) (T, error)) (value T, times int, err error) {
 	text, count, repeats := strings.Cut(word, "^")
-	if value, err = parse(text); err != nil || !repeats {
+	value, err = parse(text)
+	if err != nil || !repeats {
 		return value, 1, err
 	}
 	// A count that is out of range comes back as the largest int, which the limit refuses.
-	if times, err = strconv.Atoi(count); times < 0 || errors.Is(err, strconv.ErrSyntax) {
+	times, err = strconv.Atoi(count)
+	if times < 0 || errors.Is(err, strconv.ErrSyntax) {
 		return value, 0, fmt.Errorf("in %.40q, the number of repeats after ^ must be a whole number", word)
 	}
 	return value, times, nil

@@ -69,7 +69,8 @@ func buildScript(b *builder) (chain.Chain, error) {
 	if in.Params, err = b.scriptValues(); err != nil {
 		return nil, err
 	}
-	in.Varying, in.Trace = maps.Clone(b.Varying), b.inputs.Trace
+	in.Varying = maps.Clone(b.Varying)
+	in.Trace = b.inputs.Trace
 	if _, clashes := in.Varying[hold.Name]; clashes {
 		return nil, FlagError("--param: a script's parameter that varies cannot be called hold")
 	}

@@ -63,7 +63,8 @@ func ParseSpec(text string) (Spec, error) {
 func (s Spec) With(name, value string) Spec {
 	flags := map[string]string{}
 	maps.Copy(flags, s.Flags)
-	if flags[name] = value; value == "" {
+	flags[name] = value
+	if value == "" {
 		delete(flags, name)
 	}
 	return Spec{s.Chain, flags}

@@ -39,7 +39,8 @@ func buildWalk(b *builder) (chain.Chain, error) {
 		return explicit.Walk(f.Graph)
 	}
 	arcs := make([][]explicit.Arc, len(f.Arcs.Rows))
-	b.Rows, b.Cols = make([]int, len(arcs)), make([]int, len(arcs))
+	b.Rows = make([]int, len(arcs))
+	b.Cols = make([]int, len(arcs))
 	for u, row := range f.Arcs.Rows {
 		if len(row) == 0 {
 			return nil, chain.Undefinedf("no arc leaves vertex %s, so a walk cannot go on: "+

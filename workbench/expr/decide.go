@@ -119,7 +119,8 @@ func (e *Expr) compare(ctx context.Context, env Env) (Verdict, error) {
 		if err != nil || !v.open() {
 			return v, err
 		}
-		if sign, ok, err = e.signBesideFraction(ctx, env, v); !ok {
+		sign, ok, err = e.signBesideFraction(ctx, env, v)
+		if !ok {
 			return v, err
 		}
 	}

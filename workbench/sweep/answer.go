@@ -109,7 +109,9 @@ func (s *Sweep) setTrouble(r *Row, trouble Trouble, err error) {
 	cause = strings.Join(strings.Fields(cause), " ")
 	r.note(cause)
 	if r.Trouble == "" {
-		r.Trouble, r.Err, r.cause = trouble, err, cause
+		r.Trouble = trouble
+		r.Err = err
+		r.cause = cause
 	}
 }
 

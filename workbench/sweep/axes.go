@@ -280,7 +280,8 @@ func (s *Sweep) addScriptValues(list string) error {
 	name := ""
 	for _, item := range formula.SplitList(list) {
 		if before, after, ok := strings.Cut(item, "="); ok {
-			name, item = strings.TrimSpace(before), after
+			name = strings.TrimSpace(before)
+			item = after
 		}
 		if name == "" {
 			return fmt.Errorf("cannot read %q; write it like n=3..6,p=1/3,1/2", list)

@@ -176,14 +176,16 @@ func fit(x, y []float64) Growth {
 	case slices.Max(values) < flatRatio*slices.Min(values):
 		return Growth{Shape: NearlyConstant, Sizes: n, Least: slices.Min(values), Most: slices.Max(values)}
 	}
-	logX, logY := logarithms(sizes), logarithms(values)
+	logX := logarithms(sizes)
+	logY := logarithms(values)
 	g := Growth{Shape: Unclear, Sizes: n, To: sizes[n-1]}
 	for _, from := range []int{min(n/2, n-FewestSizes), 0} {
 		g.From = sizes[from]
 		g.PowerLaw = fitLine(logX[from:], logY[from:])
 		g.ExponentialLaw = fitLine(sizes[from:], logY[from:])
 		g.ExponentialLaw.Rate = math.Exp(g.ExponentialLaw.Rate)
-		powerError, exponentialError := g.PowerLaw.Error, g.ExponentialLaw.Error
+		powerError := g.PowerLaw.Error
+		exponentialError := g.ExponentialLaw.Error
 		switch {
 		case max(powerError, exponentialError) < noError:
 		case clearRatio*powerError < exponentialError:

@@ -151,7 +151,8 @@ func (s *Sweep) valueThroughout(
 	for _, a := range samples[1:] {
 		q, failure := s.value(ctx, e, a)
 		same := q.IsNull() && first.IsNull() || quantity.Equal(q, first) == quantity.True
-		if err = cmp.Or(err, failure); !same {
+		err = cmp.Or(err, failure)
+		if !same {
 			return varies, err
 		}
 	}

@@ -209,7 +209,8 @@ func (col *Column) add(r *Row, c cell) {
 		col.True += int(c.value)
 		return
 	}
-	low, high := Case{Rank: []float64{c.value}}, Case{Rank: []float64{-c.value}}
+	low := Case{Rank: []float64{c.value}}
+	high := Case{Rank: []float64{-c.value}}
 	if c.fine {
 		low.Fine = c.Value()
 		high.Fine = new(big.Rat).Neg(low.Fine)

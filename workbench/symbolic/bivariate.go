@@ -18,7 +18,8 @@ func (p bivariate) lead() poly.Poly { return p[len(p)-1] }
 
 // primitive divides p by the greatest common divisor of its coefficients, and makes its lead positive.
 func (p bivariate) primitive() bivariate {
-	common, content := p.lead().Primitive(), new(big.Int)
+	common := p.lead().Primitive()
+	content := new(big.Int)
 	for _, c := range p {
 		if _, divides := c.Div(common); !divides {
 			common = poly.GCD(common, c.Primitive())
@@ -144,7 +145,8 @@ func (p bivariate) spell(name string) string {
 		}
 		sign := "+ "
 		if c.Lead().Sign() < 0 {
-			sign, c = "- ", polyring.Times(c, big.NewInt(-1))
+			sign = "- "
+			c = polyring.Times(c, big.NewInt(-1))
 		}
 		term := strings.NewReplacer("x", name, "^", "**").Replace(c.String())
 		if strings.Contains(term, " ") && (i > 0 || sign == "- ") {

@@ -131,7 +131,8 @@ func (q question) piece(ctx context.Context, t *ratfunc.Trace) (piece, error) {
 	if _, isFraction := t.Parameter().Constant(); isFraction || err != nil {
 		return p, err
 	}
-	if p.own, err = newForm(ctx, a, t); err != nil || a.With == nil {
+	p.own, err = newForm(ctx, a, t)
+	if err != nil || a.With == nil {
 		return p, err
 	}
 	other, err := a.Other(ctx)

@@ -122,7 +122,8 @@ func (f *form) afford(rows []clearedRow, degree int) error {
 	for value := degree/2 + 1; sign == 0; value++ {
 		a, denominators, sign = rowsAt(rows, int64(value))
 	}
-	n, nodes := float64(len(rows)), float64(degree+1)
+	n := float64(len(rows))
+	nodes := float64(degree + 1)
 	words := 1 + modular.CharPolyBits(a, denominators)/modular.Bits
 	determinants := nodes * words * (n*n*n + 100*n*n)
 	interpolation := n * nodes * nodes * (100 + 10*words)

@@ -34,8 +34,8 @@ var followed = map[string]func(context.Context, query) (formula.Term, error){
 	"eigenvalue":      eigenvalue,
 	"pi_min":          piMin,
 	"min_holding":     minHolding,
-	"reversible": func(_ context.Context, q query) (formula.Term, error) {
-		return formula.Term{Func: ratfunc.Int(ints.Indicator(q.reversible))}, nil
+	"reversible": func(ctx context.Context, q query) (formula.Term, error) {
+		return formula.Term{Func: ratfunc.Int(ints.Indicator(q.reversible))}, ctx.Err()
 	},
 
 	"congestion":                   congestion,

@@ -181,7 +181,8 @@ func (p *Piece) factor(ctx context.Context, variable string) error {
 		return err
 	}
 	slices.SortFunc(factors, func(a, b factor) int {
-		left, right := a.spell(variable), b.spell(variable)
+		left := a.spell(variable)
+		right := b.spell(variable)
 		return cmp.Or(len(a.bivariate)-len(b.bivariate), len(left)-len(right), cmp.Compare(left, right))
 	})
 	var above []string

@@ -171,7 +171,8 @@ func unlessUnproved(err error) error {
 
 // tryPart decides a part that [checker.follows].
 func (j *rangeJob) tryPart(ctx context.Context, c *checker, p Part) (finding, error) {
-	spec, with := j.spec.With(fugacityFlag, everyFugacity), catalog.Spec{}
+	spec := j.spec.With(fugacityFlag, everyFugacity)
+	with := catalog.Spec{}
 	if c.lazy {
 		spec = spec.With("lazy", catalog.On)
 	}
@@ -244,7 +245,8 @@ func (j *rangeJob) withoutTerms(ctx context.Context, c *checker, p Part) (*expr.
 // counterexample returns the finding of a part that fails on a range, with its two sides at a value in it.
 func (j *rangeJob) counterexample(ctx context.Context, c *checker, p Part, r ratfunc.Range) (finding, error) {
 	f := finding{status: refuted, spec: j.spec.With(fugacityFlag, everyFugacity), where: "for λ in " + r.String()}
-	f.verdict.Part, f.verdict.Op = p.Check, c.conditions[p.Check].Tree().Op
+	f.verdict.Part = p.Check
+	f.verdict.Op = c.conditions[p.Check].Tree().Op
 	value := r.Inside()
 	if value == nil {
 		return f, nil

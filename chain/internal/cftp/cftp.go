@@ -61,7 +61,8 @@ func Source(ctx context.Context, how string, budget chain.Budget, newBounds func
 		if sweeps == 0 {
 			return nil, err
 		}
-		longest, cost = max(longest, sweeps), max(cost, spent)
+		longest = max(longest, sweeps)
+		cost = max(cost, spent)
 	}
 	// With a little to spare, most draws coalesce at their first attempt.
 	first := longest + longest/5 + 1

@@ -83,7 +83,9 @@ func (c *census) spend(r *frontier.Recurrence, end, classes int) {
 			for i := cell + 1; i < end; i++ {
 				later += node[i] * min(1, (i-groups)%classes)
 			}
-			needed, have, below := node[need], node[cell], node[cell-1]
+			needed := node[need]
+			have := node[cell]
+			below := node[cell-1]
 			for taken := max(0, needed-later); taken <= min(needed, have); taken++ {
 				node[need] = needed - taken
 				node[cell], node[cell-1] = have-taken, below+taken
@@ -176,7 +178,8 @@ func (c *census) graphs(degrees []int) *frontier.Recurrence {
 // group has sent its own. While a vertex sends, it waits in a last cell, since it may not
 // take itself. No vertex is left lacking, since the arcs sent are as many as are lacked.
 func (c *census) digraphs(out, in []int) *frontier.Recurrence {
-	sends, classes := slices.Compact(slices.Sorted(slices.Values(append([]int{0}, out...)))), max(1, slices.Max(in))+1
+	sends := slices.Compact(slices.Sorted(slices.Values(append([]int{0}, out...))))
+	classes := max(1, slices.Max(in)) + 1
 	end := groups + len(sends)*classes
 	if end > 1<<16 {
 		c.meter.Refuse()

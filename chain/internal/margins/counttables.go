@@ -19,7 +19,8 @@ func (c *census) tables(rows, cols []int) *frontier.Recurrence {
 	}
 	slices.Reverse(rows)
 	slices.Reverse(cols)
-	r, last := frontier.NewRecurrence(c.meter, rows), 1
+	r := frontier.NewRecurrence(c.meter, rows)
+	last := 1
 	if len(rows) == 1 {
 		return r
 	}
@@ -61,7 +62,8 @@ func fillColumn(r *frontier.Recurrence, rows, sum int) {
 					next = append(next, needed-entry)
 				}
 				next[row] -= entry
-				if slices.Sort(next[:row+1]); !r.Add(next, nil) {
+				slices.Sort(next[:row+1])
+				if !r.Add(next, nil) {
 					break
 				}
 			}
@@ -72,7 +74,9 @@ func fillColumn(r *frontier.Recurrence, rows, sum int) {
 // firstPair fills two columns of the one node, by every share that the rows may have in them together.
 func (c *census) firstPair(r *frontier.Recurrence, first, second int) {
 	for lacking := range r.Nodes() {
-		shares, next, ways := make([]int, len(lacking)), make([]int, len(lacking)), new(big.Int)
+		shares := make([]int, len(lacking))
+		next := make([]int, len(lacking))
+		ways := new(big.Int)
 		var deal func(row, left int)
 		deal = func(row, left int) {
 			if row == len(shares) {
@@ -104,7 +108,8 @@ func (c *census) splits(ways *big.Int, shares []int, sum int) *big.Int {
 }
 
 func (c *census) exceed(ways *big.Int, shares []int, sum, bars int, even bool) {
-	if c.meter.Charge(50); even {
+	c.meter.Charge(50)
+	if even {
 		ways.Add(ways, c.binomial(sum+bars, bars))
 	} else {
 		ways.Sub(ways, c.binomial(sum+bars, bars))

@@ -25,7 +25,8 @@ func (m *Model) Exact(ctx context.Context, budget chain.Budget) (*chain.Source, 
 	if turned {
 		rows, cols = cols, rows
 	}
-	order, classes := ints.UpTo[int32](len(rows)), slices.Max(cols)+1
+	order := ints.UpTo[int32](len(rows))
+	classes := slices.Max(cols) + 1
 	fullestFirst(order, rows)
 	recur := func(meter *frontier.Meter) *frontier.Recurrence {
 		c := &census{meter: meter, known: map[[2]int]*big.Int{}}

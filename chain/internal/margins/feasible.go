@@ -79,8 +79,8 @@ func (m *Model) checkDominance() error {
 			diagonals++
 			diagonalsWith[own]++
 		}
-		need = need + int(keys[k-1]>>low)
-		room = room + cols
+		need += int(keys[k-1] >> low)
+		room += cols
 		if need > room-diagonals {
 			return m.undominated(k, need, room-diagonals)
 		}

@@ -149,7 +149,8 @@ func (d *descent) layOut(r int) (held []int32) {
 	for _, v := range d.fronts[r].vertices {
 		position := int32(absent)
 		if int(d.holder[v]) == r {
-			position, held = int32(len(held)), append(held, v)
+			position = int32(len(held))
+			held = append(held, v)
 		}
 		d.position = append(d.position, position)
 	}
@@ -217,7 +218,8 @@ func (d *descent) share(place int, c claim) *big.Int {
 		d.places[c.part][c.index] = absent
 		d.invert(i)
 		d.places[c.part][c.index] = int32(place)
-		d.residues[i].value, m.count = m.inverse.negative(m.count), 0
+		d.residues[i].value = m.inverse.negative(m.count)
+		m.count = 0
 	}
 	return magnitude(d.residues)
 }

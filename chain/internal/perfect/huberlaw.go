@@ -59,13 +59,15 @@ func newHuberLaw(g *graphs.Graph) *huberLaw {
 	rowOf := make([]int, g.N)
 	for v := range g.N {
 		if side[v] == 0 {
-			rowOf[v], s.rows = len(s.rows), append(s.rows, int32(v))
+			rowOf[v] = len(s.rows)
+			s.rows = append(s.rows, int32(v))
 		} else {
 			s.columns = append(s.columns, int32(v))
 		}
 	}
 	n, scale := len(s.rows), s.sinkhorn()
-	s.passed, s.chosen = make([][]float64, n), make([][]float64, n)
+	s.passed = make([][]float64, n)
+	s.chosen = make([][]float64, n)
 	later := make([]float64, n) // each row's sum over the columns after this one
 	for j, column := range slices.Backward(s.columns) {
 		s.passed[j], s.chosen[j] = slices.Repeat([]float64{1}, n), make([]float64, n)
@@ -141,7 +143,9 @@ func (t *trial) run(dice *chain.Dice) bool {
 
 // step gives column j the row that holds the ticket, and reports whether any does.
 func (t *trial) step(j, ticket int) bool {
-	free, passed, chosen := t.order[j:], t.passed[j], t.chosen[j]
+	free := t.order[j:]
+	passed := t.passed[j]
+	chosen := t.chosen[j]
 	common := float64(tickets * inflation)
 	for _, row := range free {
 		common *= passed[row]
@@ -164,7 +168,8 @@ func (s *huberLaw) trialCost() chain.Budget { return chain.Budget(len(s.rows) * 
 // Those trials have dice of their own, so the decision does not bias the draws.
 func (s *huberLaw) source(ctx context.Context, budget chain.Budget) (*chain.Source, error) {
 	const enough = 4
-	pilot, dice := s.newTrial(), chain.NewDice(work.Generator())
+	pilot := s.newTrial()
+	dice := chain.NewDice(work.Generator())
 	var spent chain.Budget
 	for successes := 0; successes < enough; spent += s.trialCost() {
 		if spent > budget || ctx.Err() != nil {

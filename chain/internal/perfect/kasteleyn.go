@@ -166,7 +166,8 @@ func (k *kasteleyn) delayed(r int) []int32 {
 // edgeRemnants returns a remnant for each region, filled in for the single edges.
 func (k *kasteleyn) edgeRemnants(f field) []remnant {
 	remnants := make([]remnant, len(k.regions))
-	forward, backward := []uint64{1}, []uint64{f.negative(1)}
+	forward := []uint64{1}
+	backward := []uint64{f.negative(1)}
 	for e, reversed := range k.reversed {
 		remnants[e] = remnant{skew{f, 2, forward}, 1}
 		if reversed {

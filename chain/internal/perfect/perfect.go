@@ -143,7 +143,8 @@ const (
 func Source(ctx context.Context, g *graphs.Graph, budget chain.Budget, entry func(edge int) chain.Entry,
 ) (*chain.Source, error) {
 	component, count := graphs.Components(g)
-	members, edges := make([][]int32, count), make([][]int, count)
+	members := make([][]int32, count)
+	edges := make([][]int, count)
 	for v, c := range component {
 		members[c] = append(members[c], int32(v))
 	}

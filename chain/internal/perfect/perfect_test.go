@@ -136,7 +136,10 @@ func TestCountsAgreeWithClosedForms(t *testing.T) {
 
 // smallFields yields primes so small that they often divide a pivot or a count.
 func smallFields(yield func(modular.Field) bool) {
-	for p := int64(3); !big.NewInt(p).ProbablyPrime(0) || yield(modular.Field{P: uint64(p)}); p += 2 {
+	for p := int64(3); ; p += 2 {
+		if big.NewInt(p).ProbablyPrime(0) && !yield(modular.Field{P: uint64(p)}) {
+			return
+		}
 	}
 }
 

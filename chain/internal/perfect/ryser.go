@@ -88,7 +88,8 @@ func ryserTerm(rows []uint64, offsets []int, set uint64) wide {
 // sets that the rows before it have spared.
 func zeroing(rows []uint64) []int {
 	rng := rand.New(rand.NewPCG(1, 1))
-	sets, offsets := make([]uint64, 1<<min(16, len(rows)/2+1)), make([]int, len(rows))
+	sets := make([]uint64, 1<<min(16, len(rows)/2+1))
+	offsets := make([]int, len(rows))
 	for i := range sets {
 		sets[i] = rng.Uint64()
 	}
@@ -97,7 +98,8 @@ func zeroing(rows []uint64) []int {
 		for _, set := range sets {
 			times[bits.OnesCount64(row&set)]++
 		}
-		if offsets[i] = bits.OnesCount64(row) / 2; len(sets) > 0 {
+		offsets[i] = bits.OnesCount64(row) / 2
+		if len(sets) > 0 {
 			offsets[i] = slices.Index(times[:], slices.Max(times[:]))
 		}
 		sets = slices.DeleteFunc(sets, func(set uint64) bool { return bits.OnesCount64(row&set) == offsets[i] })

@@ -162,12 +162,15 @@ func (m *skew) eliminate(candidates int, labels []int32) (done int, factor uint6
 			continue
 		}
 		move(done+1+partner, done+1)
-		pivot, first, second := m.row(done)[0], m.row(done)[1:], m.row(done+1)
+		pivot := m.row(done)[0]
+		first := m.row(done)[1:]
+		second := m.row(done + 1)
 		factor = m.Mul(factor, pivot)
 		inverse := m.Inv(pivot)
 		done += 2
 		for i := range len(second) - 1 {
-			a, b := m.Mul(second[i], inverse), m.Mul(m.negative(first[i]), inverse)
+			a := m.Mul(second[i], inverse)
+			b := m.Mul(m.negative(first[i]), inverse)
 			m.addProducts(m.row(done+i), a, first[i+1:], b, second[i+1:])
 		}
 	}

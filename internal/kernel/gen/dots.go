@@ -9,7 +9,10 @@ import (
 // pairDots emits the loop that adds to each entry of out the product of a pair of rows of 128 bytes.
 func pairDots(w *width) {
 	w.begin("pairDots", "(count int, pairs *uint32, rows, out *float64)")
-	count, pairs, rows, out := param("count"), param("pairs"), param("rows"), param("out")
+	count := param("count")
+	pairs := param("pairs")
+	rows := param("rows")
+	out := param("out")
 	sum, entries := w.vector(), w.vector()
 	row := func(place int) reg.Register {
 		start := asm.GP64()

@@ -17,7 +17,10 @@ func pair(w *width) {
 	sums := w.vectors(2)
 	entries := w.vectors(2)
 	product := w.vector()
-	count, lane, a, y := param("count"), param("lane"), param("a"), param("y")
+	count := param("count")
+	lane := param("lane")
+	a := param("a")
+	y := param("y")
 	vectors := []reg.Register{param("u"), param("w"), param("v")}
 	at := asm.GP64()
 	for i := range own {

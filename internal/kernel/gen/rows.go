@@ -17,9 +17,17 @@ func sparseRows(w *width) {
 		w.begin(name, "(rows int, out *float64, offsets *int, targets *int32, codes *uint8, values, v, keep *float64)")
 		sums := w.vectors(4)
 		spare := w.vector().AsX()
-		rows, out, offsets, targets := param("rows"), param("out"), param("offsets"), param("targets")
-		codes, values, v, keep := param("codes"), param("values"), param("v"), param("keep")
-		e, end, index := asm.GP64(), asm.GP64(), asm.GP64()
+		rows := param("rows")
+		out := param("out")
+		offsets := param("offsets")
+		targets := param("targets")
+		codes := param("codes")
+		values := param("values")
+		v := param("v")
+		keep := param("keep")
+		e := asm.GP64()
+		end := asm.GP64()
+		index := asm.GP64()
 
 		// entry passes add the element of v for entry e+j, with its value in spare if uneven.
 		entry := func(j int, add func(term operand.Op, sum reg.Register)) {

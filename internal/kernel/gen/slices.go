@@ -18,15 +18,23 @@ func slicedRows(w *width) {
 	a, b := w.vector(), w.vector()
 	asm.VBROADCASTSD(operand.NewParamAddr("a", 0), a)
 	asm.VBROADCASTSD(operand.NewParamAddr("b", 8), b)
-	count, out, order, widths := param("count"), param("out"), param("order"), param("widths")
-	targets, values, v := param("targets"), param("values"), param("v")
-	width, pair, index := asm.GP64(), asm.GP64(), asm.GP64()
+	count := param("count")
+	out := param("out")
+	order := param("order")
+	widths := param("widths")
+	targets := param("targets")
+	values := param("values")
+	v := param("v")
+	width := asm.GP64()
+	pair := asm.GP64()
+	index := asm.GP64()
 	// two loads the elements of a vector at two places of a list, which it reads at once.
 	two := func(list reg.Register, place int, vector, into reg.Register) (first, second operand.Mem) {
 		asm.MOVL(operand.Mem{Base: list, Disp: 2 * place}, pair.As32())
 		asm.MOVWLZX(pair.As16(), index.As32())
 		asm.SHRL(operand.U8(16), pair.As32())
-		first, second = operand.Mem{Base: vector, Index: index, Scale: 8}, operand.Mem{Base: vector, Index: pair, Scale: 8}
+		first = operand.Mem{Base: vector, Index: index, Scale: 8}
+		second = operand.Mem{Base: vector, Index: pair, Scale: 8}
 		asm.VMOVSD(first, into)
 		asm.VMOVHPD(second, into, into)
 		return first, second

@@ -32,9 +32,16 @@ func gathers(w *width) {
 // dense ones has 2^shift bytes. Between start and finish each link is added to sums.
 func overSparse(w *width, p precision, shift int, sums []reg.VecPhysical, start func(dst reg.Register), finish func()) {
 	factor := w.vector()
-	rows, ends, links, at := param("rows"), param("ends"), param("links"), param("first")
-	dst, src, values := param("dst"), param("src"), param("values")
-	end, index, code := asm.GP64(), asm.GP64(), asm.GP64()
+	rows := param("rows")
+	ends := param("ends")
+	links := param("links")
+	at := param("first")
+	dst := param("dst")
+	src := param("src")
+	values := param("values")
+	end := asm.GP64()
+	index := asm.GP64()
+	code := asm.GP64()
 	repeat("row", rows, func() {
 		asm.MOVQ(operand.Mem{Base: ends}, end)
 		start(dst)

@@ -71,8 +71,11 @@ func stripCombine(w *width) {
 // stripUpdate emits A -= column·rowᵀ + column2·row2ᵀ.
 func stripUpdate(w *width) {
 	s := beginStrip(w, "stripUpdate", ", row2, column2")
-	row2, column2 := param("row2"), param("column2")
-	factor, factor2, entries := s.spare[0], s.spare[1], s.spare[2]
+	row2 := param("row2")
+	column2 := param("column2")
+	factor := s.spare[0]
+	factor2 := s.spare[1]
+	entries := s.spare[2]
 	s.eachRow(func() {
 		asm.VBROADCASTSD(operand.Mem{Base: s.column}, factor)
 		asm.VBROADCASTSD(operand.Mem{Base: column2}, factor2)

@@ -16,11 +16,17 @@ func sturm(w *width) {
 		return
 	}
 	w.begin("sturm", "(runs int, rows, points *float64, masks *uint64, counts *int)")
-	last, before, counts, points := w.vectors(sturmVectors), w.vectors(sturmVectors), w.vectors(sturmVectors), w.vectors(sturmVectors)
+	last := w.vectors(sturmVectors)
+	before := w.vectors(sturmVectors)
+	counts := w.vectors(sturmVectors)
+	points := w.vectors(sturmVectors)
 	diagonal := w.vector()
 	square := w.vector()
 	spare := w.vectors(2)
-	runs, rows, at, masks := param("runs"), param("rows"), param("points"), param("masks")
+	runs := param("runs")
+	rows := param("rows")
+	at := param("points")
+	masks := param("masks")
 	w.zero(before...)
 	w.zero(counts...)
 	for j := range sturmVectors {

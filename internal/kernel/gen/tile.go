@@ -12,7 +12,9 @@ import (
 func tile(w *width) {
 	w.begin("tile", "(k int, alpha float64, a *float64, aRow, aCol int, b *float64, bRow int, c *float64, cRow int, soon *float64, soonStep int)")
 	rows := 3 * w.registers / 8
-	scalars, right, sums := w.vectors(2), w.vectors(2), w.vectors(2*rows)
+	scalars := w.vectors(2)
+	right := w.vectors(2)
+	sums := w.vectors(2 * rows)
 	k := param("k")
 	aRow := stride("aRow")
 	aCol := stride("aCol")

@@ -23,7 +23,9 @@ func triples(w *width) {
 	})
 
 	w.begin("subtract", "(a, b float64, count int, w, v, u, out *float64)")
-	a, b, x := w.vector(), w.vector(), w.vector()
+	a := w.vector()
+	b := w.vector()
+	x := w.vector()
 	asm.VBROADCASTSD(operand.NewParamAddr("a", 0), a)
 	asm.VBROADCASTSD(operand.NewParamAddr("b", 8), b)
 	overTriple(w, 1, func(at [3]operand.Mem, sums []reg.VecPhysical) {

@@ -215,13 +215,15 @@ func (c *curve) bounds(times []float64, axis figure.Axis) (series []figure.Serie
 		return nil
 	}
 	// The squared ℓ² distance at time 0 is 1/π(x) − 1. Only a reversible chain has the upper bound that uses it.
-	fromAny, symbol := quantity.Int(1), "πₘᵢₙ"
+	fromAny := quantity.Int(1)
+	symbol := "πₘᵢₙ"
 	if c.m.Reversible {
 		fromAny = quantity.Rat(c.m.Pi.Min()).Inv().Sub(quantity.Int(1))
 	}
 	fromStart := fromAny
 	if c.m.Reversible && len(c.opts.From) > 0 {
-		fromStart, symbol = quantity.Rat(c.m.Pi.At(c.opts.From[0])).Inv().Sub(quantity.Int(1)), "π(x)"
+		fromStart = quantity.Rat(c.m.Pi.At(c.opts.From[0])).Inv().Sub(quantity.Int(1))
+		symbol = "π(x)"
 	}
 	envelope := c.opts.Distance.Envelope(fromStart, fromAny)
 	lowerName, upperName := envelopeFormulas(c.opts.Distance, decay, symbol)

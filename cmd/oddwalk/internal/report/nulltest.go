@@ -33,7 +33,8 @@ func NullModel(r nulltest.Result) figure.Figure {
 		below += bin.Share
 	}
 	chart := nullChart(figure.Histogram("", values, shares), r.PValue, r.Observed, r.ObservedAt)
-	chart.X.Label, chart.Y.Label = r.Axis, "share of the null law"
+	chart.X.Label = r.Axis
+	chart.Y.Label = "share of the null law"
 	return chart
 }
 

@@ -124,8 +124,10 @@ func surveyBoth(ctx context.Context, a *workbench.Analysis) (plain, lazy *survey
 	if err := errors.Join(plain.trace(ctx, until), lazy.trace(ctx, until)); err != nil {
 		return nil, nil, err
 	}
-	plain.curve.name, plain.curve.other = "the plain chain", &lazy.curve
-	lazy.curve.name, lazy.curve.other = "the lazy chain", &plain.curve
+	plain.curve.name = "the plain chain"
+	plain.curve.other = &lazy.curve
+	lazy.curve.name = "the lazy chain"
+	lazy.curve.other = &plain.curve
 	return plain, lazy, nil
 }
 

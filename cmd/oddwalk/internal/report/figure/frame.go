@@ -59,7 +59,8 @@ func (f Frame) Plot(c draw.Canvas, _ *plot.Plot) {
 	}
 	for _, t := range f.Traces {
 		if t.Style == Band && len(t.Points) > 0 {
-			left, right := c.X(t.Points[0][0]), c.X(t.Points[len(t.Points)-1][0])
+			left := c.X(t.Points[0][0])
+			right := c.X(t.Points[len(t.Points)-1][0])
 			paint(c, box(left, c.Min.Y, right, c.Max.Y), t.Pen.tint(0.18), draw.LineStyle{})
 		}
 	}

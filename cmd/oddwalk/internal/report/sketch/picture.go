@@ -169,7 +169,8 @@ func onGraph(g *graphs.Graph, caption string, state func(diagram, chain.State) [
 func (w diagram) edgeSet(s chain.State) (shapes []Shape) {
 	for _, e := range s {
 		line := w.lines[e.Cell].inked(Chosen, 0.24*w.unit)
-		from, to := line.Points[0], line.Points[len(line.Points)-1]
+		from := line.Points[0]
+		to := line.Points[len(line.Points)-1]
 		shapes = append(shapes, line, spot(Disc, Chosen, from, 0.17*w.unit), spot(Disc, Chosen, to, 0.17*w.unit))
 	}
 	return shapes
