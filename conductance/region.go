@@ -270,7 +270,7 @@ func (r *region) pinned(free, vertices []int32, side flow.Side) *region {
 	for i, v := range slices.Backward(free) {
 		if slices.Contains(vertices, v) {
 			child.pins[v] = side
-			child.relaxation = child.relaxation.Fixed(1+i, int8(side))
+			child.relaxation = child.relaxation.Fixed(1+i, side)
 		}
 	}
 	return child
