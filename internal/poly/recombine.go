@@ -106,6 +106,9 @@ func (s *recombination) divideOut(ctx context.Context, chosen []int) Poly {
 		}
 	}
 	modulus := s.modulus(s.digits)
+	if !s.constantDivides(chosen, modulus) {
+		return nil
+	}
 	product := Poly{s.rest.Lead()}
 	for _, i := range chosen {
 		product = product.Mul(s.pieces[i].lifted)
@@ -123,4 +126,15 @@ func (s *recombination) divideOut(ctx context.Context, chosen []int) Poly {
 		s.pieces = slices.Delete(s.pieces, i, i+1)
 	}
 	return product
+}
+
+// constantDivides tests the constant term of a product of lifted pieces, as the product and a division would take
+// far longer. Roots that lie symmetrically let many false sets pass the test of traces.
+func (s *recombination) constantDivides(chosen []int, modulus *big.Int) bool {
+	constant := new(big.Int).Set(s.rest.Lead())
+	for _, i := range chosen {
+		modular.Balance(constant.Mul(constant, s.pieces[i].lifted[0]), modulus)
+	}
+	multiple := new(big.Int).Mul(s.rest.Lead(), s.rest[0])
+	return multiple.Sign() == 0 || constant.Sign() != 0 && multiple.Rem(multiple, constant).Sign() == 0
 }
