@@ -2,10 +2,12 @@ package workbench
 
 import (
 	"math/big"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/oddwalk/oddwalk/quantity"
+	"github.com/oddwalk/oddwalk/spectrum"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
@@ -64,6 +66,22 @@ func TestSpectralQuantitiesVersusFractions(t *testing.T) {
 			if sign, ok, err := a.Versus(t.Context(), name, r); !ok || sign != want {
 				t.Errorf("%s versus %v: got %d, error %v, want %d", name, r, sign, err, want)
 			}
+		}
+	}
+}
+
+func TestLongPolynomialsAreNotRepeated(t *testing.T) {
+	root := quantity.Root([]*big.Int{big.NewInt(-1), new(big.Int), big.NewInt(2)}, new(big.Rat), big.NewRat(1, 1))
+	list := []spectrum.Eigenvalue{{Real: quantity.Int(1)}, {Real: root}}
+	for bits, want := range map[uint]quantity.Status{10: quantity.Exact, 1 << 21: quantity.Certified} {
+		coefficients := slices.Repeat([]*big.Int{new(big.Int).Lsh(big.NewInt(1), bits)}, 1000)
+		r := SpectrumReport{Eigenvalues: list}
+		r.Algebraic = &spectrum.Algebraic{Factors: []spectrum.Factor{{Coefficients: coefficients, RealRoots: 2}}}
+		r.shortenRoots()
+		got := r.Eigenvalues[1].Real
+		if got.Status() != want || quantity.Equal(got, root) == quantity.False ||
+			r.Eigenvalues[0].Real.Status() != quantity.Exact || list[1].Real.Status() != quantity.Exact {
+			t.Errorf("coefficients of %d bits: got %v", bits, r.Eigenvalues)
 		}
 	}
 }
