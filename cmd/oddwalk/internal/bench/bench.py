@@ -1,7 +1,6 @@
 """Times the whole command beside outside tools, and checks that their answers agree.
 
 Usage: python3 cmd/oddwalk/internal/bench/bench.py [JOB ...]
-The job `solvers` needs slepc4py and OpenBLAS, as conda-forge has them.
 It exits with 1 if an answer is wrong. A missed target is only marked, since timings are noisy.
 """
 
@@ -20,6 +19,9 @@ from unittest import mock
 import networkx as nx
 import numpy as np
 
+import draws
+import exact
+import laws
 import peers
 from harness import Bench, Run, describe, timed
 
@@ -99,13 +101,17 @@ def conductance(bench: Bench) -> None:
     ours = bench.run(job + " --json")
     phi, seconds = timed(partial(peers.highs_conductance, bench.matrix(MATCHINGS + "path:8")))
     bench.versus(job, ours, "HiGHS", seconds, 100, right=ours.field("conductance", "exact") == str(phi))
-    job = f"conductance {MATCHINGS}grid:3x3 --time-limit 0"
-    ours = bench.run(job + " --json")
-    bench.within(job, ours, "Φ = " + ours.field("conductance", "exact"), 60, right=ours.field("conductance", "exact") == "59/384")
-    job = f"conductance {MATCHINGS}grid:3x4"
-    ours = bench.run(job + " --json")
-    ratio = float(ours.field("conductance", "upper")) / float(ours.field("conductance", "lower"))
-    bench.row(f"`{job}`", describe(ours), "", f"upper/lower {ratio:.3g}", "1.5", met=ratio <= 1.5, right=ratio >= 1)
+    for graph, phi_text, limit in [("path:11", "11/68", 15), ("path:13", "12/89", 180)]:
+        job = f"conductance {MATCHINGS}{graph}"
+        ours = bench.run(job + " --json")
+        bench.within(job, ours, "Φ = " + ours.field("conductance", "exact"), limit, right=ours.field("conductance", "exact") == phi_text)
+    # The irregular instances had no part in any tuning.
+    for instance, most in [("gnp:10,0.4,22 --fugacity 2/3", 1), ("gnp:10,0.4,28 --fugacity 3/2", 1), ("grid:3x4", 1.05)]:
+        job = f"conductance {MATCHINGS}{instance} --time-limit 1m"
+        ours = bench.run(job + " --json")
+        ratio = float(ours.field("conductance", "upper")) / float(ours.field("conductance", "lower"))
+        result = f"{json.loads(ours.stdout)['states']} states, upper/lower {ratio:.4g}"
+        bench.row(f"`{job}`", describe(ours), "", result, f"{most}", met=ratio <= most, right=ratio >= 1)
 
 
 def exactness(bench: Bench) -> None:
@@ -188,6 +194,12 @@ JOBS: list[Callable[[Bench], None]] = [
     switches,
     sweep,
     everyday,
+    exact.spectra,
+    laws.stationary,
+    laws.hitting,
+    draws.ising,
+    draws.matchings,
+    draws.nulls,
 ]
 
 

@@ -1,6 +1,5 @@
 """The benchmark's jobs on samples and counts, under default settings."""
 
-import json
 import math
 import subprocess
 from collections import Counter
@@ -46,7 +45,7 @@ def matchings(bench: Bench) -> None:
     job = "count transposition --graph grid:32x32"
     ours = bench.run(job + " --json")
     determinant, seconds = timed(kasteleyn_matrix(32).det)
-    bench.versus(job, ours, "FLINT `det`", seconds, 2, right=ours.field("count", "exact") == str(abs(determinant)))
+    bench.versus(job, ours, "FLINT `det`", seconds, 2, right=ours.field("partition_function", "exact") == str(abs(determinant)))
 
     job = "sample broder --perfect --graph grid:100x100 --samples 1"
     ours = bench.run(job + " --seed 1")
@@ -62,7 +61,7 @@ def matchings(bench: Bench) -> None:
     job = "count transposition --table dense.txt --error 0.05"
     ours = bench.run(job + " --seed 1 --json")
     typical = math.factorial(50) * table.mean() ** 50  # the mean permanent of tables of that density
-    bench.within(job, ours, json.loads(ours.stdout)["count"]["status"], 10, right=0.2 < ours.value("count") / typical < 5)
+    bench.within(job, ours, ours.field("partition_function", "status"), 10, right=0.2 < ours.value("partition_function") / typical < 5)
 
 
 def save_heavy_tailed(path: Path, edges: int) -> None:
