@@ -33,7 +33,7 @@ func charPolyByOrbits(ctx context.Context, m *enumerate.Matrix, budget work.Budg
 		return scaledPoly{}, work.ErrBudget
 	}
 	rates, unit := integerRates(m)
-	if rates == nil {
+	if rates == nil || eccentricity(m) >= maxDistinct {
 		return scaledPoly{}, work.ErrBudget
 	}
 	group := m.Symmetries(ctx)
@@ -67,6 +67,24 @@ func charPolyByOrbits(ctx context.Context, m *enumerate.Matrix, budget work.Budg
 	traces := func(f modular.Field, count int) []uint64 { return krylov.Moments(f, sizes, count) }
 	product, err := poly.FromPowerSums(ctx, minimal, m.Len(), traces)
 	return scaledPoly{product, scale{unit}}, err
+}
+
+// eccentricity returns the most steps that the first state needs to reach another. Each power of P up to that one
+// has an entry that the lower powers lack, so the minimal polynomial has a higher degree.
+func eccentricity(m *enumerate.Matrix) int {
+	depth := make([]int, m.Len()) // 1 more than the distance, or 0
+	depth[0] = 1
+	queue := []int32{0}
+	for i := 0; i < len(queue); i++ {
+		_, targets := m.Row(int(queue[i]))
+		for _, y := range targets {
+			if depth[y] == 0 {
+				depth[y] = depth[queue[i]] + 1
+				queue = append(queue, y)
+			}
+		}
+	}
+	return depth[queue[len(queue)-1]] - 1
 }
 
 // affordableDegree returns the highest degree of a minimal polynomial that the budget allows for, given the

@@ -24,6 +24,7 @@ const (
 )
 
 func TestPageInBrowser(t *testing.T) {
+	t.Parallel()
 	b := newBrowser(t)
 	for _, c := range []struct {
 		name string
