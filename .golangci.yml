@@ -1,6 +1,7 @@
 version: "2"
 run:
   allow-serial-runners: true
+  build-tags: [browser, generate]
 linters:
   default: standard
   enable: [errorlint, gocritic, revive, unconvert, unparam, usestdlibvars]

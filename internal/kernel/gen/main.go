@@ -1,3 +1,5 @@
+//go:build generate
+
 // Command gen writes the assembly of package kernel. Each kernel is described
 // once, as a function of the vector width, and emitted for AVX2 and AVX-512.
 package main
