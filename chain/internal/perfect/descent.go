@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 // source returns an exact sampler, or nil if it would hold too much or a draw would pass the budget.
@@ -64,9 +65,31 @@ type descent struct {
 	moduli   []modulus
 	residues []residue
 
-	scratch  skew
-	c, x, y  []uint64
-	position []int32
+	position   []int32
+	workspaces []workspace // one for each thread
+}
+
+// A workspace is the storage with which one thread works modulo one prime at a time.
+type workspace struct {
+	scratch skew
+	c, x, y []uint64
+}
+
+// sharedWork is about the least number of multiplications that it pays to share among threads.
+const sharedWork = 1 << 18
+
+// eachModulus does the same work modulo each of the region's primes, on several threads if there is enough of it.
+// A draw is not stopped within a region.
+func (d *descent) eachModulus(do func(w *workspace, i int)) {
+	threads := len(d.workspaces)
+	if d.order*d.order*len(d.residues) < sharedWork {
+		threads = 1
+	}
+	ctx := work.WithThreads(context.Background(), threads)
+	_ = work.Each(ctx, len(d.residues), func(worker, i int) error {
+		do(&d.workspaces[worker], i)
+		return nil
+	})
 }
 
 // A modulus is what a descent knows modulo one prime, given the choices so far.
@@ -77,6 +100,9 @@ type modulus struct {
 
 func (d *descent) draw(ctx context.Context, dice *chain.Dice, buf chain.State) (chain.State, error) {
 	clear(d.holder)
+	if d.workspaces == nil {
+		d.workspaces = make([]workspace, work.Threads(ctx))
+	}
 	for r := d.root(); r >= len(d.g.Edges); r-- {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -111,9 +137,7 @@ func (d *descent) divide(r int, dice *chain.Dice) {
 	}
 	primes := d.primes(d.regions[r].bits)
 	d.residues = slices.Grow(d.residues[:0], primes)[:primes]
-	for i := range primes {
-		d.invert(i)
-	}
+	d.eachModulus(d.invert)
 	total := magnitude(d.residues)
 	for place, v := range held {
 		rivals := claims[place]
@@ -162,61 +186,65 @@ func (d *descent) layOut(r int) (held []int32) {
 		}
 	}
 	d.order = len(held)
-	for _, vector := range []*[]uint64{&d.c, &d.x, &d.y} {
-		*vector = slices.Grow((*vector)[:0], d.order)[:d.order]
+	for i := range d.workspaces {
+		w := &d.workspaces[i]
+		for _, vector := range []*[]uint64{&w.c, &w.x, &w.y} {
+			*vector = slices.Grow((*vector)[:0], d.order)[:d.order]
+		}
 	}
 	return held
 }
 
 // invert sets the count and the inverse modulo the i-th prime. The inverse of M is the Schur
 // complement of M in the matrix with the rows (M, I) and (−I, 0).
-func (d *descent) invert(i int) {
+func (d *descent) invert(w *workspace, i int) {
 	m, f := &d.moduli[i], d.remnants[d.parts[0]][i].field
-	d.scratch.reset(f, 2*d.order)
+	w.scratch.reset(f, 2*d.order)
 	factor := uint64(1)
 	for j, part := range d.parts {
-		d.scratch.addAll(&d.remnants[part][i].skew, d.places[j])
+		w.scratch.addAll(&d.remnants[part][i].skew, d.places[j])
 		factor = f.Mul(factor, d.remnants[part][i].factor)
 	}
 	for j := range d.order {
-		d.scratch.add(j, d.order+j, 1)
+		w.scratch.add(j, d.order+j, 1)
 	}
-	m.count = f.Mul(factor, d.scratch.pfaffian(d.order))
+	m.count = f.Mul(factor, w.scratch.pfaffian(d.order))
 	m.inverse.reset(f, d.order)
-	copy(m.inverse.entries, d.scratch.corner(d.order).entries)
+	copy(m.inverse.entries, w.scratch.corner(d.order).entries)
 	d.residues[i] = residue{f, m.count}
 }
 
 // rowOf sets c to what the claims add to their vertex's row, and x to that vertex's column of the inverse.
 // It returns c·x, which is the share of the matchings that belongs to the claims, modulo the i-th prime.
-func (d *descent) rowOf(i, place int, claims []claim) uint64 {
+func (d *descent) rowOf(w *workspace, i, place int, claims []claim) uint64 {
 	inverse := &d.moduli[i].inverse
-	clear(d.c)
+	clear(w.c)
 	for _, c := range claims {
 		part := &d.remnants[d.parts[c.part]][i]
 		for j, to := range d.places[c.part] {
 			if to != absent {
-				d.c[to] = part.Add(d.c[to], part.at(c.index, j))
+				w.c[to] = part.Add(w.c[to], part.at(c.index, j))
 			}
 		}
 	}
-	for j := range d.x {
-		d.x[j] = inverse.at(j, place)
+	for j := range w.x {
+		w.x[j] = inverse.at(j, place)
 	}
-	return inverse.Dot(d.c, d.x)
+	return inverse.Dot(w.c, w.x)
 }
 
 // share returns the number of matchings, among those still possible, in which the claim is met.
 func (d *descent) share(place int, c claim) *big.Int {
+	w := &d.workspaces[0]
 	for i := range d.residues {
 		m := &d.moduli[i]
 		if m.count != 0 {
-			d.residues[i].value = m.inverse.Mul(m.count, d.rowOf(i, place, []claim{c}))
+			d.residues[i].value = m.inverse.Mul(m.count, d.rowOf(w, i, place, []claim{c}))
 			continue
 		}
 		// The prime divides the count, so there is no inverse. The share is what the count loses with the claim.
 		d.places[c.part][c.index] = absent
-		d.invert(i)
+		d.invert(w, i)
 		d.places[c.part][c.index] = int32(place)
 		d.residues[i].value = m.inverse.negative(m.count)
 		m.count = 0
@@ -227,27 +255,27 @@ func (d *descent) share(place int, c claim) *big.Int {
 // withdraw takes claims on a vertex out of the matrix. With q their share and W the inverse, the Pfaffian is
 // multiplied by 1−q, and W loses (xyᵀ − yxᵀ)/(1−q), where y = Wc.
 func (d *descent) withdraw(place int, claims []claim) {
-	var singular []int
-	for i := range d.residues {
+	d.eachModulus(func(w *workspace, i int) {
 		m := &d.moduli[i]
 		f := m.inverse.field
-		kept := f.Sub(1, d.rowOf(i, place, claims))
+		kept := f.Sub(1, d.rowOf(w, i, place, claims))
 		m.count = f.Mul(m.count, kept)
 		if m.count == 0 {
-			singular = append(singular, i)
-			continue
+			return
 		}
-		m.inverse.times(d.y, d.c)
+		m.inverse.times(w.y, w.c)
 		scale := f.Inv(kept)
 		for j := range d.order - 1 {
-			f.addProducts(m.inverse.row(j), f.Mul(scale, d.y[j]), d.x[j+1:], f.Mul(scale, f.negative(d.x[j])), d.y[j+1:])
+			f.addProducts(m.inverse.row(j), f.Mul(scale, w.y[j]), w.x[j+1:], f.Mul(scale, f.negative(w.x[j])), w.y[j+1:])
 		}
-	}
+	})
 	for _, c := range claims {
 		d.places[c.part][c.index] = absent
 	}
-	for _, i := range singular {
-		d.invert(i)
+	for i := range d.residues {
+		if d.moduli[i].count == 0 {
+			d.invert(&d.workspaces[0], i)
+		}
 	}
 }
 

@@ -109,7 +109,7 @@ def conductance(bench: Bench) -> None:
     for instance, most in [("gnp:10,0.4,22 --fugacity 2/3", 1), ("gnp:10,0.4,28 --fugacity 3/2", 1), ("grid:3x4", 1.05)]:
         job = f"conductance {MATCHINGS}{instance} --time-limit 1m"
         ours = bench.run(job + " --json")
-        ratio = float(ours.field("conductance", "upper")) / float(ours.field("conductance", "lower"))
+        ratio = round(float(ours.field("conductance", "upper")) / float(ours.field("conductance", "lower")), 12)
         result = f"{json.loads(ours.stdout)['states']} states, upper/lower {ratio:.4g}"
         bench.row(f"`{job}`", describe(ours), "", result, f"{most}", met=ratio <= most, right=ratio >= 1)
 

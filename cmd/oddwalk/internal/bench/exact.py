@@ -17,13 +17,14 @@ def factored(matrix: flint.fmpz_mat) -> list[tuple[int, int]]:
 
 
 def spectra(bench: Bench) -> None:
+    """The text is timed. JSON takes longer, since it repeats the polynomial of each irrational eigenvalue."""
     for graph in ["gnp:10,0.4,5", "gnp:10,0.4,25"]:
         job = f"spectrum {MATCHINGS}{graph} --exact"
-        ours = bench.run(job + " --json")
+        ours = bench.run(job)
         p = bench.matrix(MATCHINGS + graph)
         scale = Fraction(p.data.min()).limit_denominator(1000).denominator  # every entry is a multiple of the least
         factors, seconds = timed(partial(factored, flint.fmpz_mat((scale * p).toarray().round().astype(int).tolist())))
-        listed = sorted(e["multiplicity"] for e in json.loads(ours.stdout)["eigenvalues"])
+        listed = sorted(e["multiplicity"] for e in json.loads(bench.once(job + " --json").stdout)["eigenvalues"])
         right = listed == sorted(power for degree, power in factors for _ in range(degree))
         bench.versus(job, ours, f"FLINT, {p.shape[0]} states", seconds, 15, right=right)
     for instance, limit in [
@@ -34,7 +35,7 @@ def spectra(bench: Bench) -> None:
         ("transposition --graph bipartite:9x9", 10),
     ]:
         job = f"spectrum {instance} --exact"
-        ours = bench.run(job + " --json")
-        result = json.loads(ours.stdout)
+        ours = bench.run(job)
+        result = json.loads(bench.once(job + " --json").stdout)
         right = sum(e["multiplicity"] for e in result["eigenvalues"]) == result["states"]
         bench.within(job, ours, f"{result['states']} states", limit, right=right)

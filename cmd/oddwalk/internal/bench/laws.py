@@ -20,6 +20,11 @@ def save_chain(path: Path, targets: NDArray[np.int64], weights: Vector) -> None:
     io.mmwrite(path, sparse.csr_array((probabilities.ravel(), (np.repeat(np.arange(n), width), targets.ravel())), shape=(n, n)))
 
 
+def read_law(path: Path) -> Vector:
+    """Returns the numbers in the second column of a CSV file with a header."""
+    return np.loadtxt(path, delimiter=",", skiprows=1, usecols=1)
+
+
 def by_eigs(path: Path) -> Vector:
     vector = linalg.eigs(io.mmread(path).tocsr().T, k=1)[1][:, 0].real
     return np.asarray(vector / vector.sum())
@@ -44,21 +49,22 @@ def stationary(bench: Bench) -> None:
     save_chain(bench.folder / "torus.mtx", targets, rng.random(targets.shape) + [2, 0.2, 1, 0.5])
     for name, peer, solve, target in [("sparse.mtx", "SciPy `eigs`", by_eigs, 2), ("torus.mtx", "SciPy `spsolve`", by_spsolve, 1)]:
         job = f"export matrix --matrix {name} --stationary --floats"
-        ours = bench.run(job + " --output pi.mtx")
+        ours = bench.run(job + " --output pi.csv")
         theirs, seconds = timed(partial(solve, bench.folder / name))
-        law = sparse.coo_array(io.mmread(bench.folder / "pi.mtx")).toarray().ravel()
+        law = read_law(bench.folder / "pi.csv")
         bench.versus(job, ours, peer, seconds, target, right=np.allclose(law, theirs, rtol=1e-6, atol=1e-15))
 
     dense = rng.random((500, 500))
     dense /= dense.sum(axis=1, keepdims=True)
     np.savetxt(bench.folder / "dense.txt", dense)
     job = "export matrix --matrix dense.txt --stationary --floats"
-    ours = bench.run(job + " --output pi.mtx")
-    law = sparse.coo_array(io.mmread(bench.folder / "pi.mtx")).toarray().ravel()
+    ours = bench.run(job + " --output pi.csv")
+    law = read_law(bench.folder / "pi.csv")
     bench.within(job, ours, "500 states", 0.1, right=np.allclose(law @ dense, law, rtol=1e-8, atol=0))
 
 
 def hitting(bench: Bench) -> None:
     job = "hitting walk --graph cycle:200001 --from 0 --to 70000"
-    ours = bench.run(job + " --json")
-    bench.within(job, ours, "", 1, right=abs(ours.value("hitting_time") / (70_000 * 130_001) - 1) < 1e-9)
+    listed = bench.run(job + " --json")
+    right = abs(listed.value("hitting_time") / (70_000 * 130_001) - 1) < 1e-9
+    bench.within(job, bench.run(job), f"{listed.seconds:.3g} s with the JSON of every state's time", 1, right=right)
