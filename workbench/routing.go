@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"time"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -45,8 +46,11 @@ type Route struct {
 	Probabilities []*big.Rat `json:"-"`
 }
 
+// bestBudget is the work of the search for the best routes, in a report.
+const bestBudget = 10 * time.Second
+
 // route scores the routes that a request asks for. By default only the search for the
-// best ones is limited, by [DefaultBudget].
+// best ones is limited, by bestBudget.
 func (a *Analysis) route(
 	ctx context.Context, pose func(context.Context) (*paths.Problem, error), request RouteRequest, notes *Notes,
 ) (Routing, error) {
@@ -58,7 +62,7 @@ func (a *Analysis) route(
 	if err != nil {
 		return Routing{}, err
 	}
-	ctx, a, cancel := a.Within(ctx, DefaultBudget)
+	ctx, a, cancel := a.Within(ctx, bestBudget)
 	defer cancel()
 	p, err := pose(ctx)
 	if err != nil {

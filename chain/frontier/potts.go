@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"context"
+	"math"
 	"math/big"
 	"slices"
 
@@ -39,6 +40,10 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 	order := narrowOrder(g)
 	slices.Reverse(order)
 	ahead := layersByWidth(g, order)
+	if q > 1 && interaction.Sign() > 0 && leastFreeCost(ahead) > float64(meter.left) {
+		meter.Refuse()
+		return r
+	}
 	for _, v := range order {
 		before := meter.left
 		near = near[:0]
@@ -97,6 +102,18 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 
 // dearLayer is the least cost of a layer, in nanoseconds, from which that of the rest is foreseen.
 const dearLayer = 1e6
+
+// leastFreeCost returns a lower bound on the cost of some layers, counted by their widths, if no labelling is
+// forbidden. A layer then has a node for each way to split in two the vertices that were open before it.
+func leastFreeCost(layers []int) (nanoseconds float64) {
+	const nodeCost = 100
+	for width, count := range layers {
+		if count > 0 {
+			nanoseconds += nodeCost * math.Ldexp(float64(count), width-2)
+		}
+	}
+	return nanoseconds
+}
 
 // layersByWidth counts the layers by their number of open vertices.
 func layersByWidth(g *graphs.Graph, order []int32) []int {

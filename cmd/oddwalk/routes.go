@@ -19,7 +19,7 @@ import (
 var saveOption = newOption("save", "FILE", "write every route to FILE, in a form that can be edited and scored again", newFile)
 
 func newSchemeOption(names []string, usage string) option[string] {
-	usage += "; best stops after 20 s of work on one core, unless --time-limit is given"
+	usage += "; best stops after 10 s of work on one core, unless --time-limit is given"
 	return newOption("scheme", strings.Join(names, "|"), usage, oneOf(names...)).or(names[0])
 }
 
