@@ -137,7 +137,7 @@ var (
 	contractionCap = stateCap{500, 20_000}
 	spectrumCap    = stateCap{500, 5_000}
 	pathsCap       = stateCap{400, 5_000}
-	cutsCap        = stateCap{150, 5_000}
+	cutsCap        = stateCap{100, 5_000}
 	pairChainCap   = stateCap{64, 1_000}
 )
 
