@@ -48,6 +48,8 @@ const (
 	maxRuns   = 96
 	// hopefulStates is about the most that the search can prove with no bottleneck to help it.
 	hopefulStates = 200
+	// Up to fewStates, the search by cuts is nearly always the quicker.
+	fewStates = 64
 )
 
 // stepCost is the work of one step, the unit in which the solver counts.
@@ -68,7 +70,7 @@ func (s *solver) run(ctx context.Context) error {
 		if s.graph.len() > hopefulStates && !s.searchLeads {
 			share /= 4
 		}
-		if s.relaxedLeads {
+		if s.graph.len() > hopefulStates && s.relaxedLeads {
 			share = turn / 16
 		}
 		s.spend(ctx, &searching, share, s.searchOnce)
@@ -93,12 +95,16 @@ func (s *solver) run(ctx context.Context) error {
 	}
 }
 
-// relaxedShare returns the work of the semidefinite search in a turn. That is most of the work once
-// it has proved the most, and little if the search by cuts stays ahead of it.
+// relaxedShare returns the work of the semidefinite search in a turn. A higher floor does not show that it will
+// finish first, as where very many cuts nearly tie. So it leaves the other search a large share while that has hope.
 func (s *solver) relaxedShare(turn int64) int64 {
 	switch {
-	case s.relaxedLeads:
+	case s.graph.len() <= fewStates:
+		return turn / 8
+	case s.relaxedLeads && s.graph.len() > hopefulStates:
 		return 8 * turn
+	case s.relaxedLeads:
+		return 2 * turn
 	case s.searchLeads:
 		return turn / 2
 	}
