@@ -1,7 +1,7 @@
 version: "2"
 run:
   allow-serial-runners: true
-  build-tags: [browser, generate]
+  build-tags: [browser, avo]
 linters:
   default: standard
   enable: [errorlint, gocritic, revive, unconvert, unparam, usestdlibvars]

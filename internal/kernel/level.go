@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-//go:generate go run -tags generate ./gen -out asm_amd64.s -stubs asm_amd64.go -pkg kernel
+//go:generate go run -tags avo ./gen -out asm_amd64.s -stubs asm_amd64.go -pkg kernel
 
 // A Level is an instruction set.
 type Level int

@@ -1,4 +1,4 @@
-//go:build generate
+//go:build avo
 
 // Command gen writes the assembly of package kernel. Each kernel is described
 // once, as a function of the vector width, and emitted for AVX2 and AVX-512.
