@@ -80,7 +80,7 @@ func (b *builder) vertex(label string) int32 {
 	}
 	v := int32(b.n)
 	label = strings.Clone(label) // labels that lie together are faster to compare
-	b.n += 1
+	b.n++
 	b.labels = append(b.labels, label)
 	if n, ok := smallLabel(label); ok {
 		if n >= len(b.small) {

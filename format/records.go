@@ -258,7 +258,7 @@ func (r *record) splitPlain(line string, separator byte) bool {
 				return false
 			}
 			field = field[1 : len(field)-1]
-			r.quoted = r.quoted | 1<<len(r.fields)
+			r.quoted |= 1 << len(r.fields)
 		}
 		r.fields = append(r.fields, unguard(field))
 		if more {

@@ -165,7 +165,7 @@ func checkSteps(_ context.Context, m *enumerate.Matrix) error {
 				statistic += (moves[e] - expected) * (moves[e] - expected) / expected
 				restSeen -= moves[e]
 				restExpected -= expected
-				freedom += 1
+				freedom++
 			}
 		}
 		if n > 0 {

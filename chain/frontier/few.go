@@ -53,7 +53,7 @@ func (m *menu) fill(few []uint64, banned []bool, t *ratfunc.Trace, fugacity ratf
 		allowed := 1 - min(1, set&bans)
 		m.sets[n] = set
 		n += uint8(allowed)
-		counts = counts + allowed<<(8*bits.OnesCount64(set)&63)
+		counts += allowed << (8 * bits.OnesCount64(set) & 63)
 	}
 	m.counts, m.sizes = counts, m.known[counts]
 	if m.sizes != nil {
