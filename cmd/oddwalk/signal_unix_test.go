@@ -123,12 +123,13 @@ func TestNoSignalHarmsAnOldResult(t *testing.T) {
 		"sweep":       " matrix --matrix - --output old --overwrite --plot old.svg",
 		"verify":      " --on 'walk --graph -' --output old",
 		"inspect":     " --graph - --output old",
+		"exercise":    " --on 'walk --graph -' --output old",
 		"mixing":      onWalk + " --plot old.svg",
 		"conductance": onWalk + " --plot old.svg",
 		"permtest":    " --data - --x a --y b --output old --plot old.svg",
 		"nulltest":    " hypergeometric --table - --statistic probability --output old --plot old.svg",
 	}
-	for _, name := range []string{"analyze", "coupling", "count", "export", "report"} {
+	for _, name := range []string{"analyze", "coupling", "count", "export", "hitting", "report"} {
 		lines[name] = onWalk
 	}
 	var running sync.WaitGroup // they all wait out their grace together
