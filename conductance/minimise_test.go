@@ -96,9 +96,8 @@ func TestExtremeFugacities(t *testing.T) {
 	}
 }
 
-// searchAlone starts from a single state and uses no heuristic, so that the search
-// must find every cut itself. Its floor must hold after every round.
-func searchAlone(t *testing.T, m *enumerate.Matrix, symmetric bool, budget int64, want *big.Rat) int64 {
+// solverFromOneState returns a solver whose best cut is the first state alone.
+func solverFromOneState(t *testing.T, m *enumerate.Matrix) *solver {
 	t.Helper()
 	pi, _ := m.Stationary(t.Context())
 	s := &solver{matrix: m, pi: pi, graph: newGraph(m, pi), lower: new(big.Rat)}
@@ -107,6 +106,14 @@ func searchAlone(t *testing.T, m *enumerate.Matrix, symmetric bool, budget int64
 	s.offer(sides)
 	s.integers = newIntegers(t.Context(), s.graph)
 	s.search = newSearch(s.integers, s.upper)
+	return s
+}
+
+// searchAlone starts from a single state and uses no heuristic, so that the search
+// must find every cut itself. Its floor must hold after every round.
+func searchAlone(t *testing.T, m *enumerate.Matrix, symmetric bool, budget int64, want *big.Rat) int64 {
+	t.Helper()
+	s := solverFromOneState(t, m)
 	if symmetric {
 		s.useSymmetry(t.Context())
 	}

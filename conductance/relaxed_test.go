@@ -3,7 +3,6 @@ package conductance
 import (
 	"math/big"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/oddwalk/oddwalk/chain"
@@ -18,13 +17,7 @@ import (
 // every round. It splits the first regions on states, as small chains would never need.
 func relaxedAlone(t *testing.T, m *enumerate.Matrix, splits int, want *big.Rat) {
 	t.Helper()
-	pi, _ := m.Stationary(t.Context())
-	s := &solver{matrix: m, pi: pi, graph: newGraph(m, pi), lower: new(big.Rat)}
-	sides := slices.Repeat([]flow.Side{flow.Outside}, m.Len())
-	sides[0] = flow.Inside
-	s.offer(sides)
-	s.integers = newIntegers(t.Context(), s.graph)
-	s.search = newSearch(s.integers, s.upper)
+	s := solverFromOneState(t, m)
 	s.useSymmetry(t.Context())
 	s.relaxed = newRelaxedSearch(s.graph, s.integers)
 	for range splits {

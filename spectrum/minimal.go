@@ -5,9 +5,11 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/modular"
 	"github.com/oddwalk/oddwalk/internal/poly"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -72,19 +74,10 @@ func charPolyByOrbits(ctx context.Context, m *enumerate.Matrix, budget work.Budg
 // eccentricity returns the most steps that the first state needs to reach another. Each power of P up to that one
 // has an entry that the lower powers lack, so the minimal polynomial has a higher degree.
 func eccentricity(m *enumerate.Matrix) int {
-	depth := make([]int, m.Len()) // 1 more than the distance, or 0
-	depth[0] = 1
-	queue := []int32{0}
-	for i := 0; i < len(queue); i++ {
-		_, targets := m.Row(int(queue[i]))
-		for _, y := range targets {
-			if depth[y] == 0 {
-				depth[y] = depth[queue[i]] + 1
-				queue = append(queue, y)
-			}
-		}
-	}
-	return depth[queue[len(queue)-1]] - 1
+	return int(slices.Max(graphs.Steps(m.Len(), 0, func(x int32) []int32 {
+		_, targets := m.Row(int(x))
+		return targets
+	})))
 }
 
 // affordableDegree returns the highest degree of a minimal polynomial that the budget allows for, given the

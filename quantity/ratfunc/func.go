@@ -10,7 +10,6 @@ import (
 	"math/big"
 
 	"github.com/oddwalk/oddwalk/internal/poly"
-	"github.com/oddwalk/oddwalk/internal/polyring"
 )
 
 // A Func is a rational function with rational coefficients. It is immutable, and the zero value is 0.
@@ -48,7 +47,7 @@ func (f Func) factor() *big.Rat {
 // Parts returns f as a quotient of coprime polynomials with integer coefficients.
 func (f Func) Parts() (num, den poly.Poly) {
 	num, den = f.polynomials()
-	return polyring.Times(num, f.factor().Num()), polyring.Times(den, f.factor().Denom())
+	return poly.Times(num, f.factor().Num()), poly.Times(den, f.factor().Denom())
 }
 
 func (f Func) polynomials() (num, den poly.Poly) {
@@ -118,9 +117,9 @@ func (f Func) Add(g Func) Func {
 	a, b := f.polynomials()
 	c, d := g.polynomials()
 	onlyB, onlyD := cancel(b, d)
-	left := polyring.Times(a.Mul(onlyD), new(big.Int).Mul(f.scale.Num(), g.scale.Denom()))
-	right := polyring.Times(c.Mul(onlyB), new(big.Int).Mul(g.scale.Num(), f.scale.Denom()))
-	sum := polyring.Add(left, right)
+	left := poly.Times(a.Mul(onlyD), new(big.Int).Mul(f.scale.Num(), g.scale.Denom()))
+	right := poly.Times(c.Mul(onlyB), new(big.Int).Mul(g.scale.Num(), f.scale.Denom()))
+	sum := poly.Add(left, right)
 	if len(sum) == 0 {
 		return Func{}
 	}
@@ -184,11 +183,11 @@ func (f Func) At(x *big.Rat) *big.Rat {
 	if f.num == nil {
 		return f.factor()
 	}
-	den := polyring.At(f.den, x)
+	den := poly.At(f.den, x)
 	if den.Sign() == 0 {
 		return nil
 	}
-	value := polyring.At(f.num, x)
+	value := poly.At(f.num, x)
 	return value.Mul(value.Quo(value, den), f.scale)
 }
 

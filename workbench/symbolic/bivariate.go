@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/oddwalk/oddwalk/internal/poly"
-	"github.com/oddwalk/oddwalk/internal/polyring"
 )
 
 // A bivariate is a polynomial in x whose coefficients, constant first, are polynomials in the parameter.
@@ -31,7 +30,7 @@ func (p bivariate) primitive() bivariate {
 	if p.lead().Lead().Sign() < 0 {
 		content.Neg(content)
 	}
-	common = polyring.Times(common, content)
+	common = poly.Times(common, content)
 	q := make(bivariate, len(p))
 	for i, c := range p {
 		q[i], _ = c.Div(common)
@@ -44,12 +43,12 @@ func (p bivariate) shift(ctx context.Context, num, den poly.Poly) (bivariate, er
 	q := make(bivariate, len(p))
 	power := poly.New(1)
 	for i, c := range slices.Backward(p) {
-		q[i] = polyring.AddProduct(q[i], c, power)
+		q[i] = poly.AddProduct(q[i], c, power)
 		power = power.Mul(den)
 	}
 	for i := range len(q) - 1 {
 		for j := len(q) - 2; j >= i; j-- {
-			q[j] = polyring.AddProduct(q[j], q[j+1], num)
+			q[j] = poly.AddProduct(q[j], q[j+1], num)
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -62,7 +61,7 @@ func (p bivariate) mul(q bivariate) bivariate {
 	product := make(bivariate, len(p)+len(q)-1)
 	for i, a := range p {
 		for j, b := range q {
-			product[i+j] = polyring.AddProduct(product[i+j], a, b)
+			product[i+j] = poly.AddProduct(product[i+j], a, b)
 		}
 	}
 	return product
@@ -97,7 +96,7 @@ func (p bivariate) factors(ctx context.Context) ([]factor, error) {
 		at := new(big.Rat).SetInt(base.Add(base, big.NewInt(int64(2*try+1))))
 		image := make(poly.Poly, len(p))
 		for i, c := range p {
-			image[i] = polyring.At(c, at).Num()
+			image[i] = poly.At(c, at).Num()
 		}
 		found, err := image.Primitive().Factors(ctx)
 		if err != nil {
@@ -107,7 +106,7 @@ func (p bivariate) factors(ctx context.Context) ([]factor, error) {
 		product := bivariate{poly.New(1)}
 		for _, f := range found {
 			// With the leading coefficient of p, a factor has its own content back.
-			scaled := polyring.Times(f.Poly, new(big.Int).Quo(image.Lead(), f.Lead()))
+			scaled := poly.Times(f.Poly, new(big.Int).Quo(image.Lead(), f.Lead()))
 			lifted := make(bivariate, len(scaled))
 			for i, c := range scaled {
 				lifted[i] = digits(c, base)
@@ -146,7 +145,7 @@ func (p bivariate) spell(name string) string {
 		sign := "+ "
 		if c.Lead().Sign() < 0 {
 			sign = "- "
-			c = polyring.Times(c, big.NewInt(-1))
+			c = poly.Times(c, big.NewInt(-1))
 		}
 		term := strings.NewReplacer("x", name, "^", "**").Replace(c.String())
 		if strings.Contains(term, " ") && (i > 0 || sign == "- ") {

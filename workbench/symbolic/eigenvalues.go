@@ -8,7 +8,6 @@ import (
 
 	"github.com/oddwalk/oddwalk/internal/modular"
 	"github.com/oddwalk/oddwalk/internal/poly"
-	"github.com/oddwalk/oddwalk/internal/polyring"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity/ratfunc"
 	"github.com/oddwalk/oddwalk/workbench/formula"
@@ -33,7 +32,7 @@ func clearRow(row map[int]ratfunc.Func) clearedRow {
 		content := new(big.Int).Quo(den.Lead(), primitive.Lead())
 		whole.Mul(whole, content.Quo(content, new(big.Int).GCD(nil, nil, whole, content)))
 	}
-	r.denominator = polyring.Times(r.denominator, whole)
+	r.denominator = poly.Times(r.denominator, whole)
 	r.degree = r.denominator.Degree()
 	for _, y := range r.columns {
 		num, den := row[y].Parts()
@@ -51,12 +50,12 @@ func rowsAt(rows []clearedRow, value int64) (a modular.Matrix, denominators []*b
 	a = make(modular.Matrix, len(rows))
 	sign = 1
 	for x, row := range rows {
-		d := polyring.At(row.denominator, at).Num()
+		d := poly.At(row.denominator, at).Num()
 		flip := big.NewInt(int64(d.Sign()))
 		sign *= flip.Int64()
 		denominators = append(denominators, d.Abs(d))
 		for i, y := range row.columns {
-			entry := polyring.At(row.numerators[i], at).Num()
+			entry := poly.At(row.numerators[i], at).Num()
 			a[x].Append(y, entry.Mul(entry, flip))
 		}
 	}
@@ -94,7 +93,7 @@ func (f *form) polynomial(ctx context.Context) (bivariate, error) {
 	err := work.Each(ctx, len(nodes), func(_, i int) error {
 		a, denominators, sign := rowsAt(rows, nodes[i])
 		coefficients, err := modular.CharPoly(quiet, a, denominators)
-		values[i] = polyring.Times(coefficients, big.NewInt(sign))
+		values[i] = poly.Times(coefficients, big.NewInt(sign))
 		return err
 	})
 	if err != nil {
@@ -106,7 +105,7 @@ func (f *form) polynomial(ctx context.Context) (bivariate, error) {
 		for i := range column {
 			column[i] = values[i][k]
 		}
-		p[k] = polyring.Interpolate(nodes, column)
+		p[k] = poly.Interpolate(nodes, column)
 		return nil
 	})
 	if err != nil {

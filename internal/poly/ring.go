@@ -1,44 +1,35 @@
-// Package polyring is the arithmetic on integer polynomials that may take or give zero.
-package polyring
+package poly
 
 import (
 	"math/big"
-
-	"github.com/oddwalk/oddwalk/internal/poly"
 )
 
-// trim drops leading zeros.
-func trim(p poly.Poly) poly.Poly {
-	for len(p) > 0 && p.Lead().Sign() == 0 {
-		p = p[:len(p)-1]
-	}
-	return p
-}
+// This file has the arithmetic that may take or give the zero polynomial.
 
 // Add returns p + q.
-func Add(p, q poly.Poly) poly.Poly {
+func Add(p, q Poly) Poly {
 	if len(p) < len(q) {
 		p, q = q, p
 	}
-	sum := make(poly.Poly, len(p))
+	sum := make(Poly, len(p))
 	copy(sum, p)
 	for i, c := range q {
 		sum[i] = new(big.Int).Add(p[i], c)
 	}
-	return trim(sum)
+	return sum.trim()
 }
 
 // Times returns p multiplied by a number.
-func Times(p poly.Poly, factor *big.Int) poly.Poly {
-	product := make(poly.Poly, len(p))
+func Times(p Poly, factor *big.Int) Poly {
+	product := make(Poly, len(p))
 	for i, c := range p {
 		product[i] = new(big.Int).Mul(c, factor)
 	}
-	return trim(product)
+	return product.trim()
 }
 
 // AddProduct returns p + a·b.
-func AddProduct(p, a, b poly.Poly) poly.Poly {
+func AddProduct(p, a, b Poly) Poly {
 	if len(a) == 0 || len(b) == 0 {
 		return p
 	}
@@ -46,7 +37,7 @@ func AddProduct(p, a, b poly.Poly) poly.Poly {
 }
 
 // At returns p(x).
-func At(p poly.Poly, x *big.Rat) *big.Rat {
+func At(p Poly, x *big.Rat) *big.Rat {
 	if len(p) == 0 {
 		return new(big.Rat)
 	}
@@ -63,7 +54,7 @@ func At(p poly.Poly, x *big.Rat) *big.Rat {
 // Interpolate returns the polynomial of degree below len(nodes) that has the given values at
 // distinct nodes. The caller vouches that its coefficients are integers: then so are all of
 // Newton's divided differences. It overwrites the values.
-func Interpolate(nodes []int64, values []*big.Int) poly.Poly {
+func Interpolate(nodes []int64, values []*big.Int) Poly {
 	var step big.Int
 	for order := 1; order < len(nodes); order++ {
 		for i := len(nodes) - 1; i >= order; i-- {
@@ -78,5 +69,5 @@ func Interpolate(nodes []int64, values []*big.Int) poly.Poly {
 			values[i].Sub(values[i], term.Mul(values[i+1], &step))
 		}
 	}
-	return trim(values)
+	return Poly(values).trim()
 }
