@@ -22,13 +22,17 @@ func writeMatrixMarket(out io.Writer, m Matrix) error {
 		values   []*big.Rat // distinct, in order of appearance
 		printed  = map[*big.Rat]string{}
 		entries  int
-		integers = !m.Transitions
+		integers = !m.Transitions && !m.Floats
 	)
+	spell := shortDecimal
+	if m.Floats {
+		spell = nearestFloat
+	}
 	for i := range m.Rows {
 		for _, c := range m.Row(i) {
 			entries++
 			if _, seen := printed[c.Value]; !seen {
-				printed[c.Value] = shortDecimal(c.Value)
+				printed[c.Value] = spell(c.Value)
 				values = append(values, c.Value)
 				integers = integers && c.Value.IsInt() && printed[c.Value] != ""
 			}

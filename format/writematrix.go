@@ -25,7 +25,7 @@ type Matrix struct {
 	// slice may be reused, but a cell must keep its Value's address from call to call.
 	Row         func(i int) []Cell
 	Transitions bool     // it is a transition matrix, whose rows and columns are the same states
-	Floats      bool     // CSV gets the nearest floats in place of fractions
+	Floats      bool     // CSV and Matrix Market get the nearest floats in place of fractions
 	Notes       []string // for JSON
 }
 

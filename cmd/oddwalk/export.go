@@ -17,7 +17,7 @@ import (
 var (
 	matrixFormatOption = newOption("format", strings.Join(format.MatrixFormats(), "|"), "the format (default: by the ending of --output, or else csv)", oneOf(format.MatrixFormats()...))
 	powerOption        = newOption("power", "T", "write the exact Pᵀ, the matrix of T steps", whole(0, math.MaxInt32)).or("1")
-	floatsOption       = newSwitch("floats", "write the nearest floats in CSV, not fractions")
+	floatsOption       = newSwitch("floats", "write the nearest floats and no fractions, in CSV or Matrix Market")
 	stationaryOption   = newSwitch("stationary", "write the stationary law π in place of P, as CSV, Matrix Market or LaTeX")
 )
 
@@ -94,8 +94,8 @@ func exportFormat(c *call) (string, error) {
 	if !slices.Contains(format.MatrixFormats(), name) {
 		return "", fmt.Errorf("the ending of --output suggests %s, in which a matrix is not written: give --format", name)
 	}
-	if floatsOption.get(c) && name != "csv" {
-		return "", errors.New("--floats applies to CSV only; Matrix Market and JSON hold floats beside their fractions")
+	if floatsOption.get(c) && name != "csv" && name != "mtx" {
+		return "", fmt.Errorf("--floats applies to csv and mtx, not to %s", name)
 	}
 	if stationaryOption.get(c) && powerOption.given(c) {
 		return "", errors.New("give --stationary or --power, not both")

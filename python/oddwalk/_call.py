@@ -36,6 +36,7 @@ def call(command: Command, operands: Sequence[Any], keywords: dict[str, Any]) ->
     given["json"] = command.takes("json") and (form in ("result", "samples") or given.get("json") is True)
     if form == "export":
         given["format"] = "mtx"
+        given.setdefault("floats", True)  # the arrays hold floats, so fractions would be worked out in vain
 
     with tempfile.TemporaryDirectory(prefix="oddwalk-") as scratch:
         if given.get("plot") is True:

@@ -109,6 +109,7 @@ def test_colourings_follow_the_vertices():
         assert all(colour[u] != colour[v] for u, v in g.edges)
 
 
-def test_stationary_vector():
-    law, states = oddwalk.export("walk", graph=PATH, stationary=True)
+@pytest.mark.parametrize("floats", [None, True, False])
+def test_stationary_vector(floats):
+    law, states = oddwalk.export("walk", graph=PATH, stationary=True, floats=floats)
     assert dict(zip(states, law, strict=True)) == {A: 0.25, B: 0.5, C: 0.25}
