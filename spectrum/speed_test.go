@@ -76,7 +76,7 @@ func BenchmarkTridiagonal(b *testing.B) {
 	}
 }
 
-// BenchmarkProduct shows what the layout by diagonals gains over plain rows.
+// BenchmarkProduct shows what the layout by windows gains over plain rows.
 func BenchmarkProduct(b *testing.B) {
 	for _, spec := range []string{"grid:4x5", "gnp:18,0.25,1"} {
 		s := testkit.Must(newSymmetric(b.Context(), matchings(spec, "1")))
@@ -93,6 +93,6 @@ func BenchmarkProduct(b *testing.B) {
 		if err := s.prepareProducts(b.Context()); err != nil {
 			b.Fatal(err)
 		}
-		b.Run(spec+"/diagonals", products)
+		b.Run(spec+"/windows", products)
 	}
 }

@@ -21,8 +21,8 @@ type symmetric struct {
 	maxDegree         int       // the most transitions from one state
 
 	// These hold S again, if it will be applied often: see [symmetric.prepareProducts].
-	sliced    *kernel.Sliced
-	diagonals []*kernel.Diagonals // by whole block of rows, with nil where they would not pay
+	sliced  *kernel.Sliced
+	windows []*kernel.Windows // by block of rows, with nil where they would not pay
 }
 
 // newSymmetric returns S for a reversible chain. It fails only if ctx ends.
@@ -52,31 +52,30 @@ func newSymmetric(ctx context.Context, m *enumerate.Matrix) (*symmetric, error) 
 
 // prepareProducts lays the matrix out for many products. It fails only if ctx ends.
 func (s *symmetric) prepareProducts(ctx context.Context) error {
-	const leastRun = 2.2 // the mean length at which runs repay the search for them
+	const leastFill = 1.5 // the mean number of entries at which windows repay the search for them
 	n := s.m.Len()
 	if n <= kernel.MaxSliced {
 		s.sliced = kernel.NewSliced(&s.SparseRows, s.holds)
-	}
-	blocks := n / blockStates
-	if blocks == 0 || s.Codes == nil || len(s.Values) == 0 || kernel.Best() == kernel.Go {
 		return nil
 	}
-	patterns := kernel.NewPatterns(s.Values)
-	finders := make([]kernel.RunFinder, work.Threads(ctx))
-	find := func(worker, block int) *kernel.Diagonals {
-		lo, hi := block*blockStates, (block+1)*blockStates
-		d := finders[worker].Diagonals(&s.SparseRows, patterns, lo, hi)
-		if float64(s.Offsets[hi]-s.Offsets[lo]) < leastRun*float64(d.Runs()) {
+	if s.Codes == nil || len(s.Values) == 0 || kernel.Best() == kernel.Go {
+		return nil
+	}
+	finders := make([]kernel.WindowFinder, work.Threads(ctx))
+	find := func(worker, lo, rows int) *kernel.Windows {
+		w := finders[worker].Windows(kernel.Best(), &s.SparseRows, lo, min(n, lo+rows))
+		if float64(s.Offsets[lo+w.Rows()]-s.Offsets[lo]) < leastFill*float64(w.Len()) {
 			return nil
 		}
-		return d
+		return w
 	}
-	if find(0, blocks/3) == nil && find(0, 2*blocks/3) == nil {
+	const sampledRows = 256
+	if find(0, n/3, sampledRows) == nil && find(0, 2*n/3, sampledRows) == nil {
 		return nil
 	}
-	s.diagonals = make([]*kernel.Diagonals, blocks)
-	return work.Each(ctx, blocks, func(worker, block int) error {
-		s.diagonals[block] = find(worker, block)
+	s.windows = make([]*kernel.Windows, (n+blockStates-1)/blockStates)
+	return work.Each(ctx, len(s.windows), func(worker, block int) error {
+		s.windows[block] = find(worker, block*blockStates, blockStates)
 		return nil
 	})
 }
@@ -142,9 +141,10 @@ func (s *symmetric) apply(w, v []float64, lo, hi int, a, b float64) {
 		kernel.Best().SlicedTimes(w, s.sliced, v, a, b)
 		return
 	}
-	if block := lo / blockStates; block < len(s.diagonals) && s.diagonals[block] != nil {
-		kernel.Best().DiagonalsTimes(w, s.diagonals[block], s.holds, v, a, b)
-		return
+	if s.windows != nil && s.windows[lo/blockStates] != nil {
+		windows := s.windows[lo/blockStates]
+		windows.Times(w, s.holds, v, a, b)
+		lo += windows.Rows() // the last block may have a few more
 	}
 	var buffer [256]float64
 	for ; lo < hi; lo += len(buffer) {

@@ -29,7 +29,7 @@ func plainRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *
 func slicesAVX2(a float64, b float64, count int, out *float64, order *uint16, widths *int, targets *uint16, values *float64, v *float64)
 
 //go:noescape
-func diagonalsAVX2(a float64, b float64, count int, out *float64, groups *int32, starts *int32, codes *uint16, patterns *float64, v *float64, own *float64, holds *float64)
+func windowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
 
 //go:noescape
 func dotsAVX2(count int, w *float64, v *float64, u *float64, out *float64)
@@ -69,6 +69,9 @@ func stripCombineAVX512(rows int, a *float64, aRow int, row *float64, column *fl
 
 //go:noescape
 func stripUpdateAVX512(rows int, a *float64, aRow int, row *float64, column *float64, row2 *float64, column2 *float64)
+
+//go:noescape
+func windowsAVX512(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
 
 //go:noescape
 func gatherWide32AVX512(rows int, ends *int, links *uint32, first int, dst *float32, src *float32, values *float32, centre *float32, totals *float32)

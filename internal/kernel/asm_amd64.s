@@ -551,87 +551,85 @@ column:
 	VZEROUPPER
 	RET
 
-// func diagonalsAVX2(a float64, b float64, count int, out *float64, groups *int32, starts *int32, codes *uint16, patterns *float64, v *float64, own *float64, holds *float64)
-// Requires: AVX, AVX2, FMA3
-TEXT ·diagonalsAVX2(SB), NOSPLIT, $0-88
-	VBROADCASTSD a+0(FP), Y9
-	VBROADCASTSD b+8(FP), Y10
+// func windowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·windowsAVX2(SB), NOSPLIT, $0-88
+	VBROADCASTSD a+0(FP), Y7
+	VBROADCASTSD b+8(FP), Y8
+	MOVQ         shifts+80(FP), AX
+	VMOVUPD      (AX), Y9
+	VPXOR        Y10, Y10, Y10
 	MOVQ         count+16(FP), AX
 	MOVQ         out+24(FP), CX
-	MOVQ         groups+32(FP), DX
-	MOVQ         starts+40(FP), BX
-	MOVQ         codes+48(FP), SI
-	MOVQ         patterns+56(FP), DI
-	MOVQ         v+64(FP), R8
-	MOVQ         own+72(FP), R9
-	MOVQ         holds+80(FP), R10
+	MOVQ         counts+32(FP), DX
+	MOVQ         groups+40(FP), BX
+	MOVQ         values+48(FP), SI
+	MOVQ         v+56(FP), DI
+	MOVQ         own+64(FP), R8
+	MOVQ         holds+72(FP), R9
 
 slice:
-	MOVL  (DX), R11
+	MOVL  (DX), R10
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	VPXOR Y7, Y7, Y7
 
 group:
-	MOVL        (BX), R12
-	MOVWLZX     (SI), R13
-	SHLQ        $0x06, R13
-	VMOVUPD     (DI)(R13*1), Y8
-	VFMADD231PD (R8)(R12*8), Y8, Y0
-	VMOVUPD     32(DI)(R13*1), Y8
-	VFMADD231PD 32(R8)(R12*8), Y8, Y4
-	MOVL        4(BX), R12
-	MOVWLZX     2(SI), R13
-	SHLQ        $0x06, R13
-	VMOVUPD     (DI)(R13*1), Y8
-	VFMADD231PD (R8)(R12*8), Y8, Y1
-	VMOVUPD     32(DI)(R13*1), Y8
-	VFMADD231PD 32(R8)(R12*8), Y8, Y5
-	MOVL        8(BX), R12
-	MOVWLZX     4(SI), R13
-	SHLQ        $0x06, R13
-	VMOVUPD     (DI)(R13*1), Y8
-	VFMADD231PD (R8)(R12*8), Y8, Y2
-	VMOVUPD     32(DI)(R13*1), Y8
-	VFMADD231PD 32(R8)(R12*8), Y8, Y6
-	MOVL        12(BX), R12
-	MOVWLZX     6(SI), R13
-	SHLQ        $0x06, R13
-	VMOVUPD     (DI)(R13*1), Y8
-	VFMADD231PD (R8)(R12*8), Y8, Y3
-	VMOVUPD     32(DI)(R13*1), Y8
-	VFMADD231PD 32(R8)(R12*8), Y8, Y7
-	ADDQ        $0x10, BX
-	ADDQ        $0x08, SI
-	DECQ        R11
-	JNZ         group
-	VADDPD      Y1, Y0, Y0
-	VADDPD      Y3, Y2, Y2
-	VADDPD      Y2, Y0, Y0
-	VMOVUPD     (R10), Y8
-	VFMADD231PD (R9), Y8, Y0
-	VMULPD      Y9, Y0, Y0
-	VFMADD231PD (CX), Y10, Y0
-	VMOVUPD     Y0, (CX)
-	VADDPD      Y5, Y4, Y4
-	VADDPD      Y7, Y6, Y6
-	VADDPD      Y6, Y4, Y4
-	VMOVUPD     32(R10), Y8
-	VFMADD231PD 32(R9), Y8, Y4
-	VMULPD      Y9, Y4, Y4
-	VFMADD231PD 32(CX), Y10, Y4
-	VMOVUPD     Y4, 32(CX)
-	ADDQ        $0x40, CX
-	ADDQ        $0x40, R9
-	ADDQ        $0x40, R10
-	ADDQ        $0x04, DX
-	DECQ        AX
-	JNZ         slice
+	PREFETCHT0   2048(BX)
+	MOVL         (BX), R11
+	VPBROADCASTD 16(BX), Y4
+	VPSRLVD      Y9, Y4, Y4
+	VPSLLD       $0x1c, Y4, Y5
+	VPERMPS      (DI)(R11*8), Y4, Y4
+	VBLENDVPS    Y5, Y10, Y4, Y4
+	MOVBLZX      32(BX), R11
+	VBROADCASTSD (SI)(R11*8), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	MOVL         4(BX), R11
+	VPBROADCASTD 20(BX), Y4
+	VPSRLVD      Y9, Y4, Y4
+	VPSLLD       $0x1c, Y4, Y5
+	VPERMPS      (DI)(R11*8), Y4, Y4
+	VBLENDVPS    Y5, Y10, Y4, Y4
+	MOVBLZX      33(BX), R11
+	VBROADCASTSD (SI)(R11*8), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	MOVL         8(BX), R11
+	VPBROADCASTD 24(BX), Y4
+	VPSRLVD      Y9, Y4, Y4
+	VPSLLD       $0x1c, Y4, Y5
+	VPERMPS      (DI)(R11*8), Y4, Y4
+	VBLENDVPS    Y5, Y10, Y4, Y4
+	MOVBLZX      34(BX), R11
+	VBROADCASTSD (SI)(R11*8), Y6
+	VFMADD231PD  Y6, Y4, Y2
+	MOVL         12(BX), R11
+	VPBROADCASTD 28(BX), Y4
+	VPSRLVD      Y9, Y4, Y4
+	VPSLLD       $0x1c, Y4, Y5
+	VPERMPS      (DI)(R11*8), Y4, Y4
+	VBLENDVPS    Y5, Y10, Y4, Y4
+	MOVBLZX      35(BX), R11
+	VBROADCASTSD (SI)(R11*8), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	ADDQ         $0x24, BX
+	DECQ         R10
+	JNZ          group
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VMOVUPD      (R9), Y6
+	VFMADD231PD  (R8), Y6, Y0
+	VMULPD       Y7, Y0, Y0
+	VFMADD231PD  (CX), Y8, Y0
+	VMOVUPD      Y0, (CX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, R8
+	ADDQ         $0x20, R9
+	ADDQ         $0x04, DX
+	DECQ         AX
+	JNZ          slice
 	VZEROUPPER
 	RET
 
@@ -1540,6 +1538,84 @@ next:
 	ADDQ         $0x08, SI
 	DECQ         AX
 	JNZ          next
+	VZEROUPPER
+	RET
+
+// func windowsAVX512(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·windowsAVX512(SB), NOSPLIT, $0-88
+	VBROADCASTSD a+0(FP), Z7
+	VBROADCASTSD b+8(FP), Z8
+	MOVQ         shifts+80(FP), AX
+	VMOVUPD      (AX), Z9
+	VPXORQ       Z10, Z10, Z10
+	MOVQ         count+16(FP), AX
+	MOVQ         out+24(FP), CX
+	MOVQ         counts+32(FP), DX
+	MOVQ         groups+40(FP), BX
+	MOVQ         values+48(FP), SI
+	MOVQ         v+56(FP), DI
+	MOVQ         own+64(FP), R8
+	MOVQ         holds+72(FP), R9
+
+slice:
+	MOVL   (DX), R10
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+
+group:
+	PREFETCHT0   2048(BX)
+	MOVL         (BX), R11
+	VPBROADCASTD 16(BX), Z4
+	VPSRLVD      Z9, Z4, Z4
+	VMOVUPD      (DI)(R11*8), Z5
+	VPERMI2PD    Z10, Z5, Z4
+	MOVBLZX      32(BX), R11
+	VBROADCASTSD (SI)(R11*8), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	MOVL         4(BX), R11
+	VPBROADCASTD 20(BX), Z4
+	VPSRLVD      Z9, Z4, Z4
+	VMOVUPD      (DI)(R11*8), Z5
+	VPERMI2PD    Z10, Z5, Z4
+	MOVBLZX      33(BX), R11
+	VBROADCASTSD (SI)(R11*8), Z6
+	VFMADD231PD  Z6, Z4, Z1
+	MOVL         8(BX), R11
+	VPBROADCASTD 24(BX), Z4
+	VPSRLVD      Z9, Z4, Z4
+	VMOVUPD      (DI)(R11*8), Z5
+	VPERMI2PD    Z10, Z5, Z4
+	MOVBLZX      34(BX), R11
+	VBROADCASTSD (SI)(R11*8), Z6
+	VFMADD231PD  Z6, Z4, Z2
+	MOVL         12(BX), R11
+	VPBROADCASTD 28(BX), Z4
+	VPSRLVD      Z9, Z4, Z4
+	VMOVUPD      (DI)(R11*8), Z5
+	VPERMI2PD    Z10, Z5, Z4
+	MOVBLZX      35(BX), R11
+	VBROADCASTSD (SI)(R11*8), Z6
+	VFMADD231PD  Z6, Z4, Z3
+	ADDQ         $0x24, BX
+	DECQ         R10
+	JNZ          group
+	VADDPD       Z1, Z0, Z0
+	VADDPD       Z3, Z2, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      (R9), Z6
+	VFMADD231PD  (R8), Z6, Z0
+	VMULPD       Z7, Z0, Z0
+	VFMADD231PD  (CX), Z8, Z0
+	VMOVUPD      Z0, (CX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, R8
+	ADDQ         $0x40, R9
+	ADDQ         $0x04, DX
+	DECQ         AX
+	JNZ          slice
 	VZEROUPPER
 	RET
 

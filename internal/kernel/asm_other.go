@@ -36,7 +36,7 @@ func slicesAVX2(a, b float64, count int, out *float64, order *uint16, widths *in
 	panic("kernel: level not on this processor")
 }
 
-func diagonalsAVX2(a, b float64, count int, out *float64, groups *int32, starts *int32, codes *uint16, patterns, v, own, holds *float64) {
+func windowsAVX2(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64, shifts *uint32) {
 	panic("kernel: level not on this processor")
 }
 
@@ -89,6 +89,10 @@ func stripCombineAVX512(rows int, a *float64, aRow int, row, column *float64) {
 }
 
 func stripUpdateAVX512(rows int, a *float64, aRow int, row, column, row2, column2 *float64) {
+	panic("kernel: level not on this processor")
+}
+
+func windowsAVX512(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64, shifts *uint32) {
 	panic("kernel: level not on this processor")
 }
 

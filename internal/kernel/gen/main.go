@@ -19,7 +19,7 @@ var kernels = []func(*width){
 	stripUpdate,
 	sparseRows,
 	slicedRows,
-	diagonals,
+	windows,
 	triples,
 	gathers,
 	sturm,

@@ -6,17 +6,17 @@ import (
 	"testing"
 )
 
-func TestDiagonalsTimesMatchesTheRows(t *testing.T) {
+func TestWindowsMatchTheRows(t *testing.T) {
 	r := rand.New(rand.NewPCG(9, 10))
-	var finder RunFinder
+	var finder WindowFinder
 	for trial := range 200 {
-		n := 8 + r.IntN(200)
+		n := 8 + r.IntN(100)
 		a := SparseRows{Offsets: []int{0}, Values: []float64{3, -2, 5}[:1+trial%3]}
 		shifts := r.Perm(n)[:r.IntN(n)]
 		for x := range n {
-			for _, shift := range shifts {
-				if r.IntN(4) > 0 {
-					a.Targets = append(a.Targets, int32((x+shift)%n))
+			for y := range n {
+				if shift := (y - x + n) % n; slices.Contains(shifts, shift) && r.IntN(4) > 0 {
+					a.Targets = append(a.Targets, int32(y))
 					a.Codes = append(a.Codes, uint8((shift+r.IntN(9)/8)%len(a.Values)))
 				}
 			}
@@ -30,10 +30,9 @@ func TestDiagonalsTimesMatchesTheRows(t *testing.T) {
 		for x := lo; x < hi; x++ {
 			want[x] = 2*(want[x]+holds[x]*v[x]) - 3*w[x]
 		}
-		d := finder.Diagonals(&a, NewPatterns(a.Values), lo, hi)
 		for _, level := range Levels() {
 			got := slices.Clone(w)
-			level.DiagonalsTimes(got, d, holds, v, 2, -3)
+			finder.Windows(level, &a, lo, hi).Times(got, holds, v, 2, -3)
 			if !slices.Equal(got, want) {
 				t.Fatalf("%v: got %v, want %v", level, got, want)
 			}
