@@ -44,10 +44,10 @@ func (a blockColumns) add(i, j int, value float64) {
 }
 
 // trailing returns the part of block column j that lies in the trailing matrix from (k,k), and
-// the index in that matrix of its first row and column.
+// the index of its first row and column.
 func (a blockColumns) trailing(k, j int) (kernel.Dense, int) {
 	skip := max(0, k-j*columnWidth)
-	return a[j].Block(skip, skip, a[j].Rows-skip, a[j].Cols-skip), j*columnWidth + skip - k
+	return a[j].Block(skip, skip, a[j].Rows-skip, a[j].Cols-skip), j*columnWidth + skip
 }
 
 // tridiagonal implements [denseSymmetric] in two stages: to a band, and from the band to a tridiagonal matrix
@@ -59,172 +59,190 @@ func (a blockColumns) tridiagonal(
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := b.toTridiagonal(ctx, level, n); err != nil {
-		return nil, nil, err
-	}
-	for j := range n {
-		diagonal = append(diagonal, b.from(j, j)[0])
-		offDiagonal = append(offDiagonal, b.from(j+1, j)[0])
-	}
-	return diagonal, offDiagonal, nil
+	return b.toTridiagonal(ctx, level, n)
 }
 
-// A panel is the product Q = I − VTVᵀ of the reflections that make one strip of columns triangular
-// below the band, with room for the work on them.
-type panel struct {
-	vwv kernel.Dense // V, W and V side by side, so that VWᵀ + WVᵀ is one product
-	vt  kernel.Dense // the product VT
-	t   kernel.Dense
-}
-
-// newPanels returns two panels for a matrix of order n, so that the next can be found while one is applied.
-func newPanels(n int) (both [2]panel) {
-	size := n * (columnStride + bandWidth)
-	store := pages.Make[float64](2 * size)
-	for i := range both {
-		own := store[i*size:]
-		both[i] = panel{
-			vwv: kernel.NewDense(n, columnStride, own),
-			vt:  kernel.NewDense(n, bandWidth, own[n*columnStride:]),
-			t:   kernel.NewDense(bandWidth, bandWidth, nil),
-		}
-	}
-	return both
+// A bandReduction is the first stage, which does nearly all the arithmetic of an eigenvalue problem, and does it
+// in matrix products.
+//
+// A panel is the product Q = I − VTVᵀ of the reflections that make one strip of columns triangular below the band.
+// It takes the trailing matrix A to QᵀAQ = A − VWᵀ − WVᵀ, where X = A·VT and W = X − ½·V((VT)ᵀX). That update is
+// put off until the next panel needs its X, so that each panel reads and writes the matrix once.
+//
+// The rows of strip, vw and vtx are numbered as those of the whole matrix.
+type bandReduction struct {
+	level kernel.Level
+	a     blockColumns
+	strip kernel.Dense // the strip of this panel, and then its V
+	vw    kernel.Dense // V and W side by side, of the panel before
+	vtx   kernel.Dense // VT and X side by side, of this panel
+	wvt   [][]float64  // by worker: room for some rows of W and V, transposed
 }
 
 // toBand returns a band matrix with the same eigenvalues, and overwrites a.
-// This first stage does nearly all the arithmetic of an eigenvalue problem, and does it
-// in matrix products. For each panel the trailing matrix A becomes QᵀAQ = A − VWᵀ − WVᵀ,
-// where X = A·VT and W = X − ½·V((VT)ᵀX).
-func (a blockColumns) toBand(ctx context.Context, level kernel.Level) (*band, error) {
+func (a blockColumns) toBand(ctx context.Context, level kernel.Level) (band, error) {
 	const b = bandWidth
-	// Each panel takes these phases. The first and last have a task for each block column.
-	const (
-		formX = iota
-		formW
-		updateA
-		phasesPerPanel
-	)
+	const pairStride = 2*b + 8 // an odd number of cache lines
 	n := a[0].Rows
-	out := newBand(n)
-	panels := newPanels(n)
-	partialSums := kernel.NewDense(len(a)*b, b, nil) // of (VT)ᵀX, one from each task
-	a.factorPanel(level, 0, &panels[0], out)
-	var tasks []int // by phase
-	for k := b; k < n; k += b {
-		columns := len(a) - k/columnWidth
-		tasks = append(tasks, columns, 1, columns)
+	store := pages.Make[float64](n * (b + 2*pairStride))
+	r := &bandReduction{
+		level: level,
+		a:     a,
+		strip: kernel.NewDense(n, b, store),
+		vw:    kernel.NewDense(n, pairStride, store[n*b:]).Block(0, 0, n, 2*b),
+		vtx:   kernel.NewDense(n, pairStride, store[n*(b+pairStride):]).Block(0, 0, n, 2*b),
+		wvt:   make([][]float64, work.Threads(ctx)),
 	}
-	return out, work.Phases(ctx, tasks, func(phase, task int) {
-		index := phase / phasesPerPanel
-		p := &panels[index%2]
-		k := (index + 1) * b // where the trailing matrix starts
-		first := k / columnWidth
-		v := p.vwv.Block(0, 0, n-k, b)
-		w := p.vwv.Block(0, b, n-k, b)
-		switch phase % phasesPerPanel {
-		case formX:
-			x, row := a.multiplyRows(level, k, first+task, w, p.vt)
-			level.MultiplySerial(partialSums.Block(task*b, 0, b, b), 1, p.vt.Block(row, 0, x.Rows, b).T(), x)
-		case formW:
-			work.Report(ctx, "eigenvalues", k, n)
-			for i := 1; i < len(a)-first; i++ {
-				floats.Add(partialSums.Data[:b*b], partialSums.Data[i*b*b:][:b*b])
-			}
-			level.MultiplySerial(w, -0.5, v, partialSums.Block(0, 0, b, b))
-			clear(partialSums.Data)
-		case updateA:
-			column, at := a.trailing(k, first+task)
-			vw := p.vwv.Block(at, 0, column.Rows, 2*b)
-			wv := p.vwv.Block(at, b, column.Cols, 2*b)
-			level.MultiplySerial(column, -1, vw, wv.T())
-			if task == 0 { // the next strip is ready, and the other threads still have work
-				a.factorPanel(level, k, &panels[(index+1)%2], out)
-			}
+	out := newBand(n)
+	crew := work.NewCrew()
+	for k := 0; ; k += b {
+		work.Report(ctx, "eigenvalues", k, n)
+		r.loadStrip(k)
+		copy(out[k/b].diagonal[:], r.strip.Data[k*b:])
+		if k+b == n {
+			return out, nil
 		}
+		r.factorStrip(k+b, &out[k/b+1])
+		if err := r.updateAndMultiply(ctx, crew, k+b); err != nil {
+			return nil, err
+		}
+		r.formW(k + b)
+	}
+}
+
+// rowsFrom returns the rows of d from k on.
+func rowsFrom(d kernel.Dense, k int) kernel.Dense { return d.Block(k, 0, d.Rows-k, d.Cols) }
+
+// transposedWV returns the given rows of W and V, transposed, in the worker's room. The product of V and W with
+// it is those columns of VWᵀ + WVᵀ.
+func (r *bandReduction) transposedWV(worker, first, count int) kernel.Dense {
+	const b = bandWidth
+	if r.wvt[worker] == nil {
+		r.wvt[worker] = make([]float64, 2*b*columnStride)
+	}
+	wvt := r.wvt[worker]
+	for j := range count {
+		row := (*[2 * b]float64)(r.vw.Row(first + j))
+		for i := range b {
+			wvt[i*columnStride+j] = row[b+i]
+			wvt[(b+i)*columnStride+j] = row[i]
+		}
+	}
+	return kernel.NewDense(2*b, columnStride, wvt).Block(0, 0, 2*b, count)
+}
+
+// loadStrip sets the strip to the columns from (k,k), with the update of the panel before.
+func (r *bandReduction) loadStrip(k int) {
+	column, _ := r.a.trailing(k, k/columnWidth)
+	strip := rowsFrom(r.strip, k)
+	for i := range strip.Rows {
+		copy(strip.Row(i), column.Row(i))
+	}
+	r.level.MultiplySerial(strip, -1, rowsFrom(r.vw, k), r.transposedWV(0, k, bandWidth))
+}
+
+// factorStrip finds the panel of the strip's rows from k on. It sets V and VT, clears X, and writes R to the band.
+func (r *bandReduction) factorStrip(k int, out *bandBlocks) {
+	v := rowsFrom(r.strip, k)
+	vtx := rowsFrom(r.vtx, k)
+	t := householderQR(r.level, v, kernel.NewDense(bandWidth, bandWidth, out.above[:]).T())
+	clear(vtx.Data)
+	r.level.MultiplySerial(vtx.Block(0, 0, v.Rows, bandWidth), 1, v, t)
+}
+
+// updateAndMultiply applies the update of the panel before to the trailing matrix from (k,k), and sets X.
+//
+// It goes down each block column a square block at a time. A block adds to the rows of X that it lies in, and
+// stands for its mirror image too. A column keeps behind the one to its left, so that the sums in X are
+// taken in one order on any number of threads.
+func (r *bandReduction) updateAndMultiply(ctx context.Context, crew *work.Crew, k int) error {
+	const b = bandWidth
+	first := k / columnWidth
+	// progress[i] is the row of the matrix that the column left of task i has reached.
+	progress := newProgress(len(r.a) - first)
+	return crew.Each(ctx, len(r.a)-first, func(worker, task int) error {
+		column, left := r.a.trailing(k, first+task)
+		wvt := r.transposedWV(worker, left, column.Cols)
+		ownVT := r.vtx.Block(left, 0, column.Cols, b)
+		ownX := r.vtx.Block(left, b, column.Cols, b)
+		for top, rows := left, column.Cols; rows > 0; rows = min(columnWidth, r.vw.Rows-top) {
+			if err := crew.Await(ctx, worker, &progress[task].Int64, top+rows); err != nil {
+				return err
+			}
+			block := column.Block(top-left, 0, rows, column.Cols)
+			vw := r.vw.Block(top, 0, rows, 2*b)
+			vt := r.vtx.Block(top, 0, rows, b)
+			x := r.vtx.Block(top, b, rows, b)
+			r.level.MultiplyAndFetch(block, -1, vw, wvt, rowsAfter(block))
+			r.level.MultiplyAndFetch(x, 1, block, ownVT, rowsAfter(vw))
+			if top > left {
+				r.level.MultiplyAndFetch(ownX, 1, block.T(), vt, rowsAfter(vt))
+			}
+			top += rows
+			progress[task+1].Store(int64(top))
+		}
+		return nil
 	})
 }
 
-// factorPanel sets p, with W zero, from the QR factorisation of the strip below the diagonal block at (k,k).
-// It writes that block and R to the band.
-func (a blockColumns) factorPanel(level kernel.Level, k int, p *panel, out *band) {
+// rowsAfter returns the storage of the columnWidth rows that follow a block, as far as they exist.
+func rowsAfter(block kernel.Dense) []float64 {
+	rest := block.Block(block.Rows, 0, columnWidth, block.Cols).Data
+	return rest[:min(len(rest), columnWidth*block.RowStep)]
+}
+
+// formW makes this panel, whose rows start at k, the panel before.
+func (r *bandReduction) formW(k int) {
 	const b = bandWidth
-	column, _ := a.trailing(k, k/columnWidth)
-	for i := range b {
-		copy(out.from(k+i, k), column.Row(i)[:b])
+	v := rowsFrom(r.strip, k)
+	vt := r.vtx.Block(k, 0, v.Rows, b)
+	x := r.vtx.Block(k, b, v.Rows, b)
+	inner := kernel.NewDense(b, b, nil)
+	r.level.MultiplySerial(inner, 1, vt.T(), x)
+	r.level.MultiplySerial(x, -0.5, v, inner)
+	for i := range v.Rows {
+		row := r.vw.Row(k + i)
+		copy(row, v.Row(i))
+		copy(row[b:], x.Row(i))
 	}
-	rows := column.Rows - b
-	if rows == 0 {
-		return
-	}
-	strip := p.vt.Block(0, 0, rows, b) // which holds the strip, then V and at last VT
-	for i := range rows {
-		copy(strip.Row(i), column.Row(b + i)[:b])
-	}
-	householderQR(level, strip, p.t)
-	for i := range b {
-		row := strip.Row(i)
-		copy(out.from(k+b+i, k+i), row[i:])
-		clear(row[i:])
-		row[i] = 1
-	}
-	for i := range rows {
-		row := p.vwv.Row(i)
-		copy(row, strip.Row(i))
-		clear(row[b : 2*b])
-		copy(row[2*b:], row[:b])
-	}
-	clear(strip.Data[:rows*b])
-	level.MultiplySerial(strip, 1, p.vwv.Block(0, 0, rows, b), p.t)
 }
 
-// multiplyRows adds to out some rows of A·v, where A is the trailing matrix from (k,k). They are the rows that
-// mirror block column j, and lie in the block columns to its left and in its own transpose. It returns
-// those rows of out, and the index of the first.
-func (a blockColumns) multiplyRows(level kernel.Level, k, j int, out, v kernel.Dense) (kernel.Dense, int) {
-	own, row := a.trailing(k, j)
-	rows := out.Block(row, 0, own.Cols, out.Cols)
-	for left := k / columnWidth; left < j; left++ {
-		column, at := a.trailing(k, left)
-		block := column.Block(row-at, 0, own.Cols, column.Cols)
-		level.MultiplySerial(rows, 1, block, v.Block(at, 0, column.Cols, v.Cols))
-	}
-	level.MultiplySerial(rows, 1, own.T(), v.Block(row, 0, own.Rows, v.Cols))
-	return rows, row
-}
-
-// householderQR factors a strip as (I − VTVᵀ)R, as LAPACK's Dgeqr2 and Dlarft do. It overwrites a with R on
-// and above the diagonal and with V, whose diagonal is 1, below it, and sets the upper triangular T.
-func householderQR(level kernel.Level, a, t kernel.Dense) {
-	clear(t.Data)
-	var none kernel.StripRow
-	column := make([]float64, a.Rows)
-	for j := range bandWidth {
-		rest := a.Data[j*a.RowStep:]
-		v := column[j:]
-		for i := range v {
-			v[i] = rest[i*a.RowStep+j]
-		}
-		tau, beta := householderVector(v)
-		// Left of column j these products are with the earlier reflectors, as T needs.
-		var products kernel.StripRow
-		level.StripCombine(&products, v, rest, a.RowStep)
-		for i := range j {
-			var sum float64
-			for l, entry := range t.Row(i)[i:j] {
-				sum += entry * products[i+l]
+// householderQR factors a strip as (I − VTVᵀ)R, as LAPACK's Dgeqr2 and Dlarft do, but does not scale V. It
+// overwrites a with V, sets the upper triangle of r, and returns the upper triangular T.
+func householderQR(level kernel.Level, a, r kernel.Dense) kernel.Dense {
+	const b = bandWidth
+	const cachedRows = 64 // that are updated, and then read for the next column, in the first-level cache
+	t := kernel.NewDense(b, b, nil)
+	column := make([]float64, a.Rows) // the last v, which is replaced as it is used
+	var update, none kernel.StripRow  // the strip is yet to lose column·updateᵀ
+	for j := range b {
+		pivotRow := a.Row(j)
+		floats.AddScaled(pivotRow, -column[j], update[:])
+		var products kernel.StripRow // of v with each column. Left of column j they are those that T needs.
+		for top := j + 1; top < a.Rows; top += cachedRows {
+			rows := a.Data[top*b:]
+			v := column[top:min(top+cachedRows, a.Rows)]
+			level.StripUpdate(rows, b, v, &update, v, &none)
+			for i := range v {
+				v[i] = rows[i*b+j]
 			}
-			t.Set(i, j, -tau*sum)
+			level.StripCombine(&products, v, rows, b)
+		}
+		tau, beta := householderScalars(pivotRow[j], products[j])
+		head := pivotRow[j] - beta
+		floats.AddScaled(products[:], head, pivotRow)
+		for i := range j {
+			t.Set(i, j, -tau*floats.Dot(t.Row(i)[i:j], products[i:j]))
 		}
 		t.Set(j, j, tau)
-		clear(products[:j+1])
-		for i := range products {
-			products[i] *= tau
+		r.Set(j, j, beta)
+		update[j] = 0
+		for i := j + 1; i < b; i++ {
+			update[i] = tau * products[i]
+			r.Set(j, i, pivotRow[i]-head*update[i])
 		}
-		level.StripUpdate(rest, a.RowStep, v, &products, v, &none)
-		for i, entry := range v {
-			rest[i*a.RowStep+j] = entry
-		}
-		rest[j] = beta
+		pivotRow[j] = head
+		clear(pivotRow[j+1:])
 	}
+	return t
 }

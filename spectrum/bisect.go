@@ -44,7 +44,7 @@ func appendHalves(
 		for i, b := range group {
 			points[i] = b.middle
 		}
-		counts := level.CountBelow(t, &points)
+		counts := level.CountBelow(t, points[:len(group)])
 		for i, b := range group {
 			split := min(max(counts[i], b.from), b.to)
 			if b.from < split {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/oddwalk/oddwalk/internal/kernel"
 )
 
@@ -43,17 +41,13 @@ func eigenvaluesOf(ctx context.Context, level kernel.Level, a denseSymmetric, n 
 	return bisect(ctx, level, kernel.NewTridiagonal(diagonal, offDiagonal), n)
 }
 
-// householderVector overwrites x with the v, v[0] = 1, for which the reflection I − τvvᵀ takes x to β times
-// the first unit vector, as LAPACK's Dlarfg does. The matrix has norm 1, so a tail below 1e-100 counts as zero.
-func householderVector(x []float64) (tau, beta float64) {
-	head := x[0]
-	tail := floats.Dot(x[1:], x[1:])
-	x[0] = 1
-	if tail < 1e-200 {
-		clear(x[1:])
+// householderScalars returns τ and β for the reflection I − τvvᵀ that takes a vector x to βe, where e is a unit
+// vector and v = x − βe. It is given x·e, and the sum of the squares of the other entries. The matrix has norm 1,
+// so a tail below 1e-100 counts as zero.
+func householderScalars(head, tailSquared float64) (tau, beta float64) {
+	if tailSquared < 1e-200 {
 		return 0, head
 	}
-	beta = -math.Copysign(math.Sqrt(head*head+tail), head)
-	floats.Scale(1/(head-beta), x[1:])
-	return (beta - head) / beta, beta
+	beta = -math.Copysign(math.Sqrt(head*head+tailSquared), head)
+	return 1 / (beta * (beta - head)), beta
 }

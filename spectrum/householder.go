@@ -109,7 +109,8 @@ func (a packedTriangle) tridiagonal(
 			v[k] = 0
 			beta := 0.0
 			if k+1 < size {
-				tau, beta = householderVector(v[k+1:])
+				tau, beta = householderScalars(v[k+1], floats.Dot(v[k+2:], v[k+2:]))
+				v[k+1] -= beta
 			}
 			if thread == 0 {
 				diagonal[k], offDiagonal[k] = entry, beta

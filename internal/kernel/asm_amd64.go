@@ -80,4 +80,7 @@ func gatherWide32AVX512(rows int, ends *int, links *uint32, first int, dst *floa
 func gatherWide64AVX512(keep float64, rows int, ends *int, links *uint32, first int, dst *float64, src *float64, values *float64)
 
 //go:noescape
+func sturmAVX512(runs int, rows *float64, points *float64, masks *uint64, counts *int)
+
+//go:noescape
 func pairDotsAVX512(count int, pairs *uint32, rows *float64, out *float64)

@@ -104,6 +104,10 @@ func gatherWide64AVX512(keep float64, rows int, ends *int, links *uint32, first 
 	panic("kernel: level not on this processor")
 }
 
+func sturmAVX512(runs int, rows, points *float64, masks *uint64, counts *int) {
+	panic("kernel: level not on this processor")
+}
+
 func pairDotsAVX512(count int, pairs *uint32, rows, out *float64) {
 	panic("kernel: level not on this processor")
 }

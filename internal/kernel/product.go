@@ -62,6 +62,11 @@ func (l Level) Multiply(ctx context.Context, c Dense, alpha float64, a, b Dense)
 
 // MultiplySerial is [Level.Multiply] on the caller's goroutine.
 func (l Level) MultiplySerial(c Dense, alpha float64, a, b Dense) {
+	l.MultiplyAndFetch(c, alpha, a, b, nil)
+}
+
+// MultiplyAndFetch is [Level.MultiplySerial], and meanwhile fetches into the cache the memory that is needed next.
+func (l Level) MultiplyAndFetch(c Dense, alpha float64, a, b Dense, next []float64) {
 	if c.Rows == 0 {
 		return
 	}
@@ -71,12 +76,13 @@ func (l Level) MultiplySerial(c Dense, alpha float64, a, b Dense) {
 		cols := min(blockCols, c.Cols-j)
 		for k := 0; k < a.Cols; k += blockDepth {
 			depth := min(blockDepth, a.Cols-k)
-			l.multiplyBlock(s, c.Block(0, j, c.Rows, cols), alpha, a.Block(0, k, a.Rows, depth), b.Block(k, j, depth, cols))
+			left, right := a.Block(0, k, a.Rows, depth), b.Block(k, j, depth, cols)
+			l.multiplyBlock(s, c.Block(0, j, c.Rows, cols), alpha, left, right, next)
 		}
 	}
 }
 
-func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense) {
+func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense, next []float64) {
 	height, width := l.tileSize()
 	depth := a.Cols
 	panels := s.panels[:0]
@@ -89,10 +95,15 @@ func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense) {
 		panels = append(panels, panel)
 	}
 	defer clear(panels) // the pool must not keep the caller's matrix alive
-	stream, at, size := prefetchPlan(c, a, height)
-	step := 1 + size/(depth*len(panels))
-	for i, start := 0, at; i < c.Rows; i, start = i+height, start+size {
-		at = start
+	// Each step of each tile fetches from a little further on in next. These two count bytes.
+	at := 0
+	step := 8 * len(next) * height / (c.Rows * depth * len(panels))
+	if len(next) == 0 {
+		next = s.c[:]
+	} else {
+		step++
+	}
+	for i := 0; i < c.Rows; i += height {
 		rows := min(height, c.Rows-i)
 		left := a.Block(i, 0, rows, depth)
 		if rows < height || a.ColStep > compactStep {
@@ -102,7 +113,7 @@ func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense) {
 		for p := range panels {
 			out := c.Data[i*c.RowStep+p*width:]
 			cols := min(width, c.Cols-p*width)
-			soon := &stream[min(at/8, len(stream)-1)]
+			soon := &next[min(at/8, len(next)-1)]
 			at += step * depth
 			if rows == height && cols == width {
 				l.tile(out, c.RowStep, alpha, &left, &panels[p], soon, step)
@@ -116,21 +127,6 @@ func (l Level) multiplyBlock(s *scratch, c Dense, alpha float64, a, b Dense) {
 			}
 		}
 	}
-}
-
-// prefetchPlan picks the memory to fetch ahead in a narrow product, which does little
-// arithmetic for each entry that it reads. It returns in bytes where to start, and
-// how far to go for each row of tiles.
-func prefetchPlan(c, a Dense, height int) (stream []float64, start, size int) {
-	switch {
-	case c.Cols > a.Cols && c.RowStep <= compactStep:
-		return c.Data, 16 * height * c.RowStep, 8 * height * c.RowStep
-	case a.ColStep == 1 && a.RowStep <= compactStep:
-		return a.Data, 16 * height * a.RowStep, 8 * height * a.RowStep
-	case a.RowStep == 1 && a.ColStep <= compactStep: // the block after this one
-		return a.Data, 8 * a.Cols * a.ColStep, 8*height*a.Cols*a.ColStep/a.Rows + 1
-	}
-	return a.Data, 0, 0
 }
 
 func (l Level) tileSize() (rows, cols int) {

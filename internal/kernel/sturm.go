@@ -2,8 +2,8 @@ package kernel
 
 import "math"
 
-// SturmPoints is the number of points at which [Level.CountBelow] counts at once.
-const SturmPoints = 12
+// SturmPoints is the most points at which [Level.CountBelow] counts in one pass over the matrix.
+const SturmPoints = 48
 
 // The minors are rescaled by a power of two after each run of rows. A row shrinks the
 // last two of them by little more than its square, so with none below leastSquare
@@ -38,11 +38,20 @@ func NewTridiagonal(diagonal, offDiagonal []float64) Tridiagonal {
 // to invert it, and those of 1.
 var sturmMasks = [3]uint64{0x7ff << 52, 0x7fe << 52, 0x3ff << 52}
 
-// CountBelow returns the number of eigenvalues below each point of [−2, 2]. That is how
+// CountBelow returns the number of eigenvalues below each of at most [SturmPoints] points of [−2, 2]. That is how
 // often the leading minors of T − xI change sign, and they need no division.
-func (l Level) CountBelow(t Tridiagonal, points *[SturmPoints]float64) (counts [SturmPoints]int) {
-	if l > Go {
-		sturmAVX2(len(t.rows)/sturmRun, &t.rows[0][0], &points[0], &sturmMasks[0], &counts[0])
+func (l Level) CountBelow(t Tridiagonal, points []float64) (counts [SturmPoints]int) {
+	var padded [SturmPoints]float64
+	copy(padded[:], points)
+	runs := len(t.rows) / sturmRun
+	switch l {
+	case AVX512:
+		sturmAVX512(runs, &t.rows[0][0], &padded[0], &sturmMasks[0], &counts[0])
+		return counts
+	case AVX2:
+		for j := 0; j < len(points); j += SturmPoints / 4 {
+			sturmAVX2(runs, &t.rows[0][0], &padded[j], &sturmMasks[0], &counts[j])
+		}
 		return counts
 	}
 	for j, x := range points {

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/lapack/gonum"
 )
 
-// Zeros and tiny entries offDiagonal the diagonal, and points on it, are what could end or
+// Zeros and tiny entries beside the diagonal, and points on it, are what could end or
 // underflow a sequence of minors.
 func TestCountBelowMatchesGonum(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
@@ -28,7 +28,7 @@ func TestCountBelowMatchesGonum(t *testing.T) {
 		}
 		(gonum.Implementation{}).Dsteqr(lapack.EVCompNone, n, diagonal, offDiagonal, nil, 1, nil)
 		for _, level := range Levels() {
-			for i, count := range level.CountBelow(matrix, &points) {
+			for i, count := range level.CountBelow(matrix, points[:]) {
 				least, _ := slices.BinarySearch(diagonal, points[i]-1e-14)
 				most, _ := slices.BinarySearch(diagonal, points[i]+1e-14)
 				if count < least || count > most {

@@ -5,18 +5,15 @@ package main
 import (
 	asm "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
-// sturmVectors·4 is kernel.SturmPoints, and sturmRun is kernel.sturmRun.
-const sturmVectors, sturmRun = 3, 8
+// sturmRun is kernel.sturmRun.
+const sturmRun = 8
 
-// sturm emits the recurrence of the leading minors at twelve points, which counts their
-// changes of sign. Three vectors at once hide the latency of a multiplication.
+// sturm emits the recurrence of the leading minors at several vectors of points, which counts their
+// changes of sign. The vectors hide the latency of a multiplication from each other.
 func sturm(w *width) {
-	if w.spec != reg.S256 {
-		return
-	}
+	sturmVectors := 3 * w.registers / 16
 	w.begin("sturm", "(runs int, rows, points *float64, masks *uint64, counts *int)")
 	last := w.vectors(sturmVectors)
 	before := w.vectors(sturmVectors)
@@ -40,8 +37,8 @@ func sturm(w *width) {
 		asm.VBROADCASTSD(operand.Mem{Base: masks}, exponent)
 		asm.VBROADCASTSD(operand.Mem{Base: masks, Disp: 8}, inverse)
 		for j := range sturmVectors {
-			asm.VANDPD(exponent, last[j], spare[0])
-			asm.VANDPD(exponent, before[j], spare[1])
+			w.and(exponent, last[j], spare[0])
+			w.and(exponent, before[j], spare[1])
 			asm.VMAXPD(spare[1], spare[0], spare[0])
 			asm.VPSUBQ(spare[0], inverse, spare[0])
 			asm.VMULPD(spare[0], last[j], last[j])
@@ -57,7 +54,7 @@ func sturm(w *width) {
 				asm.VSUBPD(points[j], diagonal, spare[0])
 				asm.VMULPD(square, before[j], before[j])
 				asm.VFMSUB231PD(spare[0], last[j], before[j])
-				asm.VPXOR(last[j], before[j], spare[1])
+				w.xor(last[j], before[j], spare[1])
 				asm.VPSRLQ(operand.U8(63), spare[1], spare[1])
 				asm.VPADDQ(spare[1], counts[j], counts[j])
 			}

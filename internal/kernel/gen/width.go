@@ -61,14 +61,28 @@ func (w *width) vectors(n int) []reg.VecPhysical {
 // vector returns one unused vector register.
 func (w *width) vector() reg.VecPhysical { return w.vectors(1)[0] }
 
-// zero clears registers. VXORPD on 512 bits would need AVX512DQ.
+// xor sets out to the exclusive or of x and y. VXORPD on 512 bits would need AVX512DQ.
+func (w *width) xor(x, y, out reg.VecPhysical) {
+	if w.spec == reg.S512 {
+		asm.VPXORQ(x, y, out)
+	} else {
+		asm.VPXOR(x, y, out)
+	}
+}
+
+// and sets out to the bits that x and y share.
+func (w *width) and(x, y, out reg.VecPhysical) {
+	if w.spec == reg.S512 {
+		asm.VPANDQ(x, y, out)
+	} else {
+		asm.VPAND(x, y, out)
+	}
+}
+
+// zero clears registers.
 func (w *width) zero(vectors ...reg.VecPhysical) {
 	for _, v := range vectors {
-		if w.spec == reg.S512 {
-			asm.VPXORQ(v, v, v)
-		} else {
-			asm.VPXOR(v, v, v)
-		}
+		w.xor(v, v, v)
 	}
 }
 
