@@ -24,7 +24,7 @@ const maxCachedOrder = 1500
 //
 // There are two forms because each pays, as BenchmarkTridiagonal shows. The direct reduction of a
 // [packedTriangle] is twice as fast at order 250, but reads the whole matrix at each step. The reduction of
-// [blockColumns] by way of a band is twice as fast at order 2,250, where the matrix has left the cache.
+// [blockColumns] by way of a band is a third faster at order 2,250, where the matrix has left the cache.
 func newDenseSymmetric(n int) denseSymmetric {
 	if n <= maxCachedOrder {
 		return newPackedTriangle(n)

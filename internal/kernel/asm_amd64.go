@@ -83,4 +83,7 @@ func gatherWide64AVX512(keep float64, rows int, ends *int, links *uint32, first 
 func sturmAVX512(runs int, rows *float64, points *float64, masks *uint64, counts *int)
 
 //go:noescape
+func pairAVX512(count int, lane int, a *float64, u *float64, w *float64, v *float64, y *float64)
+
+//go:noescape
 func pairDotsAVX512(count int, pairs *uint32, rows *float64, out *float64)

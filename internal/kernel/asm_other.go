@@ -108,6 +108,10 @@ func sturmAVX512(runs int, rows, points *float64, masks *uint64, counts *int) {
 	panic("kernel: level not on this processor")
 }
 
+func pairAVX512(count, lane int, a, u, w, v, y *float64) {
+	panic("kernel: level not on this processor")
+}
+
 func pairDotsAVX512(count int, pairs *uint32, rows, out *float64) {
 	panic("kernel: level not on this processor")
 }

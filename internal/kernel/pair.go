@@ -1,7 +1,7 @@
 package kernel
 
 // PairBlock is the number of columns in a block of a pair of rows.
-const PairBlock = 4
+const PairBlock = 8
 
 // UpdateAndMultiply does, for two rows of a symmetric matrix, A −= uwᵀ + wuᵀ and then
 // y += Av. Together they read and write the matrix once.
@@ -13,7 +13,11 @@ func (l Level) UpdateAndMultiply(a []float64, lane int, u, w, v, y []float64) {
 	n := len(a) / 2
 	u, w, v, y = u[:n], w[:n], v[:n], y[:n]
 	_ = y[lane+1]
-	if l > Go {
+	switch l {
+	case AVX512:
+		pairAVX512(n/PairBlock, lane, &a[0], &u[0], &w[0], &v[0], &y[0])
+		return
+	case AVX2:
 		pairAVX2(n/PairBlock, lane, &a[0], &u[0], &w[0], &v[0], &y[0])
 		return
 	}

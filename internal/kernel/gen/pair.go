@@ -8,11 +8,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// pair emits kernel.UpdateAndMultiply, for count blocks of four columns.
+// pairBlock is kernel.PairBlock.
+const pairBlock = 8
+
+// pair emits kernel.UpdateAndMultiply, for count blocks of columns.
 func pair(w *width) {
-	if w.spec != reg.S256 {
-		return
-	}
 	w.begin("pair", "(count, lane int, a, u, w, v, y *float64)")
 	own := [][]reg.VecPhysical{w.vectors(3), w.vectors(3)} // each row's entries of u, w and v
 	along := w.vectors(3)
@@ -32,26 +32,31 @@ func pair(w *width) {
 	}
 	w.zero(sums...)
 	asm.XORQ(at, at)
-	block := func(mirrored bool) {
+	columns := func(offset int, mirrored bool) { // one vector's worth, so many bytes into the block
 		for k, vector := range vectors {
-			asm.VMOVUPD(operand.Mem{Base: vector, Index: at, Scale: 1}, along[k])
+			asm.VMOVUPD(operand.Mem{Base: vector, Index: at, Scale: 1, Disp: offset}, along[k])
 		}
 		for i, entry := range entries {
-			place := operand.Mem{Base: a, Index: at, Scale: 2, Disp: 32 * i}
+			place := operand.Mem{Base: a, Index: at, Scale: 2, Disp: 8*pairBlock*i + offset}
 			asm.VMOVUPD(place, entry)
 			asm.VFNMADD231PD(along[1], own[i][0], entry)
 			asm.VFNMADD231PD(along[0], own[i][1], entry)
 			asm.VMOVUPD(entry, place)
 			asm.VFMADD231PD(along[2], entry, sums[i])
 		}
-		if place := (operand.Mem{Base: y, Index: at, Scale: 1}); mirrored {
+		if place := (operand.Mem{Base: y, Index: at, Scale: 1, Disp: offset}); mirrored {
 			asm.VMOVUPD(place, product)
 			for i, entry := range entries {
 				asm.VFMADD231PD(own[i][2], entry, product)
 			}
 			asm.VMOVUPD(product, place)
 		}
-		asm.ADDQ(operand.U8(32), at)
+	}
+	block := func(mirrored bool) {
+		for j := range pairBlock / w.lanes {
+			columns(j*w.bytes(), mirrored)
+		}
+		asm.ADDQ(operand.U8(8*pairBlock), at)
 	}
 	block(false)
 	asm.DECQ(count)
