@@ -19,13 +19,15 @@ type arithmetic struct {
 	width int
 }
 
+// floating is plain float64.
 var floating = arithmetic{limbs: 1, width: 53}
 
 // fixedPoint returns an arithmetic of at least the given precision, in which a
-// sum of products is exact if their number times their size is at most load.
-func fixedPoint(precision, load int) arithmetic {
+// sum of products is exact if their number times their size is at most maxSum.
+func fixedPoint(precision, maxSum int) arithmetic {
 	for limbs := 2; ; limbs++ {
-		if width := (52 - bits.Len(uint(load*limbs))) / 2; limbs*width >= precision || width <= 4 {
+		width := (52 - bits.Len(uint(maxSum*limbs))) / 2
+		if limbs*width >= precision || width <= 4 {
 			return arithmetic{limbs, width}
 		}
 	}
@@ -34,8 +36,8 @@ func fixedPoint(precision, load int) arithmetic {
 // precision returns the number of bits kept: the unit of error is 2^-precision.
 func (a arithmetic) precision() int { return a.limbs * a.width }
 
-// pairs returns the number of products of limbs in a product of numbers.
-func (a arithmetic) pairs() float64 { return float64(a.limbs * (a.limbs + 1) / 2) }
+// limbProducts returns the number of products of limbs in a product of numbers.
+func (a arithmetic) limbProducts() float64 { return float64(a.limbs * (a.limbs + 1) / 2) }
 
 // A vector holds numbers limb by limb: v[i][j] is limb i of number j.
 // The limbs follow each other in memory.

@@ -45,80 +45,83 @@ type balance struct {
 }
 
 // balancedBase returns the first power, by a series of powers.
-func (e *propagator) balancedBase(ctx context.Context) (*laws, *balance, error) {
-	s := e.baseSeries(e.base)
-	top, err := e.sumSeries(ctx, e.pointMasses(ints.UpTo[int](e.n)), powerOfTwo(e.base), s, nil)
+func (p *propagator) balancedBase(ctx context.Context) (*laws, *balance, error) {
+	s := p.baseSeries(p.base)
+	top, err := p.sumSeries(ctx, p.pointMasses(ints.UpTo[int](p.n)), powerOfTwo(p.base), s, nil)
 	if err != nil || top.unusable() {
 		return top, nil, err
 	}
-	η := 1.01 * roundoff * float64(e.inDegree+3) * (2*s.degree - s.first + 2)
-	b := &balance{e.rebalance(top.p[0]), 1.6 * η, math.Ldexp(8, -baseAccuracy)}
+	η := 1.01 * roundoff * float64(p.inDegree+3) * (2*s.degree - s.first + 2)
+	drift := p.rebalance(top.mass[0])
+	b := &balance{drift: drift, operator: 1.6 * η, absolute: math.Ldexp(8, -baseAccuracy)}
 	for x := range top.errs {
 		top.errs[x] = big.NewFloat(2*η + b.drift + b.absolute)
 	}
-	return top, b.guardSecondOrder(top, η), nil
+	b.guardSecondOrder(top, η)
+	return top, b, nil
 }
 
-// balancedSquare returns the power above r, whose laws are top, in out's storage.
-func (e *propagator) balancedSquare(ctx context.Context, out vector, top *laws, r *densePower) (
+// balancedSquare returns the square of a power, whose laws are top, in out's storage.
+func (p *propagator) balancedSquare(ctx context.Context, out vector, top *laws, power *densePower) (
 	*laws, *balance, error,
 ) {
-	n := e.n
-	height := min(768, 96*(1+e.n/1000))
+	n := p.n
+	height := min(768, 96*(1+p.n/1000))
 	square := kernel.NewDense(n, n, out[0])
 	for i := 0; i < n; i += height {
 		rows := min(height, n-i)
-		left := r.Block(i, 0, rows, n)
-		right := r.Block(0, i, n, n-i)
-		if err := e.level.Multiply(ctx, square.Block(i, i, rows, n-i), 1, left, right); err != nil {
+		left := power.Block(i, 0, rows, n)
+		right := power.Block(0, i, n, n-i)
+		if err := p.level.Multiply(ctx, square.Block(i, i, rows, n-i), 1, left, right); err != nil {
 			return nil, nil, err
 		}
 	}
-	η := 1.01 * (roundoff*float64(kernel.Roundings(n)+10) + 2*r.drift)
-	b := &balance{e.rebalance(out[0]), r.operator + 1.6*η, 2 * r.absolute}
-	next := &laws{cols: n, p: out, errs: e.errorsAfter(top, r, big.NewFloat(2*η+3*r.drift+b.drift))}
-	return next, b.guardSecondOrder(next, η), nil
+	η := 1.01 * (roundoff*float64(kernel.Roundings(n)+10) + 2*power.drift)
+	drift := p.rebalance(out[0])
+	b := &balance{drift: drift, operator: power.operator + 1.6*η, absolute: 2 * power.absolute}
+	next := &laws{cols: n, mass: out, errs: p.errorsAfter(top, power, big.NewFloat(2*η+3*power.drift+b.drift))}
+	b.guardSecondOrder(next, η)
+	return next, b, nil
 }
 
-// guardSecondOrder returns b, and gives up the laws unless terms of second order are negligible.
-func (b *balance) guardSecondOrder(v *laws, η float64) *balance {
+// guardSecondOrder makes the laws unusable unless terms of second order are negligible.
+func (b *balance) guardSecondOrder(v *laws, η float64) {
 	if η+b.drift+b.absolute > 0x1p-12 {
 		v.errs[0] = big.NewFloat(1)
 	}
-	return b
 }
 
-// rebalance fills in the transposed matrix p from its upper triangle, and returns
+// rebalance fills in the entries of a transposed power from its upper triangle, and returns
 // its drift. No entry is left negative.
-func (e *propagator) rebalance(p []float64) float64 {
+func (p *propagator) rebalance(entries []float64) float64 {
 	const tile = 32
-	n := e.n
-	pi := make([]float64, e.n)
+	n := p.n
+	pi := make([]float64, p.n)
 	for x := range pi {
-		pi[x] = e.m.Pi.Float(x)
+		pi[x] = p.m.Pi.Float(x)
 	}
 	for left := 0; left < n; left += tile {
 		for y := range min(left+tile, n) {
 			scale := 1 / pi[y]
 			for x := max(left, y+1); x < min(left+tile, n); x++ {
-				p[x*n+y] = p[y*n+x] * (pi[x] * scale)
+				entries[x*n+y] = entries[y*n+x] * (pi[x] * scale)
 			}
 		}
 	}
 	// Kahan's summation keeps the diagonal's error from growing with n.
 	sums := make([]float64, n)
-	lows := make([]float64, n)
+	compensations := make([]float64, n)
 	for y := range n {
-		p[y*n+y] = 0
-		for x, f := range p[y*n:][:n] {
-			f -= lows[x]
+		entries[y*n+y] = 0
+		for x, f := range entries[y*n:][:n] {
+			f -= compensations[x]
 			sum := sums[x] + f
-			sums[x], lows[x] = sum, (sum-sums[x])-f
+			sums[x], compensations[x] = sum, (sum-sums[x])-f
 		}
 	}
 	excess := 0.0
 	for x, sum := range sums {
-		p[x*n+x] = max(0, 1-sum)
+		entries[x*n+x] = max(0, 1-sum)
 		excess = max(excess, sum-1)
 	}
 	return excess + 16*roundoff

@@ -110,9 +110,9 @@ func TestTinyProbabilitiesNeedNoFixedPoint(t *testing.T) {
 	for _, d := range allDistances[1:] {
 		p := testProblem(m, Options{Distance: d})
 		starts, _ := p.representatives(t.Context())
-		l := p.initialBounds(t.Context(), starts, false)
-		testkit.Must(0, testkit.Must(p.newPropagator(53)).search(t.Context(), l))
-		if !l.settledAt(acceptedBits) {
+		bounds := p.initialBounds(t.Context(), starts, false)
+		testkit.Must(0, testkit.Must(p.newPropagator(53)).search(t.Context(), bounds))
+		if !bounds.settledAt(acceptedBits) {
 			t.Errorf("%v is left open", d)
 		}
 	}
@@ -136,9 +136,9 @@ func TestAnApproximateStationaryLaw(t *testing.T) {
 	solve := func(opts Options, refusal error) (quantity.Quantity, *problem, error) {
 		p := withApproximatePi(m, opts, 1e-9)
 		p.exactPiRefused = refusal
-		l := p.initialBounds(t.Context(), []int{0}, false)
-		err := p.decide(t.Context(), l)
-		return p.between(l.lo[0], l.hi[0]), p, err
+		bounds := p.initialBounds(t.Context(), []int{0}, false)
+		err := p.decide(t.Context(), bounds)
+		return p.mixingTimeWithin(bounds.lo[0], bounds.hi[0]), p, err
 	}
 	for _, d := range allDistances {
 		// Far from a tie the exact law is not asked for, in either kind of time.

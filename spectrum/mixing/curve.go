@@ -75,7 +75,8 @@ func Curve(ctx context.Context, m *enumerate.Matrix, until *big.Rat, opts Option
 	for t := new(big.Int); t.Cmp(end) < 0; t.Add(t, c.stride) {
 		c.distances = append(c.distances, p.distance.anyValue())
 	}
-	if err = p.transpose(ctx); err == nil {
+	err = p.transpose(ctx)
+	if err == nil {
 		err = p.refine(ctx, end, p.firstPrecision(), accuracy, c.tighten)
 	}
 	if errors.Is(err, work.ErrLimit) && !c.complete {
@@ -85,7 +86,7 @@ func Curve(ctx context.Context, m *enumerate.Matrix, until *big.Rat, opts Option
 	return c.points(p), nil
 }
 
-// points returns the curve's points. At time 0 the worst start is the lightest.
+// points returns the curve's points. At time 0 the worst start is that of least stationary probability.
 func (c *curve) points(p *problem) []Point {
 	lightest := slices.MinFunc(c.starts, func(x, y int) int {
 		if p.pi.Float(x) != p.pi.Float(y) || p.pi.Code(x) == p.pi.Code(y) {
@@ -96,18 +97,18 @@ func (c *curve) points(p *problem) []Point {
 	longestInfinite := slices.MaxFunc(c.starts, func(x, y int) int { return p.finiteFrom(x) - p.finiteFrom(y) })
 	points := []Point{{new(big.Rat), p.distanceAtStart(lightest)}}
 	upper := points[0].Distance.Upper()
-	for i, s := range c.distances[1:] {
+	for i, d := range c.distances[1:] {
 		t := new(big.Int).Mul(c.stride, big.NewInt(int64(i+1)))
 		if p.infiniteAt(longestInfinite, t) {
-			points = append(points, Point{p.rat(t), p.infinite()})
+			points = append(points, Point{p.ratTime(t), p.infinite()})
 			continue
 		}
-		lo, _ := s.lo.Rat(nil)
-		hi, _ := s.hi.Rat(nil)
+		lo, _ := d.lo.Rat(nil)
+		hi, _ := d.hi.Rat(nil)
 		if upper == nil || hi != nil && hi.Cmp(upper) < 0 {
 			upper = hi // the distance never grows
 		}
-		points = append(points, Point{p.rat(t), quantity.Between(quantity.Certified, lo, upper)})
+		points = append(points, Point{p.ratTime(t), quantity.Between(quantity.Certified, lo, upper)})
 	}
 	return points
 }
@@ -118,11 +119,11 @@ func (p *problem) refine(ctx context.Context, t *big.Int, precision, accuracy in
 	compute func(context.Context, *propagator) (*big.Float, error),
 ) error {
 	for {
-		e, err := p.newPropagator(precision)
+		prop, err := p.newPropagator(precision)
 		if err != nil {
 			return err
 		}
-		worst, err := compute(ctx, e)
+		worst, err := compute(ctx, prop)
 		if err != nil || worst.Cmp(ldexp(1, -accuracy)) <= 0 {
 			return err
 		}
@@ -140,27 +141,27 @@ type curve struct {
 }
 
 // tighten tightens the curve in one arithmetic, and returns the largest error.
-func (c *curve) tighten(ctx context.Context, e *propagator) (*big.Float, error) {
+func (c *curve) tighten(ctx context.Context, prop *propagator) (*big.Float, error) {
 	intervals := len(c.distances) - 1
 	worst := new(big.Float)
 	done := 0
-	e.lawsLeft = len(c.starts) * intervals
-	if intervals > 0 && e.spent+e.predictCost(c.stride) > e.budget {
+	prop.lawsLeft = len(c.starts) * intervals
+	if intervals > 0 && prop.spent+prop.predictCost(c.stride) > prop.budget {
 		return nil, work.ErrBudget
 	}
 	uppers := slices.Repeat([]*big.Float{new(big.Float)}, len(c.distances))
-	for starts := range slices.Chunk(c.starts, min(e.maxLaws(), curveWidth)) {
-		v := e.pointMasses(starts)
+	for starts := range slices.Chunk(c.starts, min(prop.maxLaws(), curveWidth)) {
+		v := prop.pointMasses(starts)
 		for i := 1; i <= intervals; i++ {
 			var err error
-			if v, err = e.advance(ctx, v, c.stride); err != nil {
+			if v, err = prop.advance(ctx, v, c.stride); err != nil {
 				return nil, err
 			}
 			if v.unusable() {
 				return v.maxError(), nil
 			}
 			s := &c.distances[i]
-			distances, err := e.distances(ctx, v, c.suffices)
+			distances, err := prop.distances(ctx, v, c.suffices)
 			if err != nil {
 				return nil, err
 			}
@@ -171,9 +172,9 @@ func (c *curve) tighten(ctx context.Context, e *propagator) (*big.Float, error) 
 			if done+len(starts) == len(c.starts) && uppers[i].Cmp(s.hi) < 0 {
 				s.hi = uppers[i]
 			}
-			work.Report(ctx, "curve", done*intervals+i*len(starts), e.lawsLeft)
+			work.Report(ctx, "curve", done*intervals+i*len(starts), prop.lawsLeft)
 		}
-		worst = larger(worst, e.amplified(v.maxError()))
+		worst = larger(worst, prop.amplified(v.maxError()))
 		done += len(starts)
 	}
 	c.complete = true

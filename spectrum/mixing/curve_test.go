@@ -36,7 +36,8 @@ func TestCurveAndLawMatchTheModel(t *testing.T) {
 			t.Fatalf("trial %d: %d points", trial, len(points))
 		}
 		for step, p := range points {
-			if lo, hi := p.Distance.Bounds(); !holds(p.Distance, &worst[step]) || hi-lo > 1e-12 || p.Time.Cmp(big.NewRat(int64(step), 1)) != 0 {
+			if lo, hi := p.Distance.Bounds(); !holds(p.Distance, &worst[step]) || hi-lo > 1e-12 ||
+				p.Time.Cmp(big.NewRat(int64(step), 1)) != 0 {
 				t.Errorf("trial %d: d(%v) = %v, want %v at step %d", trial, p.Time, p.Distance, &worst[step], step)
 			}
 		}
@@ -74,7 +75,8 @@ func TestCurveAndLawAtTheirLimits(t *testing.T) {
 		t.Errorf("a curve beyond the budget: %v", err)
 	}
 	// Long after mixing the law is π, at any time at all.
-	wantClose(t, "late law", testkit.Must(Law(t.Context(), m, 0, rat("1e5000"), Options{}))[7], quantity.Frac(1, 131), 1e-9)
+	wantClose(t, "late law", testkit.Must(Law(t.Context(), m, 0, rat("1e5000"), Options{}))[7],
+		quantity.Frac(1, 131), 1e-9)
 	// Fractions with a denominator of 33,000 bits are not affordable.
 	fine := testkit.Must(Law(t.Context(), matrix("* 1e-10000; 1/2 *"), 1, rat("2"), Options{}))[1]
 	if wantClose(t, "law", fine, quantity.Frac(1, 4), 1e-15); fine.Status() != quantity.Certified {
@@ -91,7 +93,8 @@ func TestCurveAndLawAtTheirLimits(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	whole := testkit.Must(Curve(t.Context(), m, rat("20"), Options{}))
-	for i, p := range testkit.Must(Curve(chain.WithProgress(ctx, func(string, int, int) { cancel() }), m, rat("20"), Options{})) {
+	for i, p := range testkit.Must(Curve(chain.WithProgress(ctx, func(string, int, int) { cancel() }), m, rat("20"),
+		Options{})) {
 		if !holds(p.Distance, whole[i].Distance.Value()) || i > 1 && p.Distance.Lower().Sign() > 0 {
 			t.Errorf("cancelled: d(%d) = %v, but it is %v", i, p.Distance, whole[i].Distance)
 		}

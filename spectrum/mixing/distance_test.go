@@ -268,15 +268,15 @@ func TestEntrywiseErrorsKeepWithinTheirBound(t *testing.T) {
 	for _, continuous := range []bool{false, true} {
 		p := testProblem(m, Options{Distance: LInfinity, Continuous: continuous})
 		dt, _ := p.ticks(rat("301"))
-		e, long := testkit.Must(p.newPropagator(53)), testkit.Must(p.newPropagator(400))
+		prop, long := testkit.Must(p.newPropagator(53)), testkit.Must(p.newPropagator(400))
 		for x := range m.Len() {
 			truth := testkit.Must(long.advance(t.Context(), long.pointMasses([]int{x}), dt))
-			for name, v := range methods(t.Context(), e, []int{x}, dt) {
+			for name, v := range methods(t.Context(), prop, []int{x}, dt) {
 				for y := range m.Len() {
-					want, _ := long.get(truth.p, y).Float64()
+					want, _ := long.get(truth.mass, y).Float64()
 					bound, _ := v.errs[0].Float64()
-					if math.Abs(v.p[0][y]-want) > bound*(want+math.Ldexp(1, -p.piBits)) || bound > 1e-10 {
-						t.Errorf("%s: P(%d,%d) is %v ± a relative %v, want %v", name, x, y, v.p[0][y], bound, want)
+					if math.Abs(v.mass[0][y]-want) > bound*(want+math.Ldexp(1, -p.piBits)) || bound > 1e-10 {
+						t.Errorf("%s: P(%d,%d) is %v ± a relative %v, want %v", name, x, y, v.mass[0][y], bound, want)
 					}
 				}
 			}

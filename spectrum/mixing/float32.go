@@ -29,8 +29,8 @@ type float32Search struct {
 }
 
 // searchInFloat32 records in the bounds what float32 can prove.
-func (p *problem) searchInFloat32(ctx context.Context, l *timeBounds) error {
-	places := l.openIndices()
+func (p *problem) searchInFloat32(ctx context.Context, bounds *timeBounds) error {
+	places := bounds.openPlaces()
 	s := &float32Search{problem: p, lanes: p.lanes(len(places), kernel.Narrow32, kernel.Wide32)}
 	s.epsilon, _ = p.epsilon.Float64()
 	s.stepError = 1.25 * float64(p.inDegree+2) * 0x1p-25
@@ -52,19 +52,19 @@ func (p *problem) searchInFloat32(ctx context.Context, l *timeBounds) error {
 	}
 	s.lo = make([]int32, len(places))
 	s.hi = make([]int32, len(places))
-	err := s.run(ctx, l.states(places))
+	err := s.run(ctx, bounds.states(places))
 
-	steps := make([]*big.Int, s.limit+2)
-	shared := func(t int32) *big.Int {
+	steps := make([]*big.Int, s.limit+2) // millions of starts may share each
+	asInt := func(t int32) *big.Int {
 		if steps[t] == nil {
 			steps[t] = big.NewInt(int64(t))
 		}
 		return steps[t]
 	}
 	for c, i := range places {
-		l.atLeast(i, shared(s.lo[c]))
+		bounds.atLeast(i, asInt(s.lo[c]))
 		if s.hi[c] > 0 {
-			l.atMost(i, shared(s.hi[c]))
+			bounds.atMost(i, asInt(s.hi[c]))
 		}
 	}
 	return err
@@ -99,7 +99,7 @@ func (s *float32Search) run(ctx context.Context, starts []int) error {
 	})
 }
 
-// A float32Worker is one worker's room for as many laws as the kernel steps at once.
+// A float32Worker is one worker's storage for as many laws as the kernel steps at once.
 type float32Worker struct {
 	*float32Search
 	current, previous []float32
@@ -112,24 +112,24 @@ func (s *float32Search) newWorker() *float32Worker {
 }
 
 // run steps the starts from starts[first] on until all are mixed, or to the limit.
-func (b *float32Worker) run(ctx context.Context, starts []int, first int) (steps int, err error) {
-	starts = starts[first:min(first+b.lanes, len(starts))]
-	lo, hi := b.lo[first:], b.hi[first:]
-	b.current[0] = 0x1p-70 // a trace on every state keeps clear of subnormal numbers
-	for filled := 1; filled < len(b.current); filled *= 2 {
-		copy(b.current[filled:], b.current[:filled])
+func (w *float32Worker) run(ctx context.Context, starts []int, first int) (steps int, err error) {
+	starts = starts[first:min(first+w.lanes, len(starts))]
+	lo, hi := w.lo[first:], w.hi[first:]
+	w.current[0] = 0x1p-70 // a tiny mass on every state keeps clear of subnormal numbers
+	for filled := 1; filled < len(w.current); filled *= 2 {
+		copy(w.current[filled:], w.current[:filled])
 	}
 	for lane, x := range starts {
-		b.current[x*b.lanes+lane] = 1
+		w.current[x*w.lanes+lane] = 1
 	}
 	step := func(from, to int) {
-		sums := b.sums[from/chunkStates*b.lanes:]
-		b.level.Gather32(&b.transposed, b.current, b.previous, b.lanes, b.values, b.stationary, sums, from, to)
+		sums := w.sums[from/chunkStates*w.lanes:]
+		w.level.Gather32(&w.transposed, w.current, w.previous, w.lanes, w.values, w.stationary, sums, from, to)
 	}
-	relative := 1.25 * float64(min(b.n, chunkStates)+2) * 0x1p-24
-	for left := len(starts); left > 0 && steps < b.limit; {
-		b.current, b.previous = b.previous, b.current
-		if err := b.eachChunk(ctx, step); err != nil {
+	relative := 1.25 * float64(min(w.n, chunkStates)+2) * 0x1p-24
+	for left := len(starts); left > 0 && steps < w.limit; {
+		w.current, w.previous = w.previous, w.current
+		if err := w.eachChunk(ctx, step); err != nil {
 			return steps, err
 		}
 		steps++
@@ -138,13 +138,14 @@ func (b *float32Worker) run(ctx context.Context, starts []int, first int) (steps
 				continue
 			}
 			d := 0.0
-			for i := lane; i < len(b.sums); i += b.lanes {
-				d += float64(b.sums[i]) / 2
+			for i := lane; i < len(w.sums); i += w.lanes {
+				d += float64(w.sums[i]) / 2
 			}
-			switch radius := float64(steps)*b.stepError + d*relative + 0x1p-24 + b.pi.Error; {
-			case d-radius > b.epsilon:
+			radius := float64(steps)*w.stepError + d*relative + 0x1p-24 + w.pi.Error
+			switch {
+			case d-radius > w.epsilon:
 				lo[lane] = int32(steps + 1)
-			case d+radius < b.epsilon:
+			case d+radius < w.epsilon:
 				hi[lane] = int32(steps)
 				left--
 			}

@@ -15,14 +15,14 @@ const leastLinkCost = 30
 
 // fractionsCost returns the work to settle the starts at the given places exactly, or
 // +Inf if that is not possible or is clearly more than limit.
-func (p *problem) fractionsCost(l *timeBounds, places []int, limit float64) float64 {
-	if p.continuous || p.distance == Entropy || l.upperBound() == nil {
+func (p *problem) fractionsCost(bounds *timeBounds, places []int, limit float64) float64 {
+	if p.continuous || p.distance == Entropy || bounds.upperBound() == nil {
 		return math.Inf(1)
 	}
 	steps := make([]float64, len(places))
 	least := 0.0
 	for k, i := range places {
-		steps[k], _ = l.hi[i].Float64()
+		steps[k], _ = bounds.hi[i].Float64()
 		least += (steps[k] - 1) * leastLinkCost * float64(len(p.m.Targets))
 	}
 	if least > limit {
@@ -34,7 +34,7 @@ func (p *problem) fractionsCost(l *timeBounds, places []int, limit float64) floa
 	}
 	cost := 0.0
 	for k, i := range places {
-		cost += p.steppingCost(powers, l.starts[i], steps[k]-1)
+		cost += p.steppingCost(powers, bounds.starts[i], steps[k]-1)
 		if p.distance != TotalVariation {
 			cost += 3 * p.reducingCost(powers, steps[k])
 		}
@@ -123,23 +123,23 @@ func (v *exactLaw) current() (numerators []big.Int, denominator *big.Int) {
 }
 
 // decideInFractions steps each start exactly, through the times that are in doubt. It needs the exact π.
-func (p *problem) decideInFractions(ctx context.Context, l *timeBounds, places []int) error {
+func (p *problem) decideInFractions(ctx context.Context, bounds *timeBounds, places []int) error {
 	for _, i := range places {
-		law, err := p.newExactLaw(l.starts[i])
+		law, err := p.newExactLaw(bounds.starts[i])
 		if err != nil {
 			return err
 		}
-		for t := one; l.isOpen(i); {
+		for t := one; bounds.isOpen(i); {
 			if err := law.step(ctx); err != nil {
 				return err
 			}
 			next := new(big.Int).Add(t, one)
 			switch {
-			case next.Cmp(l.lo[l.target(i)]) < 0:
-			case !p.infiniteAt(l.starts[i], t) && p.isMixed(law):
-				l.atMost(i, t)
+			case next.Cmp(bounds.lo[bounds.target(i)]) < 0:
+			case !p.infiniteAt(bounds.starts[i], t) && p.isMixed(law):
+				bounds.atMost(i, t)
 			default:
-				l.atLeast(i, next)
+				bounds.atLeast(i, next)
 			}
 			t = next
 		}
@@ -175,14 +175,14 @@ func (p *problem) exactDistance(law func(y int) *big.Rat) *big.Rat {
 // divides once for each distinct value of π.
 func exactTotalVariation(law []big.Int, denominator *big.Int, pi *enumerate.Fractions) *big.Rat {
 	values := pi.Dictionary()
-	levels := make([]big.Int, len(values))
+	scaledPi := make([]big.Int, len(values))
 	counts := make([]int64, len(values))
 	for code, value := range values {
-		levels[code].Quo(levels[code].Mul(value.Num(), denominator), value.Denom())
+		scaledPi[code].Quo(scaledPi[code].Mul(value.Num(), denominator), value.Denom())
 	}
 	mass := new(big.Int)
 	for y := range law {
-		if code := pi.Code(y); law[y].Cmp(&levels[code]) > 0 {
+		if code := pi.Code(y); law[y].Cmp(&scaledPi[code]) > 0 {
 			mass.Add(mass, &law[y])
 			counts[code]++
 		}

@@ -50,85 +50,87 @@ func (p *problem) distanceError(computed, relative, absolute *big.Float) *big.Fl
 }
 
 // errorParts returns ρ and δ for a law with the given error.
-func (e *propagator) errorParts(err *big.Float) (relative, absolute *big.Float) {
-	if e.entrywise {
-		return err, mulUp(err, ldexp(1, -e.amplification()))
+func (p *propagator) errorParts(err *big.Float) (relative, absolute *big.Float) {
+	if p.entrywise {
+		return err, mulUp(err, ldexp(1, -p.amplification()))
 	}
 	return new(big.Float), err
 }
 
 // amplified returns roughly what the error of a law does to a distance of size 1.
-func (e *propagator) amplified(err *big.Float) *big.Float {
-	_, absolute := e.errorParts(err)
-	if e.distance == Entropy {
-		return mulUp(err, big.NewFloat(float64(e.piBits+64)))
+func (p *propagator) amplified(err *big.Float) *big.Float {
+	_, absolute := p.errorParts(err)
+	if p.distance == Entropy {
+		return mulUp(err, big.NewFloat(float64(p.piBits+64)))
 	}
-	return mulUp(absolute, ldexp(1, e.amplification()))
+	return mulUp(absolute, ldexp(1, p.amplification()))
 }
 
 // distances encloses the distance of each law from the stationary law, where that is finite. The
 // laws must be usable. Sums are taken in float64 first, and again in the propagator's own
 // precision if that is higher and the enclosure does not suffice.
-func (e *propagator) distances(ctx context.Context, v *laws, suffices func(interval) bool) ([]interval, error) {
-	if e.distance == TotalVariation {
-		return e.totalVariations(v), nil
+func (p *propagator) distances(ctx context.Context, v *laws, suffices func(interval) bool) ([]interval, error) {
+	if p.distance == TotalVariation {
+		return p.totalVariations(v), nil
 	}
-	if err := e.charge(float64(e.n*v.cols) * e.floatEntryCost()); err != nil {
+	if err := p.charge(float64(p.n*v.cols) * p.floatEntryCost()); err != nil {
 		return nil, err
 	}
-	spans := e.floatDistances(v)
-	for c := range spans {
-		if e.arithmetic == floating || suffices(spans[c]) {
+	enclosures := p.floatDistances(v)
+	for c := range enclosures {
+		if p.arithmetic == floating || suffices(enclosures[c]) {
 			continue
 		}
-		if err := e.charge(float64(e.n) * e.longEntryCost()); err != nil {
+		if err := p.charge(float64(p.n) * p.longEntryCost()); err != nil {
 			return nil, err
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		law := func(y int) *big.Float { return e.get(v.p, y*v.cols+c) }
-		spans[c] = e.longDistance(law, v.errs[c], e.precision())
+		law := func(y int) *big.Float { return p.get(v.mass, y*v.cols+c) }
+		enclosures[c] = p.longDistance(law, v.errs[c], p.precision())
 	}
-	return spans, nil
+	return enclosures, nil
 }
 
-func (e *propagator) floatEntryCost() float64 {
-	if e.distance == Entropy {
-		return 8 + float64(e.limbs)
+// floatEntryCost is the work for one state of one law in floatDistances.
+func (p *propagator) floatEntryCost() float64 {
+	if p.distance == Entropy {
+		return 8 + float64(p.limbs)
 	}
-	return float64(e.limbs)
+	return float64(p.limbs)
 }
 
-func (e *propagator) longEntryCost() float64 {
-	words := float64(e.precision()+guardBits) / 64
-	cost := 500 + 100*float64(e.limbs) + 5*words*words
-	if e.distance == Entropy {
+// longEntryCost is the work for one state in longDistance.
+func (p *propagator) longEntryCost() float64 {
+	words := float64(p.precision()+guardBits) / 64
+	cost := 500 + 100*float64(p.limbs) + 5*words*words
+	if p.distance == Entropy {
 		cost += 13 * words * (60 + words*words)
 	}
 	return cost
 }
 
 // totalVariations is distances for total variation, which fixed point sums exactly.
-func (e *propagator) totalVariations(v *laws) []interval {
-	sums := e.newVector(v.cols)
-	gap := e.newVector(v.cols)
-	for y := range e.n {
-		code := e.pi.Code(y)
-		if e.arithmetic == floating {
+func (p *propagator) totalVariations(v *laws) []interval {
+	sums := p.newVector(v.cols)
+	gap := p.newVector(v.cols)
+	for y := range p.n {
+		code := p.pi.Code(y)
+		if p.arithmetic == floating {
 			sum := sums[0]
-			pi := e.stationary[0][code]
-			for c, f := range v.p[0][y*v.cols:][:len(sum)] {
+			pi := p.stationary[0][code]
+			for c, f := range v.mass[0][y*v.cols:][:len(sum)] {
 				sum[c] += math.Abs(f - pi)
 			}
 			continue
 		}
 		for i, limb := range gap {
 			for c := range limb {
-				limb[c] = v.p[i][y*v.cols+c] - e.stationary[i][code]
+				limb[c] = v.mass[i][y*v.cols+c] - p.stationary[i][code]
 			}
 		}
-		e.carry(gap, 0, v.cols)
+		p.carry(gap, 0, v.cols)
 		for c := range v.cols {
 			sign := 0.0 // of the first limb that is not 0, which outweighs the rest
 			for i, limb := range gap {
@@ -139,19 +141,19 @@ func (e *propagator) totalVariations(v *laws) []interval {
 			}
 		}
 	}
-	spans := make([]interval, v.cols)
-	piError := big.NewFloat(1.1 * e.pi.Error)
-	for c := range spans {
+	enclosures := make([]interval, v.cols)
+	piError := big.NewFloat(1.1 * p.pi.Error)
+	for c := range enclosures {
 		// Fixed point rounds only π. Floating point rounds the sum too.
-		rounding := ldexp(2*float64(e.n), -e.precision())
-		if e.arithmetic == floating {
-			rounding = ldexp(1+float64(e.n+1)*sums[0][c], -52)
+		rounding := ldexp(2*float64(p.n), -p.precision())
+		if p.arithmetic == floating {
+			rounding = ldexp(1+float64(p.n+1)*sums[0][c], -52)
 		}
-		sum := e.get(sums, c)
+		sum := p.get(sums, c)
 		radius := addUp(v.errs[c], rounding, piError)
-		spans[c] = TotalVariation.around(sum.SetMantExp(sum, -1), radius.SetMantExp(radius, -1))
+		enclosures[c] = TotalVariation.around(sum.SetMantExp(sum, -1), radius.SetMantExp(radius, -1))
 	}
-	return spans
+	return enclosures
 }
 
 // floatDistances encloses any distance but total variation, to an absolute 10⁻¹⁴ or so at best.
@@ -159,23 +161,23 @@ func (e *propagator) totalVariations(v *laws) []interval {
 // The rounding of each term is that of a relative error of some units in v̂(y), and 32 cover it. A
 // sum is taken by chunks, so it has few roundings, and its terms have sizes that sum to less than
 // 1 + D̂ (for ℓ², to D̂²). Underflow costs far less than either.
-func (e *propagator) floatDistances(v *laws) []interval {
-	spans := make([]interval, v.cols)
-	if e.distance != Entropy && e.piBits > maxFloatPiBits {
-		for c := range spans {
-			spans[c] = e.distance.anyValue()
+func (p *propagator) floatDistances(v *laws) []interval {
+	enclosures := make([]interval, v.cols)
+	if p.distance != Entropy && p.piBits > maxFloatPiBits {
+		for c := range enclosures {
+			enclosures[c] = p.distance.anyValue()
 		}
-		return spans
+		return enclosures
 	}
 	totals := make([]float64, v.cols)
 	partial := make([]float64, v.cols)
 	row := make([]float64, v.cols)
-	sums := e.distance == L2 || e.distance == Entropy
-	for y := range e.n {
-		if e.recurrent(y) {
-			e.addTerms(partial, e.floatRow(v, y, row), y)
+	isSum := p.distance == L2 || p.distance == Entropy
+	for y := range p.n {
+		if p.recurrent(y) {
+			p.addTerms(partial, p.floatRow(v, y, row), y)
 		}
-		if y == e.n-1 || sums && y%chunkStates == chunkStates-1 {
+		if y == p.n-1 || isSum && y%chunkStates == chunkStates-1 {
 			for c := range totals {
 				totals[c] += partial[c]
 			}
@@ -183,19 +185,19 @@ func (e *propagator) floatDistances(v *laws) []interval {
 		}
 	}
 	summing := 0.0
-	if sums {
-		summing = 1.1 * roundoff * float64(min(e.n, chunkStates)+e.chunks()+2)
+	if isSum {
+		summing = 1.1 * roundoff * float64(min(p.n, chunkStates)+p.chunks()+2)
 	}
 	for c, total := range totals {
-		if e.distance == L2 {
+		if p.distance == L2 {
 			total = math.Sqrt(total)
 		}
 		computed := big.NewFloat(max(0, total))
-		relative, absolute := e.errorParts(v.errs[c])
-		radius := e.distanceError(computed, addUp(relative, big.NewFloat(32*roundoff)), absolute)
-		spans[c] = e.distance.around(computed, addUp(radius, big.NewFloat(summing*(1+math.Abs(total)))))
+		relative, absolute := p.errorParts(v.errs[c])
+		radius := p.distanceError(computed, addUp(relative, big.NewFloat(32*roundoff)), absolute)
+		enclosures[c] = p.distance.around(computed, addUp(radius, big.NewFloat(summing*(1+math.Abs(total)))))
 	}
-	return spans
+	return enclosures
 }
 
 // addTerms takes the probabilities that some laws give to the state y into their distances.
@@ -218,9 +220,9 @@ func (p *problem) addTerms(distances, row []float64, y int) {
 	default:
 		logPi := math.Log(pi)
 		if pi < leastNormal {
-			fraction := new(big.Float).SetRat(p.pi.At(y))
-			exponent := fraction.MantExp(fraction)
-			pi, _ = fraction.Float64()
+			mantissa := new(big.Float).SetRat(p.pi.At(y))
+			exponent := mantissa.MantExp(mantissa)
+			pi, _ = mantissa.Float64()
 			logPi = math.Log(pi) + math.Ln2*float64(exponent)
 		}
 		for c, f := range row {

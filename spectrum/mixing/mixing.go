@@ -70,11 +70,15 @@ func Time(ctx context.Context, m *enumerate.Matrix, opts Options) (Result, error
 	if _, timed := ctx.Deadline(); timed && len(p.from) == 0 && p.n > manyStates {
 		likely = p.boundLikelyStarts(ctx)
 	}
-	starts, standIn := p.representatives(ctx)
-	l := p.initialBounds(ctx, starts, false)
-	l.merge(likely, standIn)
-	ended := p.decide(ctx, l)
-	result := Result{p.between(l.lo[l.slowest], l.upperBound()), l.worstStart(ended == nil), ended}
+	starts, representative := p.representatives(ctx)
+	bounds := p.initialBounds(ctx, starts, false)
+	bounds.merge(likely, representative)
+	ended := p.decide(ctx, bounds)
+	result := Result{
+		Time:  p.mixingTimeWithin(bounds.lo[bounds.slowest], bounds.upperBound()),
+		Start: bounds.worstStart(ended == nil),
+		Ended: ended,
+	}
 	if opts.FromLaw != nil {
 		result.Start = -1
 	}
@@ -85,9 +89,9 @@ func Time(ctx context.Context, m *enumerate.Matrix, opts Options) (Result, error
 // the search for symmetries can use up the time.
 func (p *problem) boundLikelyStarts(ctx context.Context) *timeBounds {
 	likely := p.likeliestFirst(ctx, ints.UpTo[int](p.n))
-	l := p.initialBounds(ctx, likely[:min(p.n, kernel.Narrow32)], false)
-	_ = p.decide(ctx, l) // whatever stopped it will stop the rest
-	return l
+	bounds := p.initialBounds(ctx, likely[:min(p.n, kernel.Narrow32)], false)
+	_ = p.decide(ctx, bounds) // whatever stopped it will stop the rest
+	return bounds
 }
 
 // Times returns the mixing time from each state, or from each of opts.From. If
@@ -97,11 +101,11 @@ func Times(ctx context.Context, m *enumerate.Matrix, opts Options) ([]quantity.Q
 	if err != nil {
 		return nil, err
 	}
-	starts, standIn := p.representatives(ctx)
+	starts, representative := p.representatives(ctx)
 	if why := whyNoLimit(m, !opts.Continuous); why != "" {
-		return slices.Repeat([]quantity.Quantity{quantity.Null(why)}, len(standIn)), nil
+		return slices.Repeat([]quantity.Quantity{quantity.Null(why)}, len(representative)), nil
 	}
-	all := slices.Repeat([]quantity.Quantity{p.infinite()}, len(standIn))
+	all := slices.Repeat([]quantity.Quantity{p.infinite()}, len(representative))
 	starts = slices.DeleteFunc(slices.Clone(starts), p.staysInfinite)
 	if len(starts) == 0 {
 		return all, nil
@@ -109,13 +113,13 @@ func Times(ctx context.Context, m *enumerate.Matrix, opts Options) ([]quantity.Q
 	if err := p.findStationary(ctx); err != nil {
 		return nil, err
 	}
-	l := p.initialBounds(ctx, starts, true)
-	_ = p.decide(ctx, l) // the intervals show what is left
+	bounds := p.initialBounds(ctx, starts, true)
+	_ = p.decide(ctx, bounds) // the intervals show what is left
 	byState := make([]quantity.Quantity, p.n+1)
-	for i, x := range l.starts {
-		byState[x] = p.between(l.lo[i], l.hi[i])
+	for i, x := range bounds.starts {
+		byState[x] = p.mixingTimeWithin(bounds.lo[i], bounds.hi[i])
 	}
-	for i, x := range standIn {
+	for i, x := range representative {
 		if !p.staysInfinite(x) {
 			all[i] = byState[x]
 		}
@@ -123,71 +127,73 @@ func Times(ctx context.Context, m *enumerate.Matrix, opts Options) ([]quantity.Q
 	return all, nil
 }
 
-// decide works in ever dearer arithmetic until no start is open, or says why it could not.
-func (p *problem) decide(ctx context.Context, l *timeBounds) error {
-	err := p.narrow(ctx, l)
-	if l.withdrawAssumptions() {
+// decide works in ever more costly arithmetic until no start is open, or says why it could not.
+func (p *problem) decide(ctx context.Context, bounds *timeBounds) error {
+	err := p.decideAssuming(ctx, bounds)
+	if bounds.withdrawAssumptions() {
 		return p.exactPiRefused
 	}
 	return err
 }
 
-// narrow is decide, but relies on the starts that were assumed to be unmixed at time 0.
+// decideAssuming is decide, but relies on the starts that were assumed to be unmixed at time 0.
 //
 // No precision settles a true tie, but the work in floating and fixed point grows with each
 // round, so fractions soon become the cheaper. Entropy needs none: it is the logarithm of an
 // algebraic number, and so by Lindemann's theorem is never a positive fraction.
-func (p *problem) narrow(ctx context.Context, l *timeBounds) error {
-	if len(l.openIndices()) == 0 {
+func (p *problem) decideAssuming(ctx context.Context, bounds *timeBounds) error {
+	if len(bounds.openPlaces()) == 0 {
 		return nil
 	}
 	if err := p.transpose(ctx); err != nil {
 		return err
 	}
 	if !p.continuous && p.distance == TotalVariation && p.startLaw == nil {
-		if err := p.searchInFloat32(ctx, l); err != nil {
+		if err := p.searchInFloat32(ctx, bounds); err != nil {
 			return err
 		}
 	}
 	precision := p.firstPrecision()
 	for {
-		places := l.openIndices()
+		places := bounds.openPlaces()
 		if len(places) == 0 {
 			return nil
 		}
 		if p.pi.Status == quantity.Exact {
-			limit := 2*p.spent + 5e4
-			if cost := p.fractionsCost(l, places, limit); cost <= limit && p.charge(cost) == nil {
-				return p.decideInFractions(ctx, l, places)
+			limit := 2*p.spent + 5e4 // fractions are used once they cost little more than all that came before
+			cost := p.fractionsCost(bounds, places, limit)
+			if cost <= limit && p.charge(cost) == nil {
+				return p.decideInFractions(ctx, bounds, places)
 			}
 		}
-		e, err := p.newPropagator(precision)
+		prop, err := p.newPropagator(precision)
 		if err != nil {
 			return err
 		}
-		err = e.search(ctx, l)
+		err = prop.search(ctx, bounds)
 		switch {
-		case l.settledAt(acceptedBits):
+		case bounds.settledAt(acceptedBits):
 			return nil
 		case err != nil:
 			return err
-		case e.limitedByPi && p.continuous && l.settledAt(approximatePiBits):
+		case prop.limitedByPi && p.continuous && bounds.settledAt(approximatePiBits):
 			return nil
-		case e.limitedByPi:
+		case prop.limitedByPi:
 			if err := p.makeStationaryExact(ctx); err != nil {
 				return err
 			}
-		case e.arithmetic == floating && !e.entrywise && p.amplification() > 0 && p.isShort(l.lo[l.slowest]):
+		case prop.arithmetic == floating && !prop.entrywise && p.amplification() > 0 &&
+			p.plainStepsReach(bounds.lo[bounds.slowest]):
 			p.wantsEntrywise = true
 		default:
-			precision = p.nextPrecision(l, precision)
+			precision = p.nextPrecision(bounds, precision)
 		}
 	}
 }
 
-// isShort reports whether plain steps in float64 reach the time t for less than a Chebyshev
+// plainStepsReach reports whether plain steps in float64 reach the time t for less than a Chebyshev
 // series in fixed point does.
-func (p *problem) isShort(t *big.Int) bool { return t.BitLen()-p.shift <= 12 }
+func (p *problem) plainStepsReach(t *big.Int) bool { return t.BitLen()-p.tickBits <= 12 }
 
 // firstPrecision returns that of float64, unless the distance divides by a π that is too small for it.
 func (p *problem) firstPrecision() int {
@@ -199,17 +205,17 @@ func (p *problem) firstPrecision() int {
 
 // nextPrecision guesses what will do. Near the mixing time τ, one step changes the
 // distance by about ε/τ.
-func (p *problem) nextPrecision(l *timeBounds, last int) int {
-	t := l.upperBound()
+func (p *problem) nextPrecision(bounds *timeBounds, last int) int {
+	t := bounds.upperBound()
 	bounded := t != nil
 	if !bounded {
-		t = l.lo[l.slowest]
+		t = bounds.lo[bounds.slowest]
 	}
-	sharpness := t.BitLen() + 10
+	timeBits := t.BitLen() + 10
 	if p.continuous {
-		sharpness = soughtBits
+		timeBits = soughtBits
 	}
-	guess := p.precisionFor(t, p.epsilonBits()+sharpness)
+	guess := p.precisionFor(t, p.epsilonBits()+timeBits)
 	if bounded && guess > last {
 		return guess
 	}

@@ -173,14 +173,16 @@ func TestContinuousTime(t *testing.T) {
 		got := testkit.Must(Time(t.Context(), matrix(c.rows), Options{Epsilon: rat(c.epsilon), Continuous: true}))
 		wantClose(t, c.rows, got.Time, c.want, 1e-9)
 	}
-	wantExact(t, "one state", testkit.Must(Time(t.Context(), matrix("1"), Options{Continuous: true})).Time, quantity.Int(0))
+	wantExact(t, "one state", testkit.Must(Time(t.Context(), matrix("1"), Options{Continuous: true})).Time,
+		quantity.Int(0))
 }
 
 // Slowing a chain down by holding only rescales continuous time, but takes it through
 // other series and powers.
 func TestHoldingRescalesContinuousTime(t *testing.T) {
 	m, opts := local(hardcore.InsertDelete, "grid:3x4", "3"), Options{Continuous: true}
-	plain, slow := testkit.Must(Time(t.Context(), m, opts)), testkit.Must(Time(t.Context(), testkit.Must(m.Held(rat("99/100"))), opts))
+	plain, slow := testkit.Must(Time(t.Context(), m, opts)), testkit.Must(Time(t.Context(),
+		testkit.Must(m.Held(rat("99/100"))), opts))
 	wantClose(t, "τ", slow.Time, plain.Time.Mul(quantity.Int(100)), 1e-9)
 	if slow.Start != plain.Start {
 		t.Errorf("the worst start is %d, and %d when held", plain.Start, slow.Start)
@@ -200,7 +202,8 @@ func TestTheCubeMixesAsTheUrn(t *testing.T) {
 	cube, urn := build(testkit.Must(explicit.Walk(fixtures.Hypercube(d)))), weighted(rows)
 	for _, hold := range []string{"1/2", "99/100"} {
 		cube, urn := testkit.Must(cube.Held(rat(hold))), testkit.Must(urn.Held(rat(hold)))
-		wantExact(t, "τ", testkit.Must(Time(t.Context(), cube, Options{})).Time, testkit.Must(Time(t.Context(), urn, Options{From: []int{0}})).Time)
+		wantExact(t, "τ", testkit.Must(Time(t.Context(), cube, Options{})).Time,
+			testkit.Must(Time(t.Context(), urn, Options{From: []int{0}})).Time)
 	}
 	want := testkit.Must(Time(t.Context(), urn, Options{Continuous: true, From: []int{0}})).Time
 	wantClose(t, "continuous τ", testkit.Must(Time(t.Context(), cube, Options{Continuous: true})).Time, want, 1e-9)
@@ -213,7 +216,9 @@ func TestSymmetriesAndThreadsChangeNothing(t *testing.T) {
 	} {
 		each := testkit.Must(Times(chain.WithThreads(t.Context(), 3), m, Options{From: ints.UpTo[int](m.Len())}))
 		largest := quantity.Max(each...)
-		worst := slices.IndexFunc(each, func(q quantity.Quantity) bool { return quantity.Equal(q, largest) == quantity.True })
+		worst := slices.IndexFunc(each, func(q quantity.Quantity) bool {
+			return quantity.Equal(q, largest) == quantity.True
+		})
 		for x, q := range testkit.Must(Times(t.Context(), m, Options{})) {
 			wantExact(t, "τ_x by orbits", q, each[x])
 		}

@@ -22,9 +22,9 @@ const (
 	leastSaving = 8
 )
 
-// representatives returns the starts to try, and for each one asked for, that which stands
-// in for it. Symmetries are not worth finding for a block or two of starts.
-func (p *problem) representatives(ctx context.Context) (tried, standIn []int) {
+// representatives returns the starts to try, and for each one asked for, the start of
+// its orbit that is tried. Symmetries are not worth finding for a block or two of starts.
+func (p *problem) representatives(ctx context.Context) (tried, representative []int) {
 	switch {
 	case len(p.from) > 0:
 		return p.from, p.from
@@ -42,14 +42,14 @@ func (p *problem) representatives(ctx context.Context) (tried, standIn []int) {
 			leaders = p.searchForOrbits(ctx)
 		}
 	}
-	standIn = make([]int, p.n)
+	representative = make([]int, p.n)
 	for x, leader := range leaders {
-		standIn[x] = int(leader)
-		if standIn[x] == x {
+		representative[x] = int(leader)
+		if representative[x] == x {
 			tried = append(tried, x)
 		}
 	}
-	return tried, standIn
+	return tried, representative
 }
 
 // mayHaveLargeOrbits reports whether few states can be told apart by the paths of three steps

@@ -14,12 +14,13 @@ import (
 // The first comes from a series, and each other is the square of the one before.
 // When memory runs short the lowest powers are let go.
 type powerTable struct {
-	base, dropped int
-	capacity      int // how many powers fit in memory, beside the squaring
-	powers        []*densePower
-	spare         vector // room for the next
-	highest       *laws  // the last power, as the laws from all the states
-	extending     bool
+	base      int
+	dropped   int // how many of the lowest powers were let go
+	capacity  int // how many powers fit in memory, beside the squaring
+	powers    []*densePower
+	spare     vector // storage for the next
+	highest   *laws  // the last power, as the laws from all the states
+	extending bool   // the table is being built, and the series for its first power must not ask for it
 }
 
 // A densePower is a transposed power of P. Row y holds that row's last limbs, then the
@@ -32,22 +33,22 @@ type densePower struct {
 }
 
 // nextExponent returns the first k above the table.
-func (l *powerTable) nextExponent() int { return l.base + len(l.powers) }
+func (t *powerTable) nextExponent() int { return t.base + len(t.powers) }
 
 // powerAt returns the one for the time 2^k, or nil.
-func (l *powerTable) powerAt(k int) *densePower {
-	if k < l.base || k >= l.nextExponent() {
+func (t *powerTable) powerAt(k int) *densePower {
+	if k < t.base || k >= t.nextExponent() {
 		return nil
 	}
-	return l.powers[k-l.base]
+	return t.powers[k-t.base]
 }
 
 // firstExponent returns the k beyond which squaring is cheaper than a longer series.
-func (e *propagator) firstExponent() int {
-	k := e.shift + 1
-	for cost := e.seriesCost(e.baseSeries(k), e.n); ; k++ {
-		next := e.seriesCost(e.baseSeries(k+1), e.n)
-		if next-cost > e.squareCost() {
+func (p *propagator) firstExponent() int {
+	k := p.tickBits + 1
+	for cost := p.seriesCost(p.baseSeries(k), p.n); ; k++ {
+		next := p.seriesCost(p.baseSeries(k+1), p.n)
+		if next-cost > p.squareCost() {
 			return k
 		}
 		cost = next
@@ -55,158 +56,160 @@ func (e *propagator) firstExponent() int {
 }
 
 // baseSeries returns the series for a first power at the time 2^k.
-func (e *propagator) baseSeries(k int) series {
-	if e.balanced {
-		return newSeries(math.Ldexp(1, k-e.shift), e.continuous, false, baseAccuracy)
+func (p *propagator) baseSeries(k int) series {
+	if p.balanced {
+		return newSeries(math.Ldexp(1, k-p.tickBits), p.continuous, false, baseAccuracy)
 	}
-	return e.bestSeries(powerOfTwo(k))
+	return p.bestSeries(powerOfTwo(k))
 }
 
-func (e *propagator) squareCost() float64 {
-	if e.balanced {
-		return 0.6 * e.productCost(e.n)
+// squareCost returns the cost of one more power.
+func (p *propagator) squareCost() float64 {
+	if p.balanced {
+		return 0.6 * p.productCost(p.n)
 	}
-	return e.productCost(e.n)
+	return p.productCost(p.n)
 }
 
-func (e *propagator) productCost(cols int) float64 {
-	size := float64(e.n) * float64(max(cols, 8))
-	return 1000 + e.pairs()*size*float64(e.n+8)/16 + 4*size*float64(e.limbs)
+// productCost returns the cost of multiplying cols laws by a power.
+func (p *propagator) productCost(cols int) float64 {
+	size := float64(p.n) * float64(max(cols, 8))
+	return 1000 + p.limbProducts()*size*float64(p.n+8)/16 + 4*size*float64(p.limbs)
 }
 
 // extensionCost returns the cost of building the table as far as the time dt needs.
-func (e *propagator) extensionCost(dt *big.Int) float64 {
-	if e.capacity < 2 || dt.BitLen() <= e.base {
+func (p *propagator) extensionCost(dt *big.Int) float64 {
+	if p.capacity < 2 || dt.BitLen() <= p.base {
 		return math.Inf(1)
 	}
-	cost := e.squareCost() * float64(max(0, dt.BitLen()-max(e.nextExponent(), e.base+1)))
-	if len(e.powers) == 0 {
-		cost += e.seriesCost(e.baseSeries(e.base), e.n)
+	cost := p.squareCost() * float64(max(0, dt.BitLen()-max(p.nextExponent(), p.base+1)))
+	if len(p.powers) == 0 {
+		cost += p.seriesCost(p.baseSeries(p.base), p.n)
 	}
 	return cost
 }
 
 // costByPowers returns the cost of taking cols laws on by dt with the table.
-func (e *propagator) costByPowers(dt *big.Int, cols int) float64 {
-	return e.extensionCost(dt) + e.productCost(cols)*float64(max(0, dt.BitLen()-e.base))/4
+func (p *propagator) costByPowers(dt *big.Int, cols int) float64 {
+	return p.extensionCost(dt) + p.productCost(cols)*float64(max(0, dt.BitLen()-p.base))/4
 }
 
 // preparePowers builds the table as far as dt needs, if that will pay. Even one block
 // of laws is taken about that far several times in a search.
-func (e *propagator) preparePowers(ctx context.Context, dt *big.Int) error {
-	cols := e.lawsLeft + 6*min(e.lawsLeft, kernel.Wide64)
-	if e.extending || dt.BitLen() <= e.nextExponent() ||
-		e.costByPowers(dt, cols) >= e.seriesCost(e.bestSeries(dt), cols) {
+func (p *propagator) preparePowers(ctx context.Context, dt *big.Int) error {
+	cols := p.lawsLeft + 6*min(p.lawsLeft, kernel.Wide64)
+	if p.extending || dt.BitLen() <= p.nextExponent() ||
+		p.costByPowers(dt, cols) >= p.seriesCost(p.bestSeries(dt), cols) {
 		return nil
 	}
-	if e.spent+e.extensionCost(dt) > e.budget {
+	if p.spent+p.extensionCost(dt) > p.budget {
 		return work.ErrBudget
 	}
-	return e.extendPowers(ctx, dt)
+	return p.extendPowers(ctx, dt)
 }
 
 // extendPowers builds the table as far as dt needs, or until its top is unusable.
-func (e *propagator) extendPowers(ctx context.Context, dt *big.Int) error {
-	e.extending = true
-	defer func() { e.extending = false }()
-	for e.nextExponent() < dt.BitLen() && (e.highest == nil || !e.highest.unusable()) {
-		top, b, err := e.nextPower(ctx)
+func (p *propagator) extendPowers(ctx context.Context, dt *big.Int) error {
+	p.extending = true
+	defer func() { p.extending = false }()
+	for p.nextExponent() < dt.BitLen() && (p.highest == nil || !p.highest.unusable()) {
+		top, b, err := p.nextPower(ctx)
 		if err != nil {
 			return err
 		}
 		if top.unusable() {
-			e.highest = top
+			p.highest = top
 			break
 		}
-		e.appendPower(top, b)
-		work.Report(ctx, "squaring", len(e.powers), 0)
+		p.appendPower(top, b)
+		work.Report(ctx, "squaring", len(p.powers), 0)
 	}
 	return nil
 }
 
 // appendPower puts a power in the table, and keeps what storage that frees for the next.
-func (e *propagator) appendPower(top *laws, b *balance) {
+func (p *propagator) appendPower(top *laws, b *balance) {
 	var free []float64
-	if len(e.powers)-e.dropped == e.capacity {
-		free = e.powers[e.dropped].Data
-		e.powers[e.dropped] = nil
-		e.dropped++
+	if len(p.powers)-p.dropped == p.capacity {
+		free = p.powers[p.dropped].Data
+		p.powers[p.dropped] = nil
+		p.dropped++
 	}
 	next := &densePower{balance: b, errs: top.errs, maxError: top.maxError()}
-	e.spare = nil
-	if e.arithmetic == floating {
-		next.Dense = kernel.NewDense(e.n, e.n, top.p[0]) // with one limb a power is its laws
+	p.spare = nil
+	if p.arithmetic == floating {
+		next.Dense = kernel.NewDense(p.n, p.n, top.mass[0]) // with one limb a power is its laws
 		if free != nil {
-			e.spare = vector{free}
+			p.spare = vector{free}
 		}
 	} else {
-		next.Dense = kernel.NewDense(e.n, e.n*e.limbs, free)
-		for i, limb := range top.p {
-			copyColumns(vector{next.Data}, next.Cols, (e.limbs-1-i)*e.n, vector{limb}, e.n, 0, e.n)
+		next.Dense = kernel.NewDense(p.n, p.n*p.limbs, free)
+		for i, limb := range top.mass {
+			copyColumns(vector{next.Data}, next.Cols, (p.limbs-1-i)*p.n, vector{limb}, p.n, 0, p.n)
 		}
-		if e.highest != nil {
-			e.spare = e.highest.p
+		if p.highest != nil {
+			p.spare = p.highest.mass
 		}
 	}
-	e.highest = top
-	e.powers = append(e.powers, next)
+	p.highest = top
+	p.powers = append(p.powers, next)
 }
 
 // nextPower returns the laws of the next power.
-func (e *propagator) nextPower(ctx context.Context) (*laws, *balance, error) {
-	if e.highest == nil {
-		if e.balanced {
-			return e.balancedBase(ctx)
+func (p *propagator) nextPower(ctx context.Context) (*laws, *balance, error) {
+	if p.highest == nil {
+		if p.balanced {
+			return p.balancedBase(ctx)
 		}
-		top, err := e.advanceBySeries(ctx, e.pointMasses(ints.UpTo[int](e.n)), powerOfTwo(e.base))
+		top, err := p.advanceBySeries(ctx, p.pointMasses(ints.UpTo[int](p.n)), powerOfTwo(p.base))
 		return top, nil, err
 	}
-	if err := e.charge(e.squareCost()); err != nil {
+	if err := p.charge(p.squareCost()); err != nil {
 		return nil, nil, err
 	}
-	out := e.spare
-	r := e.powers[len(e.powers)-1]
+	out := p.spare
+	power := p.powers[len(p.powers)-1]
 	for _, limb := range out {
 		clear(limb)
 	}
 	if out == nil {
-		out = e.newVector(e.n * e.n)
+		out = p.newVector(p.n * p.n)
 	}
-	if e.balanced {
-		return e.balancedSquare(ctx, out, e.highest, r)
+	if p.balanced {
+		return p.balancedSquare(ctx, out, p.highest, power)
 	}
-	top, err := e.product(ctx, out, e.highest, r)
+	top, err := p.product(ctx, out, p.highest, power)
 	return top, nil, err
 }
 
 // prefersPower reports whether a power is the better way to take v through the
 // largest power of two in dt.
-func (e *propagator) prefersPower(v *laws, dt *big.Int) bool {
+func (p *propagator) prefersPower(v *laws, dt *big.Int) bool {
 	k := dt.BitLen() - 1
-	if e.powerAt(k) == nil {
+	if p.powerAt(k) == nil {
 		return false
 	}
-	whole := e.seriesCost(e.bestSeries(dt), v.cols)
+	whole := p.seriesCost(p.bestSeries(dt), v.cols)
 	if v.starts != nil || math.IsInf(whole, 1) {
 		return true
 	}
 	// The later bits may go the same way, and between them save the whole series.
-	return e.productCost(v.cols)*float64(k-e.base-e.dropped+2)/2 < whole
+	return p.productCost(v.cols)*float64(k-p.base-p.dropped+2)/2 < whole
 }
 
 // nextStride returns the part of dt that the next product or series takes.
-func (e *propagator) nextStride(v *laws, dt *big.Int) *big.Int {
-	if e.prefersPower(v, dt) {
+func (p *propagator) nextStride(v *laws, dt *big.Int) *big.Int {
+	if p.prefersPower(v, dt) {
 		return powerOfTwo(dt.BitLen() - 1)
 	}
 	return new(big.Int).Set(dt)
 }
 
-// leastStride returns the least k from which on all strides 2^k are within reach. It
-// is 0 unless powers were let go that a series cannot stand in for.
-func (e *propagator) leastStride() int {
-	k := e.base + e.dropped
-	if e.dropped > 0 && e.seriesCost(e.bestSeries(powerOfTwo(k)), kernel.Wide64) > DefaultBudget/16 {
+// leastStrideExponent returns the least k from which on all strides 2^k are within reach.
+// It is 0 unless powers were let go that a series cannot stand in for.
+func (p *propagator) leastStrideExponent() int {
+	k := p.base + p.dropped
+	if p.dropped > 0 && p.seriesCost(p.bestSeries(powerOfTwo(k)), kernel.Wide64) > DefaultBudget/16 {
 		return k
 	}
 	return 0

@@ -19,7 +19,7 @@ type problem struct {
 	n        int
 	distance Distance
 	epsilon  *big.Rat
-	level    kernel.Level
+	level    kernel.Level // the processor's vector instructions
 
 	from          []int      // the starts that were asked for; none means all
 	startLaw      []*big.Rat // the law of the start n, or nil
@@ -28,14 +28,14 @@ type problem struct {
 	pi             *enumerate.Law // nil if no distance is wanted
 	piBits         int            // π ≥ 2^-piBits wherever it is positive; 0 for total variation
 	longPi         longStationary
-	exactPiRefused error
-	wantsEntrywise bool // even where a Chebyshev series could be used
+	exactPiRefused error // why the exact π cannot be had, once that has been tried
+	wantsEntrywise bool  // errors are to be entrywise (see laws), even where a Chebyshev series could be used
 
 	transposed  kernel.Sparse // row y lists the x with P(x,y) > 0, and y itself
 	floatValues []float64     // the values of P, by the codes of transposed
 	inDegree    int           // the longest row of transposed
 
-	spent, budget float64
+	spent, budget float64 // of work
 }
 
 var errMemory = work.Limitf("so long a time on so many states does not fit in memory")
@@ -57,7 +57,7 @@ func newProblem(ctx context.Context, m *enumerate.Matrix, opts Options) (*proble
 		return nil, err
 	}
 	if opts.Continuous {
-		p.clock = clock{continuous: true, shift: 96}
+		p.clock = clock{continuous: true, tickBits: continuousTickBits}
 	}
 	p.findInfiniteTimes()
 	if opts.Budget <= 0 {
@@ -136,7 +136,7 @@ const (
 	sharedLinks = 1 << 17
 )
 
-// lanes returns how many of count laws to step at once.
+// lanes returns how many of count laws to step at once, given the two numbers that a kernel can take.
 func (p *problem) lanes(count, narrow, wide int) int {
 	if count <= narrow || p.n > wideStates {
 		return narrow
@@ -144,7 +144,7 @@ func (p *problem) lanes(count, narrow, wide int) int {
 	return wide
 }
 
-// linkCost is the work for one link of the matrix in one call of a kernel.
+// linkCost is the work for one link, which is a nonzero entry of the matrix, in one call of a kernel.
 func linkCost(wide bool) float64 {
 	if wide {
 		return 2
@@ -166,6 +166,7 @@ func (p *problem) divideThreads(ctx context.Context, blocks int) (outer, inner c
 	return ctx, serial
 }
 
+// chunks returns how many ranges of chunkStates cover the states.
 func (p *problem) chunks() int { return (p.n + chunkStates - 1) / chunkStates }
 
 // eachChunk calls do for ranges that cover the states.

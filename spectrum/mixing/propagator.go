@@ -12,7 +12,7 @@ import (
 
 // A propagator takes laws forward in time in one arithmetic: by a series in the sparse
 // matrix, or by the dense powers of its table, whichever it expects to cost less.
-// The costs are rough nanoseconds, and choose only the method.
+// The costs are rough, and choose only the method.
 type propagator struct {
 	*problem
 	arithmetic
@@ -22,12 +22,12 @@ type propagator struct {
 	threshold       interval        // ε
 	workers         []*seriesWorker // by worker
 
-	leastPi     float64
-	chebyshev   bool // such a series may be used
-	balanced    bool // the powers are, as balance.go explains
-	entrywise   bool // errors are relative to each probability, as laws.go explains
-	limitedByPi bool // the error of π, more than that of a law, has hidden a comparison with ε
-	lawsLeft    int  // how many laws are still to be taken as far as these
+	leastPi     float64 // min π, if the chain is reversible
+	chebyshev   bool    // such a series may be used
+	balanced    bool    // the powers are, as balance.go explains
+	entrywise   bool    // errors are relative to each probability, as laws.go explains
+	limitedByPi bool    // the error of π, more than that of a law, has hidden a comparison with ε
+	lawsLeft    int     // how many laws are still to be taken as far as these
 }
 
 const (
@@ -44,76 +44,77 @@ const (
 
 // newPropagator returns a propagator in float64 if that has the precision, in bits.
 func (p *problem) newPropagator(precision int) (*propagator, error) {
-	e := &propagator{problem: p, arithmetic: floating, lawsLeft: 1}
+	prop := &propagator{problem: p, arithmetic: floating, lawsLeft: 1}
 	if p.m.Reversible {
-		e.leastPi = slices.Min(p.m.Pi.Floats)
-		e.chebyshev = e.leastPi > 0x1p-400 // so that underflow is small in its norm too
+		prop.leastPi = slices.Min(p.m.Pi.Floats)
+		prop.chebyshev = prop.leastPi > 0x1p-400 // so that underflow is small in its norm too
 	}
 	if precision > floating.precision() {
 		// Chebyshev terms are large, and so need more bits and shorter limbs.
-		load := p.n
-		e.chebyshev = e.chebyshev && p.n > fewStates
-		if e.chebyshev {
-			precision -= math.Ilogb(e.leastPi) / 2
-			load = max(load, p.inDegree*maxFixedNorm)
+		maxSum := p.n
+		prop.chebyshev = prop.chebyshev && p.n > fewStates
+		if prop.chebyshev {
+			precision -= math.Ilogb(prop.leastPi) / 2
+			maxSum = max(maxSum, p.inDegree*maxFixedNorm)
 		}
-		e.arithmetic = fixedPoint(precision, 4*load)
-		if e.precision() < precision || e.lawBytes()*10*kernel.Narrow64 > maxBytes {
+		prop.arithmetic = fixedPoint(precision, 4*maxSum)
+		if prop.precision() < precision || prop.lawBytes()*10*kernel.Narrow64 > maxBytes {
 			return nil, errMemory
 		}
 	}
-	if e.arithmetic == floating && p.amplification() > 0 {
-		e.entrywise = p.wantsEntrywise || !e.chebyshev || p.amplification() > maxAmplification
-		e.chebyshev = e.chebyshev && !e.entrywise
+	if prop.arithmetic == floating && p.amplification() > 0 {
+		prop.entrywise = p.wantsEntrywise || !prop.chebyshev || p.amplification() > maxAmplification
+		prop.chebyshev = prop.chebyshev && !prop.entrywise
 	}
-	e.balanced = e.chebyshev && e.arithmetic == floating
-	e.values = e.fromFractions(p.exactValues, p.floatValues)
+	prop.balanced = prop.chebyshev && prop.arithmetic == floating
+	prop.values = prop.fromFractions(p.exactValues, p.floatValues)
 	if p.pi != nil && p.distance == TotalVariation {
-		e.stationary = e.fromFractions(p.pi.Dictionary, p.pi.Floats)
+		prop.stationary = prop.fromFractions(p.pi.Dictionary, p.pi.Floats)
 	}
-	if e.chebyshev {
-		e.doubled = e.newVector(len(p.floatValues))
-		for i, limb := range e.values {
+	if prop.chebyshev {
+		prop.doubled = prop.newVector(len(p.floatValues))
+		for i, limb := range prop.values {
 			for code, f := range limb {
-				e.doubled[i][code] = 2 * f
+				prop.doubled[i][code] = 2 * f
 			}
 		}
-		e.carry(e.doubled, 0, len(p.floatValues))
+		prop.carry(prop.doubled, 0, len(p.floatValues))
 	}
-	e.threshold = p.thresholdAt(e.precision())
-	e.base = e.firstExponent()
-	e.capacity = int(maxBytes/(e.lawBytes()*float64(e.n))) - 2
-	return e, nil
+	prop.threshold = p.thresholdAt(prop.precision())
+	prop.base = prop.firstExponent()
+	prop.capacity = int(maxBytes/(prop.lawBytes()*float64(prop.n))) - 2
+	return prop, nil
 }
 
 // precisionFor returns the bits with which distances at time t err by about 2^-accuracy.
 func (p *problem) precisionFor(t *big.Int, accuracy int) int {
-	return max(0, t.BitLen()-p.shift) + 2*bits.Len(uint(p.n)) + 8 + p.amplification() + accuracy
+	return max(0, t.BitLen()-p.tickBits) + 2*bits.Len(uint(p.n)) + 8 + p.amplification() + accuracy
 }
 
-func (e *propagator) lawBytes() float64 { return 8 * float64(e.n*e.limbs) }
+// lawBytes returns the memory of one law.
+func (p *propagator) lawBytes() float64 { return 8 * float64(p.n*p.limbs) }
 
 // maxLaws returns the most laws to hold at once.
-func (e *propagator) maxLaws() int {
-	cols := int(64 << 20 / e.lawBytes())
-	if cols < kernel.Wide64 || e.n > manyStates {
+func (p *propagator) maxLaws() int {
+	cols := int(64 << 20 / p.lawBytes())
+	if cols < kernel.Wide64 || p.n > manyStates {
 		return kernel.Narrow64
 	}
 	return cols - cols%kernel.Wide64
 }
 
 // advance returns the laws in v after the time dt. They may be unusable.
-func (e *propagator) advance(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
-	err := e.preparePowers(ctx, dt)
-	if err == nil && e.highest != nil && e.highest.unusable() && dt.BitLen() > e.nextExponent() {
-		return e.highest, nil
+func (p *propagator) advance(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
+	err := p.preparePowers(ctx, dt)
+	if err == nil && p.highest != nil && p.highest.unusable() && dt.BitLen() > p.nextExponent() {
+		return p.highest, nil
 	}
 	for rest := new(big.Int).Set(dt); err == nil && rest.Sign() > 0 && !v.unusable(); {
 		k := rest.BitLen() - 1
-		if !e.prefersPower(v, rest) {
-			return e.advanceBySeries(ctx, v, rest)
+		if !p.prefersPower(v, rest) {
+			return p.advanceBySeries(ctx, v, rest)
 		}
-		v, err = e.multiply(ctx, v, e.powerAt(k))
+		v, err = p.multiply(ctx, v, p.powerAt(k))
 		rest.SetBit(rest, k, 0)
 	}
 	return v, err
@@ -121,29 +122,29 @@ func (e *propagator) advance(ctx context.Context, v *laws, dt *big.Int) (*laws, 
 
 // advanceBySeries is advance by series alone. While a law is so concentrated that a Chebyshev
 // series would be inaccurate, it takes plain steps.
-func (e *propagator) advanceBySeries(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
+func (p *propagator) advanceBySeries(ctx context.Context, v *laws, dt *big.Int) (*laws, error) {
 	limit := float64(maxFixedNorm)
-	if e.arithmetic == floating {
+	if p.arithmetic == floating {
 		limit = maxFloatingNorm
 	}
 	for steps := 8; ; steps *= 2 {
-		s := e.bestSeries(dt)
+		s := p.bestSeries(dt)
 		if !s.chebyshev {
-			return e.sumSeries(ctx, v, dt, s, nil)
+			return p.sumSeries(ctx, v, dt, s, nil)
 		}
-		norms := e.norms(v)
+		norms := p.norms(v)
 		norm := slices.Max(norms)
 		if norm <= goodNorm || norm <= limit && float64(16*steps) > s.degree {
-			return e.sumSeries(ctx, v, dt, s, norms)
+			return p.sumSeries(ctx, v, dt, s, norms)
 		}
-		part := new(big.Int).Lsh(big.NewInt(int64(steps)), uint(e.shift))
+		part := new(big.Int).Lsh(big.NewInt(int64(steps)), uint(p.tickBits))
 		if float64(steps) > s.degree || part.Cmp(dt) >= 0 {
 			// The law is held in states of tiny weight, and will be again.
-			e.chebyshev = false
-			return e.advance(ctx, v, dt)
+			p.chebyshev = false
+			return p.advance(ctx, v, dt)
 		}
 		var err error
-		v, err = e.sumSeries(ctx, v, part, e.series(part, false), nil)
+		v, err = p.sumSeries(ctx, v, part, p.series(part, false), nil)
 		if err != nil || v.unusable() {
 			return v, err
 		}
@@ -152,36 +153,37 @@ func (e *propagator) advanceBySeries(ctx context.Context, v *laws, dt *big.Int) 
 }
 
 // series returns one for the time dt, with tails no larger than its rounding.
-func (e *propagator) series(dt *big.Int, chebyshev bool) series {
-	t, _ := e.float(dt).Float64()
-	accuracy := max(20, e.precision()-max(0, dt.BitLen()-e.shift))
-	if e.entrywise {
-		accuracy += e.amplification()
+func (p *propagator) series(dt *big.Int, chebyshev bool) series {
+	t, _ := p.floatTime(dt).Float64()
+	accuracy := max(20, p.precision()-max(0, dt.BitLen()-p.tickBits))
+	if p.entrywise {
+		accuracy += p.amplification()
 	}
-	return newSeries(min(t, 2*maxDegree), e.continuous, chebyshev, accuracy)
+	return newSeries(min(t, 2*maxDegree), p.continuous, chebyshev, accuracy)
 }
 
 // bestSeries returns the better series for the time dt.
-func (e *propagator) bestSeries(dt *big.Int) series {
-	plain := e.series(dt, false)
-	if e.chebyshev && plain.t > 16 {
-		if s := e.series(dt, true); s.degree < 0.75*plain.degree {
+func (p *propagator) bestSeries(dt *big.Int) series {
+	plain := p.series(dt, false)
+	if p.chebyshev && plain.t > 16 {
+		if s := p.series(dt, true); s.degree < 0.75*plain.degree {
 			return s
 		}
 	}
 	return plain
 }
 
-func (e *propagator) seriesCost(s series, cols int) float64 {
-	lanes := e.lanes(cols, kernel.Narrow64, kernel.Wide64)
-	step := e.pairs() * (20 + float64(len(e.transposed.Links))*linkCost(lanes == kernel.Wide64))
-	if e.arithmetic != floating {
-		step += (e.pairs()/4 + 2*float64(e.limbs)) * float64(e.n*lanes)
+// seriesCost returns the cost of summing a series for cols laws.
+func (p *propagator) seriesCost(s series, cols int) float64 {
+	lanes := p.lanes(cols, kernel.Narrow64, kernel.Wide64)
+	step := p.limbProducts() * (20 + float64(len(p.transposed.Links))*linkCost(lanes == kernel.Wide64))
+	if p.arithmetic != floating {
+		step += (p.limbProducts()/4 + 2*float64(p.limbs)) * float64(p.n*lanes)
 	}
 	return 2000 + s.degree*step*float64((cols+lanes-1)/lanes)
 }
 
-// predictCost returns the cost of taking all the laws in demand on by dt.
-func (e *propagator) predictCost(dt *big.Int) float64 {
-	return min(e.seriesCost(e.bestSeries(dt), e.lawsLeft), e.costByPowers(dt, e.lawsLeft))
+// predictCost returns the cost of taking all the laws that are left on by dt.
+func (p *propagator) predictCost(dt *big.Int) float64 {
+	return min(p.seriesCost(p.bestSeries(dt), p.lawsLeft), p.costByPowers(dt, p.lawsLeft))
 }

@@ -24,38 +24,38 @@ func testProblem(m *enumerate.Matrix, opts Options) *problem {
 }
 
 // methods returns the laws at time dt by each method that applies.
-func methods(ctx context.Context, e *propagator, starts []int, dt *big.Int) map[string]*laws {
-	v := e.pointMasses(starts)
-	all := map[string]*laws{"powers": testkit.Must(e.sumSeries(ctx, v, dt, e.series(dt, false), nil))}
-	if e.chebyshev {
-		all["Chebyshev"] = testkit.Must(e.sumSeries(ctx, v, dt, e.series(dt, true), e.norms(v)))
+func methods(ctx context.Context, prop *propagator, starts []int, dt *big.Int) map[string]*laws {
+	v := prop.pointMasses(starts)
+	all := map[string]*laws{"powers": testkit.Must(prop.sumSeries(ctx, v, dt, prop.series(dt, false), nil))}
+	if prop.chebyshev {
+		all["Chebyshev"] = testkit.Must(prop.sumSeries(ctx, v, dt, prop.series(dt, true), prop.norms(v)))
 	}
-	e.base = e.shift + 1
-	testkit.Must(0, e.extendPowers(ctx, dt))
-	low := new(big.Int).Mod(dt, powerOfTwo(e.base))
-	for k := e.base; k < dt.BitLen(); k++ {
+	prop.base = prop.tickBits + 1
+	testkit.Must(0, prop.extendPowers(ctx, dt))
+	low := new(big.Int).Mod(dt, powerOfTwo(prop.base))
+	for k := prop.base; k < dt.BitLen(); k++ {
 		if dt.Bit(k) == 1 {
-			v = testkit.Must(e.multiply(ctx, v, e.powerAt(k)))
+			v = testkit.Must(prop.multiply(ctx, v, prop.powerAt(k)))
 		}
 	}
-	all["squares"] = testkit.Must(e.sumSeries(ctx, v, low, e.series(low, false), nil))
+	all["squares"] = testkit.Must(prop.sumSeries(ctx, v, low, prop.series(low, false), nil))
 	return all
 }
 
 // wantWithinBound demands that column c be as close to the truth as it claims, and
 // that the claim be worth something.
-func wantWithinBound(t *testing.T, what string, e *propagator, v *laws, c int, truth func(y int) *big.Float) {
+func wantWithinBound(t *testing.T, what string, prop *propagator, v *laws, c int, truth func(y int) *big.Float) {
 	t.Helper()
 	actual, gap := new(big.Float).SetPrec(1000), new(big.Float).SetPrec(1000)
-	for y := range e.n {
-		actual.Add(actual, gap.Abs(gap.Sub(e.get(v.p, y*v.cols+c), truth(y))))
+	for y := range prop.n {
+		actual.Add(actual, gap.Abs(gap.Sub(prop.get(v.mass, y*v.cols+c), truth(y))))
 	}
-	useful := ldexp(1, 28-e.precision())
-	if e.chebyshev && e.arithmetic != floating {
-		useful = ldexp(1/e.leastPi, 24-e.precision()) // its rounding is not relative, and so counts most in light states
+	useful := ldexp(1, 28-prop.precision())
+	if prop.chebyshev && prop.arithmetic != floating {
+		useful = ldexp(1/prop.leastPi, 24-prop.precision()) // its rounding is not relative, and so counts most in light states
 	}
 	if actual.Cmp(v.errs[c]) > 0 || v.errs[c].Cmp(useful) > 0 {
-		t.Errorf("%s in %d bits: the error is %.3g, and its bound %.3g", what, e.precision(), actual, v.errs[c])
+		t.Errorf("%s in %d bits: the error is %.3g, and its bound %.3g", what, prop.precision(), actual, v.errs[c])
 	}
 }
 
@@ -71,9 +71,9 @@ func TestEveryMethodKeepsWithinItsBound(t *testing.T) {
 		c := r.IntN(len(starts))
 		row := testkit.Must(testkit.Must(m.NewPowers()).Row(t.Context(), c, steps))
 		for _, precision := range []int{53, 60 + r.IntN(100)} {
-			e := testkit.Must(p.newPropagator(precision))
-			for name, v := range methods(t.Context(), e, starts, big.NewInt(int64(steps))) {
-				wantWithinBound(t, fmt.Sprintf("trial %d by %s", trial, name), e, v, c, func(y int) *big.Float {
+			prop := testkit.Must(p.newPropagator(precision))
+			for name, v := range methods(t.Context(), prop, starts, big.NewInt(int64(steps))) {
+				wantWithinBound(t, fmt.Sprintf("trial %d by %s", trial, name), prop, v, c, func(y int) *big.Float {
 					return new(big.Float).SetPrec(1000).SetRat(row[y])
 				})
 			}
@@ -106,9 +106,9 @@ func TestEveryMethodKeepsWithinItsBoundInContinuousTime(t *testing.T) {
 		}
 		dt, _ := p.ticks(time)
 		for _, precision := range []int{53, 120} {
-			e := testkit.Must(p.newPropagator(precision))
-			for name, v := range methods(t.Context(), e, []int{0}, dt) {
-				wantWithinBound(t, fmt.Sprintf("time %v by %s", time, name), e, v, 0, func(y int) *big.Float {
+			prop := testkit.Must(p.newPropagator(precision))
+			for name, v := range methods(t.Context(), prop, []int{0}, dt) {
+				wantWithinBound(t, fmt.Sprintf("time %v by %s", time, name), prop, v, 0, func(y int) *big.Float {
 					return number().Quo(&truth[y], total)
 				})
 			}
@@ -139,17 +139,19 @@ func TestBalancedPowersDoNotDoubleTheirErrors(t *testing.T) {
 	}
 	for i, m := range chains {
 		p, dt := testProblem(m, Options{Continuous: i%4 == 3}), powerOfTwo(38)
-		dt.Lsh(dt, uint(p.shift))
+		dt.Lsh(dt, uint(p.tickBits))
 		quick, truth := testkit.Must(p.newPropagator(53)), testkit.Must(p.newPropagator(200))
 		testkit.Must(0, quick.extendPowers(t.Context(), dt))
 		testkit.Must(0, truth.extendPowers(t.Context(), dt))
 		for x := range m.Len() {
 			actual := new(big.Float)
 			for y := range m.Len() {
-				gap := new(big.Float).Sub(truth.get(truth.highest.p, y*m.Len()+x), quick.get(quick.highest.p, y*m.Len()+x))
+				gap := new(big.Float).Sub(truth.get(truth.highest.mass, y*m.Len()+x),
+					quick.get(quick.highest.mass, y*m.Len()+x))
 				actual.Add(actual, gap.Abs(gap))
 			}
-			if claimed := quick.highest.errs[x]; actual.Cmp(claimed) > 0 || m.Pi.Float(x) > 0.1 && claimed.Cmp(big.NewFloat(1e-10)) > 0 {
+			if claimed := quick.highest.errs[x]; actual.Cmp(claimed) > 0 ||
+				m.Pi.Float(x) > 0.1 && claimed.Cmp(big.NewFloat(1e-10)) > 0 {
 				t.Errorf("chain %d from %d: the error is %.3g, and its bound %.3g", i, x, actual, claimed)
 			}
 		}
@@ -161,23 +163,24 @@ func TestEachStageAgreesWithFractions(t *testing.T) {
 	m := local(hardcore.DyerGreenhill, "gnp:9,0.4,1", "5/2")
 	exact := testProblem(m, Options{})
 	want := exact.initialBounds(t.Context(), ints.UpTo[int](m.Len()), true)
-	testkit.Must(0, exact.decideInFractions(t.Context(), want, want.openIndices()))
+	testkit.Must(0, exact.decideInFractions(t.Context(), want, want.openPlaces()))
 	for _, level := range kernel.Levels() {
 		for _, precision := range []int{24, 53, 100} {
 			p := testProblem(m, Options{})
 			p.level = level
-			l := p.initialBounds(t.Context(), ints.UpTo[int](m.Len()), true)
+			bounds := p.initialBounds(t.Context(), ints.UpTo[int](m.Len()), true)
 			if precision == 24 {
-				testkit.Must(0, p.searchInFloat32(t.Context(), l))
+				testkit.Must(0, p.searchInFloat32(t.Context(), bounds))
 			} else {
-				testkit.Must(0, testkit.Must(p.newPropagator(precision)).search(t.Context(), l))
+				testkit.Must(0, testkit.Must(p.newPropagator(precision)).search(t.Context(), bounds))
 			}
-			for i := range l.starts {
-				if !holds(p.between(l.lo[i], l.hi[i]), p.rat(want.lo[i])) {
-					t.Errorf("%v in %d bits: τ_x is from %v to %v, want %v", level, precision, l.lo[i], l.hi[i], want.lo[i])
+			for i := range bounds.starts {
+				if !holds(p.mixingTimeWithin(bounds.lo[i], bounds.hi[i]), p.ratTime(want.lo[i])) {
+					t.Errorf("%v in %d bits: τ_x is from %v to %v, want %v",
+						level, precision, bounds.lo[i], bounds.hi[i], want.lo[i])
 				}
 			}
-			if left := len(l.openIndices()); left > 2 || left > 0 && precision > 24 {
+			if left := len(bounds.openPlaces()); left > 2 || left > 0 && precision > 24 {
 				t.Errorf("%v in %d bits leaves %d starts open", level, precision, left)
 			}
 		}
@@ -186,16 +189,16 @@ func TestEachStageAgreesWithFractions(t *testing.T) {
 
 func TestAShortTableOfPowersGivesAnInterval(t *testing.T) {
 	p := testProblem(matrix("* 1e-9; 3e-9 *"), Options{})
-	e, l := testkit.Must(p.newPropagator(53)), p.initialBounds(t.Context(), []int{0, 1}, false)
-	e.capacity = 3 // series stand in for the powers that are let go
-	testkit.Must(0, e.search(t.Context(), l))
-	wantClose(t, "τ", p.between(l.lo[l.slowest], l.upperBound()), quantity.Int(274653072), 1e-3)
+	prop, bounds := testkit.Must(p.newPropagator(53)), p.initialBounds(t.Context(), []int{0, 1}, false)
+	prop.capacity = 3 // series stand in for the powers that are let go
+	testkit.Must(0, prop.search(t.Context(), bounds))
+	wantClose(t, "τ", p.mixingTimeWithin(bounds.lo[bounds.slowest], bounds.upperBound()), quantity.Int(274653072), 1e-3)
 
 	p = testProblem(matrix("* 1e-20; 3e-20 *"), Options{})
-	e, l = testkit.Must(p.newPropagator(200)), p.initialBounds(t.Context(), []int{0, 1}, false)
-	e.capacity = 12
-	err := e.search(t.Context(), l)
-	got := p.between(l.lo[l.slowest], l.upperBound())
+	prop, bounds = testkit.Must(p.newPropagator(200)), p.initialBounds(t.Context(), []int{0, 1}, false)
+	prop.capacity = 12
+	err := prop.search(t.Context(), bounds)
+	got := p.mixingTimeWithin(bounds.lo[bounds.slowest], bounds.upperBound())
 	wantClose(t, "τ", got, quantity.Rat(rat("27465307216702742285")), 1e-2)
 	if err == nil || got.Status() != quantity.Certified {
 		t.Errorf("got %v and %v, want an interval and the reason", got, err)

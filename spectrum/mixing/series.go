@@ -22,6 +22,7 @@ type series struct {
 	first, degree float64 // whole numbers; the degree is +Inf if it is out of reach
 }
 
+// A series with more weights than maxWeights, or for a time past maxDegree, is out of reach.
 const (
 	maxWeights = 1 << 21
 	maxDegree  = 1 << 40
@@ -55,15 +56,15 @@ func newSeries(t float64, continuous, chebyshev bool, accuracy int) series {
 
 // weights returns w[first..degree] for the exact time t, with nil for 0, and a
 // bound on their distance from the whole law of K in the 1-norm.
-func (s series) weights(ctx context.Context, t *big.Float) (w []*big.Float, slack *big.Float, err error) {
+func (s series) weights(ctx context.Context, t *big.Float) (w []*big.Float, tailError *big.Float, err error) {
 	// The spare bits put all rounding here far below the tails.
 	number := func(k int) *big.Float { return new(big.Float).SetPrec(uint(s.accuracy + 96)).SetInt64(int64(k)) }
 	w = make([]*big.Float, int(s.degree-s.first)+1)
-	slack = ldexp(3, -s.accuracy)
+	tailError = ldexp(3, -s.accuracy)
 	switch {
 	case s.chebyshev && s.continuous:
-		doubt := besselWeights(ctx, w, t, number)
-		slack = addUp(slack, doubt, doubt)
+		shortfall := besselWeights(ctx, w, t, number)
+		tailError = addUp(tailError, shortfall, shortfall)
 	case s.chebyshev:
 		steps := int(s.t)
 		term := number(1)
@@ -96,7 +97,7 @@ func (s series) weights(ctx context.Context, t *big.Float) (w []*big.Float, slac
 			term.Quo(term, sum)
 		}
 	}
-	return w, slack, nil
+	return w, tailError, nil
 }
 
 // besselWeights sets w[k] to a lower bound on I_k(t)/I_0(t), and returns a bound on
@@ -112,7 +113,8 @@ func besselWeights(ctx context.Context, w []*big.Float, t *big.Float, number fun
 		base.Quo(base, t)
 		lo, hi = number(0).Add(base, hi), number(0).Add(base, lo)
 		lo.Quo(one, lo)
-		if hi.Quo(one, hi).Cmp(one) > 0 {
+		hi.Quo(one, hi)
+		if hi.Cmp(one) > 0 {
 			hi.Set(one)
 		}
 		w[k], upper[k] = lo, hi
@@ -124,8 +126,10 @@ func besselWeights(ctx context.Context, w []*big.Float, t *big.Float, number fun
 	gap := number(0)
 	sum.SetMantExp(sum, -1)
 	for k := 1; k < len(w) && ctx.Err() == nil; k++ {
-		sum.Add(sum, w[k].Mul(w[k], w[k-1]))
-		shortfall.Add(shortfall, gap.Sub(upper[k].Mul(upper[k], upper[k-1]), w[k]))
+		w[k].Mul(w[k], w[k-1])
+		upper[k].Mul(upper[k], upper[k-1])
+		sum.Add(sum, w[k])
+		shortfall.Add(shortfall, gap.Sub(upper[k], w[k]))
 	}
 	return shortfall.Quo(shortfall.Abs(shortfall), sum)
 }

@@ -13,16 +13,16 @@ import (
 
 // sumSeries returns the laws in v after the time dt, by summing its series. A Chebyshev
 // series needs the norms of v.
-func (e *propagator) sumSeries(ctx context.Context, v *laws, dt *big.Int, s series, norms []float64) (*laws, error) {
-	if err := e.charge(e.seriesCost(s, v.cols)); err != nil {
+func (p *propagator) sumSeries(ctx context.Context, v *laws, dt *big.Int, s series, norms []float64) (*laws, error) {
+	if err := p.charge(p.seriesCost(s, v.cols)); err != nil {
 		return nil, err
 	}
-	w, slack, err := s.weights(ctx, e.float(dt))
+	w, tailError, err := s.weights(ctx, p.floatTime(dt))
 	if err != nil {
 		return nil, err
 	}
 	out := &laws{cols: v.cols, errs: make([]*big.Float, v.cols)}
-	added := e.seriesError(s, w, slack)
+	added := p.seriesError(s, w, tailError)
 	for c, err := range v.errs {
 		if s.chebyshev {
 			out.errs[c] = addUp(err, mulUp(added, big.NewFloat(norms[c])))
@@ -33,32 +33,32 @@ func (e *propagator) sumSeries(ctx context.Context, v *laws, dt *big.Int, s seri
 	if out.unusable() {
 		return out, nil
 	}
-	weights := e.newVector(len(w))
+	weights := p.newVector(len(w))
 	for k, term := range w {
 		if term != nil {
-			e.set(weights, k, term)
+			p.set(weights, k, term)
 		}
 	}
-	out.p = e.newVector(e.n * v.cols)
-	lanes := e.lanes(v.cols, kernel.Narrow64, kernel.Wide64)
+	out.mass = p.newVector(p.n * v.cols)
+	lanes := p.lanes(v.cols, kernel.Narrow64, kernel.Wide64)
 	count := (v.cols + lanes - 1) / lanes
-	outer, inner := e.divideThreads(ctx, count)
-	for len(e.workers) < work.Threads(outer) {
-		e.workers = append(e.workers, nil)
+	outer, inner := p.divideThreads(ctx, count)
+	for len(p.workers) < work.Threads(outer) {
+		p.workers = append(p.workers, nil)
 	}
 	return out, work.Each(outer, count, func(worker, task int) error {
-		if e.workers[worker] == nil || e.workers[worker].lanes != lanes {
-			size := e.n * lanes
-			e.workers[worker] = &seriesWorker{e, lanes, e.newVector(size), e.newVector(size), e.newVector(size)}
+		if p.workers[worker] == nil || p.workers[worker].lanes != lanes {
+			size := p.n * lanes
+			p.workers[worker] = &seriesWorker{p, lanes, p.newVector(size), p.newVector(size), p.newVector(size)}
 		}
-		p := e.workers[worker]
+		summer := p.workers[worker]
 		col := task * lanes
 		width := min(lanes, v.cols-col)
-		copyColumns(p.current, lanes, 0, v.p, v.cols, col, width)
-		if err := p.run(inner, s, weights); err != nil {
+		copyColumns(summer.current, lanes, 0, v.mass, v.cols, col, width)
+		if err := summer.run(inner, s, weights); err != nil {
 			return err
 		}
-		copyColumns(out.p, v.cols, col, p.total, lanes, 0, width)
+		copyColumns(out.mass, v.cols, col, summer.total, lanes, 0, width)
 		return nil
 	})
 }
@@ -78,29 +78,29 @@ func (e *propagator) sumSeries(ctx context.Context, v *laws, dt *big.Int, s seri
 //
 // Entrywise, γ bounds the relative error of each sum. Any one term may make up all of
 // some probability, so the last counts and not the mean. The tails are absolute errors.
-func (e *propagator) seriesError(s series, w []*big.Float, slack *big.Float) *big.Float {
+func (p *propagator) seriesError(s series, w []*big.Float, tailError *big.Float) *big.Float {
 	growth := func(k float64) float64 {
 		switch {
 		case s.chebyshev:
 			return 1.5 * k * (k + 1)
-		case e.entrywise:
+		case p.entrywise:
 			return s.degree
 		}
 		return k
 	}
-	γ := ldexp(float64(e.inDegree+3), -53)
-	if e.arithmetic != floating {
-		size := float64(e.n) // the norm of a vector of ones
+	γ := ldexp(float64(p.inDegree+3), -53)
+	if p.arithmetic != floating {
+		size := float64(p.n) // the norm of a vector of ones
 		if s.chebyshev {
-			size = math.Sqrt(size / e.leastPi)
+			size = math.Sqrt(size / p.leastPi)
 		}
-		γ = ldexp(size*float64(e.inDegree*(e.limbs+4)+2), -e.precision())
+		γ = ldexp(size*float64(p.inDegree*(p.limbs+4)+2), -p.precision())
 	}
 	if worst := mulUp(γ, ldexp(growth(s.degree), 1)); worst.Cmp(maxTrackedError) > 0 {
 		return worst
 	}
-	if e.entrywise {
-		slack = mulUp(slack, ldexp(1, e.amplification()))
+	if p.entrywise {
+		tailError = mulUp(tailError, ldexp(1, p.amplification()))
 	}
 	mean := float64(len(w) + 1)
 	for k, term := range w {
@@ -109,10 +109,10 @@ func (e *propagator) seriesError(s series, w []*big.Float, slack *big.Float) *bi
 			mean += f * growth(s.first+float64(k))
 		}
 	}
-	return mulUp(big.NewFloat(1.25), addUp(mulUp(γ, big.NewFloat(mean)), slack))
+	return mulUp(big.NewFloat(1.25), addUp(mulUp(γ, big.NewFloat(mean)), tailError))
 }
 
-// A seriesWorker is one worker's room for as many laws as the kernel steps at once.
+// A seriesWorker is one worker's storage for as many laws as the kernel steps at once.
 type seriesWorker struct {
 	*propagator
 	lanes                    int
@@ -120,25 +120,25 @@ type seriesWorker struct {
 }
 
 // run sets total to the sum of the series, applied to current.
-func (p *seriesWorker) run(ctx context.Context, s series, weights vector) error {
-	for _, limb := range p.total {
+func (w *seriesWorker) run(ctx context.Context, s series, weights vector) error {
+	for _, limb := range w.total {
 		clear(limb)
 	}
 	first := int(s.first)
 	k := 0
 	stage := func(from, to int) {
 		if k > 0 {
-			p.step(from, to, s.chebyshev && k > 1)
+			w.step(from, to, s.chebyshev && k > 1)
 		}
 		if k >= first {
-			p.accumulate(from*p.lanes, to*p.lanes, weights, k-first)
+			w.accumulate(from*w.lanes, to*w.lanes, weights, k-first)
 		}
 	}
 	for ; k <= int(s.degree); k++ {
 		if k > 0 {
-			p.current, p.previous = p.previous, p.current
+			w.current, w.previous = w.previous, w.current
 		}
-		if err := p.eachChunk(ctx, stage); err != nil {
+		if err := w.eachChunk(ctx, stage); err != nil {
 			return err
 		}
 	}
@@ -146,36 +146,36 @@ func (p *seriesWorker) run(ctx context.Context, s series, weights vector) error 
 }
 
 // step sets current to previous·P, or for the Chebyshev recurrence to 2·previous·P − current.
-func (p *seriesWorker) step(from, to int, recur bool) {
-	values := p.values
-	first := 0.0
+func (w *seriesWorker) step(from, to int, recur bool) {
+	values := w.values
+	ofCurrent := 0.0 // the multiple of current that the result begins from
 	if recur {
-		values = p.doubled
-		first = -1
+		values = w.doubled
+		ofCurrent = -1
 	}
-	for i, limb := range p.current {
-		keep := first
+	for i, limb := range w.current {
+		keep := ofCurrent
 		for j := range i + 1 {
-			p.level.Gather64(&p.transposed, limb, p.previous[j], p.lanes, values[i-j], keep, from, to)
+			w.level.Gather64(&w.transposed, limb, w.previous[j], w.lanes, values[i-j], keep, from, to)
 			keep = 1
 		}
 	}
-	p.carry(p.current, from*p.lanes, to*p.lanes)
+	w.carry(w.current, from*w.lanes, to*w.lanes)
 }
 
 // accumulate adds current, times the kth weight, to total.
-func (p *seriesWorker) accumulate(from, to int, weights vector, k int) {
+func (w *seriesWorker) accumulate(from, to int, weights vector, k int) {
 	added := false
-	for i, limb := range p.total {
+	for i, limb := range w.total {
 		for j := range i + 1 {
-			if w := weights[i-j][k]; w != 0 {
-				floats.AddScaled(limb[from:to], w, p.current[j][from:to])
+			if weight := weights[i-j][k]; weight != 0 {
+				floats.AddScaled(limb[from:to], weight, w.current[j][from:to])
 				added = true
 			}
 		}
 	}
 	if added {
-		p.carry(p.total, from, to)
+		w.carry(w.total, from, to)
 	}
 }
 

@@ -19,7 +19,9 @@ func TestNarrowedIntervalsHoldTheTime(t *testing.T) {
 		if whyNoLimit(m, true) != "" {
 			continue
 		}
-		opts := Options{Epsilon: rat([]string{"1/4", "1/1000", "1/2", "9/10", "1/50"}[trial%5]), Continuous: trial%3 == 0}
+		opts := Options{
+			Epsilon: rat([]string{"1/4", "1/1000", "1/2", "9/10", "1/50"}[trial%5]), Continuous: trial%3 == 0,
+		}
 		if trial%4 == 0 {
 			opts.From = []int{r.IntN(m.Len())}
 		}
@@ -45,13 +47,13 @@ func TestLikelyStartsPassTheirBoundsToTheirOrbits(t *testing.T) {
 	p, want := testProblem(m, Options{}), testkit.Must(Time(t.Context(), m, Options{}))
 	scouts := p.boundLikelyStarts(t.Context())
 	starts, standIn := p.representatives(t.Context())
-	l := p.initialBounds(t.Context(), starts, false)
-	l.merge(scouts, standIn)
-	if got := l.lo[l.slowest]; got.Cmp(one) <= 0 || got.Cmp(scouts.lo[scouts.slowest]) != 0 {
+	bounds := p.initialBounds(t.Context(), starts, false)
+	bounds.merge(scouts, standIn)
+	if got := bounds.lo[bounds.slowest]; got.Cmp(one) <= 0 || got.Cmp(scouts.lo[scouts.slowest]) != 0 {
 		t.Errorf("the lower bound is %v", got)
 	}
-	if err := p.decide(t.Context(), l); err != nil || l.worstStart(true) != want.Start {
-		t.Errorf("the worst start is %d (%v), want %d", l.worstStart(true), err, want.Start)
+	if err := p.decide(t.Context(), bounds); err != nil || bounds.worstStart(true) != want.Start {
+		t.Errorf("the worst start is %d (%v), want %d", bounds.worstStart(true), err, want.Start)
 	}
-	wantExact(t, "after scouts", p.between(l.lo[l.slowest], l.upperBound()), want.Time)
+	wantExact(t, "after scouts", p.mixingTimeWithin(bounds.lo[bounds.slowest], bounds.upperBound()), want.Time)
 }

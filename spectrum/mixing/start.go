@@ -63,13 +63,13 @@ func (p *problem) someStartStaysInfinite() bool {
 	return slices.ContainsFunc(p.from, p.staysInfinite)
 }
 
-// likeliestFirst returns the starts with the lightest first, and among them those that
-// are slowest to leave.
+// likeliestFirst sorts the starts by how likely they are to be the worst: those of least
+// stationary probability come first, and among them those that are slowest to leave.
 func (p *problem) likeliestFirst(ctx context.Context, starts []int) []int {
 	if len(starts) == 1 {
 		return starts
 	}
-	keys := make([]uint64, len(starts))
+	keys := make([]uint64, len(starts)) // each packs the two criteria, roughly, and then the start
 	for i, x := range starts {
 		weight := math.Float32bits(float32(p.pi.Float(x))) >> 16
 		leaving := uint16(0xffff * (1 - p.m.Holds.Float(x)))
@@ -86,17 +86,17 @@ func (p *problem) likeliestFirst(ctx context.Context, starts []int) []int {
 }
 
 // initialBounds records what is known at time 0.
-func (p *problem) initialBounds(ctx context.Context, starts []int, every bool) *timeBounds {
-	l := &timeBounds{clock: p.clock, eachStart: every, starts: p.likeliestFirst(ctx, starts)}
-	l.lo = slices.Repeat([]*big.Int{zero}, len(starts))
-	l.hi = make([]*big.Int, len(starts))
-	l.slowest = slices.Index(l.starts, slices.Min(starts))
+func (p *problem) initialBounds(ctx context.Context, starts []int, eachStart bool) *timeBounds {
+	bounds := &timeBounds{clock: p.clock, eachStart: eachStart, starts: p.likeliestFirst(ctx, starts)}
+	bounds.lo = slices.Repeat([]*big.Int{zero}, len(starts))
+	bounds.hi = make([]*big.Int, len(starts))
+	bounds.slowest = slices.Index(bounds.starts, slices.Min(starts))
 	enough := p.distance.leastMixedMass(p.epsilon)
 	margin := enough*(2*p.pi.Error+1e-11) + leastNormal
 	nearTies := map[*big.Rat]quantity.Truth{} // by π(x), on which alone the answer depends
-	for i, x := range l.starts {
+	for i, x := range bounds.starts {
 		if steps := p.finiteFrom(x); steps > 0 {
-			l.atLeast(i, big.NewInt(int64(steps)))
+			bounds.atLeast(i, big.NewInt(int64(steps)))
 			continue
 		}
 		var mixed quantity.Truth
@@ -113,15 +113,15 @@ func (p *problem) initialBounds(ctx context.Context, starts []int, every bool) *
 			}
 		}
 		if mixed == quantity.True {
-			l.atMost(i, zero)
+			bounds.atMost(i, zero)
 			continue
 		}
-		l.atLeast(i, one)
+		bounds.atLeast(i, one)
 		if mixed != quantity.False {
-			l.assumedUnmixed = append(l.assumedUnmixed, i)
+			bounds.assumedUnmixed = append(bounds.assumedUnmixed, i)
 		}
 	}
-	return l
+	return bounds
 }
 
 // mixedAtStart decides whether a finite distance is at most ε at time 0. It fails only if
@@ -129,14 +129,15 @@ func (p *problem) initialBounds(ctx context.Context, starts []int, every bool) *
 func (p *problem) mixedAtStart(ctx context.Context, start int) quantity.Truth {
 	for precision := 128; ; precision *= 2 {
 		d := p.enclosedAtStart(start, precision)
-		switch threshold := p.thresholdAt(precision); {
+		threshold := p.thresholdAt(precision)
+		switch {
 		case d.hi.Cmp(threshold.lo) <= 0:
 			return quantity.True
 		case d.lo.Cmp(threshold.hi) > 0:
 			return quantity.False
 		case p.makeStationaryExact(ctx) != nil:
 			return quantity.Undecided
-		case p.distance != Entropy: // which never equals ε: see decide
+		case p.distance != Entropy: // which never equals ε: see decideAssuming
 			return quantity.TruthOf(p.mixedExactly(p.lawAtStart(start)))
 		}
 	}

@@ -87,7 +87,7 @@ func (p *problem) amplification() int {
 
 // whyNoLimit says why the law does not tend to one limit from every start, or is
 // empty. It looks at the period only if asked.
-func whyNoLimit(m *enumerate.Matrix, period bool) string {
+func whyNoLimit(m *enumerate.Matrix, needsAperiodic bool) string {
 	var closed []enumerate.Class
 	for _, class := range m.Classes {
 		if class.Closed {
@@ -98,7 +98,7 @@ func whyNoLimit(m *enumerate.Matrix, period bool) string {
 	case len(closed) > 1:
 		return fmt.Sprintf("the chain is reducible, with %d closed classes, so where it ends up depends on its start",
 			len(closed))
-	case period && closed[0].Period > 1:
+	case needsAperiodic && closed[0].Period > 1:
 		return fmt.Sprintf("the chain is periodic, with period %d, so its law never settles", closed[0].Period)
 	}
 	return ""

@@ -6,7 +6,8 @@ import (
 )
 
 // A timeBounds records what has been proved of the mixing time from each start, in
-// ticks: lo[i] ≤ τ ≤ hi[i] for starts[i], where a nil hi is unbounded.
+// ticks: lo[i] ≤ τ ≤ hi[i] for starts[i], where a nil hi is unbounded. The index i is the
+// start's place. A start is open while more work on it could change the answer.
 type timeBounds struct {
 	clock
 	eachStart bool  // each start's own time is wanted, not just the largest
@@ -18,65 +19,66 @@ type timeBounds struct {
 	assumedUnmixed []int
 }
 
+// zero and one are shared, and never modified.
 var zero, one = new(big.Int), big.NewInt(1)
 
 // atLeast records that the start at place i needs t ticks or more.
-func (l *timeBounds) atLeast(i int, t *big.Int) {
-	if t.Cmp(l.lo[i]) <= 0 {
+func (b *timeBounds) atLeast(i int, t *big.Int) {
+	if t.Cmp(b.lo[i]) <= 0 {
 		return
 	}
-	l.lo[i] = t
-	if order := t.Cmp(l.lo[l.slowest]); order > 0 || order == 0 && l.starts[i] < l.starts[l.slowest] {
-		l.slowest = i
+	b.lo[i] = t
+	if order := t.Cmp(b.lo[b.slowest]); order > 0 || order == 0 && b.starts[i] < b.starts[b.slowest] {
+		b.slowest = i
 	}
 }
 
 // atMost records that the start at place i is mixed after t ticks.
-func (l *timeBounds) atMost(i int, t *big.Int) {
-	if l.hi[i] == nil || t.Cmp(l.hi[i]) < 0 {
-		l.hi[i] = t
+func (b *timeBounds) atMost(i int, t *big.Int) {
+	if b.hi[i] == nil || t.Cmp(b.hi[i]) < 0 {
+		b.hi[i] = t
 	}
 }
 
-// merge takes over other bounds, each for the start that stands in for its own.
-func (l *timeBounds) merge(other *timeBounds, standIn []int) {
+// merge takes over other bounds, each for the representative of its start.
+func (b *timeBounds) merge(other *timeBounds, representative []int) {
 	for j, x := range other.starts {
-		i := slices.Index(l.starts, standIn[x])
-		l.atLeast(i, other.lo[j])
+		i := slices.Index(b.starts, representative[x])
+		b.atLeast(i, other.lo[j])
 		if other.hi[j] != nil {
-			l.atMost(i, other.hi[j])
+			b.atMost(i, other.hi[j])
 		}
 	}
 }
 
 // target returns the place whose lower bound the start at place i has to match.
-func (l *timeBounds) target(i int) int {
-	if l.eachStart {
+func (b *timeBounds) target(i int) int {
+	if b.eachStart {
 		return i
 	}
-	return l.slowest
+	return b.slowest
 }
 
 // isOpen reports whether more work on the start at place i could change the answer.
-func (l *timeBounds) isOpen(i int) bool { return l.isOpenAt(i, acceptedBits) }
+func (b *timeBounds) isOpen(i int) bool { return b.isOpenAt(i, acceptedBits) }
 
 // isOpenAt is isOpen for a real time that is wanted to the given number of bits.
-func (l *timeBounds) isOpenAt(i, bits int) bool {
-	if l.hi[i] == nil {
+func (b *timeBounds) isOpenAt(i, bits int) bool {
+	if b.hi[i] == nil {
 		return true
 	}
-	j := l.target(i)
-	order := l.hi[i].Cmp(l.lo[j])
-	if !l.continuous {
-		return order > 0 || order == 0 && l.starts[i] < l.starts[j]
+	j := b.target(i)
+	order := b.hi[i].Cmp(b.lo[j])
+	if !b.continuous {
+		return order > 0 || order == 0 && b.starts[i] < b.starts[j]
 	}
-	return order > 0 && new(big.Int).Sub(l.hi[i], l.lo[j]).BitLen() > l.lo[j].BitLen()-bits
+	return order > 0 && new(big.Int).Sub(b.hi[i], b.lo[j]).BitLen() > b.lo[j].BitLen()-bits
 }
 
 // settledAt reports whether no start is open, for a real time that is wanted to the given number of bits.
-func (l *timeBounds) settledAt(bits int) bool {
-	for i := range l.starts {
-		if l.isOpenAt(i, bits) {
+func (b *timeBounds) settledAt(bits int) bool {
+	for i := range b.starts {
+		if b.isOpenAt(i, bits) {
 			return false
 		}
 	}
@@ -85,21 +87,21 @@ func (l *timeBounds) settledAt(bits int) bool {
 
 // withdrawAssumptions takes back each assumed lower bound that no later one has proved, and
 // reports whether that changes the answer.
-func (l *timeBounds) withdrawAssumptions() (changed bool) {
-	for _, i := range l.assumedUnmixed {
-		if l.lo[i].Cmp(one) == 0 {
-			l.lo[i] = zero
-			changed = changed || l.target(i) == i
+func (b *timeBounds) withdrawAssumptions() (changed bool) {
+	for _, i := range b.assumedUnmixed {
+		if b.lo[i].Cmp(one) == 0 {
+			b.lo[i] = zero
+			changed = changed || b.target(i) == i
 		}
 	}
 	return changed
 }
 
-// openIndices returns the places of the open starts.
-func (l *timeBounds) openIndices() []int {
+// openPlaces returns the places of the open starts.
+func (b *timeBounds) openPlaces() []int {
 	var places []int
-	for i := range l.starts {
-		if l.isOpen(i) {
+	for i := range b.starts {
+		if b.isOpen(i) {
 			places = append(places, i)
 		}
 	}
@@ -108,26 +110,26 @@ func (l *timeBounds) openIndices() []int {
 
 // lastUnmixed returns the latest time at which one of the given starts, if it is to
 // matter, is known to be unmixed.
-func (l *timeBounds) lastUnmixed(places []int) *big.Int {
-	least := slices.MinFunc(places, func(i, j int) int { return l.lo[l.target(i)].Cmp(l.lo[l.target(j)]) })
-	return new(big.Int).Sub(l.lo[l.target(least)], one)
+func (b *timeBounds) lastUnmixed(places []int) *big.Int {
+	least := slices.MinFunc(places, func(i, j int) int { return b.lo[b.target(i)].Cmp(b.lo[b.target(j)]) })
+	return new(big.Int).Sub(b.lo[b.target(least)], one)
 }
 
 // upperBound returns the largest upper bound of all, or nil.
-func (l *timeBounds) upperBound() *big.Int {
-	if slices.Contains(l.hi, nil) {
+func (b *timeBounds) upperBound() *big.Int {
+	if slices.Contains(b.hi, nil) {
 		return nil
 	}
-	return slices.MaxFunc(l.hi, (*big.Int).Cmp)
+	return slices.MaxFunc(b.hi, (*big.Int).Cmp)
 }
 
 // worstStart returns the least start that needs the largest time. Real times are never
 // proved equal, so in continuous time it is the least that may need it.
-func (l *timeBounds) worstStart(settled bool) int {
-	worst := l.starts[l.slowest]
-	if l.continuous && settled {
-		for i, x := range l.starts {
-			if x < worst && l.hi[i].Cmp(l.lo[l.slowest]) >= 0 {
+func (b *timeBounds) worstStart(settled bool) int {
+	worst := b.starts[b.slowest]
+	if b.continuous && settled {
+		for i, x := range b.starts {
+			if x < worst && b.hi[i].Cmp(b.lo[b.slowest]) >= 0 {
 				worst = x
 			}
 		}
@@ -136,10 +138,10 @@ func (l *timeBounds) worstStart(settled bool) int {
 }
 
 // states returns the starts at the given places.
-func (l *timeBounds) states(places []int) []int {
+func (b *timeBounds) states(places []int) []int {
 	starts := make([]int, len(places))
 	for c, i := range places {
-		starts[c] = l.starts[i]
+		starts[c] = b.starts[i]
 	}
 	return starts
 }

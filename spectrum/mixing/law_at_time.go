@@ -44,22 +44,22 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 	}
 	ticks, whole := p.ticks(t)
 	precision := p.precisionFor(ticks, lawSoughtBits)
-	if e, err := p.newPropagator(precision); err != nil || e.predictCost(ticks) > min(lawCost, p.budget/4) {
+	if prop, err := p.newPropagator(precision); err != nil || prop.predictCost(ticks) > min(lawCost, p.budget/4) {
 		if law := p.stationaryIfMixed(ctx, t, opts); law != nil {
 			return law, nil
 		}
 		precision = floating.precision()
 	}
 	var best *laws
-	var in arithmetic
-	compute := func(ctx context.Context, e *propagator) (*big.Float, error) {
-		v, err := e.advance(ctx, e.pointMasses(p.from), ticks)
+	var bestArithmetic arithmetic
+	compute := func(ctx context.Context, prop *propagator) (*big.Float, error) {
+		v, err := prop.advance(ctx, prop.pointMasses(p.from), ticks)
 		if err != nil {
 			return nil, err
 		}
 		if !v.unusable() {
 			best = v
-			in = e.arithmetic
+			bestArithmetic = prop.arithmetic
 		}
 		return v.maxError(), nil
 	}
@@ -69,11 +69,11 @@ func Law(ctx context.Context, m *enumerate.Matrix, x int, t *big.Rat, opts Optio
 	}
 	radius := best.maxError()
 	if !whole {
-		radius = addUp(radius, ldexp(1, -p.shift)) // the chance of a step in the part of a tick left over
+		radius = addUp(radius, ldexp(1, -p.tickBits)) // the chance of a step in the part of a tick left over
 	}
 	law := make([]quantity.Quantity, p.n)
 	for y := range law {
-		law[y] = TotalVariation.around(in.get(best.p, y), radius).quantity() // which is in [0,1] too
+		law[y] = TotalVariation.around(bestArithmetic.get(best.mass, y), radius).quantity() // which is in [0,1] too
 	}
 	return law, nil
 }
@@ -98,13 +98,13 @@ func (p *problem) stationaryIfMixed(ctx context.Context, t *big.Rat, opts Option
 		return nil
 	}
 	radius := quantity.Between(quantity.Certified, new(big.Rat).Neg(epsilon), epsilon)
-	unit := quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1))
+	unitInterval := quantity.Between(quantity.Certified, new(big.Rat), big.NewRat(1, 1))
 	byCode := make([]*quantity.Quantity, len(pi.Floats))
 	law := make([]quantity.Quantity, p.n)
 	for y := range law {
 		code := pi.Code(y)
 		if byCode[code] == nil {
-			byCode[code] = new(quantity.Intersect(pi.Quantity(y).Add(radius), unit).WithValue(pi.At(y)))
+			byCode[code] = new(quantity.Intersect(pi.Quantity(y).Add(radius), unitInterval).WithValue(pi.At(y)))
 		}
 		law[y] = *byCode[code]
 	}
