@@ -94,21 +94,3 @@ func (p *Powers) Step(ctx context.Context) error {
 // Law returns the row, not in lowest terms. It is valid until the next call of
 // Start or Step, and must not be modified.
 func (p *Powers) Law() (numerators []big.Int, denominator *big.Int) { return p.law, &p.denominator }
-
-// Row returns row x of Pᵗ: the law after t steps from x.
-func (p *Powers) Row(ctx context.Context, x, t int) ([]*big.Rat, error) {
-	p.Start(x)
-	for range t {
-		if err := p.Step(ctx); err != nil {
-			return nil, err
-		}
-	}
-	row := make([]*big.Rat, len(p.law))
-	for y := range row {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		row[y] = new(big.Rat).SetFrac(&p.law[y], &p.denominator)
-	}
-	return row, nil
-}

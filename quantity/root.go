@@ -18,26 +18,7 @@ const rootBits = 64
 // The number stays exact under Neg, Abs and Inv and under arithmetic with a
 // fraction, and its comparisons with exact quantities are always decided.
 func Root(coefficients []*big.Int, lo, hi *big.Rat) Quantity {
-	return root(poly.Poly(coefficients).Primitive(), lo, hi)
-}
-
-// Conjugate is [Root] for another root of the polynomial of q. The two share one
-// copy of it.
-func (q Quantity) Conjugate(lo, hi *big.Rat) Quantity { return root(q.poly, lo, hi) }
-
-// Roots is [Root] for many roots of one polynomial, which they share. The caller also vouches that the
-// polynomial changes sign on each interval, and is not zero at its ends.
-func Roots(coefficients []*big.Int, intervals [][2]*big.Rat) []Quantity {
 	p := poly.Poly(coefficients).Primitive()
-	roots := make([]Quantity, len(intervals))
-	for i, in := range intervals {
-		roots[i] = algebraic(p, clone(in[0]), clone(in[1]))
-	}
-	return roots
-}
-
-// root is [Root] for a primitive polynomial.
-func root(p poly.Poly, lo, hi *big.Rat) Quantity {
 	if p.Degree() < 1 || lo == nil || hi == nil || lo.Cmp(hi) > 0 {
 		return Null("a root needs a polynomial and an interval")
 	}
@@ -141,4 +122,15 @@ func compareExact(q, r Quantity) int {
 			q, r = q.Narrow(bits), r.Narrow(bits)
 		}
 	}
+}
+
+// Roots is [Root] for many roots of one polynomial, which they share. The caller also vouches that the
+// polynomial changes sign on each interval, and is not zero at its ends.
+func Roots(coefficients []*big.Int, intervals [][2]*big.Rat) []Quantity {
+	p := poly.Poly(coefficients).Primitive()
+	roots := make([]Quantity, len(intervals))
+	for i, in := range intervals {
+		roots[i] = algebraic(p, clone(in[0]), clone(in[1]))
+	}
+	return roots
 }

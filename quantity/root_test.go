@@ -11,7 +11,7 @@ func TestRootsStayExact(t *testing.T) {
 	sqrt2 := Root(poly.New(-2, 0, 1), rat("0"), rat("5"))
 	for want, q := range map[string]Quantity{
 		"1.41421356237 x^2 - 2":             sqrt2.Neg().Abs(),
-		"-1.41421356237 x^2 - 2":            sqrt2.Conjugate(rat("-2"), rat("0")),
+		"-1.41421356237 x^2 - 2":            Root(poly.New(-2, 0, 1), rat("-2"), rat("0")),
 		"0.707106781187 2*x^2 - 1":          sqrt2.Inv(),
 		"-0.414213562373 x^2 - 2*x - 1":     Int(1).Sub(sqrt2),
 		"-0.138071187458 9*x^2 - 6*x - 1":   sqrt2.Sub(Int(1)).Div(Int(-3)),
@@ -58,7 +58,7 @@ func TestRootsCompareExactly(t *testing.T) {
 func TestRootChecksItsArguments(t *testing.T) {
 	for i, q := range []Quantity{
 		Root(poly.New(-2, 0, 1), rat("2"), rat("3")), Root(poly.New(5), rat("0"), rat("1")),
-		Root([]*big.Int{}, rat("0"), rat("1")), Root(poly.New(-2, 0, 1), nil, rat("3")), Int(1).Conjugate(rat("0"), rat("2")),
+		Root([]*big.Int{}, rat("0"), rat("1")), Root(poly.New(-2, 0, 1), nil, rat("3")), Root(nil, rat("0"), rat("2")),
 	} {
 		if !q.IsNull() {
 			t.Errorf("case %d: %v", i, q)

@@ -23,9 +23,6 @@ func TruthOf(b bool) Truth {
 // And is False if either is False, and True if both are True.
 func (t Truth) And(u Truth) Truth { return min(t, u) }
 
-// Or is True if either is True, and False if both are False.
-func (t Truth) Or(u Truth) Truth { return max(t, u) }
-
 // Not swaps True and False.
 func (t Truth) Not() Truth { return -t }
 

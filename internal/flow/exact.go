@@ -10,9 +10,11 @@ import (
 // and agrees with the pins, by Dinic's algorithm in integers of any size. It also
 // returns the number of steps that it took. It asks for the supplies of free
 // vertices and the capacities of their arcs, modifies none, and fails only if ctx ends.
-func MinCut(ctx context.Context, g *Graph, capacity, supply func(int) *big.Int, pins []Side) (sides []Side, steps int64, err error) {
+func MinCut(
+	ctx context.Context, g *Graph, capacity, supply func(int) *big.Int, pins []Side,
+) (sides []Side, steps int64, err error) {
 	d := &dinic{
-		g: g, pins: pins, room: make([]big.Int, len(g.Targets)), excess: make([]big.Int, g.Len()),
+		g: g, room: make([]big.Int, len(g.Targets)), excess: make([]big.Int, g.Len()),
 		level: make([]int32, g.Len()), next: make([]int, g.Len()),
 	}
 	for v, pin := range pins {
@@ -56,7 +58,6 @@ func MinCut(ctx context.Context, g *Graph, capacity, supply func(int) *big.Int, 
 
 type dinic struct {
 	g            *Graph
-	pins         []Side
 	room, excess []big.Int // both zero at pinned vertices
 	level        []int32   // the distance to a deficit along arcs with room
 	next         []int     // each vertex's first arc that may still lead down

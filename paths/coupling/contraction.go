@@ -38,29 +38,21 @@ type Contraction struct {
 	Beta quantity.Quantity
 	// X and Y are a pair that attains it, or its lower end. They are -1 if it is null.
 	X, Y int
-	// Distance is theirs.
-	Distance quantity.Quantity
-	// Coupled counts the pairs that were coupled.
-	Coupled int
 	// Ended is nil, or says why the work ended early: the context's error, or a limit.
 	Ended error
 }
 
 // worst is the worst pair so far.
 type worst struct {
-	ratio    ratio
-	x, y     int32
-	distance int64
-	coupled  int
+	ratio ratio
+	x, y  int32
 }
 
 // merge keeps the earlier of two pairs that tie.
 func (w *worst) merge(later worst) {
-	coupled := w.coupled + later.coupled
 	if !later.ratio.unset() && (w.ratio.unset() || later.ratio.cmp(w.ratio) > 0) {
 		*w = later
 	}
-	w.coupled = coupled
 }
 
 // Contraction returns the worst ratio over the pairs.
@@ -85,7 +77,7 @@ func (p *Problem) Contraction(ctx context.Context, pairs Pairs) (Contraction, er
 		}
 		return none("the chain has no such pair of adjacent states")
 	}
-	c := Contraction{quantity.Rat(w.ratio.rat()), int(w.x), int(w.y), p.metric.value(w.distance), w.coupled, err}
+	c := Contraction{Beta: quantity.Rat(w.ratio.rat()), X: int(w.x), Y: int(w.y), Ended: err}
 	if err != nil {
 		c.Beta = quantity.Between(quantity.Certified, w.ratio.rat(), nil)
 	}
@@ -245,7 +237,7 @@ func (s *scan) runBatch(ctx context.Context, solver *solver, task batch) (w wors
 		if err != nil {
 			return err
 		}
-		w.merge(worst{plan.mean().over(d), x, y, d, 1})
+		w.merge(worst{plan.mean().over(d), x, y})
 		return ctx.Err()
 	}
 	for _, x := range task.leaders {
@@ -275,7 +267,8 @@ func (p *Problem) Generated(ctx context.Context) (bool, error) {
 	}
 	for i, x := range p.symmetries(ctx).Leaders {
 		if int64(i)*int64(n) > min(MaxPairs, p.budget/32) {
-			return false, work.Limitf("%d states have too many pairs to check that the adjacent ones generate the metric", n)
+			return false,
+				work.Limitf("%d states have too many pairs to check that the adjacent ones generate the metric", n)
 		}
 		for y := range int32(n) {
 			if x != y && !d.joined(x, y) && !d.split(d.distance, x, y) {
@@ -291,9 +284,8 @@ func (p *Problem) Generated(ctx context.Context) (bool, error) {
 
 // A Leg is one outcome of a coupled step: the next two states, by number.
 type Leg struct {
-	X, Y     int
-	P        *big.Rat
-	Distance *big.Rat
+	X, Y int
+	P    *big.Rat
 }
 
 // Step returns the coupled step from two different states. A pair of next states may be
@@ -311,7 +303,7 @@ func (p *Problem) Step(ctx context.Context, x, y int) ([]Leg, error) {
 	}
 	legs := make([]Leg, len(plan.legs))
 	for i, l := range plan.legs {
-		legs[i] = Leg{int(l.x), int(l.y), l.mass.Over(plan.total), big.NewRat(l.distance, p.metric.unit)}
+		legs[i] = Leg{int(l.x), int(l.y), l.mass.Over(plan.total)}
 	}
 	return legs, nil
 }

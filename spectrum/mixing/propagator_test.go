@@ -69,12 +69,19 @@ func TestEveryMethodKeepsWithinItsBound(t *testing.T) {
 		p, starts := testProblem(m, Options{}), ints.UpTo[int](m.Len())
 		p.level = kernel.Levels()[trial/3%len(kernel.Levels())]
 		c := r.IntN(len(starts))
-		row := testkit.Must(testkit.Must(m.NewPowers()).Row(t.Context(), c, steps))
+		powers := testkit.Must(m.NewPowers())
+		powers.Start(c)
+		for range steps {
+			if err := powers.Step(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+		}
+		numerators, denominator := powers.Law()
 		for _, precision := range []int{53, 60 + r.IntN(100)} {
 			prop := testkit.Must(p.newPropagator(precision))
 			for name, v := range methods(t.Context(), prop, starts, big.NewInt(int64(steps))) {
 				wantWithinBound(t, fmt.Sprintf("trial %d by %s", trial, name), prop, v, c, func(y int) *big.Float {
-					return new(big.Float).SetPrec(1000).SetRat(row[y])
+					return new(big.Float).SetPrec(1000).SetRat(new(big.Rat).SetFrac(&numerators[y], denominator))
 				})
 			}
 		}

@@ -14,7 +14,7 @@ import (
 // A family is a kind of set on a graph, with a chain that samples it.
 type family struct {
 	chain      string
-	one, many  string // what the sets are called
+	many       string // what the sets are called
 	site       string // what they are sets of
 	definition string
 	rule       string
@@ -23,7 +23,7 @@ type family struct {
 }
 
 var matchings = family{
-	chain: "jerrum-sinclair", one: "matching", many: "matchings", site: "edge",
+	chain: "jerrum-sinclair", many: "matchings", site: "edge",
 	definition: "A matching is a set of edges of which no two share a vertex.",
 	rule: "Choose an edge $e$ of $G$ uniformly. If $e$ is in the matching, remove it with probability $min(1, 1/λ)$. " +
 		"If $e$ meets no edge of the matching, add it with probability $min(1, λ)$. If it meets exactly one, " +
@@ -33,7 +33,7 @@ var matchings = family{
 }
 
 var independentSets = family{
-	chain: "insert-delete", one: "independent set", many: "independent sets", site: "vertex",
+	chain: "insert-delete", many: "independent sets", site: "vertex",
 	definition: "An independent set is a set of vertices of which no two are adjacent.",
 	rule: "Choose a vertex $v$ of $G$ uniformly. If $v$ is in the set, remove it with probability $1/(1 + λ)$. " +
 		"If neither $v$ nor any of its neighbours is in the set, add it with probability $λ/(1 + λ)$.",

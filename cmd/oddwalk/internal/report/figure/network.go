@@ -19,7 +19,6 @@ type Network struct {
 	Marked []bool
 	// The legend's names for the marked states, the rest, and the links between them.
 	Inside, Outside, Across string
-	Notes                   []string
 }
 
 func (n Network) panels(t typesetter) []panel {
@@ -60,7 +59,7 @@ func (n Network) panels(t typesetter) []panel {
 		{n.Inside, boxSample(inside, Black.solid(1.1))},
 		{n.Outside, boxSample(outside, Grey.solid(0.5))},
 		{n.Across, lineSample(across)},
-	}, n.Notes)
+	}, nil)
 }
 
 // An easel draws shapes, whose y runs downwards from its corner.
