@@ -32,6 +32,14 @@ func (q Quantity) String() string {
 	return text
 }
 
+// Brief shows a short exact fraction as it is, and anything else as [Quantity.Decimal] does.
+func (q Quantity) Brief(digits int) string {
+	if r, exact := q.Rat(); exact && len(r.RatString()) <= 12 {
+		return r.RatString()
+	}
+	return q.Decimal(digits)
+}
+
 // Decimal shows at most the given number of significant digits, and only those
 // to which every number in the interval rounds. An interval that fixes few is
 // shown as [lo, hi], rounded outwards, and an estimate as its value and interval.

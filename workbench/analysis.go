@@ -9,6 +9,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/memo"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum/hitting"
@@ -54,16 +55,16 @@ type Analysis struct {
 // results are what an analysis remembers. Each is kept under all the options on which it
 // depends, so analyses of one instance with different options share them.
 type results struct {
-	matrix      memo[*enumerate.Matrix]
-	lazy        memo[*Analysis]
-	other       memo[*Analysis] // of the chain of Options.With
-	plain       *Analysis       // if this is the lazy form of a chain, the analysis of that chain
-	quantities  memos[quantityKey, quantity.Quantity]
+	matrix      memo.Value[*enumerate.Matrix]
+	lazy        memo.Value[*Analysis]
+	other       memo.Value[*Analysis] // of the chain of Options.With
+	plain       *Analysis             // if this is the lazy form of a chain, the analysis of that chain
+	quantities  memo.Map[quantityKey, quantity.Quantity]
 	spectrum    spectrumResults
 	mixing      mixingResults
 	conductance conductanceResults
 	routes      routeResults
-	hitting     memos[pairsKey, hitting.Pairs]
+	hitting     memo.Map[pairsKey, hitting.Pairs]
 	couplings   map[couplingKey]*couplingResults
 }
 
@@ -123,7 +124,7 @@ func (a *Analysis) Other(ctx context.Context) (*Analysis, error) {
 	if a.With == nil {
 		return nil, errors.New("there is no chain to compare with")
 	}
-	known, err := a.known.other.get(func() (*Analysis, error) {
+	known, err := a.known.other.Get(func() (*Analysis, error) {
 		in, err := a.With(ctx, a.Instance)
 		if err != nil {
 			return nil, err
@@ -133,14 +134,12 @@ func (a *Analysis) Other(ctx context.Context) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	other := *known
-	other.Options = a.Options
-	return &other, nil
+	return known.withOptions(a.Options), nil
 }
 
 // Matrix returns the exact transition matrix.
 func (a *Analysis) Matrix(ctx context.Context) (*enumerate.Matrix, error) {
-	return a.known.matrix.get(func() (*enumerate.Matrix, error) {
+	return a.known.matrix.Get(func() (*enumerate.Matrix, error) {
 		if a.Chain == nil {
 			return nil, errors.New("the instance has no chain")
 		}
@@ -153,7 +152,7 @@ func (a *Analysis) Matrix(ctx context.Context) (*enumerate.Matrix, error) {
 
 // KnownStates returns the number of states if the matrix has been built, and otherwise 0.
 func (a *Analysis) KnownStates() int {
-	if m := a.known.matrix.value; m != nil {
+	if m := a.known.matrix.Known(); m != nil {
 		return m.Len()
 	}
 	return 0

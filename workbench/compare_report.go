@@ -38,7 +38,9 @@ type CompareReport struct {
 
 // CompareReport routes each transition of another chain, which must have the same states and
 // stationary law, along this chain's own. If odd is set, every route has an odd length.
-func (a *Analysis) CompareReport(ctx context.Context, other *Analysis, request RouteRequest, odd bool) (*CompareReport, error) {
+func (a *Analysis) CompareReport(
+	ctx context.Context, other *Analysis, request RouteRequest, odd bool,
+) (*CompareReport, error) {
 	head, m, err := a.Describe(ctx)
 	if err != nil {
 		return nil, err
@@ -52,8 +54,8 @@ func (a *Analysis) CompareReport(ctx context.Context, other *Analysis, request R
 	defer AllowForRounding(r)
 	r.Notes.Add(other.Notes...)
 	request.Scheme = cmp.Or(request.Scheme, PathSchemes[0])
-	pose := func(ctx context.Context) (*paths.Problem, error) { return a.comparisonProblem(ctx, other, odd) }
-	r.Routing, err = a.route(ctx, pose, request, &r.Notes)
+	problemOf := func(ctx context.Context) (*paths.Problem, error) { return a.comparisonProblem(ctx, other, odd) }
+	r.Routing, err = a.route(ctx, problemOf, request, &r.Notes)
 	if err != nil {
 		return nil, err
 	}
@@ -62,12 +64,12 @@ func (a *Analysis) CompareReport(ctx context.Context, other *Analysis, request R
 	ctx, a, cancel := a.Within(ctx, signBudget)
 	defer cancel()
 	var errs [4]error
-	r.OtherGap, errs[0] = other.truth(ctx, gapQuantity, &r.Notes)
+	r.OtherGap, errs[0] = other.trueValue(ctx, gapQuantity, &r.Notes)
 	congestion := ifReversible(m, ifReversible(simulated, r.Congestion))
 	r.GapBound = r.Notes.Explain(paths.ComparisonGapBound(congestion, r.OtherGap))
-	r.Gap, errs[1] = a.truth(ctx, gapQuantity, &r.Notes)
+	r.Gap, errs[1] = a.trueValue(ctx, gapQuantity, &r.Notes)
 	brief := other.withOptions(Options{Epsilon: a.Epsilon, Budget: comparedBudget})
-	r.MixingTimeBound, errs[2] = orNull(a.comparisonTime(ctx, m, brief, r.Congestion, odd))
+	r.MixingTimeBound, errs[2] = nullIfLimited(a.comparisonTime(ctx, m, brief, r.Congestion, odd))
 	r.Notes.Explain(r.MixingTimeBound)
 	r.MixingTime, errs[3] = a.trueMixingTime(ctx, false, &r.Notes)
 	if err := cmp.Or(errs[:]...); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/conductance"
+	"github.com/oddwalk/oddwalk/internal/memo"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -30,7 +31,7 @@ const (
 )
 
 type conductanceResults struct {
-	byBudget memos[chain.Budget, cutSearch]
+	byBudget memo.Map[chain.Budget, cutSearch]
 	// unfinished is the latest result that a deadline cut short. A later search under a
 	// deadline starts from it.
 	unfinished *conductance.Result
@@ -59,7 +60,7 @@ func (a *Analysis) cutSearch(ctx context.Context) (cutSearch, error) {
 		return search, err
 	}
 	known := &a.known.conductance
-	search, err := known.byBudget.at(a.Budget).getWhole(
+	search, err := known.byBudget.At(a.Budget).GetWhole(
 		func() (cutSearch, error) { return a.searchCuts(ctx) },
 		func(search cutSearch) error { return search.Ended })
 	if err == nil && work.Stopped(search.Ended) {
@@ -99,7 +100,7 @@ func (a *Analysis) searchCuts(ctx context.Context) (cutSearch, error) {
 		opts.Budget = a.Budget - shortSearch - spectral
 	}
 	if m.Len() <= maxCheegerStates {
-		opts.Gap = a.gapInTime(ctx, spectral)
+		opts.Gap = a.gapBeforeDeadline(ctx, spectral)
 	}
 	if m.Len() > maxAnnealedStates {
 		opts.Vector, _, _ = a.Eigenvectors(ctx) // the search can do without
@@ -108,9 +109,9 @@ func (a *Analysis) searchCuts(ctx context.Context) (cutSearch, error) {
 	return cutSearch{result, !opts.Gap.IsNull() || opts.Vector != nil}, err
 }
 
-// gapInTime returns the certified gap if it takes at most half the time that is left,
+// gapBeforeDeadline returns the certified gap if it takes at most half the time that is left,
 // or else null. A lower bound can end the search sooner, but never changes its cut.
-func (a *Analysis) gapInTime(ctx context.Context, cost chain.Budget) quantity.Quantity {
+func (a *Analysis) gapBeforeDeadline(ctx context.Context, cost chain.Budget) quantity.Quantity {
 	if deadline, ok := ctx.Deadline(); ok {
 		allowed := time.Until(deadline) / 2
 		if cost/time.Duration(min(work.Threads(ctx), 4)) > allowed {

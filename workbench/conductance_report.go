@@ -107,7 +107,7 @@ func newBottleneck(m *enumerate.Matrix, result conductance.Result, notes *Notes)
 	case chain.StopOf(result.Ended) == chain.TooLarge:
 		notes.Add(result.Ended.Error() + bestFound)
 	default:
-		notes.addEnded("the conductance was not proved within "+limiter(result.Ended)+bestFound, result.Ended)
+		notes.addEnded("the conductance was not proved within "+whatEnded(result.Ended)+bestFound, result.Ended)
 	}
 	return b
 }
@@ -135,7 +135,8 @@ func (a *Analysis) CutReport(ctx context.Context, states []int) (*CutReport, err
 	}
 	cut = a.cutPerTime(cut)
 	r := &CutReport{
-		MatrixReport: head, Ratio: cut.Enclose(cut.Ratio()), Crossing: *newCrossing(cut), Complemented: cut.Complemented,
+		MatrixReport: head, Ratio: cut.Enclose(cut.Ratio()), Crossing: *newCrossing(cut),
+		Complemented: cut.Complemented,
 	}
 	defer AllowForRounding(r)
 	interval := quantity.Between(quantity.Certified, new(big.Rat), r.Ratio.Upper()).WithValue(cut.Ratio())

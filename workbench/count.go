@@ -28,8 +28,8 @@ const (
 	CountByEstimate CountMethod = "estimate"
 )
 
-// insistentBudget is spent on an exact count that no estimate may replace.
-const insistentBudget = 6 * count.DefaultBudget
+// exactCountBudget is spent on an exact count that no estimate may replace.
+const exactCountBudget = 6 * count.DefaultBudget
 
 // A CountReport is the result of `oddwalk count`.
 type CountReport struct {
@@ -58,7 +58,7 @@ func (a *Analysis) CountReport(ctx context.Context, method CountMethod, opts cou
 		find = count.Estimate
 	case CountExactly:
 		find = count.Exact
-		opts.Budget = cmp.Or(opts.Budget, insistentBudget)
+		opts.Budget = cmp.Or(opts.Budget, exactCountBudget)
 	}
 	ctx, _, cancel := a.Within(ctx, 0)
 	defer cancel()
@@ -77,7 +77,7 @@ func (a *Analysis) CountReport(ctx context.Context, method CountMethod, opts cou
 		r.Estimation = &Estimation{Seed: opts.Seed, Stages: result.Stages, Steps: result.Steps}
 	}
 	if result.Ended != nil {
-		r.Notes.Add(limiter(result.Ended) + " came first, so the interval is wider than was asked")
+		r.Notes.Add(whatEnded(result.Ended) + " came first, so the interval is wider than was asked")
 	}
 	return r, nil
 }

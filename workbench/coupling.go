@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/memo"
 	"github.com/oddwalk/oddwalk/paths/coupling"
 	"github.com/oddwalk/oddwalk/quantity"
 )
@@ -53,13 +54,13 @@ type couplingKey struct {
 }
 
 type couplingResults struct {
-	problem     memo[*coupling.Problem]
-	contraction memo[coupling.Contraction]
-	diameter    memo[quantity.Quantity]
-	pairs       memo[*coupling.PairChain]
-	changes     memo[coupling.Changes]
-	meetings    memos[bool, coupling.Meeting]    // by whether exactness is wanted
-	times       memos[string, quantity.Quantity] // by ε
+	problem     memo.Value[*coupling.Problem]
+	contraction memo.Value[coupling.Contraction]
+	diameter    memo.Value[quantity.Quantity]
+	pairs       memo.Value[*coupling.PairChain]
+	changes     memo.Value[coupling.Changes]
+	meetings    memo.Map[bool, coupling.Meeting]    // by whether exactness is wanted
+	times       memo.Map[string, quantity.Quantity] // by ε
 }
 
 // Coupled is an analysis with one coupling and one metric. If they do not fit the chain,
@@ -88,8 +89,9 @@ func (c Coupled) Problem(ctx context.Context) (*coupling.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.known.problem.get(func() (*coupling.Problem, error) {
-		return coupling.New(ctx, m, coupling.Options{Coupling: c.key.coupling, Metric: c.key.metric, Budget: c.key.budget})
+	return c.known.problem.Get(func() (*coupling.Problem, error) {
+		return coupling.New(ctx, m,
+			coupling.Options{Coupling: c.key.coupling, Metric: c.key.metric, Budget: c.key.budget})
 	})
 }
 
@@ -99,7 +101,7 @@ func (c Coupled) Contraction(ctx context.Context) (coupling.Contraction, error) 
 	if err != nil {
 		return coupling.Contraction{}, err
 	}
-	return c.known.contraction.getWhole(
+	return c.known.contraction.GetWhole(
 		func() (coupling.Contraction, error) { return p.Contraction(ctx, coupling.Enough) },
 		func(r coupling.Contraction) error { return r.Ended })
 }
@@ -110,7 +112,7 @@ func (c Coupled) Diameter(ctx context.Context) (quantity.Quantity, error) {
 	if err != nil {
 		return quantity.Quantity{}, err
 	}
-	return c.known.diameter.get(func() (quantity.Quantity, error) { return p.Diameter(ctx) })
+	return c.known.diameter.Get(func() (quantity.Quantity, error) { return p.Diameter(ctx) })
 }
 
 // pairChain returns the chain of the two copies.
@@ -119,7 +121,7 @@ func (c Coupled) pairChain(ctx context.Context) (*coupling.PairChain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.known.pairs.get(func() (*coupling.PairChain, error) { return p.PairChain(ctx) })
+	return c.known.pairs.Get(func() (*coupling.PairChain, error) { return p.PairChain(ctx) })
 }
 
 // Meeting returns the worst expected meeting time, with its pair.
@@ -136,7 +138,7 @@ func (c Coupled) Meeting(ctx context.Context, effort Effort) (coupling.Meeting, 
 		}
 		return pairs.Meeting(ctx)
 	}
-	return c.known.meetings.at(effort == Exact).getWhole(find, func(r coupling.Meeting) error { return r.Ended })
+	return c.known.meetings.At(effort == Exact).GetWhole(find, func(r coupling.Meeting) error { return r.Ended })
 }
 
 // CouplingTime returns the first t with P(not met) ≤ ε, which bounds the mixing time.
@@ -145,9 +147,9 @@ func (c Coupled) CouplingTime(ctx context.Context) (quantity.Quantity, error) {
 	if err != nil {
 		return quantity.Quantity{}, err
 	}
-	return c.known.times.at(c.a.Epsilon.RatString()).getWhole(
-		func() (quantity.Quantity, error) { return pairs.CouplingTime(ctx, c.a.Epsilon) },
-		func(quantity.Quantity) error { return ctx.Err() })
+	return c.known.times.At(c.a.Epsilon.RatString()).GetWithin(ctx, func() (quantity.Quantity, error) {
+		return pairs.CouplingTime(ctx, c.a.Epsilon)
+	})
 }
 
 // ContractionBound returns the bound of Matthews 2008, Theorem 2.15 for β < 1. It needs no pair chain.
@@ -187,5 +189,5 @@ func (c Coupled) Changes(ctx context.Context) (coupling.Changes, error) {
 	if err != nil {
 		return coupling.Changes{}, err
 	}
-	return c.known.changes.get(func() (coupling.Changes, error) { return pairs.Changes(), nil })
+	return c.known.changes.Get(func() (coupling.Changes, error) { return pairs.Changes(), nil })
 }

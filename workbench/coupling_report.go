@@ -52,7 +52,8 @@ type CouplingBound struct {
 
 func newCouplingBound(b coupling.Bound) CouplingBound {
 	return CouplingBound{
-		Name: b.Name, Source: b.Source, Time: b.Time, Meeting: b.Meeting, Alpha: b.Alpha, Delta: b.Delta, WhyNot: b.Time.Why(),
+		Name: b.Name, Source: b.Source, Time: b.Time, Meeting: b.Meeting, Alpha: b.Alpha, Delta: b.Delta,
+		WhyNot: b.Time.Why(),
 	}
 }
 
@@ -79,7 +80,7 @@ func (a *Analysis) CouplingReport(ctx context.Context, name, metric string) (*Co
 	r.Contraction = r.Notes.Explain(contraction.Beta)
 	r.ContractionPair = pairOf(m, contraction.X, contraction.Y)
 	if work.Stopped(contraction.Ended) {
-		r.Notes.Add(limiter(contraction.Ended) + " ended the search for the worst pair, so β is only bounded below")
+		r.Notes.Add(whatEnded(contraction.Ended) + " ended the search for the worst pair, so β is only bounded below")
 	} else if contraction.Ended != nil {
 		r.Notes.addEnded("β is only bounded below: "+contraction.Ended.Error(), contraction.Ended)
 	}
@@ -92,7 +93,7 @@ func (a *Analysis) CouplingReport(ctx context.Context, name, metric string) (*Co
 		brief = a.AtBudget(coupledMixingBudget)
 	}
 	mixed, err := brief.Mixing(ctx)
-	if leftOut(err) {
+	if refusedOrStopped(err) {
 		mixed = noMixingTime(notComputed(err).Why())
 	} else if err != nil {
 		return nil, err
@@ -104,9 +105,9 @@ func (a *Analysis) CouplingReport(ctx context.Context, name, metric string) (*Co
 // addBounds adds the meeting time and the bound of each theorem. What a limit refuses is null.
 func (r *CouplingReport) addBounds(ctx context.Context, m *enumerate.Matrix, coupled Coupled) error {
 	var failure error
-	// settle replaces a quantity by a null if its computation was refused, and reports that.
-	settle := func(q *quantity.Quantity, err error) bool {
-		if leftOut(err) {
+	// nullIfLeftOut replaces a quantity by a null if its computation was refused, and reports that.
+	nullIfLeftOut := func(q *quantity.Quantity, err error) bool {
+		if refusedOrStopped(err) {
 			*q = notComputed(err)
 			return true
 		}
@@ -114,19 +115,19 @@ func (r *CouplingReport) addBounds(ctx context.Context, m *enumerate.Matrix, cou
 		return false
 	}
 	diameter, err := coupled.Diameter(ctx)
-	r.DiameterLeftOut = settle(&diameter, err)
+	r.DiameterLeftOut = nullIfLeftOut(&diameter, err)
 	contracting, err := coupled.ContractionBound(ctx)
-	settle(&contracting.Time, err)
+	nullIfLeftOut(&contracting.Time, err)
 	slowed, err := coupled.Slowed(ctx)
-	settle(&slowed.Time, err)
+	nullIfLeftOut(&slowed.Time, err)
 	changes, err := coupled.Changes(ctx)
-	settle(&changes.Beta, err)
+	nullIfLeftOut(&changes.Beta, err)
 	meeting, err := coupled.Meeting(ctx, Certified)
-	r.MeetingLeftOut = settle(&meeting.Time, err)
+	r.MeetingLeftOut = nullIfLeftOut(&meeting.Time, err)
 	couplingTime := meeting.Time // copies that may never meet have no coupling time either
 	if !meeting.Time.IsNull() {
 		couplingTime, err = coupled.CouplingTime(ctx)
-		settle(&couplingTime, err)
+		nullIfLeftOut(&couplingTime, err)
 	}
 	if failure != nil {
 		return failure
@@ -148,7 +149,7 @@ func (r *CouplingReport) addBounds(ctx context.Context, m *enumerate.Matrix, cou
 // notComputed returns the null that stands for a number which a limit left out.
 func notComputed(err error) quantity.Quantity {
 	if work.Stopped(err) {
-		return quantity.Null("not computed: " + limiter(err) + " came first")
+		return quantity.Null("not computed: " + whatEnded(err) + " came first")
 	}
 	return quantity.Null("not computed: " + err.Error())
 }
@@ -201,7 +202,7 @@ func (a *Analysis) InfluenceReport(ctx context.Context) (*InfluenceReport, error
 	if len(effects) == 0 {
 		r.Notes.Add("no two sites are joined, so none has a boundary")
 	}
-	r.SpectralIndependence, err = a.truth(ctx, spectralIndependenceQuantity, &r.Notes)
+	r.SpectralIndependence, err = a.trueValue(ctx, spectralIndependenceQuantity, &r.Notes)
 	if err != nil {
 		return nil, err
 	}
@@ -245,7 +246,7 @@ func (a *Analysis) SimulationReport(ctx context.Context, opts coupling.SimulateO
 	r.MeetingTime = r.Notes.Explain(result.Time)
 	r.Notes.Add("the simulation covers these two starts only; copies from others may take longer, so it proves no bound")
 	if result.Ended != nil {
-		r.Notes.Add(limiter(result.Ended) + " ended the simulation after " + runs)
+		r.Notes.Add(whatEnded(result.Ended) + " ended the simulation after " + runs)
 	}
 	return r, nil
 }

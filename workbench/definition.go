@@ -41,18 +41,26 @@ type Definition struct {
 	// UsesEpsilon marks a quantity that depends on [Options].Epsilon.
 	UsesEpsilon bool
 
-	// ignoresRounding marks a quantity that stays exact if a parameter was rounded.
-	ignoresRounding bool
+	// These are what the methods OfSupport and OfInstance report. A quantity of the support
+	// stays exact if a parameter was rounded.
+	ofSupport, ofInstance bool
 	// compute returns a null quantity, with the reason, if the chain has no such thing.
-	compute computer
+	compute computeFunc
 	// versus, if set, returns the sign of the quantity less r, proved without computing it.
 	versus func(ctx context.Context, a *Analysis, r *big.Rat) (int, error)
 	// overview, if set, gives the quantity a place in the [Overview].
 	overview *overviewPart
 }
 
-// A computer computes a quantity.
-type computer func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error)
+// OfSupport reports whether a quantity is the same on all chains that have the same states and
+// transitions, and are made from the same things. Parameters count as such things.
+func (d Definition) OfSupport() bool { return d.ofSupport }
+
+// OfInstance reports whether a quantity is read from what the chain is made of, and needs no matrix.
+func (d Definition) OfInstance() bool { return d.ofInstance }
+
+// A computeFunc computes a quantity.
+type computeFunc func(ctx context.Context, a *Analysis, scheme string, effort Effort) (quantity.Quantity, error)
 
 // A quantityKey is all that a remembered quantity may depend on, besides the instance.
 type quantityKey struct {
@@ -60,11 +68,11 @@ type quantityKey struct {
 	budget chain.Budget
 }
 
-// remembered returns the computer of a quantity that has no schemes, does not depend on
+// remembered returns the computeFunc of a quantity that has no schemes, does not depend on
 // the effort or on ε, and is worth computing only once.
-func remembered(name string, compute func(context.Context, *Analysis) (quantity.Quantity, error)) computer {
+func remembered(name string, compute func(context.Context, *Analysis) (quantity.Quantity, error)) computeFunc {
 	return func(ctx context.Context, a *Analysis, _ string, _ Effort) (quantity.Quantity, error) {
-		return a.known.quantities.at(quantityKey{name, a.Budget}).get(func() (quantity.Quantity, error) {
+		return a.known.quantities.At(quantityKey{name, a.Budget}).Get(func() (quantity.Quantity, error) {
 			return compute(ctx, a)
 		})
 	}

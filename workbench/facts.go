@@ -37,7 +37,8 @@ func facts() []Definition {
 		}
 	}
 	for i := range list {
-		list[i].ignoresRounding = true // a rounded parameter marks itself
+		list[i].ofInstance = true
+		list[i].ofSupport = true // a rounded parameter marks itself
 	}
 	return list
 }

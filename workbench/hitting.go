@@ -56,7 +56,7 @@ func (a *Analysis) hittingPairs(
 	ctx context.Context, m *enumerate.Matrix, start int, effort Effort,
 ) (hitting.Pairs, error) {
 	opts := a.hittingOptions(effort)
-	return a.known.hitting.at(pairsKey{start, opts}).get(func() (hitting.Pairs, error) {
+	return a.known.hitting.At(pairsKey{start, opts}).Get(func() (hitting.Pairs, error) {
 		return hitting.AllPairs(ctx, m, start, opts)
 	})
 }

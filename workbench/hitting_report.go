@@ -54,7 +54,7 @@ const (
 	// hittingBudget is the work of a report.
 	hittingBudget = time.Minute
 	// Beside a target, Kemeny's constant is found only for a chain of at most so many states.
-	maxKemenyAsideStates = 1000
+	maxKemenyStatesWithTarget = 1000
 )
 
 // HittingReport finds the mean time to reach a target, and where the chain arrives.
@@ -156,12 +156,12 @@ func (r *HittingReport) toTarget(ctx context.Context, a *Analysis, m *enumerate.
 	}
 	r.Time = a.inTime(times.From(start))
 
-	if m.Irreducible() && m.Len() > maxKemenyAsideStates {
+	if m.Irreducible() && m.Len() > maxKemenyStatesWithTarget {
 		r.Kemeny = quantity.Null(fmt.Sprintf("above %d states, Kemeny's constant is found only if no target is given",
-			maxKemenyAsideStates))
+			maxKemenyStatesWithTarget))
 		return nil
 	}
-	steps, err := orNull(kemenyQuantity.compute(ctx, a, "", Quick))
+	steps, err := nullIfLimited(kemenyQuantity.compute(ctx, a, "", Quick))
 	r.Kemeny = a.inTime(steps)
 	return err
 }

@@ -11,7 +11,7 @@ import (
 // halved in it and every eigenvalue moved half way to 1, so it takes its cut and any complex
 // eigenvalues from this analysis, and does not search again.
 func (a *Analysis) Lazy(ctx context.Context) (*Analysis, error) {
-	shared, err := a.known.lazy.get(func() (*Analysis, error) {
+	shared, err := a.known.lazy.Get(func() (*Analysis, error) {
 		m, err := a.Matrix(ctx)
 		if err != nil {
 			return nil, err
@@ -23,9 +23,9 @@ func (a *Analysis) Lazy(ctx context.Context) (*Analysis, error) {
 		in := *a.Instance
 		in.Chain = held.Chain
 		lazy := For(&in, a.Options)
-		lazy.known.matrix = memo[*enumerate.Matrix]{done: true, value: held}
 		lazy.known.plain = a
-		return lazy, nil
+		_, err = lazy.known.matrix.Get(func() (*enumerate.Matrix, error) { return held, nil })
+		return lazy, err
 	})
 	if err != nil {
 		return nil, err

@@ -4,16 +4,17 @@ import "sync"
 
 // Definitions returns the list of quantities: those of the chain, and then those
 // of the instance.
-func Definitions() []Definition {
-	definitions.once.Do(func() { definitions.list = append(ofChains(), facts()...) })
-	return definitions.list
+func Definitions() []Definition { return definitions() }
+
+var definitions = sync.OnceValue(func() []Definition { return append(ofChains(), facts()...) })
+
+// ofSupport marks a quantity that depends only on which moves are possible, and not on how likely they are.
+func ofSupport(d Definition) Definition {
+	d.ofSupport = true
+	return d
 }
 
-var definitions struct {
-	once sync.Once
-	list []Definition
-}
-
+// ofChains returns the quantities of the chain, as against the facts of the instance.
 func ofChains() []Definition {
 	return []Definition{
 		ofSupport(statesQuantity),

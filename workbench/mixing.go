@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/memo"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
@@ -41,8 +42,8 @@ func ofMixing(name, meaning, label string,
 }
 
 type mixingResults struct {
-	worst   memos[mixingKey, mixing.Result]
-	byStart memos[mixingKey, []quantity.Quantity]
+	worst   memo.Map[mixingKey, mixing.Result]
+	byStart memo.Map[mixingKey, []quantity.Quantity]
 }
 
 type mixingKey struct {
@@ -90,7 +91,7 @@ func (a *Analysis) worstMixing(ctx context.Context, opts mixing.Options) (mixing
 	if err != nil {
 		return mixing.Result{}, err
 	}
-	return a.known.mixing.worst.at(keyOfMixing(opts)).getWhole(
+	return a.known.mixing.worst.At(keyOfMixing(opts)).GetWhole(
 		func() (mixing.Result, error) { return mixing.Time(ctx, m, opts) },
 		func(r mixing.Result) error { return r.Ended })
 }
@@ -137,7 +138,7 @@ func (a *Analysis) MixingTimes(ctx context.Context, lazy bool) ([]quantity.Quant
 		return nil, err
 	}
 	opts := a.MixingOptions()
-	return a.known.mixing.byStart.at(keyOfMixing(opts)).getWhole(
-		func() ([]quantity.Quantity, error) { return mixing.Times(ctx, m, opts) },
-		func([]quantity.Quantity) error { return ctx.Err() })
+	return a.known.mixing.byStart.At(keyOfMixing(opts)).GetWithin(ctx, func() ([]quantity.Quantity, error) {
+		return mixing.Times(ctx, m, opts)
+	})
 }

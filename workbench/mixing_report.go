@@ -42,7 +42,7 @@ func newMixingTime(m *enumerate.Matrix, opts mixing.Options, result mixing.Resul
 	case chain.TooLarge:
 		notes.addEnded(search+" ended early: "+result.Ended.Error(), result.Ended)
 	default:
-		notes.addEnded(limiter(result.Ended)+" ended "+search, result.Ended)
+		notes.addEnded(whatEnded(result.Ended)+" ended "+search, result.Ended)
 	}
 	return t
 }
@@ -119,7 +119,10 @@ func (a *Analysis) MixingReport(ctx context.Context, request MixingRequest) (*Mi
 		return nil, err
 	}
 	// A law from a given start comes first, since the mixing time may use up the limit.
-	start := slices.Concat(r.Options.From, []int{0})[0]
+	start := 0 // which is not read if the start is a law
+	if request.From != "" {
+		start = r.Options.From[0]
+	}
 	givenStart := request.From != "" || request.FromLaw != nil
 	if givenStart {
 		if err := r.addLaw(ctx, a, m, start, request.LawTime); err != nil {
@@ -210,7 +213,7 @@ func (r *MixingReport) addCurve(ctx context.Context, a *Analysis, m *enumerate.M
 		r.Curve = append(r.Curve, CurvePoint{json.Number(t.FloatString(digits)), r.Notes.Explain(point.Distance)})
 	}
 	if ctx.Err() != nil {
-		r.Notes.Add(limiter(ctx.Err()) + " ended the work on the curve")
+		r.Notes.Add(whatEnded(ctx.Err()) + " ended the work on the curve")
 	}
 	return nil
 }
@@ -255,7 +258,7 @@ func (t MixingTime) Row(continuous bool) Row {
 		d = continuousMixingTimeQuantity
 	}
 	row := d.row(t.Time, "")
-	row.Label += " at ε = " + Briefly(t.Epsilon)
+	row.Label += " at ε = " + t.Epsilon.Brief(15)
 	switch {
 	case t.From != "":
 		row.Remark = "from " + t.From
@@ -268,12 +271,4 @@ func (t MixingTime) Row(continuous bool) Row {
 		row.Remark = "worst start " + *t.WorstStart
 	}
 	return row
-}
-
-// Briefly spells a short fraction as it is, and one such as 1e-30 as a decimal.
-func Briefly(q quantity.Quantity) string {
-	if r, exact := q.Rat(); exact && len(r.RatString()) <= 12 {
-		return r.RatString()
-	}
-	return q.Decimal(15)
 }

@@ -63,22 +63,22 @@ func (a *Analysis) OddWalksReport(ctx context.Context, request RouteRequest) (*O
 	ctx, a, cancel := a.Within(ctx, 0)
 	defer cancel()
 	var errs [4]error
-	r.Smallest, errs[0] = a.truth(ctx, smallestQuantity, &r.Notes)
-	r.SecondLargest, errs[1] = a.truth(ctx, secondLargestQuantity, &r.Notes)
+	r.Smallest, errs[0] = a.trueValue(ctx, smallestQuantity, &r.Notes)
+	r.SecondLargest, errs[1] = a.trueValue(ctx, secondLargestQuantity, &r.Notes)
 	r.MixingTime, errs[2] = a.trueMixingTime(ctx, false, &r.Notes)
 	r.LazyMixingTime, errs[3] = a.trueMixingTime(ctx, true, &r.Notes)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
-	r.LimitedBy = limitedBy(m, r.SecondLargest, r.Smallest)
+	r.LimitedBy = limitingEndOf(m, r.SecondLargest, r.Smallest)
 	r.WalksSuffice = r.LimitedBy == TopEnd && below(r.SecondLargest.Neg(), r.Bound)
 	r.Laziness = laziness(m, r.MixingTime, r.LazyMixingTime)
 	return r, nil
 }
 
-// limitedBy returns the end that limits mixing. The chain's structure comes first, since
+// limitingEndOf returns the end that limits mixing. The chain's structure comes first, since
 // it says whether laziness can help.
-func limitedBy(m *enumerate.Matrix, second, smallest quantity.Quantity) End {
+func limitingEndOf(m *enumerate.Matrix, second, smallest quantity.Quantity) End {
 	switch {
 	case second.IsNull() || smallest.IsNull():
 		return ""

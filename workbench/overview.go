@@ -54,6 +54,14 @@ type Bound struct {
 	Truth  quantity.Quantity `json:"truth"`
 }
 
+// Relation returns the sign that stands between the symbol and the value.
+func (b Bound) Relation() string {
+	if b.Upper {
+		return "≤"
+	}
+	return "≥"
+}
+
 // Slack returns the factor by which the bound misses the truth, which is at least
 // 1. For λ_min it compares their distances from −1.
 func (b Bound) Slack() quantity.Quantity {

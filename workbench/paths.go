@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/memo"
 	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/paths"
 	"github.com/oddwalk/oddwalk/quantity"
@@ -86,9 +87,9 @@ func ifReversible(m *enumerate.Matrix, bound quantity.Quantity) quantity.Quantit
 }
 
 type routeResults struct {
-	walks, paths, comparison memo[*paths.Problem]
-	scored                   memos[routesKey, *paths.Result]
-	encoding                 memo[paths.Encoding]
+	walks, paths, comparison memo.Value[*paths.Problem]
+	scored                   memo.Map[routesKey, *paths.Result]
+	encoding                 memo.Value[paths.Encoding]
 }
 
 // A routesKey names the result of a scheme. The budget is 0 unless it limits that scheme.
@@ -104,7 +105,7 @@ func (a *Analysis) WalkProblem(ctx context.Context) (*paths.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.known.routes.walks.get(func() (*paths.Problem, error) { return paths.OddWalks(ctx, m) })
+	return a.known.routes.walks.Get(func() (*paths.Problem, error) { return paths.OddWalks(ctx, m) })
 }
 
 // PathProblem returns the problem of joining every two states.
@@ -113,7 +114,7 @@ func (a *Analysis) PathProblem(ctx context.Context) (*paths.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.known.routes.paths.get(func() (*paths.Problem, error) { return paths.AllPairs(ctx, m) })
+	return a.known.routes.paths.Get(func() (*paths.Problem, error) { return paths.AllPairs(ctx, m) })
 }
 
 // comparisonProblem returns the problem of routing each transition of another chain.
@@ -166,7 +167,7 @@ func (a *Analysis) compareWith(ctx context.Context, scheme string) (*paths.Resul
 	if a.With == nil {
 		return &paths.Result{Congestion: quantity.Null("there is no chain to compare with")}, nil
 	}
-	p, err := a.known.routes.comparison.get(func() (*paths.Problem, error) {
+	p, err := a.known.routes.comparison.Get(func() (*paths.Problem, error) {
 		other, err := a.Other(ctx)
 		if err != nil {
 			return nil, err
@@ -181,7 +182,9 @@ func (a *Analysis) compareWith(ctx context.Context, scheme string) (*paths.Resul
 
 // score returns the result of a scheme by name. The search for the best routes has the
 // analysis's budget. Any other scheme has the given one, which is 0 for no limit.
-func (a *Analysis) score(ctx context.Context, p *paths.Problem, name string, budget chain.Budget) (*paths.Result, error) {
+func (a *Analysis) score(
+	ctx context.Context, p *paths.Problem, name string, budget chain.Budget,
+) (*paths.Result, error) {
 	var find func() (*paths.Result, error)
 	switch name {
 	case "auto":
@@ -203,7 +206,7 @@ func (a *Analysis) score(ctx context.Context, p *paths.Problem, name string, bud
 		find = func() (*paths.Result, error) { return p.ScoreWithin(ctx, scheme, budget) }
 	}
 	ended := func(r *paths.Result) error { return r.Ended }
-	return a.known.routes.scored.at(routesKey{p, name, budget}).getWhole(find, ended)
+	return a.known.routes.scored.At(routesKey{p, name, budget}).GetWhole(find, ended)
 }
 
 // scoreGiven scores the routes of the instance's script.
@@ -241,5 +244,5 @@ func (a *Analysis) Encoding(ctx context.Context) (paths.Encoding, error) {
 	if err != nil {
 		return paths.Encoding{}, err
 	}
-	return a.known.routes.encoding.get(func() (paths.Encoding, error) { return p.Encoding(ctx) })
+	return a.known.routes.encoding.Get(func() (paths.Encoding, error) { return p.Encoding(ctx) })
 }

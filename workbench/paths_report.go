@@ -84,7 +84,7 @@ func (a *Analysis) PathsReport(ctx context.Context, request PathsRequest) (*Path
 	if !rho.IsNull() {
 		r.LazyMixingTimeBound = paths.LazyTimeBound(rho, quantity.Rat(m.Pi.Min()), quantity.Rat(a.Epsilon))
 	}
-	r.Gap, err = a.truth(ctx, gapQuantity, &r.Notes)
+	r.Gap, err = a.trueValue(ctx, gapQuantity, &r.Notes)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,9 @@ func (a *Analysis) PathsReport(ctx context.Context, request PathsRequest) (*Path
 }
 
 // checkEncoding checks the encoding if that is asked for, or is cheap. Otherwise it returns nil.
-func (a *Analysis) checkEncoding(ctx context.Context, m *enumerate.Matrix, scheme string, asked bool) (*EncodingCheck, error) {
+func (a *Analysis) checkEncoding(
+	ctx context.Context, m *enumerate.Matrix, scheme string, asked bool,
+) (*EncodingCheck, error) {
 	canonical := scheme == paths.Canonical().String()
 	if asked && !canonical {
 		return nil, fmt.Errorf("this is for the canonical paths, and the scheme is %s", scheme)

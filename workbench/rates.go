@@ -51,7 +51,7 @@ func (a *Analysis) computeForRates(
 		return d.compute(ctx, a, scheme, effort)
 	case "eigenvalue":
 		lambda, err := d.compute(ctx, a, scheme, effort)
-		return a.ofGenerator(lambda), err
+		return a.eigenvalueOfGenerator(lambda), err
 	case "conductance", "singular_gap":
 		perStep, err := d.compute(ctx, a, scheme, effort)
 		return a.perTime(perStep), err
@@ -69,14 +69,14 @@ func (a *Analysis) computeForRates(
 			"absolute_gap": e.AbsoluteGap, "relaxation_time": e.RelaxationTime,
 		}[d.Name], err
 	}
-	if slices.ContainsFunc(facts(), func(fact Definition) bool { return fact.Name == d.Name }) {
+	if d.ofInstance {
 		return d.compute(ctx, a, scheme, effort)
 	}
 	return notInContinuousTime(d.Name), nil
 }
 
-// ofGenerator turns an eigenvalue of P, or its real part, into that of Q.
-func (a *Analysis) ofGenerator(lambda quantity.Quantity) quantity.Quantity {
+// eigenvalueOfGenerator turns an eigenvalue of P, or its real part, into that of Q.
+func (a *Analysis) eigenvalueOfGenerator(lambda quantity.Quantity) quantity.Quantity {
 	return a.perTime(lambda.Sub(quantity.Int(1)))
 }
 
@@ -85,12 +85,12 @@ func (a *Analysis) ofGenerator(lambda quantity.Quantity) quantity.Quantity {
 func (a *Analysis) extremesOfGenerator(ctx context.Context, ends *spectrum.Ends, effort Effort) (Extremes, error) {
 	gap := a.perTime(ends.Gap())
 	e := Extremes{
-		SecondLargest: gap.Neg(), Smallest: a.ofGenerator(ends.Smallest()),
+		SecondLargest: gap.Neg(), Smallest: a.eigenvalueOfGenerator(ends.Smallest()),
 		SmallestGap: notInContinuousTime(smallestGapQuantity.Name), Ends: ends, ofGenerator: true,
 	}
 	if gap.IsNull() && a.KnownStates() > 1 { // some eigenvalues may be complex
 		var err error
-		if gap, err = orNull(a.gapByRealParts(ctx, effort)); err != nil {
+		if gap, err = nullIfLimited(a.gapByRealParts(ctx, effort)); err != nil {
 			return Extremes{}, err
 		}
 	}
@@ -130,7 +130,7 @@ func (a *Analysis) eigenvaluesOfGenerator(ctx context.Context, k int, effort Eff
 	}
 	list = slices.Clone(list)
 	for i, e := range list {
-		list[i].Real, list[i].Imag = a.ofGenerator(e.Real), a.perTime(e.Imag)
+		list[i].Real, list[i].Imag = a.eigenvalueOfGenerator(e.Real), a.perTime(e.Imag)
 	}
 	return list, nil
 }

@@ -100,8 +100,8 @@ func (ns *Notes) explainMinor(q quantity.Quantity) quantity.Quantity {
 	return q
 }
 
-// limiter names what ended some work early, as the subject of a sentence.
-func limiter(ended error) string {
+// whatEnded names what ended some work early, as the subject of a sentence.
+func whatEnded(ended error) string {
 	switch {
 	case errors.Is(ended, context.Canceled):
 		return "the interruption"
@@ -113,8 +113,8 @@ func limiter(ended error) string {
 	return "a limit"
 }
 
-// leftOut reports whether an error says only that valid work was refused or stopped.
-func leftOut(err error) bool { return work.Stopped(err) || errors.Is(err, chain.ErrLimit) }
+// refusedOrStopped reports whether an error says only that valid work was refused or stopped.
+func refusedOrStopped(err error) bool { return work.Stopped(err) || errors.Is(err, chain.ErrLimit) }
 
 // States are some states of a matrix. They are spelt only when they are written, since a
 // cut may have millions.

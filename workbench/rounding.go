@@ -8,18 +8,13 @@ import (
 
 // This file keeps the results of an instance that is Rounded from being called proved.
 
-// ofSupport marks a quantity that depends only on which moves are possible, and not on how likely they are.
-func ofSupport(d Definition) Definition {
-	d.ignoresRounding = true
-	return d
-}
-
 // dependsOnRounding reports whether a quantity that has just been computed rests on a rounded number.
 func (a *Analysis) dependsOnRounding(d Definition) bool {
-	if other := a.known.other.value; d.Name == ComparisonCongestion && other != nil && other.Rounded {
+	other := a.known.other.Known()
+	if d.Name == ComparisonCongestion && other != nil && other.Rounded {
 		return true
 	}
-	return a.Rounded && !d.ignoresRounding
+	return a.Rounded && !d.ofSupport
 }
 
 // AllowForRounding makes every quantity in a finished report at best numerical, if the report

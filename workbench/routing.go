@@ -52,7 +52,7 @@ const bestBudget = 10 * time.Second
 // route scores the routes that a request asks for. By default only the search for the
 // best ones is limited, by bestBudget.
 func (a *Analysis) route(
-	ctx context.Context, pose func(context.Context) (*paths.Problem, error), request RouteRequest, notes *Notes,
+	ctx context.Context, problemOf func(context.Context) (*paths.Problem, error), request RouteRequest, notes *Notes,
 ) (Routing, error) {
 	m, err := a.Matrix(ctx)
 	if err != nil {
@@ -64,7 +64,7 @@ func (a *Analysis) route(
 	}
 	ctx, a, cancel := a.Within(ctx, bestBudget)
 	defer cancel()
-	p, err := pose(ctx)
+	p, err := problemOf(ctx)
 	if err != nil {
 		return Routing{}, err
 	}
@@ -120,7 +120,8 @@ func newRouting(m *enumerate.Matrix, r *paths.Result, notes *Notes) Routing {
 	}
 	routing.Busiest = statesOf(m, r.From, r.To)
 	routing.Longest = r.Longest
-	switch cause := limiter(r.Ended); {
+	cause := whatEnded(r.Ended)
+	switch {
 	case r.Ended == nil:
 	case r.Floor.IsNull():
 		notes.Add(cause + " came before all the routes were found, so the congestion is at least what is shown")

@@ -9,15 +9,16 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
+	"github.com/oddwalk/oddwalk/internal/memo"
 	"github.com/oddwalk/oddwalk/spectrum"
 )
 
 type spectrumResults struct {
-	quick, certified, exact memo[*spectrum.Ends]
-	algebraic               memo[*spectrum.Algebraic]
-	vectors                 memo[[2][]float64]
-	lists                   memos[listKey, []spectrum.Eigenvalue]
-	signs                   memos[signKey, int]
+	quick, certified, exact memo.Value[*spectrum.Ends]
+	algebraic               memo.Value[*spectrum.Algebraic]
+	vectors                 memo.Value[[2][]float64]
+	lists                   memo.Map[listKey, []spectrum.Eigenvalue]
+	signs                   memo.Map[signKey, int]
 }
 
 // A listKey names a list of the largest eigenvalues.
@@ -77,15 +78,15 @@ func (a *Analysis) Ends(ctx context.Context, effort Effort) (*spectrum.Ends, err
 		return nil, err
 	}
 	if a.wantsExact(m, effort) || !m.Reversible && a.mayProveReal(m, effort) && quick.MayBeReal() {
-		ends, err := a.known.spectrum.exact.get(func() (*spectrum.Ends, error) {
-			return quick.Exact(ctx, a.known.spectrum.algebraic.value) // which only saves time, if it is known
+		ends, err := a.known.spectrum.exact.Get(func() (*spectrum.Ends, error) {
+			return quick.Exact(ctx, a.known.spectrum.algebraic.Known()) // which only saves time, if it is known
 		})
-		if !leftOut(err) {
+		if !refusedOrStopped(err) {
 			return ends, err
 		}
 	}
 	if effort > Quick {
-		if ends, err := a.certifiedEnds(ctx); !leftOut(err) {
+		if ends, err := a.certifiedEnds(ctx); !refusedOrStopped(err) {
 			return ends, err
 		}
 	}
@@ -106,12 +107,12 @@ func (a *Analysis) quickEnds(ctx context.Context) (*spectrum.Ends, error) {
 		}
 		return spectrum.Extremes(ctx, m)
 	}
-	return a.known.spectrum.quick.getWhole(find, func(ends *spectrum.Ends) error { return ends.Ended })
+	return a.known.spectrum.quick.GetWhole(find, func(ends *spectrum.Ends) error { return ends.Ended })
 }
 
 // certifiedEnds returns proved enclosures of the extreme eigenvalues, or a refusal.
 func (a *Analysis) certifiedEnds(ctx context.Context) (*spectrum.Ends, error) {
-	return a.known.spectrum.certified.get(func() (*spectrum.Ends, error) {
+	return a.known.spectrum.certified.Get(func() (*spectrum.Ends, error) {
 		ends, err := a.quickEnds(ctx)
 		if err != nil {
 			return nil, err
@@ -122,7 +123,7 @@ func (a *Analysis) certifiedEnds(ctx context.Context) (*spectrum.Ends, error) {
 
 // Eigenvectors returns those of [spectrum.Ends.Vectors], for λ₂ and λ_min.
 func (a *Analysis) Eigenvectors(ctx context.Context) (second, smallest []float64, err error) {
-	both, err := a.known.spectrum.vectors.get(func() ([2][]float64, error) {
+	both, err := a.known.spectrum.vectors.Get(func() ([2][]float64, error) {
 		ends, err := a.quickEnds(ctx)
 		if err != nil {
 			return [2][]float64{}, err
@@ -139,7 +140,7 @@ func (a *Analysis) Algebraic(ctx context.Context) (*spectrum.Algebraic, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.known.spectrum.algebraic.get(func() (*spectrum.Algebraic, error) { return spectrum.Exact(ctx, m) })
+	return a.known.spectrum.algebraic.Get(func() (*spectrum.Algebraic, error) { return spectrum.Exact(ctx, m) })
 }
 
 // Eigenvalues returns the list of [spectrum.Top], or that of [spectrum.All] if k is 0.
@@ -159,7 +160,7 @@ func (a *Analysis) Eigenvalues(ctx context.Context, k int, effort Effort) ([]spe
 		list, err := exact.Eigenvalues(ctx, m)
 		return spectrum.Leading(list, key.length), err
 	}
-	return a.known.spectrum.lists.at(key).get(func() ([]spectrum.Eigenvalue, error) {
+	return a.known.spectrum.lists.At(key).Get(func() ([]spectrum.Eigenvalue, error) {
 		if key.exact {
 			if list, err := exactList(); !errors.Is(err, chain.ErrLimit) {
 				return list, err

@@ -53,15 +53,14 @@ func singularGap(ctx context.Context, a *Analysis, scheme string, effort Effort)
 		return gapQuantity.compute(ctx, a, scheme, effort)
 	}
 	if effort > Quick {
-		certify := func(ctx context.Context, _ *Analysis) (quantity.Quantity, error) {
-			return spectrum.CertifySingularGap(ctx, m)
-		}
-		if gap, err := remembered("certified singular_gap", certify)(ctx, a, scheme, effort); !leftOut(err) {
+		certified := a.known.quantities.At(quantityKey{name: "certified singular_gap", budget: a.Budget})
+		gap, err := certified.Get(func() (quantity.Quantity, error) { return spectrum.CertifySingularGap(ctx, m) })
+		if !refusedOrStopped(err) {
 			return gap, err
 		}
 	}
-	find := func(ctx context.Context, _ *Analysis) (quantity.Quantity, error) { return spectrum.SingularGap(ctx, m) }
-	return remembered("singular_gap", find)(ctx, a, scheme, effort)
+	quick := a.known.quantities.At(quantityKey{name: "singular_gap", budget: a.Budget})
+	return quick.Get(func() (quantity.Quantity, error) { return spectrum.SingularGap(ctx, m) })
 }
 
 // A comparison proves the sign of a quantity less r, as [spectrum.CompareSecond] does.
@@ -86,7 +85,7 @@ func ofEnds(d Definition, read func(*spectrum.Ends) quantity.Quantity, compare c
 			return 0, work.Limitf("%s is compared exactly only for a reversible chain with more than one state", d.Name)
 		}
 		key := signKey{d.Name, r.RatString(), a.exactBudget()}
-		return a.known.spectrum.signs.at(key).get(func() (int, error) { return compare(ctx, m, r, key.budget) })
+		return a.known.spectrum.signs.At(key).Get(func() (int, error) { return compare(ctx, m, r, key.budget) })
 	}
 	return d
 }

@@ -102,7 +102,7 @@ func (a *Analysis) addSingularGap(ctx context.Context, e *Extremes, effort Effor
 		e.SingularGap = e.Gap
 		return nil
 	}
-	gap, err := orNull(singularGap(ctx, a, "", effort))
+	gap, err := nullIfLimited(singularGap(ctx, a, "", effort))
 	e.SingularGap = a.perTime(gap)
 	e.showSingular = m.Irreducible()
 	if !e.showSingular {

@@ -20,9 +20,16 @@ import (
 const (
 	// overviewBudget is the work that the parts of an overview share, after the eigenvalues.
 	overviewBudget = 4 * time.Second
-	// eigenvaluePatience is the least time that the eigenvalues get under a time limit.
-	eigenvaluePatience = time.Minute
+	// minEigenvalueTime is the least time that the eigenvalues get under a time limit.
+	minEigenvalueTime = time.Minute
+	// leastItemCost is the least work, in nanoseconds, that a part spends on each transition or pair of states.
+	leastItemCost = 20
+	// leastCoupledPairCost is that for the chain of two coupled copies.
+	leastCoupledPairCost = 25_000
 )
+
+// The values of [Bound].Upper.
+const lowerBound, upperBound = false, true
 
 // An overviewPart gives a quantity its place in an [Overview].
 type overviewPart struct {
@@ -34,7 +41,7 @@ type overviewPart struct {
 	find func(ctx context.Context, s *survey, a *Analysis, finding *Finding) error
 }
 
-// A survey is an overview in the making.
+// A survey is an overview while it is computed. Its methods add one part each.
 type survey struct {
 	*Overview
 	m        *enumerate.Matrix
@@ -95,7 +102,9 @@ func (a *Analysis) Overview(ctx context.Context) (*Overview, error) {
 
 // run computes one part with its share of the budget or of the time. If a limit stops it,
 // that is only worth a note.
-func (s *survey) run(ctx context.Context, subject string, share float64, compute func(context.Context, *Analysis) error) error {
+func (s *survey) run(
+	ctx context.Context, subject string, share float64, compute func(context.Context, *Analysis) error,
+) error {
 	part := s.analysis.withOptions(s.analysis.Options)
 	if !s.deadline.IsZero() {
 		part.TimeLimit = max(time.Duration(share*float64(time.Until(s.deadline))), 1)
@@ -103,7 +112,7 @@ func (s *survey) run(ctx context.Context, subject string, share float64, compute
 	limited, part, cancel := part.Within(ctx, chain.Budget(share*float64(overviewBudget)))
 	defer cancel()
 	err := compute(limited, part)
-	if ctx.Err() != nil || !leftOut(err) {
+	if ctx.Err() != nil || !refusedOrStopped(err) {
 		return cmp.Or(ctx.Err(), err)
 	}
 	// Parts that were left out for the same reason share a note.
@@ -122,7 +131,7 @@ func (s *survey) noteOmissions() {
 		if chain.StopOf(o.cause) == chain.TooLarge {
 			s.Notes.addEnded(subjects+": "+o.cause.Error(), o.cause)
 		} else {
-			s.Notes.addEnded(limiter(o.cause)+" left out "+subjects, o.cause)
+			s.Notes.addEnded(whatEnded(o.cause)+" left out "+subjects, o.cause)
 		}
 	}
 }
@@ -152,7 +161,7 @@ func (s *survey) spectralBound(b Bound) {
 // timeBound adds an upper bound on the mixing time, if it is finite.
 func (s *survey) timeBound(method string, t quantity.Quantity) {
 	if !t.IsNull() && t.Upper() != nil && !s.Time.IsNull() {
-		s.Bounds = append(s.Bounds, Bound{method, "mixing_time", "τ", true, t, s.Time})
+		s.Bounds = append(s.Bounds, Bound{method, "mixing_time", "τ", upperBound, t, s.Time})
 	}
 }
 
@@ -167,7 +176,7 @@ func (s *survey) stationaryLaw(ctx context.Context) (err error) {
 	if a.Rate != nil {
 		s.MinHolding = s.Notes.explainMinor(notInContinuousTime(minHoldingQuantity.Name))
 	}
-	s.PiMin, err = orNull(piMinQuantity.compute(ctx, a, "", Quick))
+	s.PiMin, err = nullIfLimited(piMinQuantity.compute(ctx, a, "", Quick))
 	s.Notes.explainMinor(s.PiMin)
 	return err
 }
@@ -182,7 +191,7 @@ func (s *survey) absorption(ctx context.Context) error {
 func (s *survey) eigenvalues(ctx context.Context) error {
 	if limit := s.analysis.TimeLimit; limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, max(limit, eigenvaluePatience))
+		ctx, cancel = context.WithTimeout(ctx, max(limit, minEigenvalueTime))
 		defer cancel()
 	}
 	ends, err := s.analysis.Ends(ctx, Quick)
@@ -196,7 +205,8 @@ func (s *survey) eigenvalues(ctx context.Context) error {
 func (s *survey) mixing(ctx context.Context) error {
 	result := noMixingTime("the mixing time was not computed")
 	err := s.run(ctx, "the mixing time", 0.6, func(ctx context.Context, a *Analysis) error {
-		if why := unaffordable(ctx, a, 20*float64(s.Transitions)); why != nil && s.m.Reversible && s.m.Ergodic() {
+		why := unaffordable(ctx, a, leastItemCost*float64(s.Transitions))
+		if why != nil && s.m.Reversible && s.m.Ergodic() {
 			// The eigenvalues then give the whole interval.
 			result = mixing.Result{Time: quantity.Between(quantity.Certified, new(big.Rat), nil), Ended: why}
 			return nil
@@ -217,8 +227,8 @@ func (s *survey) mixing(ctx context.Context) error {
 		epsilon := quantity.Rat(opts.Epsilon)
 		lower := mixing.SpectralLower(s.AbsoluteGap, epsilon)
 		upper := mixing.SpectralUpper(s.AbsoluteGap, s.PiMin, epsilon)
-		s.spectralBound(Bound{"spectral", "mixing_time", "τ", false, lower, result.Time})
-		s.spectralBound(Bound{"spectral", "mixing_time", "τ", true, upper, result.Time})
+		s.spectralBound(Bound{"spectral", "mixing_time", "τ", lowerBound, lower, result.Time})
+		s.spectralBound(Bound{"spectral", "mixing_time", "τ", upperBound, upper, result.Time})
 	}
 	s.MixingTime = newMixingTime(s.m, opts, result, &s.Notes)
 	s.Time = s.analysis.inTime(s.Time)
@@ -278,8 +288,8 @@ func (s *survey) conductance(ctx context.Context) error {
 	s.Bottleneck = newBottleneck(s.m, result, &s.Notes)
 	phi := result.Conductance
 	two := quantity.Int(2)
-	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", false, phi.Mul(phi).Div(two), s.Gap})
-	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", true, phi.Mul(two), s.Gap})
+	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", lowerBound, phi.Mul(phi).Div(two), s.Gap})
+	s.spectralBound(Bound{"Cheeger", "gap", "1−λ₂", upperBound, phi.Mul(two), s.Gap})
 	if s.m.Reversible && !s.Gap.IsNull() { // only now, or the gap would be bounded by itself
 		s.narrow(s.Gap)
 	}

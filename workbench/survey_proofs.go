@@ -16,7 +16,8 @@ import (
 
 // surveyRoutes scores a scheme within the analysis's budget. One that is cut short bounds nothing.
 func surveyRoutes(
-	ctx context.Context, a *Analysis, pose func(context.Context) (*paths.Problem, error), scheme string, finding *Finding,
+	ctx context.Context, a *Analysis, problemOf func(context.Context) (*paths.Problem, error), scheme string,
+	finding *Finding,
 ) error {
 	m, err := a.Matrix(ctx)
 	if err != nil {
@@ -29,7 +30,7 @@ func surveyRoutes(
 	if law.Status != quantity.Exact && a.Budget > 0 && !hasTransientStates(m) {
 		return chain.ErrBudget // routes are weighed with the exact law, which is not quick
 	}
-	p, err := pose(ctx)
+	p, err := problemOf(ctx)
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func surveyOddWalks(ctx context.Context, s *survey, a *Analysis, finding *Findin
 	if s.m.Holds.Min().Sign() > 0 {
 		scheme = "self-loop" // these are the shortest walks, and need no search
 	}
-	err := unaffordable(ctx, a, 20*float64(s.Transitions))
+	err := unaffordable(ctx, a, leastItemCost*float64(s.Transitions))
 	if err == nil {
 		err = surveyRoutes(ctx, a, a.WalkProblem, scheme, finding)
 	}
@@ -60,22 +61,22 @@ func surveyOddWalks(ctx context.Context, s *survey, a *Analysis, finding *Findin
 		bound.Value = s.Notes.Explain(paths.SmallestBound(finding.Value))
 	}
 	s.Findings = append(s.Findings, bound)
-	s.spectralBound(Bound{"odd walks", "smallest", "λ_min", false, bound.Value, s.Smallest})
+	s.spectralBound(Bound{"odd walks", "smallest", "λ_min", lowerBound, bound.Value, s.Smallest})
 	return err
 }
 
 func surveyPaths(ctx context.Context, s *survey, a *Analysis, finding *Finding) error {
-	if err := unaffordable(ctx, a, 20*s.pairs()); err != nil {
+	if err := unaffordable(ctx, a, leastItemCost*s.pairs()); err != nil {
 		return err
 	}
 	err := surveyRoutes(ctx, a, a.PathProblem, "auto", finding)
-	s.spectralBound(Bound{"paths", "gap", "1−λ₂", false, paths.GapBound(finding.Value), s.Gap})
+	s.spectralBound(Bound{"paths", "gap", "1−λ₂", lowerBound, paths.GapBound(finding.Value), s.Gap})
 	return err
 }
 
 // surveyCoupling finds β for the optimal coupling and, if the chain is small, the coupling time.
 func surveyCoupling(ctx context.Context, s *survey, a *Analysis, finding *Finding) error {
-	if err := unaffordable(ctx, a, 20*s.pairs()); err != nil {
+	if err := unaffordable(ctx, a, leastItemCost*s.pairs()); err != nil {
 		return err
 	}
 	coupled := a.Coupled("", "")
@@ -94,11 +95,11 @@ func surveyCoupling(ctx context.Context, s *survey, a *Analysis, finding *Findin
 	s.timeBound("contraction", bound.Time)
 
 	// The chain of two copies is only for small chains, so it is passed over with no note.
-	if s.Time.IsNull() || unaffordable(ctx, a, 25_000*s.pairs()) != nil {
+	if s.Time.IsNull() || unaffordable(ctx, a, leastCoupledPairCost*s.pairs()) != nil {
 		return nil
 	}
 	couplingTime, err := coupled.CouplingTime(ctx)
-	if leftOut(err) || errors.Is(err, coupling.ErrUnfit) {
+	if refusedOrStopped(err) || errors.Is(err, coupling.ErrUnfit) {
 		return nil
 	}
 	s.timeBound("coupling", couplingTime)

@@ -88,7 +88,7 @@ func checkMixingOptions(c *call) error {
 	for _, epsilon := range epsilons(c) {
 		if distance := distanceOption.get(c); distance.AtMostOne() && epsilon.Cmp(big.NewRat(1, 1)) >= 0 {
 			return fmt.Errorf("--epsilon: %s is not strictly between 0 and 1, and the %s is never above 1",
-				workbench.Briefly(quantity.Rat(epsilon)), distance.Label())
+				quantity.Rat(epsilon).Brief(15), distance.Label())
 		}
 	}
 	return nil
@@ -141,7 +141,7 @@ func runMixing(c *call) error {
 	}
 	if r.LawAtTime != nil && !jsonOption.get(c) { // a line for each state is worth making only if it is shown
 		s.line()
-		s.line(fmt.Sprintf("the law at time %s from %s", workbench.Briefly(r.LawTime), r.LawStart))
+		s.line(fmt.Sprintf("the law at time %s from %s", r.LawTime.Brief(15), r.LawStart))
 		for _, entry := range r.Law {
 			s.line(append([]string{entry.State}, shown(entry.Probability)...)...)
 		}

@@ -16,7 +16,8 @@ import (
 
 // This file holds what odd-walks, paths and compare share.
 
-var saveOption = newOption("save", "FILE", "write every route to FILE, in a form that can be edited and scored again", newFile)
+var saveOption = newOption("save", "FILE", "write every route to FILE, in a form that can be edited and scored again",
+	newFile)
 
 func newSchemeOption(names []string, usage string) option[string] {
 	usage += "; best stops after 10 s of work on one core, unless --time-limit is given"
@@ -87,7 +88,7 @@ func spellTransition(ends *workbench.States) string { return ends.Spell(0) + " -
 
 // atEpsilon ends the label of a mixing time.
 func atEpsilon(a *workbench.Analysis) string {
-	return " at ε = " + workbench.Briefly(quantity.Rat(a.Epsilon))
+	return " at ε = " + quantity.Rat(a.Epsilon).Brief(15)
 }
 
 // excess says how far a congestion may be from the least.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
+	"github.com/oddwalk/oddwalk/internal/memo"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
@@ -15,12 +16,7 @@ import (
 // A trial is one instance, with all that its claims have computed. It is for one goroutine.
 type trial struct {
 	*workbench.Analysis
-	memos map[any]any // the keys of [once], each with a memo of that call's type
-}
-
-type memo[T any] struct {
-	value T
-	err   error
+	memos map[any]any // the keys of [once], each with a [memo.Value] of that call's type
 }
 
 func newTrial(in *catalog.Instance, opts workbench.Options) *trial {
@@ -37,12 +33,12 @@ func (t *trial) at(epsilon *big.Rat) *trial {
 
 // once returns the result of compute, which it calls at most once for each key.
 func once[K comparable, T any](t *trial, key K, compute func() (T, error)) (T, error) {
-	if known, ok := t.memos[key].(memo[T]); ok {
-		return known.value, known.err
+	known, ok := t.memos[key].(*memo.Value[T])
+	if !ok {
+		known = new(memo.Value[T])
+		t.memos[key] = known
 	}
-	value, err := compute()
-	t.memos[key] = memo[T]{value, err}
-	return value, err
+	return known.Get(compute)
 }
 
 // termKey is that under which a trial remembers a term's value.

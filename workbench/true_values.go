@@ -15,18 +15,18 @@ import (
 // Those true values must not make a report slow. A mixing time gets a small budget, and
 // none is tried on a large chain, or on a middling one that is slow.
 const (
-	truthBudget         = 800 * time.Millisecond
-	maxTruthTransitions = 1 << 20
-	maxSquaredStates    = 2000 // up to which a slow chain is mixed by squaring its matrix
-	maxSteppingWork     = 1e9  // transitions times the relaxation time
+	trueValueBudget         = 800 * time.Millisecond
+	maxTrueValueTransitions = 1 << 20
+	maxSquaredStates        = 2000 // up to which a slow chain is mixed by squaring its matrix
+	maxSteppingWork         = 1e9  // transitions times the relaxation time
 )
 
 // LimitOfTruths is the [Note].Limit of a mixing time that stands beside a bound, and was
 // not worth finding there. [Analysis.MixingReport] finds it.
 const LimitOfTruths chain.Resource = "true values"
 
-// orNull turns a limit into a null, for a quantity that is shown only beside the result.
-func orNull(q quantity.Quantity, err error) (quantity.Quantity, error) {
+// nullIfLimited turns a limit into a null, for a quantity that is shown only beside the result.
+func nullIfLimited(q quantity.Quantity, err error) (quantity.Quantity, error) {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return quantity.Null("the time limit came before all the true values were found"), nil
@@ -36,9 +36,9 @@ func orNull(q quantity.Quantity, err error) (quantity.Quantity, error) {
 	return q, err
 }
 
-// truth returns a quantity, or a null with a note if a limit refuses it.
-func (a *Analysis) truth(ctx context.Context, d Definition, notes *Notes) (quantity.Quantity, error) {
-	q, err := orNull(d.compute(ctx, a, "", Quick))
+// trueValue returns a quantity, or a null with a note if a limit refuses it.
+func (a *Analysis) trueValue(ctx context.Context, d Definition, notes *Notes) (quantity.Quantity, error) {
+	q, err := nullIfLimited(d.compute(ctx, a, "", Quick))
 	return notes.Explain(q), err
 }
 
@@ -58,7 +58,7 @@ func (a *Analysis) trueMixingTime(ctx context.Context, lazy bool, notes *Notes) 
 	if lazy {
 		d = lazyMixingTimeQuantity
 	}
-	q, err := a.AtBudget(truthBudget).truth(ctx, d, notes)
+	q, err := a.AtBudget(trueValueBudget).trueValue(ctx, d, notes)
 	if !q.IsNull() && q.Status() != quantity.Exact {
 		notes.add(Note{Text: "a mixing time is only bracketed here, to save time", Limit: LimitOfTruths})
 	}
@@ -66,7 +66,7 @@ func (a *Analysis) trueMixingTime(ctx context.Context, lazy bool, notes *Notes) 
 }
 
 func (a *Analysis) slowToMix(ctx context.Context, m *enumerate.Matrix) bool {
-	if len(m.Targets) > maxTruthTransitions {
+	if len(m.Targets) > maxTrueValueTransitions {
 		return true
 	}
 	if m.Len() <= maxSquaredStates || !m.Reversible || !m.Irreducible() {
