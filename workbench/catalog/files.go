@@ -11,16 +11,29 @@ import (
 )
 
 var (
-	tableParam = Param{Name: "table", Value: "FILE", Usage: "a table in CSV, TSV, blank-separated text or Matrix Market, - for standard input, or one such as '[1 0; 0 1]'"}
+	tableParam = Param{
+		Name: "table", Value: "FILE",
+		Usage: "a table in CSV, TSV, blank-separated text or Matrix Market, - for standard input, or one such as '[1 0; 0 1]'",
+	}
 	// These settle what a file leaves open.
-	headerParam   = Param{Name: "header", Value: "yes|no", Usage: "whether the file's first row is a header, if that is in doubt"}
-	rowNamesParam = Param{Name: "row-names", Value: "yes|no", Usage: "whether the file's first column names the rows, if that is in doubt"}
-	totalsParam   = Param{Name: "totals", Value: "yes|no", Usage: "whether the table ends in a row or column of totals, if that is in doubt"}
-	decimalParam  = Param{Name: "decimal", Value: "point|comma", Usage: "the file's decimal mark, if that is in doubt"}
-	sheetParam    = Param{Name: "sheet", Value: "NAME", Usage: "the sheet of a workbook, if several hold data"}
-	factorsParam  = Param{Name: "factors", Value: "ROWS,COLUMNS", Usage: "cross-tabulate these two columns of a table in long form"}
+	headerParam = Param{
+		Name: "header", Value: "yes|no", Usage: "whether the file's first row is a header, if that is in doubt",
+	}
+	rowNamesParam = Param{
+		Name: "row-names", Value: "yes|no",
+		Usage: "whether the file's first column names the rows, if that is in doubt",
+	}
+	totalsParam = Param{
+		Name: "totals", Value: "yes|no",
+		Usage: "whether the table ends in a row or column of totals, if that is in doubt",
+	}
+	decimalParam = Param{Name: "decimal", Value: "point|comma", Usage: "the file's decimal mark, if that is in doubt"}
+	sheetParam   = Param{Name: "sheet", Value: "NAME", Usage: "the sheet of a workbook, if several hold data"}
+	factorsParam = Param{
+		Name: "factors", Value: "ROWS,COLUMNS", Usage: "cross-tabulate these two columns of a table in long form",
+	}
 
-	// The flags of a chain that takes a graph, a table or a transition matrix.
+	// The flags of a chain that takes a table.
 	tableParams = []Param{tableParam, headerParam, rowNamesParam, totalsParam, decimalParam, sheetParam, factorsParam}
 )
 
@@ -74,6 +87,7 @@ func literal(name string) (text string, ok bool) {
 	return strings.NewReplacer(";", "\n", ",", " ", "\t", " ").Replace(text), opened && closed
 }
 
+// layout reads the flags that settle how a file is laid out.
 func layout(flags map[string]string) (opts format.TableOptions, err error) {
 	// choose returns 0 for a flag that is absent, and otherwise which of its two values it has.
 	choose := func(p Param) int {

@@ -79,9 +79,6 @@ func (b *builder) graphFile(opts format.GraphOptions) (*format.GraphFile, error)
 	if b.inputs.Graph != nil {
 		return &format.GraphFile{Graph: b.inputs.Graph}, nil
 	}
-	if b.inputs.Digraph != nil {
-		name = "d6:" + format.Digraph6(b.inputs.Digraph)
-	}
 	if text, ok := strings.CutPrefix(name, "d6:"); ok {
 		opts.Format = "graph6"
 		f, err := format.ReadGraph(strings.NewReader("&"+strings.TrimPrefix(text, "&")), "d6:STRING", opts)

@@ -56,7 +56,7 @@ func subjects() []subject {
 	return []subject{
 		{slices.Concat(graphParams, []Param{directedParam, weightedParam}), inspectGraph},
 		{tableParams, inspectTable},
-		{matrixParams, func(b *builder, r *Reading) (err error) { r.Table, err = b.stochastic(); return err }},
+		{matrixParams, inspectMatrix},
 		{[]Param{intervalsParam}, func(b *builder, r *Reading) (err error) {
 			r.Restrictions, err = b.restrictions()
 			return err
@@ -131,6 +131,14 @@ func inspectGraph(b *builder, r *Reading) (err error) {
 func inspectTable(b *builder, r *Reading) (err error) {
 	if r.Table, err = b.table(); err == nil {
 		r.Restrictions, _ = restrictionsOf(r.Table) // most tables are not restrictions
+	}
+	return err
+}
+
+func inspectMatrix(b *builder, r *Reading) error {
+	file, err := b.chainFile()
+	if err == nil {
+		r.Table = file.Table()
 	}
 	return err
 }

@@ -55,8 +55,6 @@ type Instance struct {
 type Inputs struct {
 	Stdin io.Reader     // for a file named "-"
 	Graph *graphs.Graph // if set, the graph that --graph names, already read
-	// Digraph is Graph for a directed graph. A chain on undirected graphs drops its directions.
-	Digraph *graphs.Digraph
 	// Unlisted says that the chain will only be run, so that a script need not find its states.
 	Unlisted bool
 	// Trace, if set, lets a parameter be an interval, and gives the value in it at which to build.
@@ -65,7 +63,10 @@ type Inputs struct {
 
 var (
 	lazy = Param{Name: "lazy", Usage: "stay put half the time: the same as --hold 1/2"}
-	hold = Param{Name: "hold", Value: "H", Number: true, Default: "0", Usage: "stay put with probability H, giving H·I + (1−H)·P"}
+	hold = Param{
+		Name: "hold", Value: "H", Number: true, Default: "0",
+		Usage: "stay put with probability H, giving H·I + (1−H)·P",
+	}
 )
 
 // Build makes the instance that a spec names.
@@ -164,7 +165,8 @@ func (b *builder) integer(p Param) (int, error) {
 		return 0, flagErrorf("--%s takes whole numbers, not an interval; write a list such as 3..5", p.Name)
 	}
 	n := b.number(p)
-	if !n.IsInt() || slices.Contains(b.roundedNumbers, p.Name) || n.Sign() < 0 || n.Num().Cmp(big.NewInt(math.MaxInt32)) > 0 {
+	if !n.IsInt() || slices.Contains(b.roundedNumbers, p.Name) || n.Sign() < 0 ||
+		n.Num().Cmp(big.NewInt(math.MaxInt32)) > 0 {
 		return 0, fmt.Errorf("--%s must be a whole number from 0 to %d, not %s", p.Name, math.MaxInt32, text)
 	}
 	return int(n.Num().Int64()), nil

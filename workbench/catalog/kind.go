@@ -54,9 +54,11 @@ func distinct(lists ...[]Param) []Param {
 }
 
 // Param returns the parameter with the given name or alias.
-func (k Kind) Param(name string) (Param, error) {
+func (k Kind) Param(name string) (Param, error) { return k.paramAmong(k.Params(), name) }
+
+func (k Kind) paramAmong(params []Param, name string) (Param, error) {
 	var known []string
-	for _, p := range k.Params() {
+	for _, p := range params {
 		if p.Name == name || slices.Contains(p.Aliases, name) {
 			return p, nil
 		}

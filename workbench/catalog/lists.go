@@ -72,7 +72,8 @@ func (b *builder) fromFile(file Param, lists ...Param) (bool, error) {
 	for _, p := range lists {
 		names = append(names, "--"+p.Name)
 	}
-	switch choice := strings.Join(names, " and ") + ", or --" + file.Name; {
+	choice := strings.Join(names, " and ") + ", or --" + file.Name
+	switch {
 	case b.has(file) && slices.ContainsFunc(lists, b.has):
 		return false, flagErrorf("give %s, not both", choice)
 	case !b.has(file) && !slices.ContainsFunc(lists, b.has):

@@ -48,15 +48,6 @@ and each row must sum to 1. With --rates the entries are rates, and times are in
 	},
 }
 
-// stochastic returns --matrix as a table of fractions.
-func (b *builder) stochastic() (*format.Table, error) {
-	file, err := b.chainFile()
-	if err != nil {
-		return nil, err
-	}
-	return file.Table(), nil
-}
-
 // chainFile reads --matrix, and makes its rows sum to exactly 1.
 func (b *builder) chainFile() (*format.Chain, error) {
 	opts, err := b.chainOptions()

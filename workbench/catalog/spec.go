@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -20,43 +21,59 @@ type Spec struct {
 
 // ParseSpec reads 'CHAIN flags', quoted as for a shell.
 func ParseSpec(text string) (Spec, error) {
-	words, err := shellquote.Split(text)
-	if err != nil {
-		return Spec{}, fmt.Errorf("cannot read the instance %q: %w", text, err)
-	}
-	if len(words) == 0 {
-		return Spec{}, errors.New("an instance is a chain and its flags, such as 'walk --graph cycle:5'")
-	}
-	kind, err := Lookup(words[0])
+	kind, flags, err := ParseFlags(text, Kind.Params)
 	if err != nil {
 		return Spec{}, err
 	}
 	spec := Spec{kind.Name, map[string]string{}}
+	for _, name := range slices.Sorted(maps.Keys(flags)) {
+		if len(flags[name]) > 1 {
+			return Spec{}, fmt.Errorf("--%s is given twice", name)
+		}
+		spec.Flags[name] = flags[name][0]
+	}
+	return spec, nil
+}
+
+// ParseFlags is [ParseSpec] for a chain whose flags are those that params returns. It gives the
+// values of each by its name, and so lets any but a switch be repeated.
+func ParseFlags(text string, params func(Kind) []Param) (Kind, map[string][]string, error) {
+	words, err := shellquote.Split(text)
+	if err != nil {
+		return Kind{}, nil, fmt.Errorf("cannot read the instance %q: %w", text, err)
+	}
+	if len(words) == 0 {
+		return Kind{}, nil, errors.New("an instance is a chain and its flags, such as 'walk --graph cycle:5'")
+	}
+	kind, err := Lookup(words[0])
+	if err != nil {
+		return Kind{}, nil, err
+	}
+	flags := map[string][]string{}
 	for words = words[1:]; len(words) > 0; words = words[1:] {
 		flag, isFlag := strings.CutPrefix(words[0], "--")
 		if !isFlag {
-			return Spec{}, fmt.Errorf("unexpected argument %q in the instance %q", words[0], text)
+			return Kind{}, nil, fmt.Errorf("unexpected argument %q in the instance %q", words[0], text)
 		}
 		name, value, joined := strings.Cut(flag, "=")
-		p, err := kind.Param(name)
-		if err != nil {
-			return Spec{}, err
-		}
-		switch _, repeated := spec.Flags[p.Name]; {
-		case repeated:
-			return Spec{}, fmt.Errorf("--%s is given twice", p.Name)
+		p, err := kind.paramAmong(params(kind), name)
+		switch {
+		case err != nil:
+			return Kind{}, nil, err
+		case p.Value == "" && flags[p.Name] != nil:
+			return Kind{}, nil, fmt.Errorf("--%s is given twice", p.Name)
 		case p.Value == "" && joined:
-			return Spec{}, fmt.Errorf("--%s takes no value", p.Name)
+			return Kind{}, nil, fmt.Errorf("--%s takes no value", p.Name)
 		case p.Value == "":
 			value = On
 		case !joined && len(words) == 1:
-			return Spec{}, fmt.Errorf("--%s needs a value", p.Name)
+			return Kind{}, nil, fmt.Errorf("--%s needs a value", p.Name)
 		case !joined:
 			value, words = words[1], words[1:]
 		}
-		spec.Flags[p.Name] = value
+		flags[p.Name] = append(flags[p.Name], value)
 	}
-	return spec, nil
+	return kind, flags, nil
 }
 
 // With returns the spec with one flag set, or removed if the value is empty.

@@ -117,13 +117,12 @@ func (b *builder) evaluateVarying(name string, tree *formula.Node, fixed formula
 
 // record keeps the function of a number, unless it is constant, and returns its value.
 func (b *builder) record(name string, f ratfunc.Func) (*big.Rat, error) {
-	if _, constant := f.Constant(); constant {
-		return b.inputs.Trace.Fraction(f), nil
+	if _, constant := f.Constant(); !constant {
+		if b.Varying == nil {
+			b.Varying = map[string]ratfunc.Func{}
+		}
+		b.Varying[name] = f
 	}
-	if b.Varying == nil {
-		b.Varying = map[string]ratfunc.Func{}
-	}
-	b.Varying[name] = f
 	return b.inputs.Trace.Fraction(f), nil
 }
 

@@ -24,16 +24,16 @@ const (
 )
 
 // answer computes the row of an instance.
-func (s *Sweep) answer(ctx context.Context, p point, index int) *Row {
+func (s *Sweep) answer(ctx context.Context, comb combination, index int) *Row {
 	r := &Row{
-		Index: index, chain: p.spec.Chain, epsilon: p.epsilon, series: p.series, columns: s.columnNames,
+		Index: index, chain: comb.spec.Chain, epsilon: comb.epsilon, series: comb.series, columns: s.columnNames,
 		size: math.NaN(),
 	}
-	s.fill(ctx, r, p)
+	s.fill(ctx, r, comb)
 	if r.leftOut {
 		return r
 	}
-	r.Instance = s.name(p)
+	r.Instance = s.name(comb)
 	if s.check != nil && r.Verdict == "" {
 		r.Verdict = Undecided
 		if r.Trouble == Undefined {
@@ -44,18 +44,19 @@ func (s *Sweep) answer(ctx context.Context, p point, index int) *Row {
 }
 
 // fill builds the instance, applies the two conditions and computes the columns.
-func (s *Sweep) fill(ctx context.Context, r *Row, p point) {
+func (s *Sweep) fill(ctx context.Context, r *Row, comb combination) {
 	defer func() {
 		if fault := recover(); fault != nil { // one instance must not end a run of days
 			s.fail(r, fmt.Errorf("internal error: %v", fault))
 		}
 	}()
-	if p.interval && p.err == nil {
-		s.fillInterval(ctx, r, p)
+	if comb.interval && comb.err == nil {
+		s.fillInterval(ctx, r, comb)
 		return
 	}
-	a, err := s.analysis(ctx, p)
-	if a != nil && !errors.As(err, new(catalog.FlagError)) && s.where != nil && !s.admits(ctx, r, a, err == nil) {
+	a, err := s.analysis(ctx, comb)
+	wasRead := a != nil && !errors.As(err, new(catalog.FlagError)) // though it may have no chain
+	if wasRead && s.where != nil && !s.applyWhere(ctx, r, a, err == nil) {
 		return
 	}
 	if err != nil {
@@ -65,7 +66,7 @@ func (s *Sweep) fill(ctx context.Context, r *Row, p point) {
 	}
 	r.Notes = append(r.Notes, a.Notes...)
 	if s.check != nil {
-		a = s.decide(ctx, r, a)
+		a = s.applyCheck(ctx, r, a)
 	}
 	r.cells = make([]cell, 0, len(s.columns))
 	for _, e := range s.columns {
@@ -117,11 +118,11 @@ func (s *Sweep) setTrouble(r *Row, trouble Trouble, err error) {
 
 // analysis builds an instance. If only its chain cannot be made, it returns an
 // analysis with no chain beside the error.
-func (s *Sweep) analysis(ctx context.Context, p point) (*workbench.Analysis, error) {
-	if p.err != nil {
-		return nil, p.err
+func (s *Sweep) analysis(ctx context.Context, comb combination) (*workbench.Analysis, error) {
+	if comb.err != nil {
+		return nil, comb.err
 	}
-	opts, err := s.analysisOptions(p)
+	opts, err := s.analysisOptions(comb)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +131,7 @@ func (s *Sweep) analysis(ctx context.Context, p point) (*workbench.Analysis, err
 			return in.Sibling(ctx, s.opts.With, catalog.Inputs{Stdin: s.inputs.Kept()})
 		}
 	}
-	in, err := s.build(ctx, p)
+	in, err := s.build(ctx, comb)
 	if in == nil {
 		return nil, err
 	}
@@ -138,20 +139,20 @@ func (s *Sweep) analysis(ctx context.Context, p point) (*workbench.Analysis, err
 }
 
 // analysisOptions returns the options of an instance, but for the chain that it is compared with.
-func (s *Sweep) analysisOptions(p point) (opts workbench.Options, err error) {
+func (s *Sweep) analysisOptions(comb combination) (opts workbench.Options, err error) {
 	opts = workbench.Options{
 		MaxStates: s.opts.MaxStates, Budget: s.opts.Budget, MixingBudget: mixingBudgetFactor * s.opts.Budget,
 		Lean: true,
 	}
-	if p.epsilon != "" {
-		opts.Epsilon, err = parseEpsilon(p.epsilon)
+	if comb.epsilon != "" {
+		opts.Epsilon, err = parseEpsilon(comb.epsilon)
 	}
 	return opts, err
 }
 
-// admits applies [Options].Where, and reports whether to go on with the row. An instance
+// applyWhere applies [Options].Where, and reports whether to go on with the row. An instance
 // with no chain is left out only if what was read of it refutes the condition.
-func (s *Sweep) admits(ctx context.Context, r *Row, a *workbench.Analysis, hasChain bool) bool {
+func (s *Sweep) applyWhere(ctx context.Context, r *Row, a *workbench.Analysis, hasChain bool) bool {
 	v, err := s.where.Decide(ctx, expr.Env{Analysis: a})
 	switch {
 	case err == nil && v.Truth == quantity.False:
@@ -168,8 +169,8 @@ func (s *Sweep) admits(ctx context.Context, r *Row, a *workbench.Analysis, hasCh
 	return false
 }
 
-// decide applies [Options].Check, and returns the analysis from which to take the columns.
-func (s *Sweep) decide(ctx context.Context, r *Row, a *workbench.Analysis) *workbench.Analysis {
+// applyCheck applies [Options].Check, and returns the analysis from which to take the columns.
+func (s *Sweep) applyCheck(ctx context.Context, r *Row, a *workbench.Analysis) *workbench.Analysis {
 	v, a, err := s.tryCheck(ctx, a)
 	r.Decision = v
 	switch {
@@ -180,7 +181,7 @@ func (s *Sweep) decide(ctx context.Context, r *Row, a *workbench.Analysis) *work
 		r.Verdict = Holds
 	case v.Truth == quantity.False:
 		r.Verdict = Fails
-		r.rankAsFailure = [3]float64{factOrZero(ctx, a, "n"), factOrZero(ctx, a, "m"), float64(a.KnownStates())}
+		r.rankAsFailure = rankAsFailure(ctx, a)
 	case v.Missing != "":
 		r.Verdict = NotApplicable
 		r.vacuous = a.KnownStates() == 1
@@ -207,13 +208,17 @@ func (s *Sweep) tryCheck(ctx context.Context, a *workbench.Analysis) (expr.Verdi
 	return v, a, err
 }
 
-// factOrZero returns a fact about the instance, or 0 if it has none of that name.
-func factOrZero(ctx context.Context, a *workbench.Analysis, name string) float64 {
-	q, err := a.Compute(ctx, name, "", workbench.Quick)
-	if err != nil || q.IsNull() {
-		return 0
+// rankAsFailure returns n, m and the number of states, each 0 if it is not known. The
+// counterexample with the least is the smallest.
+func rankAsFailure(ctx context.Context, a *workbench.Analysis) [3]float64 {
+	factOrZero := func(name string) float64 {
+		q, err := a.Quantity(ctx, name)
+		if err != nil || q.IsNull() {
+			return 0
+		}
+		return q.Float64()
 	}
-	return q.Float64()
+	return [3]float64{factOrZero("n"), factOrZero("m"), float64(a.KnownStates())}
 }
 
 // value evaluates a column. A condition is 1 or 0.

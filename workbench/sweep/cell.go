@@ -29,8 +29,8 @@ type cell struct {
 	// wide marks a number that is only bounded, or may not exist. It has no text,
 	// unless it is an estimate.
 	wide bool
-	// fine marks a number that a float would confuse with 0, ±1 or infinity.
-	fine bool
+	// needsExact marks a number that a float would confuse with 0, ±1 or infinity.
+	needsExact bool
 }
 
 func newCell(q quantity.Quantity) cell {
@@ -55,7 +55,8 @@ func newCell(q quantity.Quantity) cell {
 	}
 	q = q.Narrow(64)
 	value := q.Float64()
-	if size := math.Abs(value); size < leastNormal && q.Value().Sign() != 0 || math.IsInf(size, 0) {
+	underflows := math.Abs(value) < leastNormal && q.Value().Sign() != 0
+	if underflows || math.IsInf(value, 0) {
 		return c.beyondFloats(value)
 	}
 	if isFraction {
@@ -81,7 +82,7 @@ func (c cell) written(value float64, digits int) cell {
 	c.text = strconv.FormatFloat(value, 'g', digits, 64)
 	c.value, _ = strconv.ParseFloat(c.text, 64) // it was just written
 	// A quantity spells a number that only rounds to ±1 as in "1 - 2e-20".
-	c.fine = !c.wide && math.Abs(c.value) == 1 && strings.Contains(c.String(), " ")
+	c.needsExact = !c.wide && math.Abs(c.value) == 1 && strings.Contains(c.String(), " ")
 	return c
 }
 
@@ -94,7 +95,7 @@ func (c cell) beyondFloats(nearest float64) cell {
 	}
 	c.text = text
 	c.value = max(-math.MaxFloat64, min(nearest, math.MaxFloat64))
-	c.fine = true
+	c.needsExact = true
 	return c
 }
 

@@ -49,7 +49,7 @@ func (s *Sweep) addGraphs(value string, formats []string) error {
 		isList = stream || looksLikeList(value)
 	}
 	if isList {
-		a.add(s.list(value), value, true)
+		a.add(s.graphList(value), value, true)
 	} else {
 		a.add(slices.Values([]choice{{text: value}}), "", false)
 	}
@@ -119,8 +119,8 @@ func looksLikeList(name string) bool {
 // to be taken for some other kind of file.
 const maxBadStart = 20
 
-// list streams a file with a graph on each line. A bad line is a choice with an error.
-func (s *Sweep) list(name string) iter.Seq[choice] {
+// graphList streams a file with a graph on each line. A bad line is a choice with an error.
+func (s *Sweep) graphList(name string) iter.Seq[choice] {
 	return func(yield func(choice) bool) {
 		r, err := format.Open(name, s.inputs.Stdin)
 		if err != nil {

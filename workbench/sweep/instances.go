@@ -4,83 +4,36 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/kballard/go-shellquote"
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/internal/suggest"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 	"github.com/oddwalk/oddwalk/workbench/parts"
 )
 
 // Parse returns a sweep of the instances that a text names as the command does, such
 // as "jerrum-sinclair --graphs connected:3..6 --fugacity 1/2,1,2". The text is quoted
-// as for a shell. It may have the flags of [Params], each any number of times.
+// as for a shell. It may have the flags of [Params], and repeat any that takes a value.
 func Parse(instances string, opts Options) (*Sweep, error) {
-	words, err := shellquote.Split(instances)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the instances %q: %w", instances, err)
-	}
-	if len(words) == 0 {
-		return nil, errors.New("instances are a chain and its flags, such as 'walk --graphs cycle:3..9'")
-	}
-	kind, err := catalog.Lookup(words[0])
-	if err != nil {
-		return nil, err
-	}
-	flags, err := readFlags(Params(kind), words[1:])
+	kind, flags, err := catalog.ParseFlags(instances, Params)
 	if err != nil {
 		return nil, err
 	}
 	return New(kind, flags, &parts.Inputs{Stdin: os.Stdin}, opts)
 }
 
-// readFlags returns the values that the words give each parameter, by its name.
-func readFlags(params []catalog.Param, words []string) (map[string][]string, error) {
-	byFlag := map[string]catalog.Param{}
-	var known []string
-	for _, p := range params {
-		known = append(known, "--"+p.Name)
-		for _, name := range append([]string{p.Name}, p.Aliases...) {
-			byFlag["--"+name] = p
-		}
-	}
-	flags := map[string][]string{}
-	for ; len(words) > 0; words = words[1:] {
-		flag, value, joined := strings.Cut(words[0], "=")
-		p, ok := byFlag[flag]
-		switch {
-		case !ok:
-			return nil, suggest.Unknown("flag", flag, known)
-		case p.Value == "" && joined:
-			return nil, fmt.Errorf("%s takes no value", flag)
-		case p.Value == "":
-			flags[p.Name] = []string{catalog.On}
-			continue
-		case !joined && len(words) == 1:
-			return nil, fmt.Errorf("%s needs a value", flag)
-		case !joined:
-			words = words[1:]
-			value = words[0]
-		}
-		flags[p.Name] = append(flags[p.Name], value)
-	}
-	return flags, nil
-}
-
 // New is [Parse] for flags that are already apart: it takes the values of each of
 // [Params] by its name. It adds the files that they name to inputs.
 func New(kind catalog.Kind, flags map[string][]string, inputs *parts.Inputs, opts Options) (*Sweep, error) {
 	s := &Sweep{opts: opts, chain: kind.Name, inputs: inputs}
-	s.name = func(p point) string { return p.spec.String() }
-	s.build = func(ctx context.Context, p point) (*catalog.Instance, error) {
-		return catalog.Attempt(ctx, p.spec, s.inputsOf(p))
+	s.name = func(comb combination) string { return comb.spec.String() }
+	s.build = func(ctx context.Context, comb combination) (*catalog.Instance, error) {
+		return catalog.Attempt(ctx, comb.spec, s.inputsOf(comb))
 	}
 	if err := s.readAxes(Params(kind), flags); err != nil {
 		return nil, err
@@ -96,12 +49,14 @@ func New(kind catalog.Kind, flags map[string][]string, inputs *parts.Inputs, opt
 // a [Trouble]: that is [Undefined] if the error is [chain.ErrUndefined].
 func OverGraphs(name, graphs string, build func(graph.Undirected) (chain.Chain, error), opts Options) (*Sweep, error) {
 	s := &Sweep{opts: opts, chain: name, inputs: &parts.Inputs{Stdin: os.Stdin}}
-	s.name = func(p point) string { return name + " " + shellquote.Join("--"+graphFlag, p.spec.Flags[graphFlag]) }
-	s.build = func(ctx context.Context, p point) (*catalog.Instance, error) {
+	s.name = func(comb combination) string {
+		return name + " " + shellquote.Join("--"+graphFlag, comb.spec.Flags[graphFlag])
+	}
+	s.build = func(ctx context.Context, comb combination) (*catalog.Instance, error) {
 		in := catalog.Of(name, nil)
-		in.Spec, in.Graph = p.spec, p.graph
+		in.Spec, in.Graph = comb.spec, comb.graph
 		if in.Graph == nil {
-			reading, err := catalog.Inspect(ctx, p.spec.Flags, s.inputsOf(p))
+			reading, err := catalog.Inspect(ctx, comb.spec.Flags, s.inputsOf(comb))
 			if err != nil {
 				return nil, err
 			}
@@ -130,8 +85,8 @@ func OverGraphs(name, graphs string, build func(graph.Undirected) (chain.Chain, 
 func Over(instances iter.Seq[*catalog.Instance], opts Options, parameters ...string) (*Sweep, error) {
 	parameters = slices.Clone(parameters)
 	s := &Sweep{opts: opts, inputs: new(parts.Inputs), locals: parameters, parameters: parameters, varying: parameters}
-	s.name = func(p point) string { return nameOf(p.instance) }
-	s.build = func(_ context.Context, p point) (*catalog.Instance, error) { return p.instance, nil }
+	s.name = func(comb combination) string { return nameOf(comb.instance) }
+	s.build = func(_ context.Context, comb combination) (*catalog.Instance, error) { return comb.instance, nil }
 	s.axis("", "").add(func(yield func(choice) bool) {
 		for in := range instances {
 			c := choice{err: errors.New("an instance of the sweep is nil")}
@@ -157,14 +112,6 @@ func nameOf(in *catalog.Instance) string {
 	return in.Spec.String()
 }
 
-// withQuestion completes a sweep whose instances are known.
-func (s *Sweep) withQuestion(defaultSize string) (*Sweep, error) {
-	if err := s.readQuestion(defaultSize); err != nil {
-		return nil, err
-	}
-	return s, nil
-}
-
 // defaultSize names what grows along the axes: the instance, or else a number.
 func (s *Sweep) defaultSize() string {
 	i := slices.IndexFunc(s.axes, func(a *axis) bool { return a.varies })
@@ -177,7 +124,7 @@ func (s *Sweep) defaultSize() string {
 	return cmp.Or(s.axes[i].name, "n")
 }
 
-// inputsOf returns what the spec of a point may refer to besides files.
-func (s *Sweep) inputsOf(p point) catalog.Inputs {
-	return catalog.Inputs{Stdin: s.inputs.Kept(), Graph: p.graph}
+// inputsOf returns what the spec of a combination may refer to besides files.
+func (s *Sweep) inputsOf(comb combination) catalog.Inputs {
+	return catalog.Inputs{Stdin: s.inputs.Kept(), Graph: comb.graph}
 }

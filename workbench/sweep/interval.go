@@ -23,6 +23,7 @@ import (
 // hasIntervals reports whether some value of some parameter is an interval.
 func (s *Sweep) hasIntervals() bool { return s.intervalAxis() != nil }
 
+// intervalAxis returns the first axis that has an interval, or nil.
 func (s *Sweep) intervalAxis() *axis {
 	if i := slices.IndexFunc(s.axes, func(a *axis) bool { return a.intervals }); i >= 0 {
 		return s.axes[i]
@@ -52,15 +53,15 @@ func (s *Sweep) variesOverInterval(e *expr.Expr) bool {
 	return s.hasIntervals() && (!symbolic.OfSupport(e) || slices.Contains(e.Names(), s.intervalAxis().name))
 }
 
-// fillInterval is fill for a point that has an interval.
-func (s *Sweep) fillInterval(ctx context.Context, r *Row, p point) {
-	opts, err := s.analysisOptions(p)
+// fillInterval is fill for a combination that has an interval.
+func (s *Sweep) fillInterval(ctx context.Context, r *Row, comb combination) {
+	opts, err := s.analysisOptions(comb)
 	if err != nil {
 		s.fail(r, err)
 		return
 	}
-	family, err := symbolic.New(p.spec, symbolic.Options{
-		Analysis: opts, With: s.opts.With, Inputs: func() catalog.Inputs { return s.inputsOf(p) },
+	family, err := symbolic.New(comb.spec, symbolic.Options{
+		Analysis: opts, With: s.opts.With, Inputs: func() catalog.Inputs { return s.inputsOf(comb) },
 	})
 	if err != nil {
 		s.fail(r, err)
@@ -72,8 +73,8 @@ func (s *Sweep) fillInterval(ctx context.Context, r *Row, p point) {
 	}
 	d, err := family.Decide(ctx, s.check, given...)
 	if errors.As(err, new(ratfunc.Opaque)) {
-		r.finding = err.Error()
-		r.note("the check is undecided: " + r.finding)
+		r.intervalText = err.Error()
+		r.note("the check is undecided: " + r.intervalText)
 		return
 	}
 	if err != nil {
@@ -86,13 +87,13 @@ func (s *Sweep) fillInterval(ctx context.Context, r *Row, p point) {
 	}
 	first := d.Samples[0]
 	r.Notes = append(slices.Clone(first.Notes), r.Notes...)
-	r.rankAsFailure = [3]float64{factOrZero(ctx, first, "n"), factOrZero(ctx, first, "m"), float64(first.KnownStates())}
+	r.rankAsFailure = rankAsFailure(ctx, first)
 	for _, e := range s.columns {
 		q, err := s.valueThroughout(ctx, e, d.Samples)
 		if err != nil {
 			s.fail(r, err)
 			q = quantity.Unknown(err.Error())
-		} else if q.IsNull() && !s.sets(e) {
+		} else if q.IsNull() && !s.isParameter(e) {
 			r.note(q.Why())
 		}
 		r.cells = append(r.cells, newCell(q))
@@ -103,30 +104,26 @@ func (s *Sweep) fillInterval(ctx context.Context, r *Row, p point) {
 // otherwise one at which it has no value leaves it open.
 func (s *Sweep) takeDecision(r *Row, parameter string, d *symbolic.Decision) {
 	on := func(ranges []ratfunc.Range) string {
-		var spelt []string
-		for _, part := range ranges {
-			spelt = append(spelt, part.String())
-		}
-		return parameter + " in " + phrase.List(spelt, "and")
+		return parameter + " in " + phrase.List(spellRanges(ranges), "and")
 	}
 	r.FailsOn = append([]ratfunc.Range{}, d.Fails...)
 	r.Decision.Slack = math.Inf(1)
 	if d.Missing != nil {
-		r.finding = "the check has no value for " + on(d.Missing) + ": " + d.Why
-		r.note(r.finding)
+		r.intervalText = "the check has no value for " + on(d.Missing) + ": " + d.Why
+		r.note(r.intervalText)
 	}
 	switch {
 	case d.Fails != nil:
 		r.Verdict = Fails
-		r.finding = "it fails just for " + on(d.Fails)
+		r.intervalText = "it fails just for " + on(d.Fails)
 	case d.Missing != nil:
 		r.Verdict = NotApplicable
 		r.vacuous = d.Vacuous
 	case d.Holds != nil:
 		r.Verdict = Holds
-		r.finding = "proved for every " + on(d.Holds)
+		r.intervalText = "proved for every " + on(d.Holds)
 		if d.Excluded != nil {
-			r.note(r.finding + ", where the instance is kept")
+			r.note(r.intervalText + ", where the instance is kept")
 		}
 	default:
 		r.leftOut = true
@@ -159,11 +156,10 @@ func (s *Sweep) valueThroughout(
 	return first, err
 }
 
-// spellRanges spells ranges for a cell of CSV.
-func spellRanges(ranges []ratfunc.Range) string {
+func spellRanges(ranges []ratfunc.Range) []string {
 	var spelt []string
 	for _, r := range ranges {
 		spelt = append(spelt, r.String())
 	}
-	return strings.Join(spelt, "; ")
+	return spelt
 }

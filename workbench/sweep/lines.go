@@ -70,10 +70,10 @@ func (s *Sweep) csvFields(r *Row, capitals bool) []string {
 		}
 		fields = append(fields, c.text)
 		switch {
-		case s.sets(e): // the instance spells it
+		case s.isParameter(e): // the instance spells it
 		case c.fraction != "":
 			fractions = append(fractions, e.String()+"="+c.fraction)
-		case c.wide || c.fine:
+		case c.wide || c.needsExact:
 			bounds = append(bounds, e.String()+" is "+shown(c.Quantity))
 		}
 	}
@@ -81,7 +81,7 @@ func (s *Sweep) csvFields(r *Row, capitals bool) []string {
 		fields = append(fields, string(r.Verdict))
 	}
 	if s.hasIntervals() {
-		fields = append(fields, spellRanges(r.FailsOn))
+		fields = append(fields, strings.Join(spellRanges(r.FailsOn), "; "))
 	}
 	return append(fields, r.status(), strings.Join(fractions, "; "), strings.Join(append(bounds, r.Notes...), "; "))
 }

@@ -68,7 +68,7 @@ func (col *Column) merge(other *Column) {
 	col.Most = firstOf(col.Most, other.Most)
 	for _, series := range other.Series {
 		for _, p := range series.Points {
-			col.follow(series.Label, p)
+			col.addPoint(series.Label, p)
 		}
 	}
 }

@@ -53,13 +53,13 @@ type Row struct {
 	// Notes say what reading the instance assumed, and why any value is missing.
 	Notes []string
 
-	chain   string
-	epsilon string // empty for the default
-	series  string // the label of its [Series]
-	columns []string
-	cells   []cell // none if the row did not get so far
-	cause   string // Err in words
-	finding string // what the check came to on an interval, in words
+	chain        string
+	epsilon      string // empty for the default
+	series       string // the label of its [Series]
+	columns      []string
+	cells        []cell // none if the row did not get so far
+	cause        string // Err in words
+	intervalText string // what the check came to on an interval, in words
 
 	leftOut       bool       // by [Options].Where
 	whereMissing  bool       // it was left out since that has no value

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// window is how many rows may wait behind a slow one.
-	window = 1 << 15
+	// maxWaitingRows is how many rows may wait behind a slow one.
+	maxWaitingRows = 1 << 15
 	// queuedPerWorker is how many instances are read ahead for each worker.
 	queuedPerWorker = 64
 	// saveEvery bounds the finished work that a kill can lose, besides the rows that wait.
@@ -75,7 +75,7 @@ func (p *pipeline) run(ctx context.Context) (parts.Progress, error) {
 	defer cancel()
 	threads := work.Threads(ctx)
 	waiting := make(chan *task, queuedPerWorker*threads)
-	ordered := make(chan *task, window)
+	ordered := make(chan *task, maxWaitingRows)
 	var end parts.Progress
 	var readErr error
 	go func() {
@@ -84,7 +84,7 @@ func (p *pipeline) run(ctx context.Context) (parts.Progress, error) {
 		end, readErr = p.read(inner, waiting, ordered)
 	}()
 	for range threads {
-		go p.work(inner, waiting)
+		go p.answerTasks(inner, waiting)
 	}
 	if err := p.collect(ctx, ordered); err != nil {
 		return parts.Progress{}, err
@@ -137,20 +137,20 @@ func (p *pipeline) inShard(index int) bool {
 	return p.shard.Count == 0 || index%p.shard.Count == p.shard.Index-1
 }
 
-// work answers tasks until there are no more.
-func (p *pipeline) work(ctx context.Context, waiting <-chan *task) {
+// answerTasks answers tasks until there are no more.
+func (p *pipeline) answerTasks(ctx context.Context, waiting <-chan *task) {
 	var spell func(*Row) []byte
 	if p.newSpeller != nil {
 		spell = p.newSpeller()
 	}
 	oneCore := work.WithThreads(ctx, 1)
-	next := ctx
+	threads := ctx // those that the next instance may use
 	for t := range waiting {
 		if ctx.Err() != nil {
 			return
 		}
 		start := time.Now()
-		r := p.answer(next, p.point(t.chosen), t.index)
+		r := p.answer(threads, p.combination(t.chosen), t.index)
 		// Work that the context cuts short returns bounds, which must not become a row.
 		r.fatal = cmp.Or(ctx.Err(), r.fatal)
 		if spell != nil && !r.leftOut {
@@ -159,17 +159,17 @@ func (p *pipeline) work(ctx context.Context, waiting <-chan *task) {
 		t.row = r
 		t.chosen = nil // it may hold a large graph
 		close(t.done)
-		next = oneCore
+		threads = oneCore
 		if time.Since(start) > slowInstance {
-			next = ctx
+			threads = ctx
 		}
 	}
 }
 
 // collect accepts the tasks in order as they finish, and saves as time passes.
 func (p *pipeline) collect(ctx context.Context, ordered <-chan *task) error {
-	clock := time.NewTimer(saveEvery)
-	defer clock.Stop()
+	timer := time.NewTimer(saveEvery)
+	defer timer.Stop()
 	done := p.from.Units
 	var next *task
 	for {
@@ -182,12 +182,12 @@ func (p *pipeline) collect(ctx context.Context, ordered <-chan *task) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-clock.C:
+		case <-timer.C:
 			start := time.Now()
 			if err := p.save(); err != nil {
 				return err
 			}
-			clock.Reset(max(saveEvery, 10*time.Since(start))) // a slow disk is given fewer checkpoints
+			timer.Reset(max(saveEvery, 10*time.Since(start))) // a slow disk is given fewer checkpoints
 			work.Report(ctx, "instances", done, 0)
 		case next = <-queue:
 			if next == nil {

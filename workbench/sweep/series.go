@@ -26,8 +26,8 @@ type Point struct {
 	Most  float64 `json:"most"`
 }
 
-// follow adds a point to the series with the given label, if that is one to keep.
-func (col *Column) follow(label string, p Point) {
+// addPoint adds a point to the series with the given label, if that is one to keep.
+func (col *Column) addPoint(label string, p Point) {
 	i, found := slices.BinarySearchFunc(col.Series, label, func(s *Series, label string) int {
 		return cmp.Compare(s.Label, label)
 	})

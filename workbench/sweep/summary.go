@@ -116,7 +116,7 @@ func (s *Sweep) newSummary() *Summary {
 		Troubles: map[Trouble]Tally{}, Verdicts: map[Verdict]Tally{}, Check: s.opts.Check, By: s.by.String(),
 	}
 	for _, e := range s.columns {
-		column := &Column{Name: e.String(), Condition: e.IsCondition(), Parameter: s.sets(e)}
+		column := &Column{Name: e.String(), Condition: e.IsCondition(), Parameter: s.isParameter(e)}
 		summary.Columns = append(summary.Columns, column)
 	}
 	return summary
@@ -135,9 +135,9 @@ func (c *Case) before(other *Case) bool {
 	return cmp.Or(order, c.Index-other.Index) < 0
 }
 
-// challenge returns the best case so far, or the case of a row if that ranks before it.
-// The candidate needs only its rank; text is called only if it wins.
-func challenge(best *Case, r *Row, candidate Case, text func() string) *Case {
+// firstWithRow returns the best case so far, or the case of a row if that ranks before it.
+// The candidate needs only its rank; text is called only if it is returned.
+func firstWithRow(best *Case, r *Row, candidate Case, text func() string) *Case {
 	candidate.Index = r.Index
 	if !candidate.before(best) {
 		return best
@@ -164,7 +164,7 @@ func (s *Summary) add(r *Row) {
 	s.Rows++
 	if r.Trouble != "" {
 		t := s.Troubles[r.Trouble]
-		s.Troubles[r.Trouble] = Tally{t.Count + 1, challenge(t.First, r, Case{}, func() string { return r.cause })}
+		s.Troubles[r.Trouble] = Tally{t.Count + 1, firstWithRow(t.First, r, Case{}, func() string { return r.cause })}
 	}
 	if r.Verdict != "" {
 		s.addVerdict(r)
@@ -176,20 +176,20 @@ func (s *Summary) add(r *Row) {
 
 func (s *Summary) addVerdict(r *Row) {
 	var candidate Case
-	text := func() string { return cmp.Or(r.finding, describe(r.Decision)) }
+	text := func() string { return cmp.Or(r.intervalText, describe(r.Decision)) }
 	switch r.Verdict {
 	case Holds:
 		candidate.Rank = []float64{min(r.Decision.Slack, math.MaxFloat64)}
 	case Fails:
 		candidate.Rank = r.rankAsFailure[:]
 	default:
-		text = func() string { return cmp.Or(r.finding, r.Decision.Missing, r.cause, describe(r.Decision)) }
+		text = func() string { return cmp.Or(r.intervalText, r.Decision.Missing, r.cause, describe(r.Decision)) }
 	}
 	if r.Verdict == NotApplicable && r.vacuous {
 		s.Vacuous++
 	}
 	t := s.Verdicts[r.Verdict]
-	first := challenge(t.First, r, candidate, text)
+	first := firstWithRow(t.First, r, candidate, text)
 	if first.Row == r && r.Verdict == Fails && s.reproduce != nil {
 		first.Command = s.reproduce(first.Instance)
 	}
@@ -211,15 +211,15 @@ func (col *Column) add(r *Row, c cell) {
 	}
 	low := Case{Rank: []float64{c.value}}
 	high := Case{Rank: []float64{-c.value}}
-	if c.fine {
+	if c.needsExact {
 		low.Fine = c.Value()
 		high.Fine = new(big.Rat).Neg(low.Fine)
 	}
 	text := func() string { return shown(c.Quantity) }
-	col.Least = challenge(col.Least, r, low, text)
-	col.Most = challenge(col.Most, r, high, text)
+	col.Least = firstWithRow(col.Least, r, low, text)
+	col.Most = firstWithRow(col.Most, r, high, text)
 	finite := math.Abs(c.value) < math.MaxFloat64 && math.Abs(r.size) < math.MaxFloat64
 	if finite && !c.wide && !col.Parameter {
-		col.follow(r.series, Point{r.size, c.value, c.value})
+		col.addPoint(r.series, Point{r.size, c.value, c.value})
 	}
 }

@@ -59,14 +59,14 @@ type Sweep struct {
 	opts Options
 
 	// The instances are every combination of a choice from each axis.
-	chain  string
 	axes   []*axis
-	inputs *parts.Inputs
+	chain  string        // its name
+	inputs *parts.Inputs // the files and streams on which the result depends
 	// build makes an instance. If only its chain cannot be made, it returns the
 	// instance with no chain beside the error.
-	build func(context.Context, point) (*catalog.Instance, error)
+	build func(context.Context, combination) (*catalog.Instance, error)
 	// name spells an instance for its row.
-	name func(point) string
+	name func(combination) string
 
 	locals     []string // the names that expressions may use besides the quantities
 	parameters []string // the numbers that the sweep sets
@@ -75,32 +75,35 @@ type Sweep struct {
 	columns          []*expr.Expr
 	columnNames      []string
 	where, check, by *expr.Expr // where and check may be nil
-	byNames          []string
+	byNames          []string   // the names in by
 }
 
 // Columns returns the names of the columns: each number that varies, and then those
 // that were asked for.
 func (s *Sweep) Columns() []string { return slices.Clone(s.columnNames) }
 
-// readQuestion parses the expressions of the options, once the instances are known.
-func (s *Sweep) readQuestion(defaultSize string) error {
+// withQuestion completes a sweep whose instances are known, by parsing the expressions of its options.
+func (s *Sweep) withQuestion(defaultSize string) (*Sweep, error) {
 	var err error
 	if s.where, err = s.readCondition(s.opts.Where); err != nil {
-		return &OptionError{"where", err}
+		return nil, &OptionError{"where", err}
 	}
 	if s.check, err = s.readCondition(s.opts.Check); err != nil {
-		return &OptionError{"check", err}
+		return nil, &OptionError{"check", err}
 	}
 	if err := s.readSize(cmp.Or(s.opts.By, defaultSize)); err != nil {
-		return &OptionError{"by", err}
+		return nil, &OptionError{"by", err}
 	}
 	if err := s.readColumns(); err != nil {
-		return &OptionError{"columns", err}
+		return nil, &OptionError{"columns", err}
 	}
 	if err := s.checkWith(); err != nil {
-		return &OptionError{"with", err}
+		return nil, &OptionError{"with", err}
 	}
-	return s.checkIntervals()
+	if err := s.checkIntervals(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // readCondition returns nil for an empty text.
@@ -195,5 +198,7 @@ func (s *Sweep) checkWith() error {
 	return nil
 }
 
-// sets reports whether a column is a parameter that the sweep sets.
-func (s *Sweep) sets(column *expr.Expr) bool { return slices.Contains(s.parameters, column.String()) }
+// isParameter reports whether a column is a parameter that the sweep sets.
+func (s *Sweep) isParameter(column *expr.Expr) bool {
+	return slices.Contains(s.parameters, column.String())
+}

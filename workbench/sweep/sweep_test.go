@@ -171,8 +171,8 @@ func TestCellsShowOnlyWhatIsKnown(t *testing.T) {
 		{power(400), "1e400", false, true},
 		{quantity.Null("none"), "", false, false},
 	} {
-		if got := newCell(c.q); got.text != c.text || got.wide != c.wide || got.fine != c.fine {
-			t.Errorf("%v: got %q, wide %v, fine %v", c.q, got.text, got.wide, got.fine)
+		if got := newCell(c.q); got.text != c.text || got.wide != c.wide || got.needsExact != c.fine {
+			t.Errorf("%v: got %q, wide %v, fine %v", c.q, got.text, got.wide, got.needsExact)
 		}
 	}
 }

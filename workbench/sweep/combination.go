@@ -26,8 +26,8 @@ func combine(axes []*axis, chosen []choice, visit func([]choice) bool) bool {
 	return true
 }
 
-// A point is an instance of the sweep, as its choices name it.
-type point struct {
+// A combination is a choice from each axis, which names one instance of the sweep.
+type combination struct {
 	spec     catalog.Spec
 	graph    *graphs.Graph     // if it is already read
 	instance *catalog.Instance // if it is already built
@@ -37,30 +37,30 @@ type point struct {
 	err      error             // why it is no instance
 }
 
-// point puts together a choice from each axis.
-func (s *Sweep) point(chosen []choice) point {
+// combination puts together a choice from each axis.
+func (s *Sweep) combination(chosen []choice) combination {
 	if len(chosen) == 1 && chosen[0].instance != nil {
-		return s.builtPoint(chosen[0].instance)
+		return s.builtCombination(chosen[0].instance)
 	}
 	flags := make(map[string]string, len(chosen))
-	p := point{spec: catalog.Spec{Chain: s.chain, Flags: flags}}
+	comb := combination{spec: catalog.Spec{Chain: s.chain, Flags: flags}}
 	var labels []string
 	listed := false
 	for i, c := range chosen {
 		a := s.axes[i]
-		p.err = cmp.Or(p.err, c.err)
-		p.interval = p.interval || a.intervals && ratfunc.IsRange(c.text)
+		comb.err = cmp.Or(comb.err, c.err)
+		comb.interval = comb.interval || a.intervals && ratfunc.IsRange(c.text)
 		switch a.flag {
 		case graphsFlag:
 			flags[graphFlag] = c.text
-			p.graph = c.graph
+			comb.graph = c.graph
 			listed = c.graph != nil || strings.HasPrefix(c.text, digraphPrefix)
 		case marginsFlag:
 			flags["rows"], flags["cols"], _ = strings.Cut(c.text, "/")
 		case paramFlag:
 			flags[paramFlag] = strings.TrimPrefix(flags[paramFlag]+","+a.name+"="+c.text, ",")
 		case epsilonFlag:
-			p.epsilon = c.text
+			comb.epsilon = c.text
 		default:
 			flags[a.flag] = c.text
 		}
@@ -73,17 +73,17 @@ func (s *Sweep) point(chosen []choice) point {
 	if listed {
 		delete(flags, formatFlag) // which was that of the list
 	}
-	p.series = strings.Join(labels, ", ")
-	return p
+	comb.series = strings.Join(labels, ", ")
+	return comb
 }
 
-// builtPoint returns the point of an instance that the caller built.
-func (s *Sweep) builtPoint(in *catalog.Instance) point {
+// builtCombination returns the combination of an instance that the caller built.
+func (s *Sweep) builtCombination(in *catalog.Instance) combination {
 	var labels []string
 	for _, name := range s.parameters {
 		if value := in.Numbers[name]; value != nil && !slices.Contains(s.byNames, name) {
 			labels = append(labels, name+"="+value.RatString())
 		}
 	}
-	return point{spec: in.Spec, instance: in, series: strings.Join(labels, ", ")}
+	return combination{spec: in.Spec, instance: in, series: strings.Join(labels, ", ")}
 }
