@@ -52,16 +52,14 @@ func (s *sheet) bounds(bounds []workbench.Bound) {
 	s.line()
 	s.line("method", "bound", "", "true value", "slack")
 	for _, b := range bounds {
-		relation, slack := " ≥ ", ""
-		if b.Upper {
-			relation = " ≤ "
-		}
+		inequality := b.Symbol + " " + b.Relation() + " " + b.Value.Decimal(6)
+		slack := ""
 		if factor := b.Slack(); !factor.IsNull() && factor.Lower() != nil && factor.Lower().Sign() > 0 {
 			if text := factor.Decimal(3); !strings.Contains(text, ",") {
 				slack = "×" + text
 			}
 		}
-		s.line(b.Method, b.Symbol+relation+b.Value.Decimal(6), b.Value.Status().String(), b.Truth.Decimal(6), slack)
+		s.line(b.Method, inequality, b.Value.Status().String(), b.Truth.Decimal(6), slack)
 	}
 }
 

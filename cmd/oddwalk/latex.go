@@ -101,12 +101,9 @@ func resultTable(chain workbench.Structure, rows []workbench.Row) paper.Table {
 func boundTable(bounds []workbench.Bound) paper.Table {
 	t := paper.Table{Columns: tableColumns("method", "", "bound", "true value")}
 	for _, b := range bounds {
-		relation := " ≥"
-		if b.Upper {
-			relation = " ≤"
-		}
+		inequality := b.Symbol + " " + b.Relation()
 		t.Rows = append(t.Rows, []paper.Cell{
-			paper.Text(b.Method), paper.Label(b.Symbol + relation), paper.Number(b.Value), paper.Number(b.Truth),
+			paper.Text(b.Method), paper.Label(inequality), paper.Number(b.Value), paper.Number(b.Truth),
 		})
 	}
 	return t
@@ -151,15 +148,10 @@ func evidenceCell(o verify.Outcome, many bool) paper.Cell {
 	if w == nil {
 		return paper.Text(o.Reason)
 	}
-	comparison := func(relation string) paper.Cell {
-		return paper.Join(paper.Number(w.Left), paper.Text(" "), paper.Label(relation), paper.Text(" "),
-			paper.Number(w.Right))
-	}
 	found := paper.Text(o.Reason)
-	if o.Tightest != nil {
-		found = comparison(relations[w.Relation].holds)
-	} else if o.Counterexample != nil {
-		found = comparison(relations[w.Relation].fails)
+	if relation := relationOf(o); relation != "" {
+		found = paper.Join(paper.Number(w.Left), paper.Text(" "), paper.Label(relation), paper.Text(" "),
+			paper.Number(w.Right))
 	}
 	return paper.Join(found, paper.Text(circumstances(o, many)))
 }

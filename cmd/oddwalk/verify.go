@@ -11,11 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/internal/work"
-	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 	"github.com/oddwalk/oddwalk/workbench/verify"
 )
@@ -134,7 +131,7 @@ func addCommands(r verify.Result) {
 			w.Command += " --as-printed"
 		}
 		if len(w.Spec.Flags) > 0 { // otherwise the instance is the claim's own, and --on cannot name it
-			w.Command += " --on " + quoteSpec(w.Spec)
+			w.Command += " --on " + phrase.ShellWord(w.Spec.String())
 		}
 		if w.Epsilon != nil {
 			w.Command += " --epsilon " + w.Epsilon.RatString()
@@ -145,15 +142,6 @@ func addCommands(r verify.Result) {
 // witnessOf returns the one witness of an outcome, or nil.
 func witnessOf(o verify.Outcome) *verify.Witness {
 	return cmp.Or(o.Tightest, o.Counterexample, o.Unsettled)
-}
-
-// quoteSpec makes a spec one word for a shell, in double quotes if that spares escaping single ones.
-func quoteSpec(spec catalog.Spec) string {
-	word := spec.String()
-	if strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!") {
-		return `"` + word + `"`
-	}
-	return shellquote.Join(word)
 }
 
 func withVerdict(results []verify.Result, v verify.Verdict) (ids []string) {
@@ -254,6 +242,17 @@ var relations = map[string]struct{ holds, fails string }{
 	"<=": {"≤", ">"}, ">=": {"≥", "<"}, "==": {"=", "≠"}, "<": {"<", "≥"}, ">": {">", "≤"},
 }
 
+// relationOf returns the sign that is proved between the sides of an outcome's witness, or "".
+func relationOf(o verify.Outcome) string {
+	switch {
+	case o.Tightest != nil:
+		return relations[o.Tightest.Relation].holds
+	case o.Counterexample != nil:
+		return relations[o.Counterexample.Relation].fails
+	}
+	return ""
+}
+
 // evidence returns both sides of a comparison and where they were found, or the
 // reason why there are none.
 func evidence(o verify.Outcome, many bool) string {
@@ -262,10 +261,8 @@ func evidence(o verify.Outcome, many bool) string {
 		return o.Reason
 	}
 	text := o.Reason
-	if o.Tightest != nil {
-		text = fmt.Sprintf("%s %s %s", side(w.Left), relations[w.Relation].holds, side(w.Right))
-	} else if o.Counterexample != nil {
-		text = fmt.Sprintf("%s %s %s", side(w.Left), relations[w.Relation].fails, side(w.Right))
+	if relation := relationOf(o); relation != "" {
+		text = fmt.Sprintf("%s %s %s", w.Left.Brief(6), relation, w.Right.Brief(6))
 	}
 	return text + circumstances(o, many)
 }
@@ -286,14 +283,6 @@ func circumstances(o verify.Outcome, many bool) (text string) {
 		text += " (trivial: " + o.Reason + ")"
 	}
 	return text
-}
-
-// side shows a short fraction as it is, and anything else by its leading digits.
-func side(q quantity.Quantity) string {
-	if r, exact := q.Rat(); exact && len(r.RatString()) <= 12 {
-		return r.RatString()
-	}
-	return q.Decimal(6)
 }
 
 func claimItem(c *verify.Claim) item {

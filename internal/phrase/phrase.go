@@ -1,9 +1,11 @@
-// Package phrase puts counts and lists into English.
+// Package phrase words counts and lists in English, and arguments for a shell.
 package phrase
 
 import (
 	"strconv"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 )
 
 // Count returns a number with its noun: "1 loop" or "2 loops".
@@ -24,4 +26,12 @@ func List(items []string, conjunction string) string {
 		return items[0]
 	}
 	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}
+
+// ShellWord makes a text one word for a POSIX shell, in double quotes if that spares escaping single ones.
+func ShellWord(text string) string {
+	if strings.Contains(text, "'") && !strings.ContainsAny(text, "\"$`\\!") {
+		return `"` + text + `"`
+	}
+	return shellquote.Join(text)
 }

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
 // A page sets blocks in one format. Its text has formulas between dollar signs.
@@ -120,7 +122,7 @@ func (s *Sheet) Command(solutions bool) string {
 	if solutions {
 		words = append(words, "--solutions")
 	}
-	return join(words, shellWord, " ")
+	return join(words, phrase.ShellWord, " ")
 }
 
 // Markdown returns the question and the solution, without headings.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/oddwalk/oddwalk/internal/phrase"
 	"github.com/oddwalk/oddwalk/workbench/catalog"
 )
 
@@ -143,7 +144,7 @@ func TestNamesOfStatesStayText(t *testing.T) {
 
 func TestWrapKeepsTheNameOfAFile(t *testing.T) {
 	words := []string{"oddwalk", "hitting", "--matrix", strings.Repeat("a, b; 'c' | ", 9) + ".csv", "--to", `"x" \`}
-	got, err := shellquote.Split(wrap(join(words, shellWord, " ")))
+	got, err := shellquote.Split(wrap(join(words, phrase.ShellWord, " ")))
 	if err != nil || !slices.Equal(got, words) {
 		t.Errorf("got %q, %v", got, err)
 	}

@@ -87,7 +87,7 @@ func askReturn(d *draft, m *model) []*big.Rat {
 	y := d.IntN(m.Len())
 	d.recall(firstStep, kacFormula)
 	question := say("Write down the equations for the mean time $h(x)$ to reach the state $%v$.", m.name(y))
-	times := askTimes(d, m, question, []int{y}, "--to", shellWord(m.Spell(y)))
+	times := askTimes(d, m, question, []int{y}, "--to", phrase.ShellWord(m.Spell(y)))
 
 	back := frac(1, 1)
 	for _, z := range m.next(y) {
@@ -128,7 +128,7 @@ func askAbsorption(d *draft, m *model) []*big.Rat {
 	if len(goal) == 1 {
 		start := pick(d, s.unknown...)
 		d.answer("hitting_probability", chances[start].RatString(),
-			m.command("hitting", "--from", shellWord(m.Spell(start))))
+			m.command("hitting", "--from", phrase.ShellWord(m.Spell(start))))
 	}
 	return times
 }

@@ -4,19 +4,9 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/kballard/go-shellquote"
 )
 
 // This file spells the command lines of a sheet, for a POSIX shell.
-
-// shellWord makes a text one word, in double quotes if that spares escaping single ones.
-func shellWord(text string) string {
-	if strings.Contains(text, "'") && !strings.ContainsAny(text, "\"$`\\!") {
-		return `"` + text + `"`
-	}
-	return shellquote.Join(text)
-}
 
 // piped returns a command line that feeds some lines, which have no quotes, to a command.
 func piped(lines []string, command string) string {

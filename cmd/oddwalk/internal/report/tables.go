@@ -49,9 +49,9 @@ func (s *surveyed) tabulate(v *view) {
 		}
 	}
 	for _, b := range s.Bounds {
-		relation, safe := " ≥ ", b.Value.Lower()
+		safe := b.Value.Lower()
 		if b.Upper {
-			relation, safe = " ≤ ", b.Value.Upper()
+			safe = b.Value.Upper()
 		}
 		end := b.Value
 		if safe != nil && isInterval(number(end, 4)) {
@@ -61,7 +61,7 @@ func (s *surveyed) tabulate(v *view) {
 		if b.Slack().IsNull() || isInterval(slack) {
 			slack = ""
 		}
-		inequality := strings.ReplaceAll(b.Symbol, "_min", "ₘᵢₙ") + relation + number(end, 4)
+		inequality := strings.ReplaceAll(b.Symbol, "_min", "ₘᵢₙ") + " " + b.Relation() + " " + number(end, 4)
 		status := b.Value.Status().String()
 		v.Bounds = append(v.Bounds, boundRow{b.Method, inequality, status, number(b.Truth, 4), slack})
 	}
