@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/big"
 	"math/bits"
-	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/modular"
@@ -37,25 +36,33 @@ func (m *Matrix) findBalance(ctx context.Context, stated Fractions) {
 func (m *Matrix) inBalance(ctx context.Context, weights *Fractions) bool {
 	var forward, backward product
 	const hashBits = 10
+	type equation struct{ wx, wy, pxy, pyx uint32 }
 	// The codes of some equations that held, by their hash.
-	balanced := make([][4]uint32, min(1<<hashBits, 1<<bits.Len(uint(m.Len()))))
-	return m.EachReversal(ctx, func(x, e, back int) bool {
-		y := int(m.Targets[e])
-		wx, wy := uint32(weights.Code(x)), uint32(weights.Code(y))
-		pxy, pyx := uint32(m.Moves.Code(e)), uint32(m.Moves.Code(back))
-		if wx == wy && pxy == pyx {
+	balanced := make([]equation, min(1<<hashBits, 1<<bits.Len(uint(m.Len()))))
+	symmetric := len(weights.Floats) == 1 && len(m.Moves.Floats) == 1
+	return m.reversals(ctx, func(batch []reversal) bool {
+		if symmetric {
 			return true
 		}
-		hash := (wx*0x9e3779b1 + wy*0x85ebca6b + pxy*0xc2b2ae35 + pyx*0x27d4eb2f) >> (32 - hashBits)
-		known := &balanced[int(hash)&(len(balanced)-1)]
-		codes := [4]uint32{wx, wy, pxy, pyx}
-		if *known == codes {
-			return true
+		for _, r := range batch {
+			x, y := int(r.from), int(r.to)
+			wx, wy := uint32(weights.Code(x)), uint32(weights.Code(y))
+			pxy, pyx := uint32(m.Moves.Code(r.there)), uint32(m.Moves.Code(r.back))
+			hash := (wx*0x9e3779b1 + wy*0x85ebca6b + pxy*0xc2b2ae35 + pyx*0x27d4eb2f) >> (32 - hashBits)
+			known := &balanced[int(hash)&(len(balanced)-1)]
+			codes := equation{wx, wy, pxy, pyx}
+			if *known == codes || wx == wy && pxy == pyx {
+				*known = codes
+				continue
+			}
+			a, b, c, d := weights.At(x), m.Moves.At(r.there), weights.At(y), m.Moves.At(r.back)
+			flow := forward.of(a.Num(), b.Num(), c.Denom(), d.Denom())
+			if flow.Cmp(backward.of(c.Num(), d.Num(), a.Denom(), b.Denom())) != 0 {
+				return false
+			}
+			*known = codes
 		}
-		*known = codes // a failure ends the search
-		a, b, c, d := weights.At(x), m.Moves.At(e), weights.At(y), m.Moves.At(back)
-		flow := forward.of(a.Num(), b.Num(), c.Denom(), d.Denom())
-		return flow.Cmp(backward.of(c.Num(), d.Num(), a.Denom(), b.Denom())) == 0
+		return true
 	})
 }
 
@@ -64,30 +71,6 @@ type product struct{ left, right, whole big.Int }
 
 func (p *product) of(a, b, c, d *big.Int) *big.Int {
 	return p.whole.Mul(p.left.Mul(a, b), p.right.Mul(c, d))
-}
-
-// EachReversal visits each transition from a state x to a later one, with the
-// transition back. It stops and returns false if visit does, if a transition has no
-// way back, or if ctx ends.
-//
-// Rows are sorted, so as x ascends the transitions y→x with x < y are met in the
-// order in which row y holds them, and a cursor in each row finds them.
-func (m *Matrix) EachReversal(ctx context.Context, visit func(x, there, back int) bool) bool {
-	cursor := slices.Clone(m.Offsets)
-	for x := range m.Len() {
-		if x%4096 == 0 && ctx.Err() != nil {
-			return false
-		}
-		for e := cursor[x]; e < m.Offsets[x+1]; e++ {
-			y := int(m.Targets[e])
-			back := cursor[y]
-			if y < x || back == m.Offsets[y+1] || int(m.Targets[back]) != x || !visit(x, e, back) {
-				return false
-			}
-			cursor[y]++
-		}
-	}
-	return true
 }
 
 // balancesModuloPrime is true of every reversible chain, and of hardly any other. It spares those the exact

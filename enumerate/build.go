@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
@@ -36,13 +37,15 @@ func Build(ctx context.Context, c chain.Chain, opts Options) (*Matrix, error) {
 	if listing.Weights.Len() > 0 {
 		m.Total = listing.Weights.Sum()
 	}
-	parts := []func(){m.findClasses, func() { m.findBalance(ctx, listing.Weights) }}
-	err = work.Each(ctx, len(parts), func(_, part int) error {
-		parts[part]()
-		return ctx.Err()
-	})
-	if err != nil {
+	m.findBalance(ctx, listing.Weights)
+	if err := ctx.Err(); err != nil {
 		return nil, err
+	}
+	if m.Reversible && slices.Max(m.Holds.Floats) > 0 && m.plainlyConnected() {
+		m.Classes = []Class{{Size: m.Len(), Closed: true, Period: 1}}
+		m.ClassOf = make([]int32, m.Len())
+	} else {
+		m.findClasses()
 	}
 	return m.Held(hold)
 }

@@ -27,8 +27,7 @@ func (m *Matrix) findClasses() {
 		}
 	}
 	m.ClassOf = component
-	// Not m.Ergodic, which would copy the fields that findBalance is writing meanwhile.
-	for x := 0; x < m.Len() && (count > 1 || m.Classes[0].Period != 1); x++ {
+	for x := 0; x < m.Len() && !m.Ergodic(); x++ {
 		class := &m.Classes[component[x]]
 		_, targets := m.Row(x)
 		for _, y := range targets {

@@ -3,12 +3,14 @@ package enumerate
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"golang.org/x/sys/cpu"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/kernel"
 )
 
 // A block is a run of rows, with its probabilities coded in the pool of the
@@ -22,48 +24,35 @@ type block struct {
 	_       cpu.CacheLinePad
 }
 
-// batchWords is how many words of next states wait to be looked up together,
-// so that their cache misses overlap.
-const batchWords = 512
-
-// Listings are mostly lexicographic, so a move that led from x to y mostly leads
-// from x+1 to y+1. Trying that first reads memory in order, where the hash table
-// would miss the cache twice. The guesses are kept by a hash of the move.
-const guessBits = 10
-
-// An outcome waits for its next state to be looked up.
-type outcome struct {
-	chance fraction.Code
-	guess  uint32
-	home   int
-}
-
 // A rowMaker computes rows of the matrix on one goroutine.
 type rowMaker struct {
 	_ cpu.CacheLinePad
 	*odometer
+	finder
 	chain  chain.Chain
-	states *stateTable
 	walker chain.Walker
-	visit  func(chain.Move, fraction.Code)
+	visit  visitor
+	level  kernel.Level
 
-	from    []uint64
 	state   chain.State
 	move    chain.Move
-	keys    []uint64 // next states that wait to be looked up
-	waiting []outcome
-	guesses [1 << guessBits]int32
-	found   []uint64 // target<<32 | probability
-	dealt   [64]uint64
 	stays   fraction.Tally
 	redrawn fraction.Tally
-	touched uint64 // keeps the compiler from dropping the reads that warm the cache
-	strayed bool   // some step left the listing
-	_       cpu.CacheLinePad
+
+	// Room for [rowMaker.sorted].
+	sortKeys, ranks [kernel.MaxRanked]int32
+	inOrder         [kernel.MaxRanked]successor
+
+	// Some products of a row's scale and a probability, by the low bits of the latter's code.
+	scaled [16]struct{ scale, chance, product fraction.Code }
+	_      cpu.CacheLinePad
 }
 
 func newRowMaker(c chain.Chain, states *stateTable) *rowMaker {
-	r := &rowMaker{odometer: newOdometer(), chain: c, states: states, walker: c.NewWalker(), move: make(chain.Move, 0, 16)}
+	r := &rowMaker{
+		odometer: newOdometer(), finder: newFinder(states),
+		chain: c, walker: c.NewWalker(), level: kernel.Best(), move: make(chain.Move, 0, 16),
+	}
 	r.visit = r.record
 	return r
 }
@@ -81,9 +70,8 @@ func (r *rowMaker) fill(ctx context.Context, b *block, lo, hi int) error {
 
 // row replays the rule from x, and appends the row to b. Redrawn steps are conditioned away.
 func (r *rowMaker) row(ctx context.Context, b *block, x int) error {
-	r.from = r.states.key(x)
+	r.begin(x)
 	r.state = r.states.unpack(x, r.state)
-	r.found = r.found[:0]
 	r.walker.Load(r.state)
 	rows, cols := r.chain.Sites()
 	idle, err := r.replayAll(ctx, r.walker, rows, cols, &r.move, r.visit)
@@ -110,107 +98,54 @@ func (r *rowMaker) row(ctx context.Context, b *block, x int) error {
 	return nil
 }
 
-// record takes one outcome of a step, and finds its next state or queues that for [rowMaker.lookUp].
+// record takes one outcome of a step.
 func (r *rowMaker) record(move chain.Move, p fraction.Code) {
 	switch {
+	case len(move) > 0:
+		r.follow(move, p)
 	case move == nil:
 		r.redrawn.Add(p)
-	case len(move) == 0:
-		r.stays.Add(p)
-	case r.states.cached():
-		y := r.states.afterWord(r.from[0], move)
-		r.strayed = r.strayed || y < 0
-		r.found = append(r.found, uint64(y)<<32|uint64(p))
 	default:
-		start := len(r.keys)
-		r.keys = append(r.keys, r.from[0])
-		if len(r.from) > 1 { // for one word a call of memmove is dear
-			r.keys = append(r.keys, r.from[1:]...)
-		}
-		if !r.states.add(r.keys[start:], move) {
-			r.strayed = true
-		}
-		var hash uint32
-		for _, change := range move {
-			hash = (hash + uint32(change.Cell<<8+change.Value)) * 0x9e3779b1
-		}
-		guess := hash >> (32 - guessBits)
-		if y := r.guesses[guess]; r.states.matches(int(y), r.keys[start:]) {
-			r.guesses[guess] = y + 1
-			r.keys = r.keys[:start]
-			r.found = append(r.found, uint64(y)<<32|uint64(p))
-			return
-		}
-		r.waiting = append(r.waiting, outcome{p, guess, r.states.home(r.keys[start:])})
-		if len(r.keys) >= batchWords {
-			r.lookUp()
-		}
+		r.stays.Add(p)
 	}
 }
 
-// lookUp finds the next states of the outcomes that are waiting.
-func (r *rowMaker) lookUp() {
-	t := r.states
-	for _, o := range r.waiting {
-		r.touched += t.words[max(0, int(t.slots[o.home])-1)*t.width]
-	}
-	for i, o := range r.waiting {
-		y, _ := t.probe(r.keys[i*t.width:(i+1)*t.width], o.home)
-		r.strayed = r.strayed || y < 0
-		r.guesses[o.guess] = int32(y + 1)
-		r.found = append(r.found, uint64(y)<<32|uint64(o.chance))
-	}
-	r.keys, r.waiting = r.keys[:0], r.waiting[:0]
-}
-
-// sorted returns the outcomes from x in order of target.
-//
-// In a lexicographic listing, a move at an earlier site leads farther from x. So
-// dealing the outcomes from the two ends inwards all but sorts them, and leaves an
-// insertion sort few branches to mispredict.
-func (r *rowMaker) sorted(x int) []uint64 {
-	if len(r.found) > len(r.dealt) {
-		slices.Sort(r.found)
+// sorted returns the row's successors in order of target.
+func (r *rowMaker) sorted() []successor {
+	if len(r.found) > kernel.MaxRanked || len(r.states.digests) > math.MaxInt32/kernel.MaxRanked {
+		slices.SortFunc(r.found, func(a, b successor) int { return int(a.target - b.target) })
 		return r.found
 	}
-	dealt := r.dealt[:len(r.found)]
-	front, back := 0, len(dealt)-1
-	for _, found := range r.found {
-		before := int((found>>32 - uint64(x)) >> 63)
-		dealt[front], dealt[back] = found, found
-		front, back = front+before, back+before-1
+	for i, a := range r.found {
+		r.sortKeys[i] = a.target*kernel.MaxRanked + int32(i) // so that no two are equal
 	}
-	for i := 1; i < len(dealt); i++ {
-		next, j := dealt[i], i
-		for ; j > 0 && dealt[j-1] > next; j-- {
-			dealt[j] = dealt[j-1]
-		}
-		dealt[j] = next
+	r.level.Ranks(&r.ranks, &r.sortKeys, len(r.found))
+	for i, a := range r.found {
+		r.inOrder[r.ranks[i]] = a
 	}
-	return dealt
+	return r.inOrder[:len(r.found)]
 }
 
-// merge adds up the outcomes with the same target, and appends row x to b.
+// merge adds up the successors with the same target, and appends row x to b.
 func (r *rowMaker) merge(b *block, x int, scale fraction.Code) {
-	found := r.sorted(x)
+	found := r.sorted()
 	targets := b.targets
 	moves := b.moves
-	var last, scaled fraction.Code
 	for i := 0; i < len(found); {
-		y := int32(found[i] >> 32)
-		sum := fraction.Code(found[i])
-		for i++; i < len(found) && int32(found[i]>>32) == y; i++ {
-			sum = r.pool.Add(sum, fraction.Code(found[i]))
+		y, sum := found[i].target, found[i].chance
+		for i++; i < len(found) && found[i].target == y; i++ {
+			sum = r.pool.Add(sum, found[i].chance)
 		}
 		if int(y) == x {
 			r.stays.Add(sum)
 			continue
 		}
-		if sum != last {
-			last, scaled = sum, r.pool.Mul(scale, sum)
+		known := &r.scaled[int(sum)%len(r.scaled)]
+		if known.chance != sum || known.scale != scale {
+			known.scale, known.chance, known.product = scale, sum, r.pool.Mul(scale, sum)
 		}
 		targets = append(targets, y)
-		moves = append(moves, scaled)
+		moves = append(moves, known.product)
 	}
 	b.targets, b.moves = targets, moves
 	b.ends = append(b.ends, len(targets))

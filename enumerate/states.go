@@ -14,7 +14,8 @@ type stateTable struct {
 	mask       uint64
 	width      int // words for each state
 	words      []uint64
-	slots      []int32 // 1 + a state's number, or 0
+	digests    []uint64 // by state: see [digestOf]
+	slots      []int32  // 1 + a state's number, or 0
 }
 
 func newStateTable(space chain.Space) *stateTable {
@@ -58,54 +59,64 @@ func (t *stateTable) unpack(x int, buf chain.State) chain.State {
 	return buf
 }
 
-// home returns the slot at which the search for a key begins.
-func (t *stateTable) home(key []uint64) int {
-	var h uint64
-	for _, word := range key {
-		hi, lo := bits.Mul64(h^word^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
-		h = hi ^ lo
+// digestOf returns a word that stands for a key. Only keys of several words may share one.
+func digestOf(key []uint64) uint64 {
+	digest := key[0]
+	for _, word := range key[1:] {
+		digest = scramble(digest) + word
 	}
-	return int(h * 0xd6e8feb86659fd93 >> 32 & uint64(len(t.slots)-1))
+	return digest
 }
 
-// matches reports whether there is a state x, and it has the given key.
+// scramble is a hash function in which every bit of the word bears on every bit of the result.
+func scramble(word uint64) uint64 {
+	hi, lo := bits.Mul64(word^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
+	return (hi ^ lo) * 0xd6e8feb86659fd93
+}
+
+// home returns the slot at which the search for a key with the given digest begins.
+func (t *stateTable) home(digest uint64) int { return int(scramble(digest)>>32) & (len(t.slots) - 1) }
+
+// matches reports whether state x has the given key.
 func (t *stateTable) matches(x int, key []uint64) bool {
-	start := x * len(key)
-	if start >= len(t.words) {
-		return false
-	}
 	for i, word := range key {
-		if t.words[start+i] != word {
+		if t.words[x*len(key)+i] != word {
 			return false
 		}
 	}
 	return true
 }
 
-// probe returns the state with the given key, or -1 and the free slot for it.
-func (t *stateTable) probe(key []uint64, slot int) (x, free int) {
-	for ; ; slot = (slot + 1) & (len(t.slots) - 1) {
+// probe returns the state with the given key and digest, or -1 and the free slot for it.
+func (t *stateTable) probe(key []uint64, digest uint64) (x, free int) {
+	for slot := t.home(digest); ; slot = (slot + 1) & (len(t.slots) - 1) {
 		x = int(t.slots[slot]) - 1
-		if x < 0 || t.matches(x, key) {
+		if x < 0 || t.digests[x] == digest && t.matches(x, key) {
 			return x, slot
 		}
 	}
 }
 
-// cached reports whether the table is so small that a look-up misses no cache.
-// What costs then is a collision, so it gets more slots.
-func (t *stateTable) cached() bool { return t.width == 1 && len(t.words) < 1024 }
+// With fewer states than this a look-up misses no cache. What costs then is a collision, so they get more slots.
+const cachedStates = 1024
 
-// index fills the slots. It returns a state that was listed twice, or -1.
+// index fills the digests and the slots. It returns a state that was listed twice, or -1.
 func (t *stateTable) index() int {
 	n := t.len()
+	t.digests = t.words
+	if t.width > 1 {
+		t.digests = make([]uint64, n)
+		for x := range n {
+			t.digests[x] = digestOf(t.key(x))
+		}
+	}
 	spread := 2
-	if t.cached() {
+	if n < cachedStates {
 		spread = 8
 	}
 	t.slots = make([]int32, spread<<bits.Len(uint(n)))
-	for x := range n {
-		twin, slot := t.probe(t.key(x), t.home(t.key(x)))
+	for x, digest := range t.digests {
+		twin, slot := t.probe(t.key(x), digest)
 		if twin >= 0 {
 			return twin
 		}
@@ -119,24 +130,8 @@ func (t *stateTable) lookup(key []uint64, entries []chain.Entry) int {
 	if !t.add(key, entries) {
 		return -1
 	}
-	x, _ := t.probe(key, t.home(key))
+	x, _ := t.probe(key, digestOf(key))
 	return x
-}
-
-// afterWord is lookup for states of one word, which then stays in a register.
-func (t *stateTable) afterWord(word uint64, entries []chain.Entry) int {
-	for _, e := range entries {
-		bit := uint(e.Cell) << (t.shift & 63) & 63
-		if uint(e.Cell) >= uint(t.cells) || uint(int(word>>bit&t.mask)+e.Value) > uint(t.top) {
-			return -1
-		}
-		word += uint64(e.Value) << bit
-	}
-	for slot := t.home([]uint64{word}); ; slot = (slot + 1) & (len(t.slots) - 1) {
-		if x := int(t.slots[slot]) - 1; x < 0 || t.words[x] == word {
-			return x
-		}
-	}
 }
 
 // Index returns the number of a state, whose cells may be in any order, or -1.

@@ -32,6 +32,9 @@ func slicesAVX2(a float64, b float64, count int, out *float64, order *uint16, wi
 func windowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
 
 //go:noescape
+func ranksAVX2(count int, list *int32, keys *int32, out *int32)
+
+//go:noescape
 func dotsAVX2(count int, w *float64, v *float64, u *float64, out *float64)
 
 //go:noescape

@@ -633,6 +633,42 @@ group:
 	VZEROUPPER
 	RET
 
+// func ranksAVX2(count int, list *int32, keys *int32, out *int32)
+// Requires: AVX, AVX2
+TEXT ·ranksAVX2(SB), NOSPLIT, $0-32
+	MOVQ    count+0(FP), AX
+	MOVQ    list+8(FP), CX
+	MOVQ    keys+16(FP), DX
+	MOVQ    out+24(FP), BX
+	VMOVDQU (DX), Y0
+	VMOVDQU 32(DX), Y1
+	VMOVDQU 64(DX), Y2
+	VMOVDQU 96(DX), Y3
+	VPXOR   Y4, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	VPXOR   Y7, Y7, Y7
+
+key:
+	VPBROADCASTD (CX), Y8
+	VPCMPGTD     Y8, Y0, Y9
+	VPSUBD       Y9, Y4, Y4
+	VPCMPGTD     Y8, Y1, Y9
+	VPSUBD       Y9, Y5, Y5
+	VPCMPGTD     Y8, Y2, Y9
+	VPSUBD       Y9, Y6, Y6
+	VPCMPGTD     Y8, Y3, Y9
+	VPSUBD       Y9, Y7, Y7
+	ADDQ         $0x04, CX
+	DECQ         AX
+	JNZ          key
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      Y5, 32(BX)
+	VMOVDQU      Y6, 64(BX)
+	VMOVDQU      Y7, 96(BX)
+	VZEROUPPER
+	RET
+
 // func dotsAVX2(count int, w *float64, v *float64, u *float64, out *float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·dotsAVX2(SB), NOSPLIT, $0-40

@@ -40,6 +40,10 @@ func windowsAVX2(a, b float64, count int, out *float64, counts, groups *int32, v
 	panic("kernel: level not on this processor")
 }
 
+func ranksAVX2(count int, list, keys, out *int32) {
+	panic("kernel: level not on this processor")
+}
+
 func dotsAVX2(count int, w, v, u, out *float64) {
 	panic("kernel: level not on this processor")
 }

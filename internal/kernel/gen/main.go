@@ -20,6 +20,7 @@ var kernels = []func(*width){
 	sparseRows,
 	slicedRows,
 	windows,
+	ranks,
 	triples,
 	gathers,
 	sturm,
