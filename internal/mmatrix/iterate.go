@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/extended"
+	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -25,12 +26,14 @@ type iteration struct {
 
 func newIteration(s *System, side Side) *iteration { return &iteration{System: s, side: side} }
 
-func (it *iteration) operator() *operator {
+func (it *iteration) operator(ctx context.Context) *operator {
 	if it.op == nil {
-		it.op = newOperator(it.System, it.side)
+		it.op = newOperator(ctx, it.System, it.side, it.blockBits())
 	}
 	return it.op
 }
+
+func (it *iteration) vector() []float64 { return pages.Make[float64](it.len()) }
 
 // sweepCost is the work of one sweep, with its share of the work on vectors.
 func (it *iteration) sweepCost() work.Budget { return work.Budget(2*len(it.Targets) + 15*it.len()) }
@@ -41,17 +44,17 @@ type corrector func(r, scale []float64, tolerance float64) ([]float64, error)
 
 // solve refines with a Krylov method.
 func (it *iteration) solve(ctx context.Context, b []extended.Float, budget work.Budget) (Solution, error) {
-	k := &krylov{op: it.operator(), sweepsLeft: int(budget / it.sweepCost())}
-	guess := it.guess
+	k := &krylov{op: it.operator(ctx), sweepsLeft: int(budget / it.sweepCost())}
+	guess := slices.Clone(it.guess)
 	if !it.usable(guess) {
-		guess = make([]float64, it.len())
+		guess = it.vector()
 		for x, stopped := range it.Stopped {
 			if !stopped {
 				guess[x] = 1
 			}
 		}
 	}
-	return it.refine(b, guess, func(r, scale []float64, tolerance float64) ([]float64, error) {
+	return it.refine(ctx, b, guess, func(r, scale []float64, tolerance float64) ([]float64, error) {
 		return k.solve(ctx, r, scale, tolerance)
 	})
 }
@@ -60,7 +63,7 @@ func (it *iteration) solve(ctx context.Context, b []extended.Float, budget work.
 func (it *iteration) refineWith(ctx context.Context, f *Factors, b []extended.Float, s Solution) (Solution, error) {
 	const maxSolves = 4
 	solves := 0
-	return it.refine(b, toFloats(s.Values), func(r, _ []float64, _ float64) ([]float64, error) {
+	return it.refine(ctx, b, toFloats(s.Values), func(r, _ []float64, _ float64) ([]float64, error) {
 		solves++
 		if solves > maxSolves {
 			return nil, work.ErrBudget
@@ -89,27 +92,31 @@ const (
 )
 
 // refine keeps û as hi + lo, in twice the precision, so that its residual can fall far below roundoff.
-func (it *iteration) refine(rhs []extended.Float, guess []float64, correct corrector) (Solution, error) {
+// It starts from the given hi, which it overwrites.
+func (it *iteration) refine(
+	ctx context.Context, rhs []extended.Float, hi []float64, correct corrector,
+) (Solution, error) {
 	b := toFloats(rhs)
 	underflowed := func(x extended.Float) bool { return x.Mant != 0 && x.Float64() < smallestSafe }
-	if slices.ContainsFunc(rhs, underflowed) || len(it.Floats) > 0 && slices.Min(it.Floats) < smallestSafe {
+	tiny := func(rate float64) bool { return rate < smallestSafe }
+	if slices.ContainsFunc(rhs, underflowed) || slices.ContainsFunc(it.Floats, tiny) {
 		return Solution{}, work.ErrBudget
 	}
-	op := it.operator()
-	hi := slices.Clone(guess)
+	op := it.operator(ctx)
+	r, slack := it.vector(), it.vector()
 	var lo, image []float64 // image is a lower bound on Aw
 	for round := 0; round < maxRounds && it.usable(hi); round++ {
-		r, slack := op.residual(b, hi, lo)
-		size := it.greatest(func(x int) float64 { return math.Abs(r[x]) / (op.diagonal[x].hi * hi[x]) })
+		op.residual(ctx, r, slack, b, hi, lo)
+		size := op.greatest(ctx, func(x int) float64 { return math.Abs(r[x]) / (op.diagonal[x].hi * hi[x]) })
 		if size < promisingResidual {
 			if image == nil {
 				var err error
-				if image, err = it.findWitness(hi, correct); err != nil {
+				if image, err = it.findWitness(ctx, hi, correct); err != nil {
 					return Solution{}, err
 				}
 			}
-			theta := it.greatest(func(x int) float64 { return (math.Abs(r[x]) + slack[x]) / image[x] })
-			proved := theta * it.greatest(func(x int) float64 { return it.witness[x] / hi[x] })
+			theta := op.greatest(ctx, func(x int) float64 { return (math.Abs(r[x]) + slack[x]) / image[x] })
+			proved := theta * op.greatest(ctx, func(x int) float64 { return it.witness[x] / hi[x] })
 			if proved <= wantedError/2 {
 				// That is for the rounded rates, and without lo.
 				return Solution{fromFloats(hi), Compound(proved, Roundings(2*it.len()+4))}, nil
@@ -120,7 +127,7 @@ func (it *iteration) refine(rhs []extended.Float, guess []float64, correct corre
 			return Solution{}, err
 		}
 		if lo == nil {
-			lo = make([]float64, len(hi))
+			lo = it.vector()
 		}
 		for x, old := range hi {
 			sum := doubleDouble{hi: old}
@@ -135,20 +142,21 @@ func (it *iteration) refine(rhs []extended.Float, guess []float64, correct corre
 }
 
 // findWitness sets a witness w with Aw ≥ d·u/4, and returns a lower bound on Aw.
-func (it *iteration) findWitness(u []float64, correct corrector) ([]float64, error) {
+func (it *iteration) findWitness(ctx context.Context, u []float64, correct corrector) ([]float64, error) {
 	const attempts, tolerance = 5, 1e-5
-	op := it.operator()
+	op := it.operator(ctx)
 	w := it.witness
 	it.witness = nil
 	if w == nil {
-		w = make([]float64, len(u))
+		w = it.vector()
 	}
+	image, slack := it.vector(), it.vector()
 	for range attempts {
-		image, slack := op.residual(nil, w, nil)
+		op.residual(ctx, image, slack, nil, w, nil)
 		for x := range image {
 			image[x] = -image[x] - slack[x]
 		}
-		shortfall := it.greatest(func(x int) float64 { return 1 - image[x]/(op.diagonal[x].hi*u[x]) })
+		shortfall := op.greatest(ctx, func(x int) float64 { return 1 - image[x]/(op.diagonal[x].hi*u[x]) })
 		if shortfall <= 0.75 {
 			it.witness = w
 			return image, nil
@@ -165,19 +173,8 @@ func (it *iteration) findWitness(u []float64, correct corrector) ([]float64, err
 	return nil, work.ErrBudget
 }
 
-// greatest returns the maximum of 0 and f on the states that are not stopped. It is NaN if any value is.
-func (it *iteration) greatest(f func(x int) float64) float64 {
-	greatest := 0.0
-	for x, stopped := range it.Stopped {
-		if !stopped {
-			greatest = max(greatest, f(x))
-		}
-	}
-	return greatest
-}
-
 func toFloats(values []extended.Float) []float64 {
-	floats := make([]float64, len(values))
+	floats := pages.Make[float64](len(values))
 	for x, value := range values {
 		floats[x] = value.Float64()
 	}
@@ -185,7 +182,7 @@ func toFloats(values []extended.Float) []float64 {
 }
 
 func fromFloats(floats []float64) []extended.Float {
-	values := make([]extended.Float, len(floats))
+	values := pages.Make[extended.Float](len(floats))
 	for x, value := range floats {
 		values[x] = extended.From(value)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -18,7 +19,7 @@ type krylov struct {
 // solve is a [corrector]. After a breakdown it returns what it has.
 func (k *krylov) solve(ctx context.Context, b, scale []float64, tolerance float64) ([]float64, error) {
 	n := len(b)
-	vector := func() []float64 { return make([]float64, n) }
+	vector := func() []float64 { return pages.Make[float64](n) }
 	inverseScale, shadow := vector(), vector()
 	rng := work.Generator(uint64(k.sweepsLeft))
 	for i, s := range scale {
@@ -34,8 +35,7 @@ func (k *krylov) solve(ctx context.Context, b, scale []float64, tolerance float6
 		return sum
 	}
 	apply := func(image, u []float64) {
-		copy(image, u)
-		k.op.sweep(image, nil, nil)
+		k.op.sweep(ctx, image, u, nil, nil)
 		k.sweepsLeft--
 		for i := range image {
 			image[i] = u[i] - image[i]
@@ -46,7 +46,7 @@ func (k *krylov) solve(ctx context.Context, b, scale []float64, tolerance float6
 	r := vector()
 	v := vector()
 	t := vector()
-	k.op.sweep(r, b, nil)
+	k.op.sweep(ctx, r, x, b, nil)
 	p := slices.Clone(r)
 	rho := dot(shadow, r)
 	goal := tolerance * tolerance * dot(r, r)

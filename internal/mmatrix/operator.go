@@ -1,27 +1,138 @@
 package mmatrix
 
-import "math"
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/oddwalk/oddwalk/internal/pages"
+	"github.com/oddwalk/oddwalk/internal/work"
+)
 
 // An operator is A or its transpose, in float64. Its row x is d(x)·u(x) − Σ w·u(y), over the
 // entries of that row with the weight w in column y.
+//
+// The states are cut into blocks, and so the matrix into tiles, whose parts of two vectors fit the cache.
+// A tile is a plain list of entries, so a loop over it has no branch to mispredict. A stage is a run of
+// blocks that threads may sweep at the same time. Blocks and stages depend only on the matrix, so the
+// number of threads changes no result.
 type operator struct {
-	offsets  []int
-	columns  []int32
-	weights  []float64
-	diagonal []doubleDouble // the sums of the rounded rates
-	stopped  []bool
+	blockBits int      // a block has 1<<blockBits states
+	tiles     [][]tile // by the block of the rows, and then of the columns
+	lower     []tile   // by block: the entries below the diagonal, which its tile on the diagonal leaves out
+	diagonal  []doubleDouble
+	inverse   []float64 // of the diagonal, or 0 at a stopped state
+	stopped   []bool
 	// outgoing are the offsets of the rates, which tell how many terms each entry of the diagonal has.
 	outgoing []int
-	touched  uint64 // keeps the compiler from dropping the reads that warm the cache
 }
 
-func newOperator(s *System, side Side) *operator {
+// A tile has its entries in the order of the transitions.
+type tile struct {
+	cells   []cell
+	weights []float64
+}
+
+// A cell is a place in a tile.
+type cell struct{ row, column uint16 }
+
+const (
+	maxBlockBits = 15
+	blockEntries = 1 << 19 // about what a block has, unless its rows are very short
+	// The blocks of a stage do not see each other's new values, which slows convergence if stages are few.
+	leastStages = 8
+)
+
+// blockBits returns the size of the blocks that suits the rates.
+func (r *Rates) blockBits() int {
+	return min(maxBlockBits, bits.Len(uint(blockEntries/(len(r.Targets)/r.len()+1))))
+}
+
+func newOperator(ctx context.Context, s *System, side Side, blockBits int) *operator {
 	n := s.len()
 	op := &operator{
-		offsets: s.Offsets, columns: s.Targets, weights: s.Floats,
-		diagonal: make([]doubleDouble, n), stopped: s.Stopped, outgoing: s.Offsets,
+		blockBits: blockBits,
+		diagonal:  pages.Make[doubleDouble](n), inverse: pages.Make[float64](n),
+		stopped: s.Stopped, outgoing: s.Offsets,
 	}
-	for x := range n {
+	op.lower = make([]tile, op.blocks())
+	for range op.blocks() {
+		op.tiles = append(op.tiles, make([]tile, op.blocks()))
+	}
+	storage := tile{pages.Make[cell](len(s.Targets)), pages.Make[float64](len(s.Targets))}
+	op.eachBlock(ctx, func(_, block int) {
+		op.setTiles(s, side, block, storage)
+		op.setDiagonal(s, block)
+	})
+	return op
+}
+
+func (op *operator) blocks() int { return (len(op.stopped)-1)>>op.blockBits + 1 }
+
+// rows returns the first row of a block, and the one after its last.
+func (op *operator) rows(block int) (first, end int) {
+	return block << op.blockBits, min((block+1)<<op.blockBits, len(op.stopped))
+}
+
+// eachBlock runs on all threads, and always to the end, since no proof may rest on a part of the rows.
+func (op *operator) eachBlock(ctx context.Context, do func(worker, block int)) {
+	_ = work.Each(context.WithoutCancel(ctx), op.blocks(), func(worker, block int) error {
+		do(worker, block)
+		return nil
+	})
+}
+
+// setTiles sorts the transitions from a block of states into tiles, by counting, in their part of the storage.
+func (op *operator) setTiles(s *System, side Side, block int, storage tile) {
+	first, end := op.rows(block)
+	blockBits, lower := op.blockBits, op.blocks()
+	// tileOf returns the block of the target, or lower.
+	tileOf := func(x int, y int32) int {
+		if other := int(y) >> blockBits; other != block || (x < int(y)) != (side == Left) {
+			return other
+		}
+		return lower
+	}
+	places := make([]int, lower+1)
+	for x := first; x < end; x++ {
+		for _, y := range s.Targets[s.Offsets[x]:s.Offsets[x+1]] {
+			places[tileOf(x, y)]++
+		}
+	}
+	start := s.Offsets[first]
+	for other, count := range places {
+		t := tile{storage.cells[start:][:count], storage.weights[start:][:count]}
+		switch {
+		case other == lower:
+			op.lower[block] = t
+		case side == Left:
+			op.tiles[other][block] = t
+		default:
+			op.tiles[block][other] = t
+		}
+		places[other] = start
+		start += count
+	}
+	for x := first; x < end; x++ {
+		for e := s.Offsets[x]; e < s.Offsets[x+1]; e++ {
+			y := s.Targets[e]
+			c := cell{uint16(x - first), uint16(y & (1<<blockBits - 1))}
+			if side == Left {
+				c = cell{c.column, c.row}
+			}
+			place := &places[tileOf(x, y)]
+			storage.cells[*place] = c
+			storage.weights[*place] = s.Floats[e]
+			*place++
+		}
+	}
+}
+
+// setDiagonal adds up the rounded rates from each state of a block.
+func (op *operator) setDiagonal(s *System, block int) {
+	first, end := op.rows(block)
+	for x := first; x < end; x++ {
 		var sum, d doubleDouble
 		for _, rate := range s.Floats[s.Offsets[x]:s.Offsets[x+1]] {
 			sum.add(rate)
@@ -29,121 +140,153 @@ func newOperator(s *System, side Side) *operator {
 		d.add(sum.hi)
 		d.add(sum.lo)
 		op.diagonal[x] = d
+		if !op.stopped[x] {
+			op.inverse[x] = 1 / d.hi
+		}
 	}
-	if side == Left {
-		op.transpose()
-	}
-	return op
 }
 
-func (op *operator) transpose() {
-	n := len(op.diagonal)
-	// Entry y+1 is where row y begins until that is filled, and where it ends afterwards.
-	offsets := make([]int, n+2)
-	for _, y := range op.columns {
-		offsets[y+2]++
-	}
-	for y := range n {
-		offsets[y+2] += offsets[y+1]
-	}
-	columns := make([]int32, len(op.columns))
-	weights := make([]float64, len(op.columns))
-	for x := range n {
-		for e := op.offsets[x]; e < op.offsets[x+1]; e++ {
-			next := &offsets[op.columns[e]+1]
-			columns[*next] = int32(x)
-			weights[*next] = op.weights[e]
-			*next++
-		}
-	}
-	op.offsets = offsets[:n+1]
-	op.columns = columns
-	op.weights = weights
+// stop stops one more state, in the system too.
+func (op *operator) stop(x int) {
+	op.stopped[x] = true
+	op.inverse[x] = 0
 }
 
-func (op *operator) row(x int) (columns []int32, weights []float64) {
-	first, end := op.offsets[x], op.offsets[x+1]
-	return op.columns[first:end], op.weights[first:end]
+// sweep sets next to the result of one pass of Gauss and Seidel's method over u, for the right-hand
+// side b, which is 0 if nil. It returns the largest change of an entry, over that entry of scale, or
+// 0 if scale is nil.
+func (op *operator) sweep(ctx context.Context, next, u, b, scale []float64) (change float64) {
+	width := 1 << bits.Len(uint(op.blocks()/leastStages/2))
+	var stages []int
+	for left := op.blocks(); left > 0; left -= width {
+		stages = append(stages, min(left, width))
+	}
+	changes := make([]float64, op.blocks())
+	_ = work.Phases(context.WithoutCancel(ctx), stages, func(stage, task int) {
+		block := stage*width + task
+		changes[block] = op.sweepBlock(block, stage*width, next, u, b, scale)
+	})
+	return slices.Max(changes)
 }
 
-// Where u is too large for the cache, a loop over short rows waits for one miss at a time, since the
-// end of each row is mispredicted. So the entries that the next warmedRows rows need are first read
-// in a loop without branches, in which the misses overlap.
-const (
-	warmedRows = 128
-	cachedRows = 1 << 17
-)
-
-// warm reads the entries of u that the rows from x on will, if x begins a run of warmedRows rows.
-func (op *operator) warm(u []float64, x int) {
-	if x%warmedRows != 0 || len(u) <= cachedRows {
-		return
+// sweepBlock sweeps one block, once so many of the first blocks have been swept.
+func (op *operator) sweepBlock(block, swept int, next, u, b, scale []float64) (change float64) {
+	first, end := op.rows(block)
+	sums, inverse := next[first:end], op.inverse[first:end]
+	if b == nil {
+		clear(sums)
+	} else {
+		copy(sums, b[first:])
 	}
-	var touched uint64
-	for _, y := range op.columns[op.offsets[x]:op.offsets[min(x+warmedRows, len(u))]] {
-		touched |= math.Float64bits(u[y])
+	for other, t := range op.tiles[block] {
+		latest := u
+		if other < swept {
+			latest = next
+		}
+		t.addProduct(sums, latest[other<<op.blockBits:])
 	}
-	op.touched = touched
-}
-
-// sweep makes one pass of Gauss and Seidel's method over u, for the right-hand side b, which is 0 if
-// nil. It returns the largest change of an entry, over that entry of scale, or 0 if scale is nil.
-func (op *operator) sweep(u, b, scale []float64) (change float64) {
-	for x, stopped := range op.stopped {
-		op.warm(u, x)
-		if stopped {
-			continue
+	op.lower[block].substitute(sums, inverse)
+	for i := range sums {
+		sums[i] *= inverse[i]
+		step := math.Abs(sums[i] - u[first+i])
+		if scale != nil && step > change*scale[first+i] {
+			change = step / scale[first+i]
 		}
-		sum := 0.0
-		if b != nil {
-			sum = b[x]
-		}
-		columns, weights := op.row(x)
-		for k, y := range columns {
-			sum += weights[k] * u[y]
-		}
-		next := sum / op.diagonal[x].hi
-		step := math.Abs(next - u[x])
-		if scale != nil && step > change*scale[x] {
-			change = step / scale[x]
-		}
-		u[x] = next
 	}
 	return change
 }
 
-// residual returns b − A·(hi + lo) and a bound on the error of each entry. A nil b or lo is 0.
-func (op *operator) residual(b, hi, lo []float64) (r, slack []float64) {
-	r = make([]float64, len(hi))
-	slack = make([]float64, len(hi))
-	low := func(x int32) float64 {
-		if lo == nil {
-			return 0
-		}
-		return lo[x]
+// addProduct adds the product of the tile and u to the sums. Inlined, its loop would run out of registers.
+//
+//go:noinline
+func (t tile) addProduct(sums, u []float64) {
+	weights := t.weights[:len(t.cells)]
+	for k, c := range t.cells {
+		sums[c.row] += weights[k] * u[c.column]
 	}
-	for x, stopped := range op.stopped {
-		op.warm(hi, x)
-		if stopped {
-			continue
-		}
-		var sum doubleDouble
-		if b != nil {
-			sum.hi = b[x]
-		}
-		d := op.diagonal[x]
-		size := math.Abs(sum.hi) + d.hi*math.Abs(hi[x])
-		columns, weights := op.row(x)
-		for k, y := range columns {
-			sum.addProduct(weights[k], hi[y], low(y))
-			size += weights[k] * math.Abs(hi[y])
-		}
-		sum.addProduct(-d.hi, hi[x], low(int32(x)))
-		sum.lo -= d.lo * hi[x]
-		r[x] = sum.float()
-		// The diagonal is itself a compensated sum, and the last term allows for underflow.
-		terms := float64(len(columns) + op.outgoing[x+1] - op.outgoing[x] + 4)
-		slack[x] = 4*terms*terms*0x1p-106*size + 2*unitRoundoff*math.Abs(r[x]) + 0x1p-1000
+}
+
+// substitute is forward substitution, for a tile below the diagonal. Whether its entries are in
+// order of rows or of columns, each sum is complete before it is read.
+//
+//go:noinline
+func (t tile) substitute(sums, inverse []float64) {
+	weights := t.weights[:len(t.cells)]
+	for k, c := range t.cells {
+		sums[c.row] += weights[k] * inverse[c.column] * sums[c.column]
 	}
-	return r, slack
+}
+
+// A rowSum is a compensated sum, with what bounds its error.
+type rowSum struct {
+	doubleDouble
+	size  float64 // the sum of the moduli of the terms
+	terms int
+}
+
+// addCompensated adds the product of the tile, whose first column is given, and hi + lo to the sums.
+func (t tile) addCompensated(sums []rowSum, hi, lo []float64, firstColumn int) {
+	for k, c := range t.cells {
+		y, weight := firstColumn+int(c.column), t.weights[k]
+		sum := &sums[c.row]
+		sum.addProduct(weight, hi[y], entryOrZero(lo, y))
+		sum.size += weight * math.Abs(hi[y])
+		sum.terms++
+	}
+}
+
+func entryOrZero(u []float64, x int) float64 {
+	if u == nil {
+		return 0
+	}
+	return u[x]
+}
+
+// residual sets r to b − A·(hi + lo), and slack to a bound on the error of each entry. A nil b or lo is 0.
+func (op *operator) residual(ctx context.Context, r, slack, b, hi, lo []float64) {
+	scratch := make([][]rowSum, work.Threads(ctx))
+	op.eachBlock(ctx, func(worker, block int) {
+		first, end := op.rows(block)
+		sums := slices.Grow(scratch[worker], end-first)[:end-first]
+		clear(sums)
+		scratch[worker] = sums[:0]
+		for other, t := range op.tiles[block] {
+			t.addCompensated(sums, hi, lo, other<<op.blockBits)
+		}
+		op.lower[block].addCompensated(sums, hi, lo, first)
+		for x := first; x < end; x++ {
+			if op.stopped[x] {
+				r[x], slack[x] = 0, 0
+				continue
+			}
+			sum, d := sums[x-first], op.diagonal[x]
+			sum.add(entryOrZero(b, x))
+			sum.addProduct(-d.hi, hi[x], entryOrZero(lo, x))
+			sum.lo -= d.lo * hi[x]
+			sum.size += math.Abs(entryOrZero(b, x)) + d.hi*math.Abs(hi[x])
+			r[x] = sum.float()
+			// The diagonal is itself a compensated sum, and the last term allows for underflow.
+			terms := float64(sum.terms + op.outgoing[x+1] - op.outgoing[x] + 4)
+			slack[x] = 4*terms*terms*0x1p-106*sum.size + 2*unitRoundoff*math.Abs(r[x]) + 0x1p-1000
+		}
+	})
+}
+
+// greatest returns the maximum of 0 and f on the states that are not stopped. It is NaN if any value is.
+func (op *operator) greatest(ctx context.Context, f func(x int) float64) float64 {
+	byBlock := make([]float64, op.blocks())
+	op.eachBlock(ctx, func(_, block int) {
+		greatest := 0.0
+		first, end := op.rows(block)
+		for x := first; x < end; x++ {
+			if op.stopped[x] {
+				continue
+			}
+			if value := f(x); !(value <= greatest) {
+				greatest = max(greatest, value)
+			}
+		}
+		byBlock[block] = greatest
+	})
+	return slices.Max(byBlock)
 }

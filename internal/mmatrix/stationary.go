@@ -54,19 +54,23 @@ const (
 	settled = 2e-15
 )
 
-// relax sweeps before the chain is stopped, when they converge as fast as it mixes. It moves the roots
-// to where most flow seems to be, and sets a guess. If the sweeps settle, it also sets a witness.
+// relax sweeps before the chain is stopped, when they converge as fast as it mixes. It then stops the chain
+// at the roots, which it has moved to where most flow seems to be, and sets a guess. If the sweeps settle,
+// it also sets a witness.
 func (it *iteration) relax(ctx context.Context, classes [][]int, roots []int) {
-	op := it.operator()
-	u := make([]float64, it.len())
-	for _, states := range classes {
-		for _, x := range states {
+	op := it.operator(ctx)
+	u, spare := it.vector(), it.vector()
+	for x, stopped := range it.Stopped {
+		if !stopped {
 			u[x] = 1
 		}
 	}
-	change := op.converge(ctx, u, nil, u, settled)
+	u, spare, change := op.converge(ctx, u, spare, nil, nil, settled)
 	flow := func(x int) float64 { return u[x] * op.diagonal[x].hi }
 	for c, states := range classes {
+		if len(states) == 1 {
+			continue
+		}
 		for _, x := range states {
 			if flow(x) > flow(roots[c]) {
 				roots[c] = x
@@ -78,24 +82,33 @@ func (it *iteration) relax(ctx context.Context, classes [][]int, roots []int) {
 		}
 	}
 	if change < promisingResidual {
-		it.witness = op.poisson(ctx, u, classes, roots)
+		it.witness = it.poisson(ctx, u, spare, classes, roots)
 	}
 	for _, root := range roots {
 		u[root] = 0
+		op.stop(root)
 	}
 	it.guess = u
 }
 
-// converge sweeps until the change is below the goal or falls too slowly, and returns the last change.
-func (op *operator) converge(ctx context.Context, u, b, scale []float64, goal float64) float64 {
+// converge sweeps from u to a spare vector and back, until the change is below the goal or falls too slowly.
+// It returns the last vector, the other, and the last change. If scale is nil, changes are measured against u.
+func (op *operator) converge(
+	ctx context.Context, u, spare, b, scale []float64, goal float64,
+) (last, other []float64, change float64) {
 	var changes []float64
 	for {
-		change := op.sweep(u, b, scale)
+		against := scale
+		if scale == nil {
+			against = u
+		}
+		change = op.sweep(ctx, spare, u, b, against)
+		u, spare = spare, u
 		changes = append(changes, change)
 		n := len(changes)
 		stalled := n > 2*patience && !(change < progress*changes[n-1-patience])
 		if change <= goal || stalled || n == maxRelaxations || ctx.Err() != nil {
-			return change
+			return u, spare, change
 		}
 	}
 }
@@ -103,9 +116,9 @@ func (op *operator) converge(ctx context.Context, u, b, scale []float64, goal fl
 // poisson returns a likely witness for a stationary u that is 1 at the roots. It has Aw ≈ d·u away
 // from them, and each root takes up the sum over its class, so that the equations are consistent.
 // They leave a multiple of u free, which is chosen to make w vanish at the root.
-func (op *operator) poisson(ctx context.Context, u []float64, classes [][]int, roots []int) []float64 {
-	b := make([]float64, len(u))
-	w := make([]float64, len(u))
+func (it *iteration) poisson(ctx context.Context, u, spare []float64, classes [][]int, roots []int) []float64 {
+	op := it.operator(ctx)
+	b := it.vector()
 	for c, states := range classes {
 		total := 0.0
 		for _, x := range states {
@@ -115,7 +128,7 @@ func (op *operator) poisson(ctx context.Context, u []float64, classes [][]int, r
 		b[roots[c]] -= total
 	}
 	const roughly = 0.5
-	op.converge(ctx, w, b, u, roughly)
+	w, _, _ := op.converge(ctx, it.vector(), spare, b, u, roughly)
 	for c, states := range classes {
 		atRoot := w[roots[c]]
 		for _, x := range states {
