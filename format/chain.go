@@ -1,8 +1,10 @@
 package format
 
 import (
+	"cmp"
 	"io"
 	"math/big"
+	"runtime"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
@@ -23,7 +25,8 @@ type Chain struct {
 type ChainOptions struct {
 	TableOptions
 	TransitionOptions
-	Rates bool // the file holds a generator
+	Rates   bool // the file holds a generator
+	Threads int  // the most goroutines that read a large matrix; 0 means one for each core
 }
 
 // ReadChain gives the result of [ReadTable] and then [Table.Transitions], or [Table.Uniformised] for rates.
@@ -33,7 +36,7 @@ func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
 	opts.packed = true
 	opts.mayLackRows = opts.Absorbing
 	opts.rates = opts.Rates
-	t, err := readPacked(r, name, opts.TableOptions)
+	t, err := readPacked(r, name, opts.TableOptions, cmp.Or(opts.Threads, runtime.GOMAXPROCS(0)))
 	if err != nil {
 		return nil, err
 	}

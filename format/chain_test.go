@@ -59,7 +59,7 @@ func agreesWithGeneral(t *testing.T, file string, opts TransitionOptions) (fast 
 			t.Fatalf("%q: entry %d has the float %v, not %v", file, e, got.Steps.Floats[e], nearest)
 		}
 	}
-	packed, _ := readPacked(strings.NewReader(file), "f", TableOptions{Square: true, packed: true})
+	packed, _ := readPacked(strings.NewReader(file), "f", TableOptions{Square: true, packed: true}, 1)
 	return new(Chain).fromDecimals(packed, opts.Transpose == Yes)
 }
 

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"math/bits"
@@ -26,7 +27,10 @@ func scanDecimal[Text string | []byte](text Text, i int) (d decimal, end int, ok
 		i++
 	}
 	first := i // of the significant digits
-	digits, i := scanDigits(text, i, 0)
+	var digits uint64
+	for ; i < len(text) && isDigit(text[i]); i++ { // as a rule there is only one
+		digits = 10*digits + uint64(text[i]-'0')
+	}
 	length, exponent := i-first, 0
 	if i == start {
 		return d, i, false
@@ -47,15 +51,17 @@ func scanDecimal[Text string | []byte](text Text, i int) (d decimal, end int, ok
 		if sign == '-' || sign == '+' {
 			first++
 		}
-		var power uint64
-		power, i = scanDigits(text, first, 0)
+		power := 0
+		for i = first; i < len(text) && isDigit(text[i]); i++ {
+			power = 10*power + int(text[i]-'0')
+		}
 		switch {
 		case i == first || i > first+3:
 			return d, i, false
 		case sign == '-':
-			exponent -= int(power)
+			exponent -= power
 		default:
-			exponent += int(power)
+			exponent += power
 		}
 	}
 	if length > maxDecimalDigits || exponent < -maxPower || exponent > maxPower {
@@ -71,21 +77,11 @@ func scanDecimal[Text string | []byte](text Text, i int) (d decimal, end int, ok
 var smallPowersOfTen = [...]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
 
 // scanDigits appends the digits at text[i:] to n, modulo 2⁶⁴, and returns the place after them.
-// It takes up to eight at a time (Lemire, "Number parsing at a gigabyte per second", 2021).
 func scanDigits[Text string | []byte](text Text, i int, n uint64) (uint64, int) {
-	const eachByte = 0x0101010101010101
 	for ; i+8 <= len(text); i += 8 {
-		b := text[i : i+8]
-		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		// The first byte that is no digit is the first in which one of these has the top bit.
-		others := ((word + (0x7f-'9')*eachByte) | (word - '0'*eachByte)) & (0x80 * eachByte)
-		length := bits.TrailingZeros64(others) / 8
-		word = (word - '0'*eachByte) << (64 - 8*length)
-		word = (word*10 + word>>8) & 0x00ff00ff00ff00ff   // four numbers of two digits
-		word = (word*100 + word>>16) & 0x0000ffff0000ffff // two of four
-		n = n*smallPowersOfTen[length] + (word*1e4+word>>32)&0xffffffff
-		if others != 0 {
+		digits, length := leadingDigits(wordAt(text, i))
+		n = n*smallPowersOfTen[length] + digits
+		if length < 8 {
 			return n, i + length
 		}
 	}
@@ -93,6 +89,24 @@ func scanDigits[Text string | []byte](text Text, i int, n uint64) (uint64, int) 
 		n = 10*n + uint64(text[i]-'0')
 	}
 	return n, i
+}
+
+// wordAt returns eight bytes of a text, with the first as the lowest.
+func wordAt[Text string | []byte](text Text, i int) uint64 {
+	return binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+}
+
+// leadingDigits returns the number with which the bytes of a word begin, and its length
+// (Lemire, "Number parsing at a gigabyte per second", 2021).
+func leadingDigits(word uint64) (n uint64, length int) {
+	const eachByte = 0x0101010101010101
+	// The first byte that is no digit is the first in which one of these has the top bit.
+	n = word - '0'*eachByte
+	length = bits.TrailingZeros64((word+(0x7f-'9')*eachByte|n)&(0x80*eachByte)) / 8
+	n <<= 64 - 8*uint(length)
+	n = (n*10 + n>>8) & 0x00ff00ff00ff00ff   // four numbers of two digits
+	n = (n*100 + n>>16) & 0x0000ffff0000ffff // two of four
+	return (n*1e4 + n>>32) & 0xffffffff, length
 }
 
 // wholeDecimal is [scanDecimal] for a text that holds nothing else.

@@ -1,8 +1,6 @@
 package format
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -43,10 +41,11 @@ type marketReader struct {
 	unfinished     strings.Builder     // a comment that goes on in the next line
 	line, lastLine int                 // the numbers of the current line, and of the last that was not blank
 	fields         record
+	threads        int
 }
 
 func readMatrixMarket(text string) (*Table, error) {
-	t, err := streamMatrixMarket(strings.NewReader(text))
+	t, err := streamMatrixMarket(strings.NewReader(text), 1)
 	if err != nil {
 		return nil, err
 	}
@@ -54,24 +53,12 @@ func readMatrixMarket(text string) (*Table, error) {
 }
 
 // streamMatrixMarket reads a file a block at a time, and leaves its entries packed.
-func streamMatrixMarket(r io.Reader) (*Table, error) {
-	const blockSize = 1 << 16
-	m := marketReader{Table: Table{Format: "mtx"}, exact: map[string]*big.Rat{}}
-	blocks := bufio.NewScanner(r)
-	blocks.Buffer(make([]byte, blockSize), maxText)
-	blocks.Split(wholeLines)
-	for size := 0; blocks.Scan() && blocks.Err() == nil; {
-		size += len(blocks.Bytes())
-		if size > maxText {
-			return nil, errTooLong
-		}
-		if err := m.block(blocks.Bytes()); err != nil {
-			return nil, errorAt(m.line, "%w", err)
-		}
+func streamMatrixMarket(r io.Reader, threads int) (*Table, error) {
+	m := marketReader{Table: Table{Format: "mtx"}, exact: map[string]*big.Rat{}, threads: threads}
+	if err := m.readLines(r); err != nil {
+		return nil, err
 	}
 	switch {
-	case blocks.Err() != nil:
-		return nil, blocks.Err()
 	case m.Rows == nil:
 		return nil, errorAt(m.lastLine, "the file ends before its line of sizes")
 	case m.read < m.promised:
@@ -84,41 +71,13 @@ func streamMatrixMarket(r io.Reader) (*Table, error) {
 	return &t, cmp.Or(ownNames(t.RowNames), ownNames(t.ColNames))
 }
 
-// wholeLines is a [bufio.SplitFunc] that takes as many whole lines as there are.
-func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.LastIndexByte(data, '\n') + 1
-	if atEOF {
-		end = len(data)
-	}
-	if end == 0 {
-		return 0, nil, nil
-	}
-	return end, data[:end], nil
-}
-
-func (m *marketReader) block(text []byte) error {
-	for len(text) > 0 {
-		m.line++
-		if length := m.plainEntry(text); length > 0 {
-			m.lastLine = m.line
-			text = text[length:]
-			continue
-		}
-		var line []byte
-		line, text, _ = bytes.Cut(text, []byte{'\n'})
-		line = bytes.TrimSpace(line)
-		if len(line) == 0 {
-			continue
-		}
-		m.lastLine = m.line
-		if err := m.anyLine(string(line)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
+// anyLine reads the next line, which has no blanks at its ends.
 func (m *marketReader) anyLine(line string) error {
+	m.line++
+	if line == "" {
+		return nil
+	}
+	m.lastLine = m.line
 	switch {
 	case m.symmetry == "":
 		return m.banner(line)
@@ -130,38 +89,6 @@ func (m *marketReader) anyLine(line string) error {
 	m.fields.fields = m.fields.fields[:0]
 	m.fields.splitBlanks(line)
 	return m.entry(m.fields.fields)
-}
-
-// plainEntry is the fast form of [marketReader.entry], for a line such as "12 7 2.5e-01" at the start
-// of the text. It returns the length of that line, or 0 if it has not read it.
-func (m *marketReader) plainEntry(text []byte) int {
-	if m.read >= m.promised || m.dense || len(m.exact) > 0 || m.unfinished.Len() > 0 {
-		return 0
-	}
-	row, i := scanIndex(text, 0)
-	col, i := scanIndex(text, i)
-	value, i, ok := scanDecimal(text, i)
-	if !ok || i == len(text) || text[i] != '\n' || row < 1 || row > len(m.Rows) || col < 1 || col > m.Cols {
-		return 0
-	}
-	m.read++
-	m.put(row-1, col-1, value)
-	return i + 1
-}
-
-// scanIndex reads a whole number and the blanks after it. It returns 0 if either is missing, or the number is huge.
-func scanIndex(text []byte, i int) (index, end int) {
-	for ; i < len(text) && isDigit(text[i]) && index <= MaxVertices; i++ {
-		index = 10*index + int(text[i]-'0')
-	}
-	end = i
-	for end < len(text) && isBlank(text[end]) {
-		end++
-	}
-	if end == i {
-		return 0, end
-	}
-	return index, end
 }
 
 func (m *marketReader) banner(line string) error {
@@ -253,7 +180,7 @@ func (m *marketReader) size(fields []string) error {
 	default:
 		m.promised = rows * (rows + 1) / 2
 	}
-	return m.startEntries(rows, cols, m.promised)
+	return m.startEntries(rows, cols, m.promised, m.threads)
 }
 
 func (m *marketReader) entry(fields []string) error {

@@ -35,13 +35,34 @@ type packedMender struct {
 	floats  []float64 // by entry
 	repairs []repair
 	totals  []fixedPoint
+	findings
+
+	mutex   sync.Mutex
 	general map[int][]Cell
+	shared  map[repairedEntry]*big.Rat
+}
+
+// The findings are what the mending of some rows has come upon.
+type findings struct {
 	mending
 	worstMiss float64
 	anyLong   bool // some long decimal is no simple fraction
+	failed    bool // some row needs more than this method does
+}
 
-	mutex  sync.Mutex
-	shared map[repairedEntry]*big.Rat
+func (f *findings) include(other findings) {
+	f.misprinted += other.misprinted
+	f.fixed = f.fixed || other.fixed
+	f.moved = f.moved.orLarger(other.moved)
+	f.worstMiss = max(f.worstMiss, other.worstMiss)
+	f.anyLong = f.anyLong || other.anyLong
+	f.failed = f.failed || other.failed
+}
+
+// A runMender mends a run of rows on one thread, and has its own findings.
+type runMender struct {
+	*packedMender
+	findings
 }
 
 // A repairedEntry is all that the value of an entry depends on.
@@ -88,12 +109,18 @@ func (m *packedMender) mendRows() bool {
 	m.floats = pages.Make[float64](len(m.cols))
 	m.repairs = make([]repair, n)
 	m.totals = pages.Make[fixedPoint](n)
-	for x := range n {
-		if !m.mendRow(x) {
-			return false
+	m.eachRun(func(first, end int) {
+		run := runMender{packedMender: m}
+		for x := first; x < end && !run.failed; x++ {
+			run.failed = !run.mendRow(x)
 		}
-	}
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		m.include(run.findings)
+	})
 	switch {
+	case m.failed:
+		return false
 	case m.rounding.exact():
 		return m.misprinted == 0
 	case digits > float64Digits && m.worstMiss < math.Pow10(-float64Digits): // they may be more precise than floats
@@ -104,31 +131,28 @@ func (m *packedMender) mendRows() bool {
 
 func (m *packedMender) mostDigits() int {
 	var largest uint64
+	most := 0
 	for e, digits := range m.digits {
 		if m.exponents[e] != notDecimal {
 			largest = max(largest, digits)
+			continue
 		}
+		length, _ := decimalDigits(m.others[digits])
+		most = max(most, length)
 	}
-	most := len(strconv.FormatUint(largest, 10))
-	for e, exponent := range m.exponents {
-		if exponent == notDecimal {
-			digits, _ := decimalDigits(m.others[m.digits[e]])
-			most = max(most, digits)
-		}
-	}
-	return most
+	return max(most, len(strconv.FormatUint(largest, 10)))
 }
 
 // admit counts a row by what it misses, and reports whether that is plainly an error of printing.
-func (m *packedMender) admit(excess float64, exact bool) bool {
+func (f *findings) admit(excess float64, exact bool) bool {
 	if !exact {
-		m.misprinted++
+		f.misprinted++
 	}
-	m.worstMiss = max(m.worstMiss, math.Abs(excess))
-	return m.worstMiss < 0.99*printingError
+	f.worstMiss = max(f.worstMiss, math.Abs(excess))
+	return f.worstMiss < 0.99*printingError
 }
 
-func (m *packedMender) mendRow(x int) bool {
+func (m *runMender) mendRow(x int) bool {
 	places := decimalPlaces()
 	start, end := m.offsets[x], m.offsets[x+1]
 	var total fixedPoint
@@ -187,7 +211,7 @@ func (m *packedMender) printed(e int) float64 {
 func isLong(d decimal) bool { return d.digits >= uint64(math.Pow10(fullDigits/2)) }
 
 // trySimple is [mender.simpleRow]. It reports whether it has mended the row.
-func (m *packedMender) trySimple(x int) bool {
+func (m *runMender) trySimple(x int) bool {
 	start, end := m.offsets[x], m.offsets[x+1]
 	var moved move
 	long := 0
@@ -224,7 +248,7 @@ func (m *packedMender) trySimple(x int) bool {
 }
 
 // mendAsFractions mends a row by the general method.
-func (m *packedMender) mendAsFractions(x int) bool {
+func (m *runMender) mendAsFractions(x int) bool {
 	row := m.cells(x, map[decimal]*big.Rat{})
 	excess := excessOverOne(row)
 	positive := all(row, func(c Cell) bool { return c.Value.Sign() > 0 })
@@ -240,10 +264,13 @@ func (m *packedMender) mendAsFractions(x int) bool {
 	mended, fixed := m.withSumOne(mended, x)
 	m.fixed = m.fixed || fixed
 	m.moved = m.moved.orLarger(distance([][]Cell{row}, [][]Cell{mended}))
-	m.repairs[x], m.general[x] = byTheGeneral, mended
+	m.repairs[x] = byTheGeneral
 	for k, c := range mended {
 		m.floats[m.offsets[x]+k] = fraction.Float(c.Value)
 	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.general[x] = mended
 	return true
 }
 

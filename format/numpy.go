@@ -25,10 +25,10 @@ type array struct {
 	dtype   string // without its byte order, such as "f8"
 	size    int    // the number of elements
 
-	// float and spell return an element by its place in the file. A float is spelt
+	// float returns an element by its place in the file, and spell appends it. A float is spelt
 	// as the shortest decimal that stands for it, so that 0.1 is read as 1/10.
 	float func(k int) float64
-	spell func(k int) string
+	spell func(text []byte, k int) []byte
 	text  string // the one element of an array of strings
 }
 
@@ -91,9 +91,9 @@ type arrayNumber interface {
 func readNumbers[T arrayNumber](r *npy.Reader, a *array) error {
 	var elements []T
 	a.float = func(k int) float64 { return float64(elements[k]) }
-	a.spell = func(k int) string { return fmt.Sprint(elements[k]) }
-	if a.dtype == "f8" { // the same, sooner
-		a.spell = func(k int) string { return strconv.FormatFloat(float64(elements[k]), 'g', -1, 64) }
+	a.spell = func(text []byte, k int) []byte { return fmt.Append(text, elements[k]) }
+	if bits := map[string]int{"f4": 32, "f8": 64}[a.dtype]; bits > 0 { // the same, sooner
+		a.spell = func(text []byte, k int) []byte { return strconv.AppendFloat(text, a.float(k), 'g', -1, bits) }
 	}
 	return r.Read(&elements)
 }
@@ -106,7 +106,7 @@ func readBools(r *npy.Reader, a *array) error {
 		}
 		return 0
 	}
-	a.spell = func(k int) string { return strconv.Itoa(int(a.float(k))) }
+	a.spell = func(text []byte, k int) []byte { return strconv.AppendInt(text, int64(a.float(k)), 10) }
 	return r.Read(&elements)
 }
 
@@ -122,7 +122,7 @@ type arrayTable struct {
 	numbers  numbers
 }
 
-func newArrayTable(rows, cols int64, elements *array, format string) (*arrayTable, error) {
+func newArrayTable(rows, cols int64, elements *array, format string, threads int) (*arrayTable, error) {
 	if elements.float == nil {
 		return nil, errors.New("the array holds text, not numbers")
 	}
@@ -130,19 +130,60 @@ func newArrayTable(rows, cols int64, elements *array, format string) (*arrayTabl
 		format = float32Format + format
 	}
 	t := &arrayTable{Table: Table{Format: format, fractions: elements.dtype[0] != 'f'}, elements: elements}
-	return t, t.startEntries(rows, cols, int64(elements.size))
+	return t, t.startEntries(rows, cols, int64(elements.size), threads)
 }
 
-// put adds the element k to row i and column j, which are within the table. A row's columns may come in any order.
+// An arrayPart has the elements from first to end−1 as decimals, of which some may be notDecimal.
+type arrayPart struct {
+	first, end int
+	decimals   []decimal
+}
+
+// putAll adds each element at its place, which is within the table. A row's columns may come in any order.
+func (t *arrayTable) putAll(place func(k int) (i, j int)) error {
+	taken := 0
+	take := func(p *arrayPart) bool {
+		p.first, p.end = taken, min(taken+runEntries, t.elements.size)
+		taken = p.end
+		return p.first < p.end
+	}
+	return pipeline(t.packed.threads, take, t.elements.convert, func(p *arrayPart) error {
+		for k := p.first; k < p.end; k++ {
+			i, j := place(k)
+			if d := p.decimals[k-p.first]; d.exponent != notDecimal {
+				t.packed.add(i, j, d)
+			} else if err := t.put(i, j, k); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// convert sets the decimals of a part.
+func (a *array) convert(p *arrayPart) {
+	p.decimals = p.decimals[:0]
+	var text []byte
+	for k := p.first; k < p.end; k++ {
+		d, ok := decimal{}, true
+		if a.float(k) != 0 {
+			text = a.spell(text[:0], k)
+			d, ok = wholeDecimal(text)
+		}
+		if !ok {
+			d.exponent = notDecimal
+		}
+		p.decimals = append(p.decimals, d)
+	}
+}
+
+// put adds the element k, whatever it is, to row i and column j.
 func (t *arrayTable) put(i, j, k int) error {
 	x := t.elements.float(k)
-	if x == 0 {
-		return nil
-	}
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return fmt.Errorf("the entry [%d, %d] is %v, which is not a finite number", i, j, x)
 	}
-	value, err := t.packed.parse(t.elements.spell(k), &t.numbers)
+	value, err := t.packed.parse(string(t.elements.spell(nil, k)), &t.numbers)
 	t.packed.add(i, j, value)
 	return err
 }
@@ -155,7 +196,7 @@ func (t *arrayTable) finish(kind string) *Table {
 }
 
 // readDenseArray reads an .npy file that holds a matrix.
-func readDenseArray(content, format string) (source, error) {
+func readDenseArray(content, format string, threads int) (source, error) {
 	a, err := readArray(content)
 	if err != nil {
 		return source{}, err
@@ -164,18 +205,18 @@ func readDenseArray(content, format string) (source, error) {
 		return source{}, fmt.Errorf("a matrix has 2 dimensions, and the array has %d", len(a.shape))
 	}
 	rows, cols := a.shape[0], a.shape[1]
-	t, err := newArrayTable(int64(rows), int64(cols), a, format)
+	t, err := newArrayTable(int64(rows), int64(cols), a, format, threads)
 	if err != nil {
 		return source{}, err
 	}
-	for k := range a.size {
-		i, j := k/cols, k%cols
+	err = t.putAll(func(k int) (i, j int) {
 		if a.fortran {
-			i, j = k%rows, k/rows
+			return k % rows, k / rows
 		}
-		if err := t.put(i, j, k); err != nil {
-			return source{}, err
-		}
+		return k / cols, k % cols
+	})
+	if err != nil {
+		return source{}, err
 	}
 	return source{matrix: t.finish("NumPy array"), dense: true}, nil
 }
@@ -184,13 +225,13 @@ func readDenseArray(content, format string) (source, error) {
 type npzFile map[string]*zip.File
 
 // readNPZ reads what numpy.savez or scipy.sparse.save_npz wrote. The name picks one of several dense arrays.
-func readNPZ(archive *zip.Reader, name string) (source, error) {
+func readNPZ(archive *zip.Reader, name string, threads int) (source, error) {
 	file := npzFile{}
 	for _, member := range archive.File {
 		file[strings.TrimSuffix(member.Name, ".npy")] = member
 	}
 	if file["format"] != nil && file["shape"] != nil && name == "" {
-		t, err := file.sparseMatrix()
+		t, err := file.sparseMatrix(threads)
 		return source{matrix: t}, err
 	}
 	name, err := chooseMember("array", name, slices.Sorted(maps.Keys(file)))
@@ -201,7 +242,7 @@ func readNPZ(archive *zip.Reader, name string) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	return readDenseArray(content, "npz")
+	return readDenseArray(content, "npz", threads)
 }
 
 // content unpacks the .npy file of an array.
@@ -241,7 +282,7 @@ func (f npzFile) indices(name string, most int) ([]int32, error) {
 	for k := range indices {
 		index := a.float(k)
 		if index < 0 || index > float64(most) {
-			return nil, fmt.Errorf("the array %q holds %s, past its limits of 0 and %d", name, a.spell(k), most)
+			return nil, fmt.Errorf("the array %q holds %s, past its limits of 0 and %d", name, a.spell(nil, k), most)
 		}
 		indices[k] = int32(index)
 	}
@@ -249,7 +290,7 @@ func (f npzFile) indices(name string, most int) ([]int32, error) {
 }
 
 // sparseMatrix reads a SciPy matrix in the format csr, csc or coo.
-func (f npzFile) sparseMatrix() (*Table, error) {
+func (f npzFile) sparseMatrix(threads int) (*Table, error) {
 	format, err := f.array("format")
 	if err != nil {
 		return nil, err
@@ -284,14 +325,12 @@ func (f npzFile) sparseMatrix() (*Table, error) {
 	if len(rows) != data.size || len(cols) != data.size {
 		return nil, errors.New("the sparse matrix does not have one row and one column for each entry")
 	}
-	t, err := newArrayTable(int64(shape[0]), int64(shape[1]), data, "npz")
+	t, err := newArrayTable(int64(shape[0]), int64(shape[1]), data, "npz", threads)
 	if err != nil {
 		return nil, err
 	}
-	for k := range data.size {
-		if err := t.put(int(rows[k]), int(cols[k]), k); err != nil {
-			return nil, err
-		}
+	if err := t.putAll(func(k int) (i, j int) { return int(rows[k]), int(cols[k]) }); err != nil {
+		return nil, err
 	}
 	return t.finish("SciPy sparse matrix"), nil
 }

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 	"sort"
+	"sync/atomic"
 
 	"github.com/oddwalk/oddwalk/internal/pages"
 )
@@ -25,13 +26,16 @@ type packedRows struct {
 	digits    []uint64
 	exponents []int16
 	others    []*big.Rat // the values that are notDecimal
+
+	threads int // the most that work on the entries
 }
 
 // newPackedRows makes room for so many entries. Room that is never written to costs no memory.
-func newPackedRows(entries int) *packedRows {
+func newPackedRows(entries, threads int) *packedRows {
 	return &packedRows{
 		rows: pages.Make[int32](entries)[:0], cols: pages.Make[int32](entries)[:0],
 		digits: pages.Make[uint64](entries)[:0], exponents: pages.Make[int16](entries)[:0],
+		threads: threads,
 	}
 }
 
@@ -44,6 +48,19 @@ func (p *packedRows) add(i, j int, d decimal) {
 	p.cols = append(p.cols, int32(j))
 	p.digits = append(p.digits, d.digits)
 	p.exponents = append(p.exponents, d.exponent)
+}
+
+// addAll adds the entries of others, which are all decimals.
+func (p *packedRows) addAll(others *packedRows) {
+	p.rows = append(p.rows, others.rows...)
+	p.cols = append(p.cols, others.cols...)
+	p.digits = append(p.digits, others.digits...)
+	p.exponents = append(p.exponents, others.exponents...)
+}
+
+// reset drops all the entries, and keeps their room.
+func (p *packedRows) reset() {
+	*p = packedRows{rows: p.rows[:0], cols: p.cols[:0], digits: p.digits[:0], exponents: p.exponents[:0]}
 }
 
 // hold returns the decimal that stands for any value in these rows.
@@ -85,12 +102,26 @@ func (p *packedRows) set(e int, col int32, d decimal) {
 // is the sum of the cell's entries, as in SciPy, and the result is the number of additions.
 func (p *packedRows) compress(rows int, add bool) (repeats int) {
 	p.sortByRow(rows)
+	var repeated atomic.Bool
+	p.eachRun(func(first, end int) {
+		row := &packedRow{packedRows: p}
+		for i := first; i < end; i++ {
+			row.start, row.end = p.offsets[i], p.offsets[i+1]
+			if row.ascends() {
+				continue
+			}
+			sort.Sort(row)
+			if !row.ascends() {
+				repeated.Store(true)
+			}
+		}
+	})
+	if !repeated.Load() {
+		return 0
+	}
 	kept := 0
 	for i := range rows {
 		start, end := p.offsets[i], p.offsets[i+1]
-		if !slices.IsSorted(p.cols[start:end]) {
-			sort.Sort(packedRow{p, start, end})
-		}
 		p.offsets[i] = kept
 		for e := start; e < end; {
 			col, d := p.cols[e], p.at(e)
@@ -113,35 +144,58 @@ func (p *packedRows) compress(rows int, add bool) (repeats int) {
 	return repeats
 }
 
+// runEntries is the number of entries that a thread takes at a time.
+const runEntries = 1 << 15
+
+// eachRun cuts the rows into runs with about equally many entries, and shares those among the threads.
+func (p *packedRows) eachRun(do func(first, end int)) {
+	rowAt := func(e int) int {
+		row, _ := slices.BinarySearch(p.offsets, e)
+		return min(row, len(p.offsets)-1)
+	}
+	inRuns(p.threads, len(p.cols)+1, runEntries, func(first, end int) { do(rowAt(first), rowAt(end)) })
+}
+
 // sortByRow is a counting sort, which sets the offsets.
 func (p *packedRows) sortByRow(rows int) {
-	p.offsets = make([]int, rows+1)
-	for _, i := range p.rows {
-		p.offsets[i+1]++
-	}
-	for i := range rows {
-		p.offsets[i+1] += p.offsets[i]
-	}
-	if !slices.IsSorted(p.rows) {
-		next := slices.Clone(p.offsets)
-		places := p.rows // each is overwritten once it has been read
+	p.offsets = pages.Make[int](rows + 1)
+	if slices.IsSorted(p.rows) {
 		for e, i := range p.rows {
-			places[e] = int32(next[i])
-			next[i]++
+			p.offsets[i+1] = e + 1
 		}
-		p.cols = moved(p.cols, places)
-		p.digits = moved(p.digits, places)
-		p.exponents = moved(p.exponents, places)
+		for i := range rows {
+			p.offsets[i+1] = max(p.offsets[i+1], p.offsets[i])
+		}
+		p.rows = nil
+		return
 	}
+	next := pages.Make[int32](rows)
+	for _, i := range p.rows {
+		next[i]++
+	}
+	for i, count := range next {
+		next[i] = int32(p.offsets[i])
+		p.offsets[i+1] = p.offsets[i] + int(count)
+	}
+	places := p.rows // each is overwritten once it has been read
+	for e, i := range p.rows {
+		places[e] = next[i]
+		next[i]++
+	}
+	p.cols = moved(p.cols, places, p.threads)
+	p.digits = moved(p.digits, places, p.threads)
+	p.exponents = moved(p.exponents, places, p.threads)
 	p.rows = nil
 }
 
 // moved returns a list with each element at its given place.
-func moved[T any](list []T, places []int32) []T {
+func moved[T any](list []T, places []int32, threads int) []T {
 	out := pages.Make[T](len(list))
-	for e, place := range places {
-		out[place] = list[e]
-	}
+	inRuns(threads, len(list), runEntries, func(first, end int) {
+		for e := first; e < end; e++ {
+			out[places[e]] = list[e]
+		}
+	})
 	return out
 }
 
@@ -151,10 +205,20 @@ type packedRow struct {
 	start, end int
 }
 
-func (r packedRow) Len() int           { return r.end - r.start }
-func (r packedRow) Less(a, b int) bool { return r.cols[r.start+a] < r.cols[r.start+b] }
+// ascends says whether each column is greater than the one before.
+func (r *packedRow) ascends() bool {
+	for e := r.start + 1; e < r.end; e++ {
+		if r.cols[e] <= r.cols[e-1] {
+			return false
+		}
+	}
+	return true
+}
 
-func (r packedRow) Swap(a, b int) {
+func (r *packedRow) Len() int           { return r.end - r.start }
+func (r *packedRow) Less(a, b int) bool { return r.cols[r.start+a] < r.cols[r.start+b] }
+
+func (r *packedRow) Swap(a, b int) {
 	a, b = r.start+a, r.start+b
 	col, d := r.cols[a], r.at(a)
 	r.set(a, r.cols[b], r.at(b))
@@ -164,7 +228,7 @@ func (r packedRow) Swap(a, b int) {
 // transposed returns the compressed transpose of a square matrix.
 func (p *packedRows) transposed() *packedRows {
 	n := len(p.offsets) - 1
-	out := newPackedRows(len(p.cols))
+	out := newPackedRows(len(p.cols), p.threads)
 	out.others = p.others
 	for i := range n {
 		for e := p.offsets[i]; e < p.offsets[i+1]; e++ {
@@ -213,7 +277,7 @@ func (t *Table) pack(body []record, skip int, separator, mark byte) bool {
 	if pointMayGroup || slices.ContainsFunc(slices.Concat(t.RowNames, t.ColNames), isTotal) {
 		return false
 	}
-	p := newPackedRows(len(body) * t.Cols)
+	p := newPackedRows(len(body)*t.Cols, 1)
 	lines := make([]int, len(body))
 	for i, row := range body {
 		lines[i] = row.line

@@ -86,7 +86,7 @@ func (p *prismReader) sizes(fields []string) error {
 	}
 	states, _ := natural(fields[0])
 	p.promised, _ = natural(fields[1])
-	return p.startEntries(states, states, p.promised)
+	return p.startEntries(states, states, p.promised, 1)
 }
 
 func (p *prismReader) transition(fields []string) error {

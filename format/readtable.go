@@ -11,7 +11,7 @@ import (
 // ReadTable reads delimited text, a workbook (.xlsx), a NumPy file (.npy, .npz), Matrix Market or
 // PRISM's .tra. The name is for messages, and its ending may mark a .tra file.
 func ReadTable(r io.Reader, name string, opts TableOptions) (*Table, error) {
-	t, err := readPacked(r, name, opts)
+	t, err := readPacked(r, name, opts, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -19,17 +19,20 @@ func ReadTable(r io.Reader, name string, opts TableOptions) (*Table, error) {
 }
 
 // readPacked is [ReadTable], except that it may leave the entries packed.
-func readPacked(r io.Reader, name string, opts TableOptions) (*Table, error) {
-	t, err := readByFormat(r, name, opts)
+func readPacked(r io.Reader, name string, opts TableOptions, threads int) (*Table, error) {
+	t, err := readByFormat(r, name, opts, threads)
 	if err != nil {
 		return nil, inFile(name, err)
 	}
 	t.name = name
+	if t.packed != nil {
+		t.packed.threads = threads
+	}
 	return t, nil
 }
 
 // readByFormat reads Matrix Market as it streams by, and any other file whole.
-func readByFormat(r io.Reader, name string, opts TableOptions) (*Table, error) {
+func readByFormat(r io.Reader, name string, opts TableOptions, threads int) (*Table, error) {
 	if _, binary := r.(binaryFile); !binary && opts.Sheet == "" {
 		const bannerLength = 32
 		in := bufio.NewReader(r)
@@ -38,11 +41,11 @@ func readByFormat(r io.Reader, name string, opts TableOptions) (*Table, error) {
 			return nil, err
 		}
 		if isMatrixMarket(string(head)) {
-			return streamMatrixMarket(&newlines{r: in})
+			return streamMatrixMarket(&newlines{r: in}, threads)
 		}
 		r = in
 	}
-	s, err := readSource(r, opts.Sheet)
+	s, err := readSource(r, opts.Sheet, threads)
 	if err != nil {
 		return nil, err
 	}

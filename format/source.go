@@ -22,7 +22,7 @@ type source struct {
 }
 
 // readSource reads all of a file. The name picks a sheet of a workbook, or an array of an .npz file.
-func readSource(r io.Reader, name string) (source, error) {
+func readSource(r io.Reader, name string, threads int) (source, error) {
 	if file, ok := r.(binaryFile); ok {
 		r = file.content
 	}
@@ -40,11 +40,11 @@ func readSource(r io.Reader, name string) (source, error) {
 	case err != nil:
 		return source{}, err
 	case strings.HasPrefix(content, zipMagic):
-		return readArchive(content, name)
+		return readArchive(content, name, threads)
 	case name != "":
 		return source{}, fmt.Errorf("the file is no workbook, so it has no sheet %s", show(name))
 	case strings.HasPrefix(content, npyMagic):
-		return readDenseArray(content, "npy")
+		return readDenseArray(content, "npy", threads)
 	case strings.TrimSpace(content) == "":
 		return source{}, errors.New("the file is empty")
 	}
@@ -74,7 +74,7 @@ var errTooLong = fmt.Errorf("the text is longer than the limit of %d MiB", maxTe
 // so does a dense array that is not square, since that is a list of records. Any other NumPy matrix
 // becomes Matrix Market, with its rows and columns named from 0.
 func readText(r io.Reader, sheet string) (string, error) {
-	s, err := readSource(r, sheet)
+	s, err := readSource(r, sheet, 1)
 	if err != nil || s.matrix == nil {
 		return s.text, err
 	}
@@ -95,7 +95,7 @@ func readText(r io.Reader, sheet string) (string, error) {
 }
 
 // readArchive reads a zip archive that is a workbook or an .npz file.
-func readArchive(content, name string) (source, error) {
+func readArchive(content, name string, threads int) (source, error) {
 	archive, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
 	if err != nil {
 		return source{}, fmt.Errorf("the zip archive (.xlsx, .npz) is damaged or cut short: %w", err)
@@ -114,7 +114,7 @@ func readArchive(content, name string) (source, error) {
 	case slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }):
 		return readWorkbook(archive, name, limit)
 	case len(archive.File) > 0 && all(archive.File, isArray):
-		return readNPZ(archive, name)
+		return readNPZ(archive, name, threads)
 	}
 	return source{}, errors.New("this zip archive is neither .xlsx nor .npz; unpack it, or save a spreadsheet as .xlsx")
 }

@@ -10,13 +10,13 @@ import (
 // This file has what the formats share that list a matrix entry by entry.
 
 // startEntries gives the table its size, and room for the entries that a header promises.
-func (t *Table) startEntries(rows, cols, entries int64) error {
+func (t *Table) startEntries(rows, cols, entries int64, threads int) error {
 	if err := checkMatrixSize(rows, cols, entries); err != nil {
 		return err
 	}
 	t.Rows = make([][]Cell, rows)
 	t.Cols = int(cols)
-	t.packed = newPackedRows(int(entries))
+	t.packed = newPackedRows(int(entries), threads)
 	return nil
 }
 

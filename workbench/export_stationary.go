@@ -11,14 +11,16 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/format"
+	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
 // A StationaryColumn is the stationary law, ready to be written as a file.
 type StationaryColumn struct {
-	law    *enumerate.Law
-	names  []string
-	floats bool
+	law     *enumerate.Law
+	names   []string
+	floats  bool
+	threads int
 }
 
 // ExportStationary returns the stationary law, and fails if that is not unique. Unless floats
@@ -41,7 +43,7 @@ func (a *Analysis) ExportStationary(ctx context.Context, floats bool) (*Stationa
 		return nil, err
 	}
 	names, err := stateNames(ctx, m)
-	return &StationaryColumn{law, names, floats}, err
+	return &StationaryColumn{law, names, floats, work.Threads(ctx)}, err
 }
 
 // stationaryLaw is [enumerate.Matrix.StationaryLaw], but works harder for fractions if they are wanted.
@@ -71,7 +73,7 @@ func accuracyOf(law *enumerate.Law) string {
 func (c *StationaryColumn) Write(w io.Writer, formatName string) error {
 	const heading = "pi"
 	if c.floats || c.law.Status != quantity.Exact {
-		column := format.Decimals{Heading: heading, Names: c.names}
+		column := format.Decimals{Heading: heading, Names: c.names, Threads: c.threads}
 		column.Append = func(text []byte, x int) []byte { return appendDecimal(text, &c.law.Vector, x) }
 		return format.WriteDecimals(w, column, formatName)
 	}
