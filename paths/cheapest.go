@@ -17,7 +17,9 @@ type pricedTree struct {
 
 func (g *network) newPricedTree() *pricedTree {
 	t := g.newTree()
-	return &pricedTree{tree: t, latest: make([]int32, len(t.chosen)), least: slices.Repeat([]float64{math.Inf(1)}, len(t.chosen))}
+	return &pricedTree{
+		tree: t, latest: make([]int32, len(t.chosen)), least: slices.Repeat([]float64{math.Inf(1)}, len(t.chosen)),
+	}
 }
 
 func (t *pricedTree) cost(i int32) float64 { return float64(t.nodes[i].depth) * t.paid[i] }

@@ -37,7 +37,8 @@ func (p *Problem) Encoding(ctx context.Context) (Encoding, error) {
 	}
 	n := p.m.Len()
 	if n*p.arcs() > maxCodes {
-		return Encoding{}, work.Limitf("the encoding is checked only while states × transitions is at most %d", maxCodes)
+		return Encoding{}, work.Limitf("the encoding is checked only while states × transitions is at most %d",
+			maxCodes)
 	}
 	counts := make([]int32, n*p.arcs()) // by arc and code
 	found := Encoding{Valid: true, From: -1, To: -1}
@@ -54,7 +55,8 @@ func (p *Problem) Encoding(ctx context.Context) (Encoding, error) {
 			return
 		}
 		counts[int(arc)*n+z]++
-		if sharing := int(counts[int(arc)*n+z]); sharing > found.Multiplicity || sharing == found.Multiplicity && arc < worst {
+		sharing := int(counts[int(arc)*n+z])
+		if sharing > found.Multiplicity || sharing == found.Multiplicity && arc < worst {
 			found.Multiplicity, worst = sharing, arc
 		}
 	}

@@ -74,7 +74,8 @@ func Canonical() Scheme {
 					visit(f.arcs, unit)
 					return nil
 				}
-				err := oddWalk(x, x, func(walk []int32, _ nat) { joined = append(append(joined[:0], walk...), f.arcs...) })
+				err := oddWalk(x, x,
+					func(walk []int32, _ nat) { joined = append(append(joined[:0], walk...), f.arcs...) })
 				if err != nil {
 					return p.noRoute(x, y)
 				}
@@ -107,7 +108,8 @@ const maxHops = 1 << 23
 func (p *Problem) newFollower() (*follower, error) {
 	routed, ok := chain.As[chain.Routed](p.m.Chain)
 	if !ok || p.kind == oddWalks {
-		return nil, unfit(canonicalName, errors.New("the papers give paths only for chains that insert, delete and slide, and for transpositions"))
+		return nil, unfit(canonicalName,
+			errors.New("the papers give paths only for chains that insert, delete and slide, and for transpositions"))
 	}
 	router, err := routed.NewRouter()
 	if err != nil {

@@ -68,7 +68,8 @@ func field(spelling string) string {
 
 // splitLine returns the weight of a line, if it has one, and the text of each state.
 func splitLine(line string) (weight *big.Rat, fields []string) {
-	if before, after, found := strings.Cut(line, ":"); found && after != "" && strings.ContainsRune(" \t{[", rune(after[0])) {
+	before, after, found := strings.Cut(line, ":")
+	if found && after != "" && strings.ContainsRune(" \t{[", rune(after[0])) {
 		if r, err := quantity.ParseRat(strings.TrimSpace(before)); err == nil {
 			weight, line = r, after
 		}
@@ -123,7 +124,10 @@ type listed struct {
 // An error names the line of the first illegal step or even walk, or else the
 // first state or pair that has no route.
 func (p *Problem) Read(ctx context.Context, text io.Reader) (Scheme, error) {
-	r := &reader{p: p, numbers: map[string]int{}, routes: map[[2]int32][]listed{}, weights: []*big.Rat{big.NewRat(1, 1)}, codes: map[string]int{"1": 0}}
+	r := &reader{
+		p: p, numbers: map[string]int{}, routes: map[[2]int32][]listed{}, weights: []*big.Rat{big.NewRat(1, 1)},
+		codes: map[string]int{"1": 0},
+	}
 	lines, number := bufio.NewScanner(text), 0
 	lines.Buffer(nil, math.MaxInt32)
 	for lines.Scan() {
@@ -277,7 +281,8 @@ func (r *reader) complete(shares scaled, lines int) error {
 			r.routes[[2]int32{x, d.to}] = used
 			if sum.Cmp(shares.denominator) != 0 {
 				total := new(big.Rat).SetFrac(sum, shares.denominator)
-				return fmt.Errorf("line %d: %w", last, p.faulty(x, d.to, fmt.Errorf("its shares add up to %s, not 1", total.RatString())))
+				return fmt.Errorf("line %d: %w",
+					last, p.faulty(x, d.to, fmt.Errorf("its shares add up to %s, not 1", total.RatString())))
 			}
 		}
 	}

@@ -61,7 +61,10 @@ type totalLoads struct {
 
 func (p *Problem) newTotalLoads(shares *big.Int, workers int) *totalLoads {
 	size := p.amounts.denominator.BitLen() + shares.BitLen()
-	return &totalLoads{p: p, size: size, accumulators: make([]*accumulator, workers), loadSums: p.newLoadSums(size + p.weights.denominator.BitLen())}
+	return &totalLoads{
+		p: p, size: size, accumulators: make([]*accumulator, workers),
+		loadSums: p.newLoadSums(size + p.weights.denominator.BitLen()),
+	}
 }
 
 // An accumulator adds up the routes from sources of one weight π(x), and multiplies by

@@ -114,7 +114,8 @@ func (d model) check(t *testing.T, r *paths.Result) {
 	for x := range d.m.Len() {
 		for y := range d.m.Len() {
 			at := step{x, y}
-			if needed := d.other(x, y).Sign() > 0 && (d.odd || x != y); needed != (carried[at] != nil) || needed && !carried[at].IsInt() {
+			needed := d.other(x, y).Sign() > 0 && (d.odd || x != y)
+			if needed != (carried[at] != nil) || needed && !carried[at].IsInt() {
 				t.Fatalf("%s: the pair %v carries %v", r.Scheme, at, carried[at])
 			}
 			add(loads, at, new(big.Rat))
@@ -122,7 +123,8 @@ func (d model) check(t *testing.T, r *paths.Result) {
 			if r.Load(x, y).Cmp(loads[at]) != 0 {
 				t.Fatalf("%s: the load of %v is %v, want %v", r.Scheme, at, r.Load(x, y), loads[at])
 			}
-			top, heaviest = slices.MaxFunc([]*big.Rat{top, loads[at]}, (*big.Rat).Cmp), slices.MaxFunc([]*big.Rat{heaviest, weighted[at]}, (*big.Rat).Cmp)
+			top = slices.MaxFunc([]*big.Rat{top, loads[at]}, (*big.Rat).Cmp)
+			heaviest = slices.MaxFunc([]*big.Rat{heaviest, weighted[at]}, (*big.Rat).Cmp)
 		}
 	}
 	if quantity.Equal(r.Congestion, quantity.Rat(top)) != quantity.True || r.Load(r.From, r.To).Cmp(top) != 0 {
@@ -218,8 +220,10 @@ func TestRandomChainsAgreeWithTheDefinitions(t *testing.T) {
 			}
 			best := bestOf(t, p)
 			d.check(t, best)
-			if quantity.LessEq(best.Floor, best.Congestion).And(quantity.LessEq(best.Congestion, shortest.Congestion)) != quantity.True {
-				t.Fatalf("trial %d: floor %v, best %v, shortest %v", trial, best.Floor, best.Congestion, shortest.Congestion)
+			aboveFloor := quantity.LessEq(best.Floor, best.Congestion)
+			if aboveFloor.And(quantity.LessEq(best.Congestion, shortest.Congestion)) != quantity.True {
+				t.Fatalf("trial %d: floor %v, best %v, shortest %v",
+					trial, best.Floor, best.Congestion, shortest.Congestion)
 			}
 		}
 	}
@@ -264,7 +268,9 @@ func TestBoundsAreOnTheRightSide(t *testing.T) {
 			continue
 		}
 		for _, r := range []*paths.Result{score(t, walks, paths.Shortest()), bestOf(t, walks)} {
-			for _, bound := range []quantity.Quantity{paths.SmallestBound(r.Congestion), paths.SmallestBound(r.Weighted)} {
+			for _, bound := range []quantity.Quantity{
+				paths.SmallestBound(r.Congestion), paths.SmallestBound(r.Weighted),
+			} {
 				if sign, err := spectrum.CompareSmallest(t.Context(), m, bound.Upper(), 0); sign < 0 || err != nil {
 					t.Errorf("trial %d, %s: λ_min is below %v (%v)", trial, r.Scheme, bound, err)
 				}
@@ -275,7 +281,8 @@ func TestBoundsAreOnTheRightSide(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		bound := paths.ComparisonTimeBound(bestOf(t, p).Congestion, mixingTime(t, lazy), quantity.Rat(m.Pi.Min()), quantity.Frac(1, 4))
+		bound := paths.ComparisonTimeBound(bestOf(t, p).Congestion, mixingTime(t, lazy), quantity.Rat(m.Pi.Min()),
+			quantity.Frac(1, 4))
 		if time := mixingTime(t, m); quantity.LessEq(time, bound) != quantity.True {
 			t.Errorf("trial %d: the chain mixes at %v, after %v", trial, time, bound)
 		}

@@ -30,7 +30,8 @@ func newPricing(capacity []float64) pricing {
 	n := len(capacity)
 	m := pricing{
 		capacity: capacity, sharpness: 4,
-		load: make([]float64, n), exponential: make([]float64, n), price: make([]float64, n), change: make([]float64, n),
+		load: make([]float64, n), exponential: make([]float64, n), price: make([]float64, n),
+		change: make([]float64, n),
 	}
 	m.reprice()
 	return m

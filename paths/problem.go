@@ -137,7 +137,8 @@ func OddWalks(ctx context.Context, m *enumerate.Matrix) (*Problem, error) {
 	case m.Irreducible():
 		p.none = "the chain is bipartite, so no odd walk exists"
 	default:
-		p.none = fmt.Sprintf("the class of %s is bipartite, so no odd walk exists from it", m.Spell(slices.Index(m.ClassOf, int32(even))))
+		p.none = fmt.Sprintf("the class of %s is bipartite, so no odd walk exists from it",
+			m.Spell(slices.Index(m.ClassOf, int32(even))))
 	}
 	return p, nil
 }
@@ -268,7 +269,8 @@ func sameLaw(ctx context.Context, m, other *enumerate.Matrix, there []int32) err
 	for x, z := range there {
 		a, b := first.Code(x), second.Code(int(z))
 		if twin[a] != b+1 && first.Values[a].Cmp(second.Values[b]) != 0 {
-			return fmt.Errorf("the chains have different stationary laws: %s has probability %s in the first and %s in the second",
+			return fmt.Errorf(
+				"the chains have different stationary laws: %s has probability %s in the first and %s in the second",
 				m.Spell(x), first.Values[a].RatString(), second.Values[b].RatString())
 		}
 		twin[a] = b + 1

@@ -49,7 +49,10 @@ func (p *Problem) impossible(scheme, why string) *Result {
 
 // read returns the result that the loads of all the routes give.
 func (p *Problem) read(scheme string, b *loadSums, pl plan) *Result {
-	r := &Result{Scheme: scheme, Congestion: quantity.Int(0), From: -1, To: -1, Longest: b.longest, p: p, loads: b.loads, plan: pl}
+	r := &Result{
+		Scheme: scheme, Congestion: quantity.Int(0), From: -1, To: -1, Longest: b.longest, p: p, loads: b.loads,
+		plan: pl,
+	}
 	if arc := p.busiest(&b.loads); arc >= 0 {
 		r.From, r.To = p.tail(arc), int(p.head(arc))
 		r.Congestion = quantity.Rat(r.Load(r.From, r.To))
@@ -63,7 +66,8 @@ func (p *Problem) read(scheme string, b *loadSums, pl plan) *Result {
 				top.Set(&sum)
 			}
 		}
-		upper := new(big.Rat).SetFrac(top, product(p.weights.denominator, pl.denominator(), res.states.denominator, res.arcs.denominator))
+		upper := new(big.Rat).SetFrac(top,
+			product(p.weights.denominator, pl.denominator(), res.states.denominator, res.arcs.denominator))
 		r.Weighted = quantity.Rat(upper)
 		if res.states.rounded || res.arcs.rounded {
 			// Both factors of a resistance are at least 1, so the error is a relative one.
@@ -131,7 +135,8 @@ func (r *Result) Load(x, y int) *big.Rat {
 	arc := p.arc(x, y)
 	return new(big.Rat).SetFrac(
 		product(asInt(r.loads.at(arc)), p.prob(arc).Denom()),
-		product(asInt(p.weights.numerators[p.pi.Code(x)]), p.amounts.denominator, r.plan.denominator(), p.prob(arc).Num()))
+		product(asInt(p.weights.numerators[p.pi.Code(x)]), p.amounts.denominator, r.plan.denominator(),
+			p.prob(arc).Num()))
 }
 
 // Routes returns the routes from state x to state y, the heaviest first. The odd
@@ -165,7 +170,9 @@ func (p *Problem) collect(route router, shares *big.Int, x, y int32) (routes []R
 		}
 		routes = append(routes, Route{states, new(big.Rat).SetFrac(asInt(share), shares)})
 	})
-	slices.SortFunc(routes, func(a, b Route) int { return cmp.Or(b.Share.Cmp(a.Share), slices.Compare(a.States, b.States)) })
+	slices.SortFunc(routes, func(a, b Route) int {
+		return cmp.Or(b.Share.Cmp(a.Share), slices.Compare(a.States, b.States))
+	})
 	return routes, err
 }
 

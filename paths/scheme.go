@@ -127,7 +127,8 @@ func (p *Problem) follow(states []int, arcs []int32) ([]int32, error) {
 		}
 		arc := p.arc(states[i], y)
 		if arc < 0 {
-			return nil, fmt.Errorf("step %d is illegal: the chain never goes from %s to %s", i+1, p.m.Spell(states[i]), p.m.Spell(y))
+			return nil, fmt.Errorf("step %d is illegal: the chain never goes from %s to %s",
+				i+1, p.m.Spell(states[i]), p.m.Spell(y))
 		}
 		arcs = append(arcs, arc)
 	}
@@ -162,7 +163,8 @@ func (p *Problem) ScoreWithin(ctx context.Context, s Scheme, budget chain.Budget
 		return p.impossible(s.name, p.none), nil
 	}
 	if _, limited := ctx.Deadline(); !limited && p.kind == allPairs && p.m.Len() > maxPairedStates {
-		return nil, work.Limitf("%d states have too many pairs to route: past %d states, give a time limit to get a lower bound", p.m.Len(), maxPairedStates)
+		return nil, work.Limitf("%d states have too many pairs to route: past %d states, "+
+			"give a time limit to get a lower bound", p.m.Len(), maxPairedStates)
 	}
 	l := p.newTotalLoads(pl.denominator(), work.Threads(ctx))
 	pl.meter = p.newMeter(budget)

@@ -40,23 +40,30 @@ func expectError(t *testing.T, err error, want string) {
 func TestReferenceCases(t *testing.T) {
 	for _, c := range reference.Cases() {
 		if c.Congestion != "" {
-			expect(t, c.Args, score(t, pose(t, paths.AllPairs, build(t, c.Args)), paths.Canonical()).Congestion, c.Congestion)
+			expect(t, c.Args, score(t, pose(t, paths.AllPairs, build(t, c.Args)), paths.Canonical()).Congestion,
+				c.Congestion)
 		}
 		if c.SelfLoopCongestion != "" {
-			expect(t, c.Args, score(t, pose(t, paths.OddWalks, build(t, c.Args)), paths.SelfLoops()).Congestion, c.SelfLoopCongestion)
+			expect(t, c.Args, score(t, pose(t, paths.OddWalks, build(t, c.Args)), paths.SelfLoops()).Congestion,
+				c.SelfLoopCongestion)
 		}
 	}
 }
 
 func TestClosedForms(t *testing.T) {
 	// Of the n walks round an odd cycle, all but two go the same way.
-	expect(t, "cycle:31", score(t, pose(t, paths.OddWalks, build(t, "walk --graph cycle:31")), paths.Shortest()).Congestion, fmt.Sprint(2*31*29))
+	expect(t, "cycle:31", score(t, pose(t, paths.OddWalks, build(t, "walk --graph cycle:31")),
+		paths.Shortest()).Congestion, fmt.Sprint(2*31*29))
 	for k := 2; k <= 5; k++ {
 		args := fmt.Sprintf("contingency --rows %d,%d,1 --cols %d,%d", k, k, k+1, k)
-		expect(t, args, score(t, pose(t, paths.OddWalks, build(t, args)), paths.Contingency()).Congestion, fmt.Sprint(18*(k+1)))
+		expect(t, args, score(t, pose(t, paths.OddWalks, build(t, args)), paths.Contingency()).Congestion,
+			fmt.Sprint(18*(k+1)))
 	}
 	for _, c := range []struct{ chain, other, want string }{
-		{"claw-free --graph cycle:5 --fugacity 1/2 --lazy", "independent-block --graph cycle:5 --radius 1 --fugacity 1/2", "4/3"},
+		{
+			"claw-free --graph cycle:5 --fugacity 1/2 --lazy",
+			"independent-block --graph cycle:5 --radius 1 --fugacity 1/2", "4/3",
+		},
 		{"jerrum-sinclair --graph torus:3x3 --lazy", "matching-block --graph torus:3x3 --block 2", "80/7"},
 	} {
 		p, err := paths.Comparison(t.Context(), build(t, c.chain), build(t, c.other), false)
@@ -72,7 +79,8 @@ func TestMonotonePaths(t *testing.T) {
 	for rows, want := range map[string]string{
 		"1-5,1-5,1-5,1-5,1-5": "965/48", "1-2,1-4,1-4,1-5,1-5": "225/8", "1-3,1-4,2-5,3-6,3-7,4-7,6-7": "15631/150",
 	} {
-		expect(t, rows, score(t, pose(t, paths.AllPairs, build(t, "transposition --intervals "+rows)), paths.Canonical()).Congestion, want)
+		expect(t, rows, score(t, pose(t, paths.AllPairs, build(t, "transposition --intervals "+rows)),
+			paths.Canonical()).Congestion, want)
 	}
 }
 
@@ -103,7 +111,8 @@ func TestThePapersRoutes(t *testing.T) {
 		{"transposition --intervals 1-3,1-3,1-3", "[2 3 1]|[2 1 3]|[1 2 3]"},
 		{"transposition --intervals 1-3,1-2,1-3", "[1 2 3]|[2 1 3]|[3 1 2]"},
 		{"contingency --rows 2,1,1 --cols 2,2", "[1 1; 0 1; 1 0]|[2 0; 0 1; 0 1]|[1 1; 1 0; 0 1]|[1 1; 0 1; 1 0]"},
-		{"contingency --rows 2,1,1 --cols 2,1,1", "[2 0 0; 0 1 0; 0 0 1]|[1 1 0; 1 0 0; 0 0 1]|[1 0 1; 1 0 0; 0 1 0]|[0 1 1; 1 0 0; 1 0 0]|[1 0 1; 0 1 0; 1 0 0]|[2 0 0; 0 1 0; 0 0 1]"},
+		{"contingency --rows 2,1,1 --cols 2,1,1", "[2 0 0; 0 1 0; 0 0 1]|[1 1 0; 1 0 0; 0 0 1]|[1 0 1; 1 0 0; 0 1 0]|" +
+			"[0 1 1; 1 0 0; 1 0 0]|[1 0 1; 0 1 0; 1 0 0]|[2 0 0; 0 1 0; 0 0 1]"},
 	} {
 		m, states := build(t, c.chain), strings.Split(c.route, "|")
 		poser, scheme := poser(paths.AllPairs), paths.Canonical()
@@ -122,7 +131,8 @@ func TestCanonicalPathsAreLegalAndEncoded(t *testing.T) {
 		"jerrum-sinclair --graph complete:5": 1, "insert-delete-slide --graph grid:2x4 --fugacity 1e-20": 1,
 		"jerrum-sinclair --graph star:70": 1, "claw-free --graph line:grid:2x4": 3, "dyer-greenhill --graph cycle:8": 1,
 		"claw-free --graph line:complete:5": 5, "broder --graph complete:6": 0, "broder --graph petersen": 0,
-		"jsv --graph hexagons:1": 0, "transposition --intervals convex-trap:2": 0, "transposition --intervals biconvex-trap:4": 0,
+		"jsv --graph hexagons:1": 0, "transposition --intervals convex-trap:2": 0,
+		"transposition --intervals biconvex-trap:4":     0,
 		"transposition --intervals 1-5,1-5,1-5,1-5,1-5": 100,
 	}
 	for rows := range fixtures.IntervalFamilies(4) {
@@ -154,7 +164,8 @@ func TestMatchingPathsPastSixtyFourVertices(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := score(t, pose(t, paths.AllPairs, build(t, "jerrum-sinclair --graph grid:2x4")), paths.Canonical())
-	expect(t, "spread", score(t, pose(t, paths.AllPairs, chaintest.Matrix(t, c)), paths.Canonical()).Congestion, want.Congestion.String())
+	expect(t, "spread", score(t, pose(t, paths.AllPairs, chaintest.Matrix(t, c)), paths.Canonical()).Congestion,
+		want.Congestion.String())
 }
 
 // A spoilt chain has faulty paths, or faulty codes.
@@ -183,7 +194,8 @@ func (r spoiltRouter) Encode(s chain.State, yield func(chain.State)) {
 func TestFaultyPathsAndCodesAreCaught(t *testing.T) {
 	plain := build(t, "jerrum-sinclair --graph cycle:4").Chain.(*hardcore.Local)
 	withSteps := func(spoil func([]int32) []int32) error {
-		_, err := pose(t, paths.AllPairs, chaintest.Matrix(t, spoilt{Local: plain, steps: spoil})).Score(t.Context(), paths.Canonical())
+		_, err := pose(t, paths.AllPairs, chaintest.Matrix(t, spoilt{Local: plain, steps: spoil})).Score(t.Context(),
+			paths.Canonical())
 		return err
 	}
 	expectError(t, withSteps(func(steps []int32) []int32 { return steps[:len(steps)-1] }), "it ends at {}")
@@ -268,8 +280,11 @@ func TestBestIsNeverWorseAndNearItsFloor(t *testing.T) {
 				results = append(results, best)
 			}
 			expect(t, args+" on three threads", results[1].Congestion, results[0].Congestion.Lower().RatString())
-			for _, scheme := range []paths.Scheme{paths.Shortest(), paths.SelfLoops(), paths.Contingency(), paths.Canonical()} {
-				if r, err := p.Score(t.Context(), scheme); err == nil && quantity.LessEq(results[0].Congestion, r.Congestion) != quantity.True {
+			for _, scheme := range []paths.Scheme{
+				paths.Shortest(), paths.SelfLoops(), paths.Contingency(), paths.Canonical(),
+			} {
+				r, err := p.Score(t.Context(), scheme)
+				if err == nil && quantity.LessEq(results[0].Congestion, r.Congestion) != quantity.True {
 					t.Errorf("%s: best has %v, and %s %v", args, results[0].Congestion, scheme, r.Congestion)
 				}
 			}
@@ -292,7 +307,8 @@ func TestBestHitsAnOptimumWithSimpleShares(t *testing.T) {
 		best := bestOf(t, pose(t, paths.OddWalks, build(t, "walk --graph cycle:"+cycle)))
 		expect(t, "η on a cycle of "+cycle, best.Congestion, eta)
 	}
-	expect(t, "ρ on a cycle of 14", bestOf(t, pose(t, paths.AllPairs, build(t, "walk --graph cycle:14"))).Congestion, "33/2")
+	expect(t, "ρ on a cycle of 14", bestOf(t, pose(t, paths.AllPairs, build(t, "walk --graph cycle:14"))).Congestion,
+		"33/2")
 }
 
 func TestAStoppedSchemeGivesALowerBound(t *testing.T) {
@@ -317,7 +333,9 @@ func TestAStoppedSchemeGivesALowerBound(t *testing.T) {
 
 func TestScoringKeepsToItsBudget(t *testing.T) {
 	m := chaintest.Matrix(t, testkit.Must(explicit.Walk(fixtures.Cycle(301))))
-	for _, pose := range []func(context.Context, *enumerate.Matrix) (*paths.Problem, error){paths.OddWalks, paths.AllPairs} {
+	for _, pose := range []func(context.Context, *enumerate.Matrix) (*paths.Problem, error){
+		paths.OddWalks, paths.AllPairs,
+	} {
 		p := testkit.Must(pose(t.Context(), m))
 		if _, err := p.ScoreWithin(t.Context(), paths.Shortest(), time.Microsecond); !errors.Is(err, chain.ErrBudget) {
 			t.Errorf("a small budget gave %v", err)

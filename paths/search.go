@@ -78,7 +78,9 @@ func (p *Problem) newSearch(ctx context.Context) *search {
 			capacity[place] = max(tiny, p.pi.Float(x)*prob)
 		}
 	}
-	return &search{p: p, network: g, finders: make([]*finder, max(maxLanes, work.Threads(ctx))), pricing: newPricing(capacity)}
+	return &search{
+		p: p, network: g, finders: make([]*finder, max(maxLanes, work.Threads(ctx))), pricing: newPricing(capacity),
+	}
 }
 
 // weight returns what the routes of a demand from x must carry.

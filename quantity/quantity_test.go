@@ -98,7 +98,8 @@ func TestIntervalsHoldTheTruth(t *testing.T) {
 			check("cube of cube root", p.Pow(Frac(1, 3)).Pow(Int(3)), x)
 		}
 		order := x.Cmp(y)
-		if Less(p, q) == TruthOf(order >= 0) || LessEq(p, q) == TruthOf(order > 0) || Equal(p, q) == TruthOf(order != 0) {
+		if Less(p, q) == TruthOf(order >= 0) || LessEq(p, q) == TruthOf(order > 0) ||
+			Equal(p, q) == TruthOf(order != 0) {
 			t.Fatalf("a wrong comparison of %v and %v", p, q)
 		}
 		if lo, hi := p.Bounds(); !holds(Around(Certified, 0, lo, hi), x) {
@@ -125,7 +126,8 @@ func TestKnownConstants(t *testing.T) {
 	for range 200 {
 		x := r.NormFloat64() * 30
 		q := Rat(new(big.Rat).SetFloat64(x))
-		if math.Abs(q.Exp().Float64()/math.Exp(x)-1) > 1e-15 || math.Abs(q.Abs().Log().Float64()/math.Log(math.Abs(x))-1) > 1e-15 {
+		if math.Abs(q.Exp().Float64()/math.Exp(x)-1) > 1e-15 ||
+			math.Abs(q.Abs().Log().Float64()/math.Log(math.Abs(x))-1) > 1e-15 {
 			t.Fatalf("exp or log of %v", x)
 		}
 	}
@@ -194,13 +196,16 @@ func TestNullsSayWhyAndArePassedOn(t *testing.T) {
 
 func TestOnlyProofsDecide(t *testing.T) {
 	far := Int(100)
-	for _, q := range []Quantity{{}, Between(0, rat("1"), rat("2")), Around(Numerical, 1, 1, 1), Around(Estimated, 1, 0, 2)} {
+	for _, q := range []Quantity{
+		{}, Between(0, rat("1"), rat("2")), Around(Numerical, 1, 1, 1), Around(Estimated, 1, 0, 2),
+	} {
 		if Less(q, far) != Undecided || LessEq(far, q) != Undecided || Equal(q, q) != Undecided {
 			t.Errorf("%v %v decided a comparison", q, q.Status())
 		}
 	}
 	unit := within("0", "1")
-	if LessEq(unit, Int(1)) != True || Less(unit, Int(1)) != Undecided || Less(Int(1), unit) != False || Equal(unit, far) != False {
+	if LessEq(unit, Int(1)) != True || Less(unit, Int(1)) != Undecided || Less(Int(1), unit) != False ||
+		Equal(unit, far) != False {
 		t.Error("a wrong comparison at an end")
 	}
 	if False.And(Undecided) != False || True.And(Undecided) != Undecided || Undecided.Not() != Undecided {

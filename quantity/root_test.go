@@ -46,7 +46,8 @@ func TestRootsCompareExactly(t *testing.T) {
 	for i, truth := range []Truth{
 		Equal(sqrt2, again), Equal(sqrt2.Inv(), again.Div(Int(2))), Less(sqrt2, again).Not(),
 		Equal(hidden, Frac(1, 3)), Equal(hidden.Mul(Int(6)).Ceil(), Int(2)), Equal(hidden.Mul(Int(6)).Floor(), Int(2)),
-		Less(again, near), Equal(near, again).Not(), Less(Rat(below), sqrt2), Less(Between(Certified, nil, below), sqrt2),
+		Less(again, near), Equal(near, again).Not(), Less(Rat(below), sqrt2),
+		Less(Between(Certified, nil, below), sqrt2),
 		Less(sqrt2, Rat(below).Add(exact("1e-50"))),
 	} {
 		if truth != True {

@@ -103,7 +103,8 @@ func (a *Analysis) comparisonTime(
 		sign, err := spectrum.CompareSmallest(ctx, m, new(big.Rat), a.Budget)
 		switch {
 		case errors.Is(err, chain.ErrLimit):
-			return inapplicable("the flow is not odd, and the chain is too large to prove λ_min ≥ 0 quickly; an odd flow needs no such proof")
+			return inapplicable("the flow is not odd, and the chain is too large to prove λ_min ≥ 0 quickly; " +
+				"an odd flow needs no such proof")
 		case err != nil:
 			return quantity.Quantity{}, err
 		case sign < 0:

@@ -13,7 +13,8 @@ import (
 
 // On a dense graph the spectrum bounds Φ better than a flow or a short search does.
 func TestConductanceUsesTheCertifiedGap(t *testing.T) {
-	in, err := catalog.Build(t.Context(), catalog.Spec{Chain: "walk", Flags: map[string]string{"graph": "gnp:250,1/6,1"}}, catalog.Inputs{})
+	in, err := catalog.Build(t.Context(),
+		catalog.Spec{Chain: "walk", Flags: map[string]string{"graph": "gnp:250,1/6,1"}}, catalog.Inputs{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +24,8 @@ func TestConductanceUsesTheCertifiedGap(t *testing.T) {
 		t.Fatalf("%v by %s, ended by %s (%v)", result.Conductance, result.Proof, result.Ended, err)
 	}
 	gap, _ := a.Compute(t.Context(), "gap", "", workbench.Certified)
-	if half := quantity.Rat(gap.Lower()).Div(quantity.Int(2)); quantity.LessEq(half, result.Conductance) != quantity.True {
+	half := quantity.Rat(gap.Lower()).Div(quantity.Int(2))
+	if quantity.LessEq(half, result.Conductance) != quantity.True {
 		t.Errorf("Φ = %v is not above half the gap, %v", result.Conductance, half)
 	}
 }

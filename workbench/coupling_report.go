@@ -244,7 +244,8 @@ func (a *Analysis) SimulationReport(ctx context.Context, opts coupling.SimulateO
 		r.Starts[i] = chain.Spell(a.Chain.Space(), start)
 	}
 	r.MeetingTime = r.Notes.Explain(result.Time)
-	r.Notes.Add("the simulation covers these two starts only; copies from others may take longer, so it proves no bound")
+	r.Notes.Add(
+		"the simulation covers these two starts only; copies from others may take longer, so it proves no bound")
 	if result.Ended != nil {
 		r.Notes.Add(whatEnded(result.Ended) + " ended the simulation after " + runs)
 	}

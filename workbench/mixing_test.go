@@ -22,7 +22,8 @@ func TestMixingTimesAreRememberedOnlyWhenWhole(t *testing.T) {
 	}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if cut, err := a.LazyMixing(ended); err != nil || !work.Stopped(cut.Ended) || cut.Time.Status() != quantity.Certified {
+	cut, err := a.LazyMixing(ended)
+	if err != nil || !work.Stopped(cut.Ended) || cut.Time.Status() != quantity.Certified {
 		t.Errorf("cut short: %+v, %v", cut, err)
 	}
 	if cut, err := a.MixingTimes(ended, true); err != nil || cut[0].Status() != quantity.Certified {
@@ -52,7 +53,8 @@ func TestEigenvaluesNarrowAMixingTimeThatEndsEarly(t *testing.T) {
 	opts.Budget = 1
 	early, err := a.MixingWith(t.Context(), opts)
 	lo, hi := early.Time.Bounds()
-	if truth := whole.Time.Float64(); err != nil || early.Ended == nil || lo < truth/4 || lo > truth || hi < truth || hi > 4*truth {
+	truth := whole.Time.Float64()
+	if err != nil || early.Ended == nil || lo < truth/4 || lo > truth || hi < truth || hi > 4*truth {
 		t.Errorf("got %v (%v) for %v", early.Time, err, whole.Time)
 	}
 }

@@ -17,7 +17,9 @@ func TestQuantitiesAreInTheUnitsOfTheRates(t *testing.T) {
 	}
 	fast, _ := workbench.Open(t.Context(), "matrix --rates --matrix '[0 3 0; 3 0 3; 0 9 0]'")
 	times := []string{"relaxation_time", "mixing_time", "continuous_mixing_time", "hitting_time", "kemeny"}
-	frequencies := []string{"second_largest", "smallest", "gap", "absolute_gap", "singular_gap", "conductance", "eigenvalue"}
+	frequencies := []string{
+		"second_largest", "smallest", "gap", "absolute_gap", "singular_gap", "conductance", "eigenvalue",
+	}
 	for _, d := range workbench.Definitions() {
 		name, factor := d.Name, 1.0
 		if slices.Contains(times, name) {

@@ -56,7 +56,8 @@ func TestOverviewOfTwoStates(t *testing.T) {
 		if b.Upper {
 			small, large = large, small
 		}
-		if quantity.LessEq(small, large) != quantity.True || quantity.Less(b.Slack(), quantity.Int(1)) == quantity.True {
+		if quantity.LessEq(small, large) != quantity.True ||
+			quantity.Less(b.Slack(), quantity.Int(1)) == quantity.True {
 			t.Errorf("%+v is false", b)
 		}
 	}
@@ -69,7 +70,8 @@ func TestOverviewOfTwoStates(t *testing.T) {
 	if err := json.Unmarshal(testkit.Must(json.Marshal(o)), &decoded); err != nil {
 		t.Fatal(err)
 	}
-	if decoded.Version == "" || !slices.Equal(decoded.Cut, []string{"1"}) || decoded.Congestion.Exact != "2" || decoded.Schemes["contraction"] != "optimal" {
+	if decoded.Version == "" || !slices.Equal(decoded.Cut, []string{"1"}) || decoded.Congestion.Exact != "2" ||
+		decoded.Schemes["contraction"] != "optimal" {
 		t.Errorf("the JSON holds %+v", decoded)
 	}
 }
@@ -77,7 +79,8 @@ func TestOverviewOfTwoStates(t *testing.T) {
 func TestReportsOnTwoStates(t *testing.T) {
 	ctx, a := t.Context(), open(t, twoStates)
 
-	spectral := testkit.Must(a.SpectrumReport(ctx, workbench.SpectrumRequest{Exact: true, Coefficients: true, Vectors: true}))
+	spectral := testkit.Must(a.SpectrumReport(ctx,
+		workbench.SpectrumRequest{Exact: true, Coefficients: true, Vectors: true}))
 	if want := []string{"1/2", "-3/2", "1"}; !slices.Equal(spectral.Coefficients, want) {
 		t.Errorf("the polynomial has the coefficients %v, want %v", spectral.Coefficients, want)
 	}
@@ -85,7 +88,8 @@ func TestReportsOnTwoStates(t *testing.T) {
 		t.Errorf("the eigenvector %v does not have mean 0", f)
 	}
 
-	mixed := testkit.Must(a.MixingReport(ctx, workbench.MixingRequest{From: "1", Curve: true, LawTime: big.NewRat(1, 1)}))
+	mixed := testkit.Must(a.MixingReport(ctx,
+		workbench.MixingRequest{From: "1", Curve: true, LawTime: big.NewRat(1, 1)}))
 	wantExactly(t, "P(1,0)", mixed.Law[0].Probability, "3/8")
 	for step, point := range mixed.Curve {
 		if want := 0.75 / math.Exp2(float64(step)); math.Abs(point.Distance.Float64()-want) > 1e-9 {
@@ -99,7 +103,8 @@ func TestReportsOnTwoStates(t *testing.T) {
 		t.Errorf("the heavy side was not complemented: %+v", cut)
 	}
 
-	routed := testkit.Must(a.PathsReport(ctx, workbench.PathsRequest{RouteRequest: workbench.RouteRequest{From: "0", To: "1"}}))
+	routed := testkit.Must(a.PathsReport(ctx,
+		workbench.PathsRequest{RouteRequest: workbench.RouteRequest{From: "0", To: "1"}}))
 	wantExactly(t, "1/ρ", routed.GapBound, "1/2")
 	if got := routed.Routes[0].Probabilities; len(got) != 1 || got[0].RatString() != "1/8" {
 		t.Errorf("the path has the probabilities %v", got)
@@ -174,7 +179,9 @@ func TestFactsOfAnInstance(t *testing.T) {
 // Every quantity is the same whether it is the first to be asked for or the last, after all
 // the others have been computed with every effort.
 func TestNoQuantityDependsOnTheOrderOfCalls(t *testing.T) {
-	for _, spec := range []string{"jerrum-sinclair --graph cycle:5 --fugacity 2", "matrix --matrix '[0 1 0; 0 0 1; 1/2 1/2 0]'"} {
+	for _, spec := range []string{
+		"jerrum-sinclair --graph cycle:5 --fugacity 2", "matrix --matrix '[0 1 0; 0 0 1; 1/2 1/2 0]'",
+	} {
 		lean := func() *workbench.Analysis {
 			a := open(t, spec)
 			a.Lean = true
@@ -204,7 +211,8 @@ func TestAnInterruptionIsNotCalledATimeLimit(t *testing.T) {
 		t.Errorf("the notes are %v", r.Notes)
 	}
 	a.TimeLimit = time.Nanosecond
-	if r := testkit.Must(a.ConductanceReport(t.Context())); !hasNote(r.Notes, "within the time limit") || r.Ended != chain.OutOfTime {
+	r := testkit.Must(a.ConductanceReport(t.Context()))
+	if !hasNote(r.Notes, "within the time limit") || r.Ended != chain.OutOfTime {
 		t.Errorf("ended by %s, with the notes %v", r.Ended, r.Notes)
 	}
 }
@@ -220,8 +228,10 @@ func TestRealSpectrumWithoutReversibility(t *testing.T) {
 // A walk that drifts round a triangle keeps the uniform law, and no other, without detailed balance.
 func TestStatedWeightsAreCheckedForStationarity(t *testing.T) {
 	for weight, want := range map[string]bool{"1": true, "1 + x": false} {
-		source := "def states():\n  return range(3)\ndef step(x):\n  return (x + pick(2)) % 3\ndef weight(x):\n  return " + weight
-		in := testkit.Must(catalog.Parse(t.Context(), "script --script -", catalog.Inputs{Stdin: strings.NewReader(source)}))
+		source := "def states():\n  return range(3)\ndef step(x):\n  return (x + pick(2)) % 3\ndef " +
+			"weight(x):\n  return " + weight
+		in := testkit.Must(catalog.Parse(t.Context(), "script --script -",
+			catalog.Inputs{Stdin: strings.NewReader(source)}))
 		r, _, err := workbench.For(in, workbench.Options{}).Describe(t.Context())
 		if err != nil || r.WeightsStationary == nil || *r.WeightsStationary != want {
 			t.Errorf("weights %s: %+v, %v", weight, r, err)
@@ -233,7 +243,8 @@ func TestALimitNamesItsResource(t *testing.T) {
 	a := open(t, "walk --graph cycle:9")
 	a.MaxStates = 5
 	_, err := a.Overview(t.Context())
-	if limit, ok := errors.AsType[*chain.LimitError](err); !ok || limit.Resource != chain.LimitStates || limit.Limit != 5 {
+	limit, ok := errors.AsType[*chain.LimitError](err)
+	if !ok || limit.Resource != chain.LimitStates || limit.Limit != 5 {
 		t.Errorf("got %#v", err)
 	}
 }

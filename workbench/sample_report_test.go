@@ -23,7 +23,8 @@ func TestSampleReportNamesItsGround(t *testing.T) {
 	}
 	opts.Unproved = true
 	r := testkit.Must(a.SampleReport(t.Context(), 20, opts, emit))
-	if emitted != 20 || r.Ground != sample.Unproved || r.Seed != 3 || r.Version == "" || r.Run.Steps < 20*r.Run.StepsApart {
+	if emitted != 20 || r.Ground != sample.Unproved || r.Seed != 3 || r.Version == "" ||
+		r.Run.Steps < 20*r.Run.StepsApart {
 		t.Errorf("got %d samples and the report %#v", emitted, r)
 	}
 }

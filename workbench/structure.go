@@ -10,7 +10,9 @@ import (
 )
 
 // ofMatrix defines a quantity that is read straight from the matrix.
-func ofMatrix(name, meaning string, read func(context.Context, *enumerate.Matrix) (quantity.Quantity, error)) Definition {
+func ofMatrix(
+	name, meaning string, read func(context.Context, *enumerate.Matrix) (quantity.Quantity, error),
+) Definition {
 	compute := func(ctx context.Context, a *Analysis) (quantity.Quantity, error) {
 		m, err := a.Matrix(ctx)
 		if err != nil {
@@ -18,7 +20,9 @@ func ofMatrix(name, meaning string, read func(context.Context, *enumerate.Matrix
 		}
 		return read(ctx, m)
 	}
-	return Definition{Name: name, Meaning: meaning, Label: strings.ReplaceAll(name, "_", " "), compute: remembered(name, compute)}
+	return Definition{
+		Name: name, Meaning: meaning, Label: strings.ReplaceAll(name, "_", " "), compute: remembered(name, compute),
+	}
 }
 
 var statesQuantity = ofMatrix("states", "the number of states",
@@ -38,9 +42,12 @@ func ofStructure(name, meaning string, test func(enumerate.Structure) bool) Defi
 }
 
 var (
-	irreducibleQuantity = ofStructure("irreducible", "whether every state can reach every other", enumerate.Structure.Irreducible)
-	ergodicQuantity     = ofStructure("ergodic", "whether the chain is irreducible and aperiodic", enumerate.Structure.Ergodic)
-	reversibleQuantity  = ofStructure("reversible", "whether the chain is in detailed balance", func(s enumerate.Structure) bool { return s.Reversible })
+	irreducibleQuantity = ofStructure("irreducible", "whether every state can reach every other",
+		enumerate.Structure.Irreducible)
+	ergodicQuantity = ofStructure("ergodic", "whether the chain is irreducible and aperiodic",
+		enumerate.Structure.Ergodic)
+	reversibleQuantity = ofStructure("reversible", "whether the chain is in detailed balance",
+		func(s enumerate.Structure) bool { return s.Reversible })
 )
 
 var periodQuantity = ofMatrix("period", "the period of an irreducible chain",

@@ -19,10 +19,11 @@ import (
 // more than a small analysis.
 func newApp(args []string) *cli.App {
 	app := &cli.App{
-		Name:                      "oddwalk",
-		Usage:                     "an exact spectral workbench for combinatorial Markov chains",
-		UsageText:                 "oddwalk COMMAND CHAIN [instance flags] [options]",
-		Description:               "Example: oddwalk analyze jerrum-sinclair --graph grid:2x3\n\nEach command has its own --help, and so has each chain after it.",
+		Name:      "oddwalk",
+		Usage:     "an exact spectral workbench for combinatorial Markov chains",
+		UsageText: "oddwalk COMMAND CHAIN [instance flags] [options]",
+		Description: "Example: oddwalk analyze jerrum-sinclair --graph grid:2x3\n\n" +
+			"Each command has its own --help, and so has each chain after it.",
 		Version:                   workbench.Version(),
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              usageError,
@@ -37,7 +38,8 @@ func newApp(args []string) *cli.App {
 	}
 	app.Action = func(c *cli.Context) error {
 		if !c.Args().Present() {
-			return errors.New("give a command, such as `oddwalk analyze jerrum-sinclair --graph grid:2x3`; `oddwalk --help` lists them")
+			return errors.New("give a command, such as `oddwalk analyze jerrum-sinclair --graph grid:2x3`; " +
+				"`oddwalk --help` lists them")
 		}
 		return suggest.Unknown("command", c.Args().First(), commandNames())
 	}
@@ -46,7 +48,8 @@ func newApp(args []string) *cli.App {
 
 func (cmd command) cli(args []string) *cli.Command {
 	top := &cli.Command{
-		Name: cmd.name, Usage: cmd.summary, UsageText: strings.TrimSpace("oddwalk " + cmd.name + " [options] " + cmd.operands),
+		Name: cmd.name, Usage: cmd.summary,
+		UsageText:   strings.TrimSpace("oddwalk " + cmd.name + " [options] " + cmd.operands),
 		Description: cmd.description + "\n\nExample: " + cmd.example, HideHelpCommand: true, OnUsageError: usageError,
 	}
 	if !cmd.onChain {
@@ -55,13 +58,15 @@ func (cmd command) cli(args []string) *cli.Command {
 		return top
 	}
 	top.UsageText = "oddwalk " + cmd.name + " CHAIN [instance flags] [options]"
-	top.Description = fmt.Sprintf("%s\n\nExample: %s\n\nOptions, which follow the chain:", cmd.description, cmd.exampleOn(cmd.kinds()[0]))
+	top.Description = fmt.Sprintf("%s\n\nExample: %s\n\nOptions, which follow the chain:",
+		cmd.description, cmd.exampleOn(cmd.kinds()[0]))
 	for _, f := range cmd.flags(nil) {
 		top.Description += "\n  " + f.String()
 	}
 	top.Action = func(c *cli.Context) error {
 		if !c.Args().Present() {
-			return fmt.Errorf("%s needs a chain, as in `%s`; `oddwalk list chains` names them", cmd.name, cmd.exampleOn(cmd.kinds()[0]))
+			return fmt.Errorf("%s needs a chain, as in `%s`; `oddwalk list chains` names them",
+				cmd.name, cmd.exampleOn(cmd.kinds()[0]))
 		}
 		kind, err := catalog.Lookup(c.Args().First())
 		if err != nil {
@@ -74,8 +79,11 @@ func (cmd command) cli(args []string) *cli.Command {
 		return fmt.Errorf("%s does not take the chain %s, but only %s", cmd.name, kind.Name, strings.Join(taken, ", "))
 	}
 	for _, kind := range cmd.kinds() {
-		if !slices.ContainsFunc(args, func(arg string) bool { return arg == kind.Name || slices.Contains(kind.Aliases, arg) }) {
-			top.Subcommands = append(top.Subcommands, &cli.Command{Name: kind.Name, Aliases: kind.Aliases, Usage: kind.Summary})
+		namesKind := func(arg string) bool { return arg == kind.Name || slices.Contains(kind.Aliases, arg) }
+		if !slices.ContainsFunc(args, namesKind) {
+			top.Subcommands = append(top.Subcommands, &cli.Command{
+				Name: kind.Name, Aliases: kind.Aliases, Usage: kind.Summary,
+			})
 			continue
 		}
 		rule := kind.Rule
@@ -95,7 +103,8 @@ func (cmd command) cli(args []string) *cli.Command {
 
 func (cmd command) exampleOn(kind catalog.Kind) string {
 	spec := kind.Name + " " + kind.Example
-	return strings.TrimSpace(strings.Join([]string{"oddwalk", cmd.name, spec, strings.ReplaceAll(cmd.example, "INSTANCE", spec)}, " "))
+	options := strings.ReplaceAll(cmd.example, "INSTANCE", spec)
+	return strings.TrimSpace("oddwalk " + cmd.name + " " + spec + " " + options)
 }
 
 func (cmd command) paramsOf(kind catalog.Kind) []catalog.Param {
@@ -157,21 +166,25 @@ func usageError(c *cli.Context, err error, _ bool) error {
 	for _, f := range c.Command.Flags {
 		known = append(known, "--"+f.Names()[0])
 	}
-	return fmt.Errorf("%s: %w", strings.TrimPrefix(c.Command.HelpName, "oddwalk "), suggest.Unknown("flag", "--"+name, known))
+	return fmt.Errorf("%s: %w",
+		strings.TrimPrefix(c.Command.HelpName, "oddwalk "), suggest.Unknown("flag", "--"+name, known))
 }
 
 // operandsLast moves a command's operands behind its flags, since urfave/cli stops
 // reading flags at the first operand.
 func operandsLast(args []string) []string {
 	all := commands()
-	i := slices.IndexFunc(all, func(cmd command) bool { return len(args) > 2 && cmd.name == args[1] && cmd.operands != "" })
+	i := slices.IndexFunc(all,
+		func(cmd command) bool { return len(args) > 2 && cmd.name == args[1] && cmd.operands != "" })
 	if i < 0 {
 		return args
 	}
 	flags := slices.Clone(args[:2])
 	operands := []string{"--"}
 	for rest := args[2:]; len(rest) > 0; rest = rest[1:] {
-		takesValue := func(f flag) bool { return f.param().Value != "" && f.param().Name == strings.TrimLeft(rest[0], "-") }
+		takesValue := func(f flag) bool {
+			return f.param().Value != "" && f.param().Name == strings.TrimLeft(rest[0], "-")
+		}
 		switch {
 		case rest[0] == "--":
 			return slices.Concat(flags, operands, rest[1:])

@@ -24,14 +24,15 @@ func TestEveryExampleInTheHelpRuns(t *testing.T) {
 			t.Parallel()
 			dir, limit := docsDir(t), ""
 			if cmd.name == mergeCommand.name {
-				runLine(t, dir, "for i in 1 2 3; do oddwalk sweep walk --graphs cycle:3..9 --shard $i/3 --output $i.part; done")
+				runLine(t, dir,
+					"for i in 1 2 3; do oddwalk sweep walk --graphs cycle:3..9 --shard $i/3 --output $i.part; done")
 			}
 			if !cmd.onChain {
 				runLine(t, dir, cmd.example)
 				return
 			}
 			timed := func(f flag) bool { return f.param().Name == timeLimitOption.Name && f.param().Default != "0" }
-			if slices.ContainsFunc(cmd.options, timed) && cmd.name != hittingCommand.name { // which has no bounds to give
+			if slices.ContainsFunc(cmd.options, timed) && cmd.name != hittingCommand.name { // which has no bounds
 				limit = " --time-limit 100ms" // a search would use all its default
 			}
 			for _, kind := range cmd.kinds() {

@@ -10,14 +10,17 @@ import (
 )
 
 var (
-	withOption    = newOption("with", "'CHAIN flags'", "the chain to simulate, which must have the same states and stationary law; if it names no instance, it runs on this one", catalog.ParseSpec)
+	withOption = newOption("with", "'CHAIN flags'",
+		"the chain to simulate, which must have the same states and stationary law; "+
+			"if it names no instance, it runs on this one", catalog.ParseSpec)
 	oddFlowOption = newSwitch("odd", "give every route an odd length, so that the bound holds whatever λ_min is")
 )
 
 var compareCommand = command{
 	name:    "compare",
 	summary: "the congestion A with which the chain simulates another, and the bounds that carry over",
-	description: "Routes each transition of the chain in --with along this chain's own, and finds the exact congestion A.\n" +
+	description: "Routes each transition of the chain in --with along this chain's own, " +
+		"and finds the exact congestion A.\n" +
 		"This chain's gap is then at least the other's over A, and its mixing time is bounded by the other's.",
 	example: `--with "INSTANCE --lazy"`,
 	onChain: true,

@@ -13,12 +13,14 @@ import (
 	"github.com/oddwalk/oddwalk/workbench"
 )
 
-var cutOption = newOption("cut", "FILE", "score the set in FILE, which has one state a line or is this command's JSON, and do not search", anyText)
+var cutOption = newOption("cut", "FILE",
+	"score the set in FILE, which has one state a line or is this command's JSON, and do not search", anyText)
 
 var conductanceCommand = command{
 	name:    "conductance",
 	summary: "the narrowest bottleneck Φ, and a cut that attains it",
-	description: "Proves Φ = min Q(S,Sᶜ)/π(S) over 0 < π(S) ≤ 1/2 as a fraction. After 20 s of work on one core, or at\n" +
+	description: "Proves Φ = min Q(S,Sᶜ)/π(S) over 0 < π(S) ≤ 1/2 as a fraction. " +
+		"After 20 s of work on one core, or at\n" +
 		"--time-limit, it gives a certified interval and the best cut found.",
 	onChain: true,
 	options: withUsual("", cutOption, plotOption),

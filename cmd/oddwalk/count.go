@@ -16,7 +16,8 @@ var (
 	countMethodOption = newOption("method", "auto|exact|estimate",
 		"count exactly, or estimate; auto is exact where that is quick", oneOf("auto", "exact", "estimate")).or("auto")
 	countErrorOption = newOption("error", "E",
-		"work until an estimate's 95% interval is within this share of it", probability).or(fmt.Sprint(count.DefaultError))
+		"work until an estimate's 95% interval is within this share of it",
+		probability).or(fmt.Sprint(count.DefaultError))
 	countEffortOption = newOption("effort", "N", "work N times as hard before refusing", whole(1, 1<<16)).or("1")
 	countTimeOption   = newOption(timeLimitOption.Name, "TIME",
 		"stop after TIME, such as 30s or 2m, with the estimate's interval so far; 0 for no limit", duration).or("0")

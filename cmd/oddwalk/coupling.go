@@ -13,14 +13,21 @@ import (
 )
 
 var (
-	couplingOption = newOption("coupling", strings.Join(coupling.Couplings(), "|"), "how the two copies step together", oneOf(coupling.Couplings()...)).or(coupling.Optimal)
-	metricOption   = newOption("metric", strings.Join(coupling.Metrics(), "|"),
-		"the distance between states (default: hamming, or script if a script defines distance)", oneOf(coupling.Metrics()...))
+	couplingOption = newOption("coupling", strings.Join(coupling.Couplings(), "|"), "how the two copies step together",
+		oneOf(coupling.Couplings()...)).or(coupling.Optimal)
+	metricOption = newOption("metric", strings.Join(coupling.Metrics(), "|"),
+		"the distance between states (default: hamming, "+
+			"or script if a script defines distance)", oneOf(coupling.Metrics()...))
 
-	influenceOption    = newSwitch("influence", "show instead how the effect of one change of a boundary decays with distance")
-	simulateOption     = newSwitch("simulate", "estimate the meeting time from two distant starts, without listing the states")
-	couplingRunsOption = newOption("runs", "N", "simulate N pairs of copies", whole(coupling.MinRuns, 1e8)).or(strconv.Itoa(coupling.DefaultRuns))
-	giveUpOption       = newOption("steps", "T", "give up on simulated copies that have not met after T steps (default: 10^7, or 100 a site if that is more)", whole(1, 1e15))
+	influenceOption = newSwitch("influence",
+		"show instead how the effect of one change of a boundary decays with distance")
+	simulateOption = newSwitch("simulate",
+		"estimate the meeting time from two distant starts, without listing the states")
+	couplingRunsOption = newOption("runs", "N", "simulate N pairs of copies",
+		whole(coupling.MinRuns, 1e8)).or(strconv.Itoa(coupling.DefaultRuns))
+	giveUpOption = newOption("steps", "T",
+		"give up on simulated copies that have not met after T steps (default: 10^7, or 100 a site if that is more)",
+		whole(1, 1e15))
 )
 
 var couplingCommand = command{
@@ -29,8 +36,9 @@ var couplingCommand = command{
 	description: "Gives β = max E d(X′,Y′)/d(x,y) as a fraction, with a pair that attains it. On the chain of two\n" +
 		"copies it gives the expected meeting time, and each theorem's bound beside the true mixing time.",
 	onChain: true,
-	options: withUsual("0", couplingOption, metricOption, epsilonOption, influenceOption, simulateOption, couplingRunsOption, giveUpOption, seedOption),
-	run:     runCoupling,
+	options: withUsual("0", couplingOption, metricOption, epsilonOption, influenceOption, simulateOption,
+		couplingRunsOption, giveUpOption, seedOption),
+	run: runCoupling,
 }
 
 func runCoupling(c *call) error {
@@ -168,7 +176,8 @@ func simulateCoupling(c *call, a *workbench.Analysis) error {
 	s.line()
 	s.row("expected meeting time", r.MeetingTime)
 	if times := r.Simulation.Times; len(times) > 0 {
-		s.line("runs that met", strconv.Itoa(r.Runs), fmt.Sprintf("in %d to %d steps", slices.Min(times), slices.Max(times)))
+		s.line("runs that met", strconv.Itoa(r.Runs),
+			fmt.Sprintf("in %d to %d steps", slices.Min(times), slices.Max(times)))
 	}
 	return c.print(s)
 }

@@ -21,7 +21,8 @@ func TestCutsAndWalksTakeAnyLineEnd(t *testing.T) {
 			if err := os.WriteFile(name, []byte(strings.ReplaceAll(c.text, "\n", end)), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			if stdout, stderr, _ := oddwalk(t, c.command+" "+shellquote.Join(name)); !strings.Contains(stdout+stderr, c.want) {
+			stdout, stderr, _ := oddwalk(t, c.command+" "+shellquote.Join(name))
+			if !strings.Contains(stdout+stderr, c.want) {
 				t.Errorf("%s with %q: got %s%s, want %s", c.command, end, stdout, stderr, c.want)
 			}
 		}

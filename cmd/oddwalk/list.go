@@ -58,7 +58,8 @@ var lists = []struct {
 		return itemsOf(verify.Catalogue(), claimItem)
 	}},
 	{"topics", func(r *listReport) *[]item { return &r.Topics }, func() []item {
-		return itemsOf(exercise.Topics(), func(t exercise.Topic) item { return item{t.Name, t.Title + ": " + t.Summary} })
+		return itemsOf(exercise.Topics(),
+			func(t exercise.Topic) item { return item{t.Name, t.Title + ": " + t.Summary} })
 	}},
 }
 

@@ -22,7 +22,8 @@ var (
 var oddWalksCommand = command{
 	name:    "odd-walks",
 	summary: "the congestion η of closed odd walks, its bound on λ_min, and whether laziness is needed",
-	description: "Gives each state a closed walk of odd length, and finds their exact congestion η. Then λ_min ≥ −1 + 2/η,\n" +
+	description: "Gives each state a closed walk of odd length, and finds their exact congestion η. " +
+		"Then λ_min ≥ −1 + 2/η,\n" +
 		"so the chain need not be made lazy to bound its mixing time.",
 	example: "--scheme best",
 	onChain: true,
@@ -97,7 +98,8 @@ func lazinessSentence(r *workbench.OddWalksReport) string {
 	if r.Laziness == workbench.LazinessNeutral {
 		return fmt.Sprintf("Laziness changes nothing: both chains mix at time %v.", r.MixingTime)
 	}
-	times := fmt.Sprintf("it mixes at time %s, and the lazy chain at %s.", spellTime(r.MixingTime), spellTime(r.LazyMixingTime))
+	times := fmt.Sprintf("it mixes at time %s, and the lazy chain at %s.",
+		spellTime(r.MixingTime), spellTime(r.LazyMixingTime))
 	if r.Laziness == workbench.LazinessHelps {
 		return "Laziness helps: " + times
 	}

@@ -9,7 +9,8 @@ import (
 
 var (
 	pathRouting = routing{
-		scheme: newSchemeOption(workbench.PathSchemes, "how the paths are chosen: auto is canonical where that fits, and otherwise shortest"),
+		scheme: newSchemeOption(workbench.PathSchemes,
+			"how the paths are chosen: auto is canonical where that fits, and otherwise shortest"),
 		file: newOption("paths", "FILE",
 			"score the paths of path(x, y) in FILE.star, or those in FILE, one a line: a -> b -> c", anyText),
 	}
@@ -21,12 +22,14 @@ var (
 var pathsCommand = command{
 	name:    "paths",
 	summary: "the congestion ρ of paths between all states, and its bounds on the gap and the mixing time",
-	description: "Joins every two states by a path, checks each step against the matrix, and finds the exact congestion ρ.\n" +
+	description: "Joins every two states by a path, checks each step against the matrix, " +
+		"and finds the exact congestion ρ.\n" +
 		"Then the gap is at least 1/ρ. The canonical paths are those of the papers, and their encoding is checked too.",
 	example: "--scheme shortest",
 	onChain: true,
-	options: withUsual("", pathRouting.scheme, pathRouting.file, saveOption, showPathOption, pathEndOption, encodingOption, epsilonOption),
-	run:     runPaths,
+	options: withUsual("", pathRouting.scheme, pathRouting.file, saveOption, showPathOption, pathEndOption,
+		encodingOption, epsilonOption),
+	run: runPaths,
 }
 
 func runPaths(c *call) error {

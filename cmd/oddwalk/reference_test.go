@@ -60,7 +60,8 @@ func TestReferenceCases(t *testing.T) {
 				exactly(t, "conductance", run("conductance", "--time-limit 0").Conductance, c.Conductance)
 			}
 			if c.SelfLoopCongestion != "" {
-				exactly(t, "odd_walk_congestion", run("odd-walks", "--scheme self-loop").OddWalkCongestion, c.SelfLoopCongestion)
+				exactly(t, "odd_walk_congestion", run("odd-walks", "--scheme self-loop").OddWalkCongestion,
+					c.SelfLoopCongestion)
 			}
 			if c.Congestion != "" {
 				exactly(t, "congestion", run("paths", "--scheme canonical").Congestion, c.Congestion)
@@ -85,7 +86,8 @@ func near(t *testing.T, name string, got *number, want *float64, relative bool) 
 	if relative {
 		scale = *want
 	}
-	if got == nil || math.Abs(got.Value-*want) > 1e-10*scale || got.Lower > *want+1e-12*scale || got.Upper < *want-1e-12*scale {
+	if got == nil || math.Abs(got.Value-*want) > 1e-10*scale || got.Lower > *want+1e-12*scale ||
+		got.Upper < *want-1e-12*scale {
 		t.Errorf("%s is %+v, want %v", name, got, *want)
 	}
 }

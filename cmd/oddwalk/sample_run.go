@@ -202,7 +202,8 @@ func (r *sampleRun) draw(store sampleStore, span sample.Span) error {
 	// Spans fit together only if each was drawn by the same plan.
 	plan := parts.Checksum(0).Add(fmt.Append(nil, s.Basis, s.Steps))
 	if resumed.Units > 0 && resumed.Input != plan {
-		return parts.Foreign(fmt.Errorf("%s was begun by another method, or with another number of steps", store.Name()))
+		err := fmt.Errorf("%s was begun by another method, or with another number of steps", store.Name())
+		return parts.Foreign(err)
 	}
 	rest := sample.Span{First: min(max(span.First, resumed.Units), span.End), End: span.End}
 	state, _ := json.Marshal(sampleState{seed}) // a number cannot fail

@@ -61,7 +61,8 @@ func newSampleEncoding(c *call, kind chain.Space, samples int) (*sampleEncoding,
 	case takesOneLine(name) || samples == 1 && !namesFolder(path):
 		return encoding, outputOption.check(c)
 	case path == "" || output.IsStream(path):
-		return nil, fmt.Errorf("a file of %s holds one sample, so give --output a folder for the %d files", name, samples)
+		return nil, fmt.Errorf("a file of %s holds one sample, so give --output a folder for the %d files",
+			name, samples)
 	}
 	digits := len(strconv.Itoa(samples))
 	ending := strings.Replace(name, "latex", "tex", 1)

@@ -21,10 +21,13 @@ import (
 
 var (
 	allEigenvaluesOption = newSwitch("all", "list every eigenvalue, with its multiplicity")
-	topOption            = newOption("top", "K", "list the K largest eigenvalues, counted with multiplicity, and any equal to the last", whole(1, math.MaxInt32))
-	exactSpectrumOption  = newSwitch("exact", "give the characteristic polynomial, and eigenvalues as fractions or as roots of polynomials")
-	certifyOption        = newSwitch("certify", "prove enclosures of λ₂ and λ_min")
-	vectorsOption        = newOption("vectors", "FILE", "write each state, its π, its holding probability and both extreme eigenvectors to FILE, as CSV", newFile)
+	topOption            = newOption("top", "K",
+		"list the K largest eigenvalues, counted with multiplicity, and any equal to the last", whole(1, math.MaxInt32))
+	exactSpectrumOption = newSwitch("exact",
+		"give the characteristic polynomial, and eigenvalues as fractions or as roots of polynomials")
+	certifyOption = newSwitch("certify", "prove enclosures of λ₂ and λ_min")
+	vectorsOption = newOption("vectors", "FILE",
+		"write each state, its π, its holding probability and both extreme eigenvectors to FILE, as CSV", newFile)
 )
 
 var spectrumCommand = command{
@@ -156,7 +159,8 @@ func (c *call) writeVectors(a *workbench.Analysis, r *workbench.SpectrumReport) 
 		err := out.Write([]string{"state", "pi", "holding", "second_largest", "smallest"})
 		for x := 0; x < m.Len() && err == nil && c.ctx.Err() == nil; x++ {
 			err = out.Write([]string{
-				m.Spell(x), pi[m.Pi.Code(x)], holds[m.Holds.Code(x)], entry(r.SecondVector[x]), entry(r.SmallestVector[x]),
+				m.Spell(x), pi[m.Pi.Code(x)], holds[m.Holds.Code(x)], entry(r.SecondVector[x]),
+				entry(r.SmallestVector[x]),
 			})
 		}
 		return out.Flush()

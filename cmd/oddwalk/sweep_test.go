@@ -69,8 +69,10 @@ func TestSweepSurvivesBeingKilled(t *testing.T) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "oddwalk", append(args, path)...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(graphs, "")), &stderr
-	if got := exitCode(cmd.Run()); got != code || code != 1 || contents(path) != want || stderr.String() != "resuming "+path+"\n"+summary {
-		t.Errorf("exit code %d, want %d; same rows: %v; summary:\n%s\nwant:\n%s", got, code, contents(path) == want, &stderr, summary)
+	got := exitCode(cmd.Run())
+	if got != code || code != 1 || contents(path) != want || stderr.String() != "resuming "+path+"\n"+summary {
+		t.Errorf("exit code %d, want %d; same rows: %v; summary:\n%s\nwant:\n%s",
+			got, code, contents(path) == want, &stderr, summary)
 	}
 }
 
@@ -103,15 +105,18 @@ def step(k):
 	if err := os.WriteFile(name, []byte(script), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	question := "sweep script --param n=4..12 --columns 'states, gap*n^2' --check 'gap > 1/7' --script " + shellquote.Join(name)
+	question := "sweep script --param n=4..12 --columns 'states, gap*n^2' --check 'gap > 1/7' --script " +
+		shellquote.Join(name)
 	submit := func(options, want string) {
 		t.Helper()
-		if _, stderr, code := oddwalk(t, question+" --slurm 3 --output '%a out.csv' "+options); code != 0 || !regexp.MustCompile(want).MatchString(stderr) {
+		_, stderr, code := oddwalk(t, question+" --slurm 3 --output '%a out.csv' "+options)
+		if code != 0 || !regexp.MustCompile(want).MatchString(stderr) {
 			t.Fatalf("exit code %d: %s; want %s", code, stderr, want)
 		}
 	}
 	drain := func() {
-		waitFor(t, "an empty queue", 100*time.Millisecond, func() bool { return len(tool(t, "squeue", "--noheader")) == 0 })
+		waitFor(t, "an empty queue", 100*time.Millisecond,
+			func() bool { return len(tool(t, "squeue", "--noheader")) == 0 })
 	}
 	inParts := func(file string) string { return contents(filepath.Join("%a out.csv.parts", file)) }
 
@@ -140,7 +145,9 @@ def step(k):
 	submit("", `^submitted parts 2 of 3 .*\nsubmitted the merge`)
 	want, summary, _ := oddwalk(t, question)
 	drain()
-	if got := contents("%a out.csv"); got != want || !strings.HasSuffix(inParts("merge.log"), summary) || !strings.HasPrefix(summary, "9 rows\nstates") {
+	got := contents("%a out.csv")
+	if got != want || !strings.HasSuffix(inParts("merge.log"), summary) ||
+		!strings.HasPrefix(summary, "9 rows\nstates") {
 		t.Errorf("got\n%s%s\nwant\n%s%s", got, inParts("merge.log"), want, summary)
 	}
 }

@@ -61,7 +61,8 @@ func TestTutorial(t *testing.T) {
 				}
 			}
 			const words = `>([^<>]+)</(?:text|tspan)>`
-			if drawn := find(words, read(name)); len(drawn) == 0 || !slices.Equal(drawn, find(words, read(docs, "figures", name))) {
+			drawn := find(words, read(name))
+			if len(drawn) == 0 || !slices.Equal(drawn, find(words, read(docs, "figures", name))) {
 				t.Errorf("figures/%s is not what its command draws: run this test with -rewrite", name)
 			}
 		}

@@ -73,7 +73,8 @@ func TestTreeAgainstGonum(t *testing.T) {
 		price := make([]float64, len(capacity))
 		for a, to := range g.Targets {
 			price[g.Reverse[a]] = float64(capacity[a] + int64(a%3))
-			peer.SetWeightedEdge(peer.NewWeightedEdge(simple.Node(g.Targets[g.Reverse[a]]), simple.Node(to), price[g.Reverse[a]]))
+			peer.SetWeightedEdge(peer.NewWeightedEdge(simple.Node(g.Targets[g.Reverse[a]]), simple.Node(to),
+				price[g.Reverse[a]]))
 		}
 		tree.Grow(g.Offsets, g.Targets, g.Reverse, price, 0)
 		distance := map[int32]float64{0: 0}

@@ -75,7 +75,8 @@ func TestTransportAgainstEveryPlan(t *testing.T) {
 			}
 		}
 		if sum.Cmp(scale.Times(least)) != 0 || square.Cmp(scale.Times(squares)) != 0 {
-			t.Fatalf("trial %d: cost %v and squares %v, want %d and %d", trial, sum.Over(scale), square.Over(scale), least, squares)
+			t.Fatalf("trial %d: cost %v and squares %v, want %d and %d",
+				trial, sum.Over(scale), square.Over(scale), least, squares)
 		}
 	}
 }
@@ -83,7 +84,8 @@ func TestTransportAgainstEveryPlan(t *testing.T) {
 func TestTransportRefusesCostsThatCouldOverflow(t *testing.T) {
 	ones := []Mass{Word(1), Word(1)}
 	for _, top := range []int64{1 << 31, 1 << 60} {
-		if _, err := new(Transport).SolveWidest(context.Background(), ones, ones, []int64{0, top, 1, 2}); !errors.Is(err, work.ErrLimit) {
+		_, err := new(Transport).SolveWidest(context.Background(), ones, ones, []int64{0, top, 1, 2})
+		if !errors.Is(err, work.ErrLimit) {
 			t.Errorf("cost %d: got %v", top, err)
 		}
 	}
@@ -98,7 +100,8 @@ func TestMassAgainstBigIntegers(t *testing.T) {
 	for _, x := range numbers {
 		for _, y := range numbers {
 			a, b, product := MassOf(x), MassOf(y), new(big.Int).Mul(x, y)
-			if a.Add(b).Int().Cmp(new(big.Int).Add(x, y)) != 0 || a.Mul(b).Int().Cmp(product) != 0 || a.Cmp(b) != x.Cmp(y) ||
+			if a.Add(b).Int().Cmp(new(big.Int).Add(x, y)) != 0 || a.Mul(b).Int().Cmp(product) != 0 ||
+				a.Cmp(b) != x.Cmp(y) ||
 				!a.Add(b).Sub(a).Sub(b).IsZero() || a.Mul(b).Quo(b).Cmp(a) != 0 ||
 				a.LCM(b).Int().Cmp(product.Quo(product, new(big.Int).GCD(nil, nil, x, y))) != 0 {
 				t.Errorf("wrong for %v and %v", x, y)

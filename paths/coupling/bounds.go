@@ -144,10 +144,13 @@ func (c *PairChain) Changes() Changes {
 	timesD := func(r ratio) ratio { return ratio{r.num.Times(diameter), r.den} }
 	all := Changes{
 		Beta: quantity.Rat(beta.ratio.rat()), Diameter: d.value(diameter), Rise: d.value(rise), whole: d.unit == 1,
-		Variance: quantity.Rat(variance.over(d.unit).over(d.unit).rat()), Absolute: quantity.Rat(timesD(absolute).over(d.unit).over(d.unit).rat()),
+		Variance: quantity.Rat(variance.over(d.unit).over(d.unit).rat()),
+		Absolute: quantity.Rat(timesD(absolute).over(d.unit).over(d.unit).rat()),
 	}
 	for k, size := range sizes {
-		all.Thresholds = append(all.Thresholds, Threshold{d.value(size), quantity.Rat(constant[k].rat()), quantity.Rat(timesD(linear[k]).rat())})
+		all.Thresholds = append(all.Thresholds, Threshold{
+			d.value(size), quantity.Rat(constant[k].rat()), quantity.Rat(timesD(linear[k]).rat()),
+		})
 	}
 	return all
 }

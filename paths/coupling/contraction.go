@@ -116,7 +116,8 @@ func (p *Problem) worstPair(ctx context.Context, pairs Pairs) (worst, error) {
 	}
 	if _, timed := ctx.Deadline(); !s.adjacent && !timed && s.tooCostly() {
 		s.adjacent = true
-		limit = work.Limitf("all the pairs of %d states would take minutes, so only adjacent ones were tried; with a time limit, all are begun", n)
+		limit = work.Limitf("all the pairs of %d states would take minutes, so only adjacent ones were tried; "+
+			"with a time limit, all are begun", n)
 	}
 	w, err := s.run(ctx)
 	if err == nil {

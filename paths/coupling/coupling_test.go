@@ -56,7 +56,9 @@ func TestRandomInstances(t *testing.T) {
 		text := randomInstance(rng)
 		m := build(text)
 		tau := testkit.Must(mixing.Time(ctx, m, mixing.Options{Epsilon: quarter})).Time
-		for _, opts := range []coupling.Options{{}, {Coupling: coupling.Shared}, {Metric: coupling.Graph}, {Metric: coupling.Slide}} {
+		for _, opts := range []coupling.Options{
+			{}, {Coupling: coupling.Shared}, {Metric: coupling.Graph}, {Metric: coupling.Slide},
+		} {
 			p, err := coupling.New(ctx, m, opts)
 			if errors.Is(err, coupling.ErrUnfit) {
 				continue
@@ -66,7 +68,8 @@ func TestRandomInstances(t *testing.T) {
 			if beta.IsNull() {
 				continue
 			}
-			changes, diameter, meeting := pairs.Changes(), testkit.Must(p.Diameter(ctx)), testkit.Must(pairs.Meeting(ctx)).Time
+			changes, diameter := pairs.Changes(), testkit.Must(p.Diameter(ctx))
+			meeting := testkit.Must(pairs.Meeting(ctx)).Time
 			want(t, what+": β of the pair chain", changes.Beta, beta.Lower().RatString())
 			want(t, what+": D of the pair chain", changes.Diameter, diameter.Lower().RatString())
 			lemma := coupling.Bound{Name: "lemma", Time: testkit.Must(pairs.CouplingTime(ctx, quarter))}
@@ -84,16 +87,19 @@ func TestRandomInstances(t *testing.T) {
 				applied[slowed.Name]++
 				held := testkit.Must(m.Held(slowed.Hold))
 				atMost(t, what+": spread", slowed.Alpha, testkit.Must(pose(held, "", opts.Metric).Spread(ctx)))
-				atMost(t, what+": slowed", testkit.Must(mixing.Time(ctx, held, mixing.Options{Epsilon: quarter})).Time, slowed.Time)
+				atMost(t, what+": slowed", testkit.Must(mixing.Time(ctx, held, mixing.Options{Epsilon: quarter})).Time,
+					slowed.Time)
 			}
 			if opts.Metric == "" && !strings.HasPrefix(text, "matrix") {
 				worst := new(big.Rat)
 				for pair, legs := range newNaivePairs(t, m, p).steps {
 					mean := new(big.Rat)
 					for _, l := range legs {
-						mean.Add(mean, new(big.Rat).Mul(l.P, big.NewRat(int64(chain.Hamming(m.State(l.X, nil), m.State(l.Y, nil))), 1)))
+						after := chain.Hamming(m.State(l.X, nil), m.State(l.Y, nil))
+						mean.Add(mean, new(big.Rat).Mul(l.P, big.NewRat(int64(after), 1)))
 					}
-					if mean.Quo(mean, big.NewRat(int64(chain.Hamming(m.State(pair[0], nil), m.State(pair[1], nil))), 1)).Cmp(worst) > 0 {
+					before := chain.Hamming(m.State(pair[0], nil), m.State(pair[1], nil))
+					if mean.Quo(mean, big.NewRat(int64(before), 1)).Cmp(worst) > 0 {
 						worst = mean
 					}
 				}
@@ -119,14 +125,17 @@ func TestMeetingAgainstTheNaivePairChain(t *testing.T) {
 		times, first := newNaivePairs(t, m, p).follow(0.01)
 		pairs := testkit.Must(p.PairChain(ctx))
 		got, exact := testkit.Must(pairs.Meeting(ctx)), testkit.Must(pairs.ExactMeeting(ctx))
-		if math.Abs(exact.Time.Float64()-slices.Max(times)) > 1e-9 || math.Abs(times[got.X*m.Len()+got.Y]-slices.Max(times)) > 1e-9 {
+		if math.Abs(exact.Time.Float64()-slices.Max(times)) > 1e-9 ||
+			math.Abs(times[got.X*m.Len()+got.Y]-slices.Max(times)) > 1e-9 {
 			t.Errorf("%s: meeting time %v, want %v", text, exact.Time, slices.Max(times))
 		}
 		lo, hi := got.Time.Bounds()
-		if got.Time.Lower().Cmp(exact.Time.Lower()) > 0 || got.Time.Upper().Cmp(exact.Time.Lower()) < 0 || hi-lo > 1e-8 {
+		if got.Time.Lower().Cmp(exact.Time.Lower()) > 0 || got.Time.Upper().Cmp(exact.Time.Lower()) < 0 ||
+			hi-lo > 1e-8 {
 			t.Errorf("%s: %v does not enclose %v closely", text, got.Time, exact.Time)
 		}
-		want(t, text, testkit.Must(pairs.CouplingTime(ctx, big.NewRat(1, 100))), big.NewRat(int64(first), 1).RatString())
+		want(t, text, testkit.Must(pairs.CouplingTime(ctx, big.NewRat(1, 100))),
+			big.NewRat(int64(first), 1).RatString())
 	}
 }
 
@@ -155,9 +164,14 @@ func TestClosedForms(t *testing.T) {
 }
 
 func TestCopiesThatNeverMeet(t *testing.T) {
-	for _, text := range []string{"walk --graph cycle:6", "colouring --graph complete:3 --colours 3", "matrix --matrix '[1 0; 0 1]'", "matrix --matrix '[0 1 0; 0 0 1; 1 0 0]'"} {
+	for _, text := range []string{
+		"walk --graph cycle:6", "colouring --graph complete:3 --colours 3", "matrix --matrix '[1 0; 0 1]'",
+		"matrix --matrix '[0 1 0; 0 0 1; 1 0 0]'",
+	} {
 		pairs := testkit.Must(pose(build(text), "", "").PairChain(ctx))
-		if meeting := testkit.Must(pairs.Meeting(ctx)); !strings.Contains(meeting.Time.Why(), "never meet") || !testkit.Must(pairs.CouplingTime(ctx, quarter)).IsNull() {
+		meeting := testkit.Must(pairs.Meeting(ctx))
+		if !strings.Contains(meeting.Time.Why(), "never meet") ||
+			!testkit.Must(pairs.CouplingTime(ctx, quarter)).IsNull() {
 			t.Errorf("%s: meeting time %v", text, meeting.Time)
 		}
 		for _, b := range pairs.Changes().Bounds(quarter) {
@@ -166,7 +180,8 @@ func TestCopiesThatNeverMeet(t *testing.T) {
 			}
 		}
 	}
-	want(t, "absorbed", testkit.Must(testkit.Must(pose(build("matrix --matrix '[1 0; 1/3 2/3]'"), "", "").PairChain(ctx)).Meeting(ctx)).Time, "3")
+	absorbed := testkit.Must(pose(build("matrix --matrix '[1 0; 1/3 2/3]'"), "", "").PairChain(ctx))
+	want(t, "absorbed", testkit.Must(absorbed.Meeting(ctx)).Time, "3")
 	single := pose(build("matrix --matrix '[1]'"), "", "")
 	want(t, "one state", testkit.Must(testkit.Must(single.PairChain(ctx)).Meeting(ctx)).Time, "0")
 	if !testkit.Must(single.Contraction(ctx, coupling.Enough)).Beta.IsNull() {
@@ -177,7 +192,8 @@ func TestCopiesThatNeverMeet(t *testing.T) {
 func TestLeftAlignedCoupling(t *testing.T) {
 	for _, rows := range []string{"1-2,1-3,1-3", "1-4,1-2,1-4,1-3 --hold 1/3", "1-2,1-4,1-4,1-5,1-5"} {
 		m := build("transposition --intervals " + rows)
-		want(t, rows, testkit.Must(pose(m, coupling.LeftAligned, coupling.Rightmost).PairChain(ctx)).Changes().Rise, "0")
+		want(t, rows, testkit.Must(pose(m, coupling.LeftAligned, coupling.Rightmost).PairChain(ctx)).Changes().Rise,
+			"0")
 	}
 	m := build("transposition --intervals 1-2,1-3,1-3")
 	c, _ := chain.As[*permutation.Chain](m.Chain)
@@ -185,9 +201,11 @@ func TestLeftAlignedCoupling(t *testing.T) {
 	for why, custom := range map[string]chain.Coupling{
 		"the second copy goes to": c.PrintedCoupling(),
 		"the first copy goes to":  func(_, _ chain.State) []chain.Joint { return nil },
-		"add up to 3/2":           func(x, y chain.State) []chain.Joint { return slices.Repeat([]chain.Joint{{X: x, Y: y, P: half}}, 3) },
-		"not a state":             func(x, _ chain.State) []chain.Joint { return []chain.Joint{{X: x, P: half}} },
-		"missing":                 func(x, y chain.State) []chain.Joint { return []chain.Joint{{X: x, Y: y}} },
+		"add up to 3/2": func(x, y chain.State) []chain.Joint {
+			return slices.Repeat([]chain.Joint{{X: x, Y: y, P: half}}, 3)
+		},
+		"not a state": func(x, _ chain.State) []chain.Joint { return []chain.Joint{{X: x, P: half}} },
+		"missing":     func(x, y chain.State) []chain.Joint { return []chain.Joint{{X: x, Y: y}} },
 	} {
 		p := testkit.Must(coupling.New(ctx, m, coupling.Options{Custom: custom}))
 		if _, err := p.Step(ctx, x, y); !errors.Is(err, coupling.ErrUnfaithful) || !strings.Contains(err.Error(), why) {
@@ -227,7 +245,8 @@ func TestSlideMetricIsThatOfShortestPaths(t *testing.T) {
 
 func TestLargeGraphsNeedOnlyNearDistances(t *testing.T) {
 	// The lazy walk on the d-cube has β = 1 − 1/d.
-	want(t, "β", testkit.Must(pose(build("walk --graph hypercube:9 --lazy"), "", "").Contraction(ctx, coupling.Enough)).Beta, "8/9")
+	cube := pose(build("walk --graph hypercube:9 --lazy"), "", "")
+	want(t, "β", testkit.Must(cube.Contraction(ctx, coupling.Enough)).Beta, "8/9")
 }
 
 func TestLimitsLeaveWhatIsProved(t *testing.T) {
@@ -235,13 +254,15 @@ func TestLimitsLeaveWhatIsProved(t *testing.T) {
 	beta := testkit.Must(pose(m, "", "").Contraction(ctx, coupling.Enough))
 	poor := testkit.Must(coupling.New(ctx, m, coupling.Options{Budget: 1}))
 	part := testkit.Must(poor.Contraction(ctx, coupling.Enough))
-	if !errors.Is(part.Ended, work.ErrBudget) || part.Beta.Upper() != nil || part.Beta.Lower().Cmp(beta.Beta.Lower()) > 0 {
+	if !errors.Is(part.Ended, work.ErrBudget) || part.Beta.Upper() != nil ||
+		part.Beta.Lower().Cmp(beta.Beta.Lower()) > 0 {
 		t.Errorf("got %+v", part)
 	}
 	if _, err := poor.PairChain(ctx); !errors.Is(err, chain.ErrLimit) {
 		t.Errorf("the pair chain gives %v", err)
 	}
-	if alone := testkit.Must(pose(m, "", "").Contraction(chain.WithThreads(ctx, 1), coupling.Enough)); !reflect.DeepEqual(alone, beta) {
+	alone := testkit.Must(pose(m, "", "").Contraction(chain.WithThreads(ctx, 1), coupling.Enough))
+	if !reflect.DeepEqual(alone, beta) {
 		t.Errorf("one thread gives %+v, and all %+v", alone, beta)
 	}
 	over, cancel := context.WithCancel(ctx)
@@ -250,10 +271,12 @@ func TestLimitsLeaveWhatIsProved(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	// The time is ⌈ln 4 / −ln(1 − 2·10⁻⁶)⌉.
-	sticky := testkit.Must(pose(build("matrix --matrix '[0.999999 0.000001; 0.000001 0.999999]'"), "", "").PairChain(ctx))
+	const stickyChain = "matrix --matrix '[0.999999 0.000001; 0.000001 0.999999]'"
+	sticky := testkit.Must(pose(build(stickyChain), "", "").PairChain(ctx))
 	want(t, "forecast", testkit.Must(sticky.CouplingTime(ctx, quarter)), "693147")
-	slow := testkit.Must(coupling.New(ctx, build("matrix --matrix '[0.999999 0.000001; 0.000001 0.999999]'"), coupling.Options{Budget: 1e3}))
-	if lo, hi := testkit.Must(testkit.Must(slow.PairChain(ctx)).CouplingTime(ctx, quarter)).Bounds(); lo > 693147 || hi < 693147 || hi > 8e5 {
+	slow := testkit.Must(coupling.New(ctx, build(stickyChain), coupling.Options{Budget: 1e3}))
+	lo, hi := testkit.Must(testkit.Must(slow.PairChain(ctx)).CouplingTime(ctx, quarter)).Bounds()
+	if lo > 693147 || hi < 693147 || hi > 8e5 {
 		t.Errorf("the time is in [%v, %v]", lo, hi)
 	}
 }

@@ -36,14 +36,16 @@ func Influence(ctx context.Context, m *enumerate.Matrix) ([]Effect, error) {
 	kind, state := statesOnGraph(m)
 	g, name := siteGraph(kind)
 	if g == nil {
-		return nil, fmt.Errorf("the influence of a boundary %w: the states are not on the vertices or edges of a graph", ErrUnfit)
+		return nil, fmt.Errorf("the influence of a boundary %w: the states are not on the vertices or edges of a graph",
+			ErrUnfit)
 	}
 	if !m.Reversible {
 		return nil, errors.New("the influence of a boundary needs a reversible chain")
 	}
 	_, top := kind.Cells()
 	if top > 255 || float64(m.Len())*float64(g.N)*float64(g.N) > maxInfluenceWork {
-		return nil, work.Limitf("%d states on %d sites with %d values are too many to find the influence", m.Len(), g.N, top+1)
+		return nil, work.Limitf("%d states on %d sites with %d values are too many to find the influence",
+			m.Len(), g.N, top+1)
 	}
 	f := newField(m, state, g.N, top)
 	found := make([][]change, g.N)
@@ -70,7 +72,8 @@ func Influence(ctx context.Context, m *enumerate.Matrix) ([]Effect, error) {
 			if r == len(effects) {
 				effects = append(effects, Effect{Distance: r + 1})
 			}
-			if e := &effects[r]; !c.variation.unset() && (e.Variation == nil || c.variation.rat().Cmp(e.Variation) > 0) {
+			e := &effects[r]
+			if !c.variation.unset() && (e.Variation == nil || c.variation.rat().Cmp(e.Variation) > 0) {
 				e.Variation = c.variation.rat()
 				e.Site = name(site)
 				e.Changed = name(c.site)

@@ -12,8 +12,8 @@ import (
 	"github.com/oddwalk/oddwalk/internal/flow"
 )
 
-// A law is the distribution of the next state, with whole numbers for probabilities. It comes in parts, one for each site, and
-// two copies are coupled part by part.
+// A law is the distribution of the next state, with whole numbers for probabilities. It comes in parts, one
+// for each site, and two copies are coupled part by part.
 type law struct {
 	steps   []outcome // ascending by state within a part
 	ends    []int32   // of the parts

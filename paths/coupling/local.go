@@ -61,7 +61,8 @@ func SharedStep(ctx context.Context, c chain.Chain, x, y chain.State) (LocalStep
 			err = starter.Check(s)
 		}
 		if err == nil {
-			laws[k], err = reader.law(ctx, s, seen.number(s), func(move chain.Move) int32 { return seen.number(s.After(move)) })
+			laws[k], err = reader.law(ctx, s, seen.number(s),
+				func(move chain.Move) int32 { return seen.number(s.After(move)) })
 		}
 		if err != nil {
 			return LocalStep{}, err
@@ -125,7 +126,8 @@ func Disagreement(ctx context.Context, c chain.Chain) (BoundaryChange, error) {
 			laws = append(laws, law)
 			outcomes += len(b.laws[law].steps)
 			if len(rims.states) > maxRimStates || outcomes > maxRimOutcomes {
-				return BoundaryChange{}, work.Limitf("a block with %d sites inside and %d on its rim has too many states to try", len(interior), len(rim))
+				return BoundaryChange{}, work.Limitf("a block with %d sites inside and %d on its rim has too "+
+					"many states to try", len(interior), len(rim))
 			}
 			for k := range with {
 				without := slices.Delete(slices.Clone(with), k, k+1)

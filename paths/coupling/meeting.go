@@ -82,7 +82,10 @@ func (c *PairChain) certify(ctx context.Context) (best Meeting, width float64) {
 			settled := hi/lo-1 > width/4
 			least, _ := quantity.Rat(time).Div(exactly(hi)).Bounds()
 			_, most := quantity.Rat(time).Div(exactly(lo)).Bounds()
-			best = Meeting{Time: quantity.Around(quantity.Certified, min(most, max(least, h[slowest])), least, most), X: int(pair.x), Y: int(pair.y)}
+			best = Meeting{
+				Time: quantity.Around(quantity.Certified, min(most, max(least, h[slowest])), least, most),
+				X:    int(pair.x), Y: int(pair.y),
+			}
 			width = hi/lo - 1
 			if settled {
 				break
@@ -110,7 +113,9 @@ func (c *PairChain) solveExactly(ctx context.Context, budget float64) (Meeting, 
 	case n == 0:
 		return Meeting{Time: quantity.Int(0)}, nil
 	case c.never >= 0:
-		return Meeting{Time: quantity.Null(c.whyNever()), X: int(c.classes[c.never].x), Y: int(c.classes[c.never].y)}, nil
+		return Meeting{
+			Time: quantity.Null(c.whyNever()), X: int(c.classes[c.never].x), Y: int(c.classes[c.never].y),
+		}, nil
 	case n > someClasses:
 		return Meeting{}, modular.ErrBudget
 	}

@@ -57,7 +57,8 @@ func newMetric(ctx context.Context, m *enumerate.Matrix, name string) (*metric, 
 	case name == Slide:
 		sliding, ok := chain.As[chain.Sliding](m.Chain)
 		if !ok {
-			return nil, unfit(Slide, "metric", errors.New("this is not a chain that inserts, deletes and slides the edges of matchings"))
+			return nil, unfit(Slide, "metric",
+				errors.New("this is not a chain that inserts, deletes and slides the edges of matchings"))
 		}
 		own, err := sliding.SlideMetric()
 		if err != nil {

@@ -59,9 +59,11 @@ func randomInstance(rng *rand.Rand) string {
 	case 3:
 		return "ising" + graph(4) + " --interaction " + pick("1/2", "3/2", "4") + hold
 	case 4:
-		return fmt.Sprintf("transposition --intervals 1-%d,1-%d,%d-4,%d-4", 1+rng.IntN(3), 2+rng.IntN(3), 1+rng.IntN(3), 1+rng.IntN(4)) + hold
+		return fmt.Sprintf("transposition --intervals 1-%d,1-%d,%d-4,%d-4",
+			1+rng.IntN(3), 2+rng.IntN(3), 1+rng.IntN(3), 1+rng.IntN(4)) + hold
 	case 5:
-		return pick("switch --degrees 2,2,2,1,1", "curveball --rows 2,1,1 --cols 2,1,1", "contingency --rows 3,2 --cols 2,2,1",
+		return pick("switch --degrees 2,2,2,1,1", "curveball --rows 2,1,1 --cols 2,1,1",
+			"contingency --rows 3,2 --cols 2,2,1",
 			"colouring --graph path:2 --colours 4", "knapsack --weights 1,2,2,3 --capacity 5") + hold
 	}
 	var rows []string

@@ -55,7 +55,8 @@ func (p *Problem) PairChain(ctx context.Context) (*PairChain, error) {
 		return c, nil
 	}
 	if n := p.m.Len(); n > MaxPairStates {
-		return nil, work.Limitf("the pair chain is built for at most %d states, and this chain has %d", MaxPairStates, n)
+		return nil, work.Limitf("the pair chain is built for at most %d states, and this chain has %d",
+			MaxPairStates, n)
 	}
 	classOf, err := c.classify(ctx)
 	if err != nil {
@@ -65,10 +66,12 @@ func (p *Problem) PairChain(ctx context.Context) (*PairChain, error) {
 		return nil, work.ErrBudget
 	}
 	if steps, most := c.Len()*(len(p.m.Targets)/p.m.Len()+1), maxPairSteps/p.bulk(); steps > most {
-		return nil, work.Limitf("the pair chain would have about %d transitions, and the limit for fractions of their length is %d", steps, most)
+		return nil, work.Limitf("the pair chain would have about %d transitions, "+
+			"and the limit for fractions of their length is %d", steps, most)
 	}
 	if int64(c.Len()) > maxPairWork/p.pairCost() {
-		return nil, work.Limitf("the pair chain has %d pairs up to symmetry, too many for steps with so many outcomes", c.Len())
+		return nil, work.Limitf("the pair chain has %d pairs up to symmetry, too many for steps with so many outcomes",
+			c.Len())
 	}
 	tasks := slices.Collect(slices.Chunk(c.classes, 256))
 	solvers := p.solvers(ctx, p.metric.distance, true)
@@ -107,7 +110,8 @@ func (c *PairChain) classify(ctx context.Context) (func(x, y int32) int32, error
 		pairs = n * n
 	}
 	tooMany := func() error {
-		return work.Limitf("the pair chain of %d states has more than %d pairs up to symmetry, which is the limit", n, MaxPairClasses)
+		return work.Limitf("the pair chain of %d states has more than %d pairs up to symmetry, which is the limit",
+			n, MaxPairClasses)
 	}
 	if len(generators) == 0 && pairs > MaxPairClasses {
 		return nil, tooMany()
@@ -210,5 +214,6 @@ func (c *PairChain) findOrder() {
 // whyNever says which copies cannot meet.
 func (c *PairChain) whyNever() string {
 	pair := c.classes[c.never]
-	return "under this coupling, copies from " + c.p.m.Spell(int(pair.x)) + " and " + c.p.m.Spell(int(pair.y)) + " never meet"
+	return "under this coupling, copies from " + c.p.m.Spell(int(pair.x)) + " and " + c.p.m.Spell(int(pair.y)) +
+		" never meet"
 }

@@ -166,7 +166,8 @@ func (c *coupler) couplePart(ctx context.Context, a, b []outcome, scaleA, scaleB
 func (c *coupler) measure(ctx context.Context) error {
 	from, to := c.sides[0].states, c.sides[1].states
 	if len(from)*len(to) > maxRoutes {
-		return work.Limitf("coupling one step would match %d outcomes with %d, more than %d pairs of them", len(from), len(to), maxRoutes)
+		return work.Limitf("coupling one step would match %d outcomes with %d, more than %d pairs of them",
+			len(from), len(to), maxRoutes)
 	}
 	c.cost = c.cost[:0]
 	for _, x := range from {
@@ -193,7 +194,9 @@ func (c *coupler) ship(ctx context.Context) error {
 	}
 	shipments, err := solve(ctx, from.masses, to.masses, c.cost)
 	for _, s := range shipments {
-		c.plan.legs = append(c.plan.legs, leg{from.states[s.From], to.states[s.To], c.cost[int(s.From)*len(to.states)+int(s.To)], s.Mass})
+		c.plan.legs = append(c.plan.legs, leg{
+			from.states[s.From], to.states[s.To], c.cost[int(s.From)*len(to.states)+int(s.To)], s.Mass,
+		})
 	}
 	return err
 }
@@ -202,7 +205,8 @@ func (c *coupler) ship(ctx context.Context) error {
 // that each copy has the law that the matrix gives it.
 func (s *solver) checked(x, y int32, a, b *law) (*plan, error) {
 	fail := func(format string, args ...any) (*plan, error) {
-		return nil, fmt.Errorf("%w: from %s and %s, %s", ErrUnfaithful, s.m.Spell(int(x)), s.m.Spell(int(y)), fmt.Sprintf(format, args...))
+		return nil, fmt.Errorf("%w: from %s and %s, %s",
+			ErrUnfaithful, s.m.Spell(int(x)), s.m.Spell(int(y)), fmt.Sprintf(format, args...))
 	}
 	joints := s.custom(s.m.State(int(x), nil), s.m.State(int(y), nil))
 	probs := make([]*big.Rat, len(joints))

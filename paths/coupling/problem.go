@@ -100,7 +100,8 @@ type Problem struct {
 func New(ctx context.Context, m *enumerate.Matrix, opts Options) (*Problem, error) {
 	p := &Problem{
 		Coupling: cmp.Or(opts.Coupling, Optimal),
-		m:        m, budget: cmp.Or(opts.Budget.Nanoseconds(), 1<<62), custom: opts.Custom, laws: make([]atomic.Pointer[law], m.Len()),
+		m:        m, budget: cmp.Or(opts.Budget.Nanoseconds(), 1<<62), custom: opts.Custom,
+		laws: make([]atomic.Pointer[law], m.Len()),
 	}
 	var err error
 	switch {
@@ -177,7 +178,8 @@ func (s *solver) law(ctx context.Context, x int32) (*law, error) {
 			s.sites = newSiteReader(s.m.Chain)
 		}
 		var err error
-		l, err = s.sites.law(ctx, s.m.State(int(x), nil), x, func(move chain.Move) int32 { return int32(s.m.After(int(x), move)) })
+		l, err = s.sites.law(ctx, s.m.State(int(x), nil), x,
+			func(move chain.Move) int32 { return int32(s.m.After(int(x), move)) })
 		if err != nil {
 			return nil, err
 		}

@@ -36,8 +36,10 @@ func (c *PairChain) rates() *rates {
 		entries += len(c.classes[class].steps)
 	}
 	r := &rates{
-		offsets: make([]int32, 1, n+1), later: make([]int32, n), targets: make([]int32, 0, entries), probs: make([]float64, 0, entries),
-		stay: make([]float64, n), meet: make([]float64, n), leave: make([]float64, n), slack: float64(widest+8) * 0x1p-52,
+		offsets: make([]int32, 1, n+1), later: make([]int32, n), targets: make([]int32, 0, entries),
+		probs: make([]float64, 0, entries),
+		stay:  make([]float64, n), meet: make([]float64, n), leave: make([]float64, n),
+		slack: float64(widest+8) * 0x1p-52,
 	}
 	for i, number := range c.order {
 		class := &c.classes[number]

@@ -100,7 +100,8 @@ func Simulate(ctx context.Context, c chain.Chain, opts SimulateOptions) (Simulat
 	}
 	switch {
 	case s.GaveUp:
-		s.Time = quantity.Null(fmt.Sprintf("in run %d the copies had not met after %d steps, so the mean cannot be estimated", len(s.Times)+1, s.Steps))
+		s.Time = quantity.Null(fmt.Sprintf("in run %d the copies had not met after %d steps, "+
+			"so the mean cannot be estimated", len(s.Times)+1, s.Steps))
 	case len(s.Times) < MinRuns:
 		return s, s.Ended
 	default:

@@ -78,7 +78,8 @@ func (p *Problem) Spread(ctx context.Context) (quantity.Quantity, error) {
 		return quantity.Null("the chain has no two states at a finite distance, or has some at an infinite one"), nil
 	}
 	if n > MaxPairStates {
-		return quantity.Quantity{}, work.Limitf("the spread is found for at most %d states, and this chain has %d", MaxPairStates, n)
+		return quantity.Quantity{}, work.Limitf("the spread is found for at most %d states, and this chain has %d",
+			MaxPairStates, n)
 	}
 	group := p.symmetries(ctx)
 	c := &coupler{distance: p.metric.distance}
@@ -142,7 +143,8 @@ func (c *coupler) spread(ctx context.Context, a, b *law, distance int64, enough 
 		return right.square, right.square, err
 	}
 	for hi = right.square; ; {
-		slope := new(big.Rat).Quo(new(big.Rat).Sub(right.square, left.square), new(big.Rat).Sub(right.drift, left.drift))
+		slope := new(big.Rat).Sub(right.square, left.square)
+		slope.Quo(slope, new(big.Rat).Sub(right.drift, left.drift))
 		lo = left.at(slope)
 		if lo.Cmp(hi) >= 0 || enough != nil && lo.Cmp(enough) >= 0 {
 			return lo, hi, nil
@@ -150,7 +152,9 @@ func (c *coupler) spread(ctx context.Context, a, b *law, distance int64, enough 
 		const grain = 1 << 10 // a slope with a longer denominator is rounded, to keep the costs in a word
 		near := slope
 		if slope.Denom().Cmp(big.NewInt(grain)) > 0 {
-			near = new(big.Rat).SetFrac(new(big.Int).Quo(new(big.Int).Mul(slope.Num(), big.NewInt(grain)), slope.Denom()), big.NewInt(grain))
+			grains := new(big.Int).Mul(slope.Num(), big.NewInt(grain))
+			grains.Quo(grains, slope.Denom())
+			near = new(big.Rat).SetFrac(grains, big.NewInt(grain))
 		}
 		if !near.Num().IsInt64() {
 			return lo, hi, nil

@@ -149,7 +149,9 @@ func appendMass(text []byte, mass flow.Mass) []byte {
 
 // permuting returns the test of whether a permutation of n states permutes some things,
 // given the signature of each thing's image.
-func permuting(ctx context.Context, n, things int, signature func(thing int, image []int32) []byte) func(image []int32) bool {
+func permuting(
+	ctx context.Context, n, things int, signature func(thing int, image []int32) []byte,
+) func(image []int32) bool {
 	count := map[string]int{}
 	same := ints.UpTo[int32](n)
 	for i := 0; i < things && ctx.Err() == nil; i++ {

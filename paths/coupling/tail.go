@@ -70,7 +70,8 @@ func (c *PairChain) CouplingTime(ctx context.Context, epsilon *big.Rat) (quantit
 			}
 		}
 		if largest == 0 { // ε is below the range of floats
-			if exact := c.settle(ctx, epsilon, first, 16*t); exact.Status() == quantity.Exact && exact.Float64() < float64(16*t) {
+			exact := c.settle(ctx, epsilon, first, 16*t)
+			if exact.Status() == quantity.Exact && exact.Float64() < float64(16*t) {
 				return exact, nil
 			}
 			steps = t
@@ -83,7 +84,8 @@ func (c *PairChain) CouplingTime(ctx context.Context, epsilon *big.Rat) (quantit
 		c.extrapolate(ctx, &known, epsilon, t, largest*(1+slack)+lost)
 		// A time that is out of reach is not worth all the steps that are allowed.
 		hopeless := known.first.Cmp(big.NewRat(int64(steps), 1)) > 0 && t >= steps/16
-		if time := quantity.Between(quantity.Certified, known.first, known.last); t >= steps || hopeless || time.Status() == quantity.Exact {
+		time := quantity.Between(quantity.Certified, known.first, known.last)
+		if t >= steps || hopeless || time.Status() == quantity.Exact {
 			return time, nil
 		}
 	}
@@ -113,14 +115,16 @@ func (r *rates) forecast(known *span, u, next []float64, t int, epsilon *big.Rat
 	slack := 2 * float64(t+1) * r.slack
 	lost := exactly(float64(t) * tiny)
 	when := func(goal quantity.Quantity, size, rate float64) quantity.Quantity {
-		if !(0 < rate && rate < 1 && size > 0) || quantity.Less(goal, exactly(size)).And(quantity.Less(quantity.Int(0), goal)) != quantity.True {
+		if !(0 < rate && rate < 1 && size > 0) ||
+			quantity.Less(goal, exactly(size)).And(quantity.Less(quantity.Int(0), goal)) != quantity.True {
 			return quantity.Quantity{}
 		}
 		return goal.Div(exactly(size)).Log().Div(exactly(rate).Log()).Ceil().Add(quantity.Int(t - 1))
 	}
 	largest := slices.Max(u)
 	goal := quantity.Rat(epsilon)
-	known.narrow(when(goal.Add(lost), largest*(1-slack), lo*(1-r.slack)), when(goal.Sub(lost), largest*(1+slack), hi*(1+r.slack)))
+	known.narrow(when(goal.Add(lost), largest*(1-slack), lo*(1-r.slack)),
+		when(goal.Sub(lost), largest*(1+slack), hi*(1+r.slack)))
 }
 
 // extrapolate bounds the time, given that P(not met) ≤ apart after t steps. Each further t

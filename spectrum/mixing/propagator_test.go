@@ -52,7 +52,8 @@ func wantWithinBound(t *testing.T, what string, prop *propagator, v *laws, c int
 	}
 	useful := ldexp(1, 28-prop.precision())
 	if prop.chebyshev && prop.arithmetic != floating {
-		useful = ldexp(1/prop.leastPi, 24-prop.precision()) // its rounding is not relative, and so counts most in light states
+		// Its rounding is not relative, and so counts most in light states.
+		useful = ldexp(1/prop.leastPi, 24-prop.precision())
 	}
 	if actual.Cmp(v.errs[c]) > 0 || v.errs[c].Cmp(useful) > 0 {
 		t.Errorf("%s in %d bits: the error is %.3g, and its bound %.3g", what, prop.precision(), actual, v.errs[c])

@@ -12,7 +12,9 @@ import (
 var (
 	torusParam  = Param{Name: graphParam.Name, Value: "torus:AxB", Usage: "the torus with A rows and B columns"}
 	blockParam  = Param{Name: "block", Value: "L", Number: true, Usage: "a block is a square of L×L vertices"}
-	radiusParam = Param{Name: "radius", Value: "R", Number: true, Usage: "a block is the ball of radius R round a vertex"}
+	radiusParam = Param{
+		Name: "radius", Value: "R", Number: true, Usage: "a block is the ball of radius R round a vertex",
+	}
 )
 
 // torus reads --graph, which must be a named torus, and returns its shape.

@@ -85,7 +85,8 @@ func TestBadSpecsNameTheirCause(t *testing.T) {
 		"transposition --table '[1 1 1; 1 1 1]'":       "square",
 		"ising --graph path:2 --interaction something": "--interaction",
 	} {
-		if _, err := catalog.Parse(t.Context(), spec, catalog.Inputs{}); err == nil || !strings.Contains(err.Error(), cause) {
+		_, err := catalog.Parse(t.Context(), spec, catalog.Inputs{})
+		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gave %v, which should say %q", spec, err, cause)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 var (
 	tableParam = Param{
 		Name: "table", Value: "FILE",
-		Usage: "a table in CSV, TSV, blank-separated text or Matrix Market, - for standard input, or one such as '[1 0; 0 1]'",
+		Usage: "a table in CSV, TSV, blank-separated text or Matrix Market, - for standard input, " +
+			"or one such as '[1 0; 0 1]'",
 	}
 	// These settle what a file leaves open.
 	headerParam = Param{

@@ -11,8 +11,13 @@ import (
 )
 
 var (
-	fugacity = Param{Name: "fugacity", Aliases: []string{"lambda"}, Value: "λ", Number: true, Default: "1", Usage: "a state weighs λ^size"}
-	slide    = Param{Name: "slide", Value: "P", Number: true, Usage: "the probability of a slide (default: λ/(2(λΔ+1)))"}
+	fugacity = Param{
+		Name: "fugacity", Aliases: []string{"lambda"}, Value: "λ", Number: true, Default: "1",
+		Usage: "a state weighs λ^size",
+	}
+	slide = Param{
+		Name: "slide", Value: "P", Number: true, Usage: "the probability of a slide (default: λ/(2(λΔ+1)))",
+	}
 
 	gasParams = slices.Concat(graphParams, []Param{fugacity})
 )

@@ -7,7 +7,9 @@ import (
 )
 
 var (
-	weightsParam  = Param{Name: "weights", Value: "LIST", Usage: "the items' weights, such as 2,3,5 or 1/2^4,0.75 (^ repeats)"}
+	weightsParam = Param{
+		Name: "weights", Value: "LIST", Usage: "the items' weights, such as 2,3,5 or 1/2^4,0.75 (^ repeats)",
+	}
 	capacityParam = Param{Name: "capacity", Value: "C", Number: true, Usage: "the most that a set may weigh"}
 )
 

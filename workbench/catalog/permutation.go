@@ -32,7 +32,10 @@ func Shapes() []Shape {
 		{"convex", "whether every row is an interval", (*permutation.Restrictions).Convex},
 		{"biconvex", "whether every row and every column is an interval", (*permutation.Restrictions).Biconvex},
 		{"monotone", "whether the rows are intervals whose ends never move left", (*permutation.Restrictions).Monotone},
-		{"left_aligned", "whether every row is an interval from the first column", (*permutation.Restrictions).LeftAligned},
+		{
+			"left_aligned", "whether every row is an interval from the first column",
+			(*permutation.Restrictions).LeftAligned,
+		},
 	}
 }
 
@@ -65,7 +68,8 @@ func restrictionsOf(table *format.Table) (*permutation.Restrictions, error) {
 		return nil, err
 	}
 	if len(allowed) != table.Cols {
-		return nil, fmt.Errorf("a permutation needs a square table, but this has %d rows and %d columns", len(allowed), table.Cols)
+		return nil, fmt.Errorf("a permutation needs a square table, but this has %d rows and %d columns",
+			len(allowed), table.Cols)
 	}
 	return permutation.FromColumns(allowed)
 }
@@ -89,7 +93,9 @@ func (b *builder) tableRestrictions() (*permutation.Restrictions, error) {
 	return r, nil
 }
 
-func onRestrictions(construct func(context.Context, *permutation.Restrictions) (*permutation.Chain, error)) func(*builder) (chain.Chain, error) {
+func onRestrictions(
+	construct func(context.Context, *permutation.Restrictions) (*permutation.Chain, error),
+) func(*builder) (chain.Chain, error) {
 	return func(b *builder) (_ chain.Chain, err error) {
 		if b.Restrictions, err = b.restrictions(); err != nil {
 			return nil, err

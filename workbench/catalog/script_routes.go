@@ -56,7 +56,9 @@ func ReadRouteScript(name string) (*RouteScript, error) {
 // Scheme returns the script's odd walks, if closed is set, or else its paths, through the matrix
 // of an instance. The script can read the instance's graph, and its numbers as parameters. It is
 // an error for there to be no script.
-func (r *RouteScript) Scheme(ctx context.Context, in *Instance, m *enumerate.Matrix, closed bool) (paths.Scheme, error) {
+func (r *RouteScript) Scheme(
+	ctx context.Context, in *Instance, m *enumerate.Matrix, closed bool,
+) (paths.Scheme, error) {
 	switch {
 	case r == nil && closed:
 		return paths.Scheme{}, FlagError("the scheme given needs --walks FILE.star")

@@ -8,8 +8,13 @@ import (
 )
 
 var (
-	coloursParam     = Param{Name: "colours", Aliases: []string{"colors"}, Value: "Q", Number: true, Usage: "the number of colours"}
-	interactionParam = Param{Name: "interaction", Value: "B", Number: true, Usage: "a state weighs B^(edges whose ends agree); any positive number"}
+	coloursParam = Param{
+		Name: "colours", Aliases: []string{"colors"}, Value: "Q", Number: true, Usage: "the number of colours",
+	}
+	interactionParam = Param{
+		Name: "interaction", Value: "B", Number: true,
+		Usage: "a state weighs B^(edges whose ends agree); any positive number",
+	}
 )
 
 var colouring = Kind{

@@ -46,7 +46,8 @@ func TestSiteChainsStepWithoutAllocating(t *testing.T) {
 func BenchmarkSiteChainSteps(b *testing.B) {
 	const large = " --graph torus:1000x1000"
 	for _, spec := range slices.Concat(siteChains, []string{
-		"transposition --intervals biconvex-trap:500000", "colouring --colours 6" + large, "ising --interaction 2" + large,
+		"transposition --intervals biconvex-trap:500000", "colouring --colours 6" + large,
+		"ising --interaction 2" + large,
 		"matching-block --block 2" + large, "matching-block --block 8" + large, "independent-block --radius 4" + large,
 	}) {
 		b.Run(spec, func(b *testing.B) {

@@ -27,7 +27,8 @@ func envOf(t testing.TB, spec string) Env {
 func TestValues(t *testing.T) {
 	env := envOf(t, "jerrum-sinclair --graph grid:2x3 --lazy")
 	for text, want := range map[string]string{
-		"1/n^2": "1/36", "-2**2": "-4", "2^3^2": "512", "2^-1": "1/2", "10 - 4 - 3": "3", "12/3/2": "2", "1 + 2*k": "15",
+		"1/n^2": "1/36", "-2**2": "-4", "2^3^2": "512", "2^-1": "1/2", "10 - 4 - 3": "3", "12/3/2": "2",
+		"1 + 2*k":     "15",
 		"0.35 + 1e-2": "9/25", "min(m, n, 8) * max_degree": "18", "ceil(e * log(100))": "13", "sqrt(9/4)": "3/2",
 		"log2(1/8)": "-3", "hold * fugacity * epsilon": "1/8", "2*conductance": "19/77", "states": "22",
 	} {
@@ -35,7 +36,8 @@ func TestValues(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if q, err := e.Value(t.Context(), env, workbench.Quick); err != nil || q.String() != want || q.Status() != quantity.Exact {
+		q, err := e.Value(t.Context(), env, workbench.Quick)
+		if err != nil || q.String() != want || q.Status() != quantity.Exact {
 			t.Errorf("%s is %v, error %v; want %s", text, q, err, want)
 		}
 	}
@@ -127,7 +129,9 @@ func TestErrors(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{"gap >= 1/(n*m)", "not claw_free or 0 < min(n, 2^-m) <= e", "congestion(self-loop), -.5e3"} {
+	for _, text := range []string{
+		"gap >= 1/(n*m)", "not claw_free or 0 < min(n, 2^-m) <= e", "congestion(self-loop), -.5e3",
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -35,7 +35,8 @@ func TestAnAngleIsExactJustIfItIsAFractionOfPi(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := list[0].Value(seven)
-		if err != nil || !(math.Abs(got.Float64()-want.value) < 1e-14) || (got.Status() == quantity.Exact) != want.exact {
+		if err != nil || !(math.Abs(got.Float64()-want.value) < 1e-14) ||
+			(got.Status() == quantity.Exact) != want.exact {
 			t.Errorf("%s is %v, %v: %v", text, got, got.Status(), err)
 		}
 	}

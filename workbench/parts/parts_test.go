@@ -139,7 +139,8 @@ func TestNoCutOrChangedPartPasses(t *testing.T) {
 		refused(t, err, "part is unfinished")
 		changed := bytes.Clone(text)
 		changed[i] ^= 1
-		if part, err := check("part", bytes.NewReader(changed)); err == nil && i < bytes.LastIndex(text, []byte(endMark)) {
+		part, err := check("part", bytes.NewReader(changed))
+		if err == nil && i < bytes.LastIndex(text, []byte(endMark)) {
 			t.Errorf("a change to byte %d passed, as %+v", i, part)
 		}
 	}

@@ -27,12 +27,14 @@ func hittingClaims() []*Claim {
 		}}},
 		cap: stateCap{12, 60},
 	}, {
-		ID:        "mixing-hitting",
-		Source:    "Levin and Peres 2017, Theorem 10.22, whose proof gives any ε",
-		Statement: "A lazy reversible chain mixes within t_hit/(8ε²) + 1 steps, where t_hit is the greatest hitting time.",
-		Given:     standard(chainHas("a chain that holds with probability at least 1/2 everywhere", "min_holding >= 1/2")),
-		Parts:     []Part{{Check: "mixing_time <= hitting_time/(8*epsilon^2) + 1"}},
-		cap:       small,
+		ID:     "mixing-hitting",
+		Source: "Levin and Peres 2017, Theorem 10.22, whose proof gives any ε",
+		Statement: "A lazy reversible chain mixes within t_hit/(8ε²) + 1 steps, " +
+			"where t_hit is the greatest hitting time.",
+		Given: standard(chainHas("a chain that holds with probability at least 1/2 everywhere",
+			"min_holding >= 1/2")),
+		Parts: []Part{{Check: "mixing_time <= hitting_time/(8*epsilon^2) + 1"}},
+		cap:   small,
 	}, {
 		ID:     "kemeny",
 		Source: "Aldous and Fill 2002, Section 3.3",

@@ -144,5 +144,6 @@ func (s *submission) describe() error {
 			return err
 		}
 	}
-	return output.WriteFile(s.path(headFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s.firstHead()) })
+	return output.WriteFile(s.path(headFile),
+		func(w io.Writer) error { return json.NewEncoder(w).Encode(s.firstHead()) })
 }

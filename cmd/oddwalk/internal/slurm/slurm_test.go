@@ -131,7 +131,8 @@ func TestTheArrayLimitIsNamed(t *testing.T) {
 		c := &cluster{config: config}
 		job := newJob(t, most+1)
 		_, err := submitThrough(t.Context(), c.run, job)
-		if limit, ok := errors.AsType[*work.LimitError](err); !ok || limit.Limit != float64(most) || c.submitted != nil {
+		limit, ok := errors.AsType[*work.LimitError](err)
+		if !ok || limit.Limit != float64(most) || c.submitted != nil {
 			t.Errorf("%q: got %v, and submitted %q", config, err, c.submitted)
 		}
 		job.Parts = most
