@@ -29,7 +29,10 @@ func plainRowsAVX2(rows int, out *float64, offsets *int, targets *int32, codes *
 func slicesAVX2(a float64, b float64, count int, out *float64, order *uint16, widths *int, targets *uint16, values *float64, v *float64)
 
 //go:noescape
-func windowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
+func windowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64)
+
+//go:noescape
+func equalWindowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64)
 
 //go:noescape
 func ranksAVX2(count int, list *int32, keys *int32, out *int32)
@@ -74,7 +77,10 @@ func stripCombineAVX512(rows int, a *float64, aRow int, row *float64, column *fl
 func stripUpdateAVX512(rows int, a *float64, aRow int, row *float64, column *float64, row2 *float64, column2 *float64)
 
 //go:noescape
-func windowsAVX512(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
+func windowsAVX512(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64)
+
+//go:noescape
+func equalWindowsAVX512(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64)
 
 //go:noescape
 func gatherWide32AVX512(rows int, ends *int, links *uint32, first int, dst *float32, src *float32, values *float32, centre *float32, totals *float32)

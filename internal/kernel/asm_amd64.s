@@ -551,14 +551,12 @@ column:
 	VZEROUPPER
 	RET
 
-// func windowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
+// func windowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·windowsAVX2(SB), NOSPLIT, $0-88
-	VBROADCASTSD a+0(FP), Y7
-	VBROADCASTSD b+8(FP), Y8
-	MOVQ         shifts+80(FP), AX
-	VMOVUPD      (AX), Y9
-	VPXOR        Y10, Y10, Y10
+TEXT ·windowsAVX2(SB), NOSPLIT, $0-80
+	VBROADCASTSD a+0(FP), Y10
+	VBROADCASTSD b+8(FP), Y11
+	VPXOR        Y13, Y13, Y13
 	MOVQ         count+16(FP), AX
 	MOVQ         out+24(FP), CX
 	MOVQ         counts+32(FP), DX
@@ -577,52 +575,117 @@ slice:
 
 group:
 	PREFETCHT0   2048(BX)
+	VPMOVZXWD    16(BX), Y12
 	MOVL         (BX), R11
-	VPBROADCASTD 16(BX), Y4
-	VPSRLVD      Y9, Y4, Y4
-	VPSLLD       $0x1c, Y4, Y5
+	VPSRLD       $0x00, Y12, Y4
+	VPSLLD       $0x1c, Y4, Y8
 	VPERMPS      (DI)(R11*8), Y4, Y4
-	VBLENDVPS    Y5, Y10, Y4, Y4
+	VBLENDVPS    Y8, Y4, Y13, Y4
 	MOVBLZX      32(BX), R11
-	VBROADCASTSD (SI)(R11*8), Y6
-	VFMADD231PD  Y6, Y4, Y0
+	VBROADCASTSD (SI)(R11*8), Y9
+	VFMADD231PD  Y9, Y4, Y0
 	MOVL         4(BX), R11
-	VPBROADCASTD 20(BX), Y4
-	VPSRLVD      Y9, Y4, Y4
-	VPSLLD       $0x1c, Y4, Y5
-	VPERMPS      (DI)(R11*8), Y4, Y4
-	VBLENDVPS    Y5, Y10, Y4, Y4
+	VPSRLD       $0x04, Y12, Y5
+	VPSLLD       $0x1c, Y5, Y8
+	VPERMPS      (DI)(R11*8), Y5, Y5
+	VBLENDVPS    Y8, Y5, Y13, Y5
 	MOVBLZX      33(BX), R11
-	VBROADCASTSD (SI)(R11*8), Y6
-	VFMADD231PD  Y6, Y4, Y1
+	VBROADCASTSD (SI)(R11*8), Y9
+	VFMADD231PD  Y9, Y5, Y1
 	MOVL         8(BX), R11
-	VPBROADCASTD 24(BX), Y4
-	VPSRLVD      Y9, Y4, Y4
-	VPSLLD       $0x1c, Y4, Y5
-	VPERMPS      (DI)(R11*8), Y4, Y4
-	VBLENDVPS    Y5, Y10, Y4, Y4
+	VPSRLD       $0x08, Y12, Y6
+	VPSLLD       $0x1c, Y6, Y8
+	VPERMPS      (DI)(R11*8), Y6, Y6
+	VBLENDVPS    Y8, Y6, Y13, Y6
 	MOVBLZX      34(BX), R11
-	VBROADCASTSD (SI)(R11*8), Y6
-	VFMADD231PD  Y6, Y4, Y2
+	VBROADCASTSD (SI)(R11*8), Y9
+	VFMADD231PD  Y9, Y6, Y2
 	MOVL         12(BX), R11
-	VPBROADCASTD 28(BX), Y4
-	VPSRLVD      Y9, Y4, Y4
-	VPSLLD       $0x1c, Y4, Y5
-	VPERMPS      (DI)(R11*8), Y4, Y4
-	VBLENDVPS    Y5, Y10, Y4, Y4
+	VPSRLD       $0x0c, Y12, Y7
+	VPSLLD       $0x1c, Y7, Y8
+	VPERMPS      (DI)(R11*8), Y7, Y7
+	VBLENDVPS    Y8, Y7, Y13, Y7
 	MOVBLZX      35(BX), R11
-	VBROADCASTSD (SI)(R11*8), Y6
-	VFMADD231PD  Y6, Y4, Y3
+	VBROADCASTSD (SI)(R11*8), Y9
+	VFMADD231PD  Y9, Y7, Y3
 	ADDQ         $0x24, BX
 	DECQ         R10
 	JNZ          group
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
-	VMOVUPD      (R9), Y6
-	VFMADD231PD  (R8), Y6, Y0
-	VMULPD       Y7, Y0, Y0
-	VFMADD231PD  (CX), Y8, Y0
+	VMOVUPD      (R9), Y9
+	VFMADD231PD  (R8), Y9, Y0
+	VMULPD       Y10, Y0, Y0
+	VFMADD231PD  (CX), Y11, Y0
+	VMOVUPD      Y0, (CX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, R8
+	ADDQ         $0x20, R9
+	ADDQ         $0x04, DX
+	DECQ         AX
+	JNZ          slice
+	VZEROUPPER
+	RET
+
+// func equalWindowsAVX2(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·equalWindowsAVX2(SB), NOSPLIT, $0-80
+	VBROADCASTSD a+0(FP), Y10
+	VBROADCASTSD b+8(FP), Y11
+	VPXOR        Y13, Y13, Y13
+	MOVQ         count+16(FP), AX
+	MOVQ         out+24(FP), CX
+	MOVQ         counts+32(FP), DX
+	MOVQ         groups+40(FP), BX
+	MOVQ         values+48(FP), SI
+	MOVQ         v+56(FP), DI
+	MOVQ         own+64(FP), R8
+	MOVQ         holds+72(FP), R9
+
+slice:
+	MOVL  (DX), R10
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+
+group:
+	PREFETCHT0   2048(BX)
+	VPMOVZXWD    16(BX), Y12
+	MOVL         (BX), R11
+	VPSRLD       $0x00, Y12, Y4
+	VPSLLD       $0x1c, Y4, Y8
+	VPERMPS      (DI)(R11*8), Y4, Y4
+	VBLENDVPS    Y8, Y4, Y13, Y4
+	MOVL         4(BX), R11
+	VPSRLD       $0x04, Y12, Y5
+	VPSLLD       $0x1c, Y5, Y8
+	VPERMPS      (DI)(R11*8), Y5, Y5
+	VBLENDVPS    Y8, Y5, Y13, Y5
+	MOVL         8(BX), R11
+	VPSRLD       $0x08, Y12, Y6
+	VPSLLD       $0x1c, Y6, Y8
+	VPERMPS      (DI)(R11*8), Y6, Y6
+	VBLENDVPS    Y8, Y6, Y13, Y6
+	MOVL         12(BX), R11
+	VPSRLD       $0x0c, Y12, Y7
+	VPSLLD       $0x1c, Y7, Y8
+	VPERMPS      (DI)(R11*8), Y7, Y7
+	VBLENDVPS    Y8, Y7, Y13, Y7
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y7, Y6, Y6
+	VADDPD       Y6, Y4, Y4
+	MOVBLZX      32(BX), R11
+	VBROADCASTSD (SI)(R11*8), Y9
+	VFMADD231PD  Y9, Y4, Y0
+	ADDQ         $0x24, BX
+	DECQ         R10
+	JNZ          group
+	VMOVUPD      (R9), Y9
+	VFMADD231PD  (R8), Y9, Y0
+	VMULPD       Y10, Y0, Y0
+	VFMADD231PD  (CX), Y11, Y0
 	VMOVUPD      Y0, (CX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, R8
@@ -1607,14 +1670,12 @@ next:
 	VZEROUPPER
 	RET
 
-// func windowsAVX512(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64, shifts *uint32)
+// func windowsAVX512(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·windowsAVX512(SB), NOSPLIT, $0-88
-	VBROADCASTSD a+0(FP), Z7
-	VBROADCASTSD b+8(FP), Z8
-	MOVQ         shifts+80(FP), AX
-	VMOVUPD      (AX), Z9
-	VPXORQ       Z10, Z10, Z10
+TEXT ·windowsAVX512(SB), NOSPLIT, $0-80
+	VBROADCASTSD a+0(FP), Z10
+	VBROADCASTSD b+8(FP), Z11
+	VPXORQ       Z13, Z13, Z13
 	MOVQ         count+16(FP), AX
 	MOVQ         out+24(FP), CX
 	MOVQ         counts+32(FP), DX
@@ -1633,48 +1694,101 @@ slice:
 
 group:
 	PREFETCHT0   2048(BX)
+	VPMOVZXWQ    16(BX), Z12
 	MOVL         (BX), R11
-	VPBROADCASTD 16(BX), Z4
-	VPSRLVD      Z9, Z4, Z4
-	VMOVUPD      (DI)(R11*8), Z5
-	VPERMI2PD    Z10, Z5, Z4
+	VPSRLD       $0x00, Z12, Z4
+	VPERMI2PD    (DI)(R11*8), Z13, Z4
 	MOVBLZX      32(BX), R11
-	VBROADCASTSD (SI)(R11*8), Z6
-	VFMADD231PD  Z6, Z4, Z0
+	VBROADCASTSD (SI)(R11*8), Z9
+	VFMADD231PD  Z9, Z4, Z0
 	MOVL         4(BX), R11
-	VPBROADCASTD 20(BX), Z4
-	VPSRLVD      Z9, Z4, Z4
-	VMOVUPD      (DI)(R11*8), Z5
-	VPERMI2PD    Z10, Z5, Z4
+	VPSRLD       $0x04, Z12, Z5
+	VPERMI2PD    (DI)(R11*8), Z13, Z5
 	MOVBLZX      33(BX), R11
-	VBROADCASTSD (SI)(R11*8), Z6
-	VFMADD231PD  Z6, Z4, Z1
+	VBROADCASTSD (SI)(R11*8), Z9
+	VFMADD231PD  Z9, Z5, Z1
 	MOVL         8(BX), R11
-	VPBROADCASTD 24(BX), Z4
-	VPSRLVD      Z9, Z4, Z4
-	VMOVUPD      (DI)(R11*8), Z5
-	VPERMI2PD    Z10, Z5, Z4
+	VPSRLD       $0x08, Z12, Z6
+	VPERMI2PD    (DI)(R11*8), Z13, Z6
 	MOVBLZX      34(BX), R11
-	VBROADCASTSD (SI)(R11*8), Z6
-	VFMADD231PD  Z6, Z4, Z2
+	VBROADCASTSD (SI)(R11*8), Z9
+	VFMADD231PD  Z9, Z6, Z2
 	MOVL         12(BX), R11
-	VPBROADCASTD 28(BX), Z4
-	VPSRLVD      Z9, Z4, Z4
-	VMOVUPD      (DI)(R11*8), Z5
-	VPERMI2PD    Z10, Z5, Z4
+	VPSRLD       $0x0c, Z12, Z7
+	VPERMI2PD    (DI)(R11*8), Z13, Z7
 	MOVBLZX      35(BX), R11
-	VBROADCASTSD (SI)(R11*8), Z6
-	VFMADD231PD  Z6, Z4, Z3
+	VBROADCASTSD (SI)(R11*8), Z9
+	VFMADD231PD  Z9, Z7, Z3
 	ADDQ         $0x24, BX
 	DECQ         R10
 	JNZ          group
 	VADDPD       Z1, Z0, Z0
 	VADDPD       Z3, Z2, Z2
 	VADDPD       Z2, Z0, Z0
-	VMOVUPD      (R9), Z6
-	VFMADD231PD  (R8), Z6, Z0
-	VMULPD       Z7, Z0, Z0
-	VFMADD231PD  (CX), Z8, Z0
+	VMOVUPD      (R9), Z9
+	VFMADD231PD  (R8), Z9, Z0
+	VMULPD       Z10, Z0, Z0
+	VFMADD231PD  (CX), Z11, Z0
+	VMOVUPD      Z0, (CX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, R8
+	ADDQ         $0x40, R9
+	ADDQ         $0x04, DX
+	DECQ         AX
+	JNZ          slice
+	VZEROUPPER
+	RET
+
+// func equalWindowsAVX512(a float64, b float64, count int, out *float64, counts *int32, groups *int32, values *float64, v *float64, own *float64, holds *float64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·equalWindowsAVX512(SB), NOSPLIT, $0-80
+	VBROADCASTSD a+0(FP), Z10
+	VBROADCASTSD b+8(FP), Z11
+	VPXORQ       Z13, Z13, Z13
+	MOVQ         count+16(FP), AX
+	MOVQ         out+24(FP), CX
+	MOVQ         counts+32(FP), DX
+	MOVQ         groups+40(FP), BX
+	MOVQ         values+48(FP), SI
+	MOVQ         v+56(FP), DI
+	MOVQ         own+64(FP), R8
+	MOVQ         holds+72(FP), R9
+
+slice:
+	MOVL   (DX), R10
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+
+group:
+	PREFETCHT0   2048(BX)
+	VPMOVZXWQ    16(BX), Z12
+	MOVL         (BX), R11
+	VPSRLD       $0x00, Z12, Z4
+	VPERMI2PD    (DI)(R11*8), Z13, Z4
+	MOVL         4(BX), R11
+	VPSRLD       $0x04, Z12, Z5
+	VPERMI2PD    (DI)(R11*8), Z13, Z5
+	MOVL         8(BX), R11
+	VPSRLD       $0x08, Z12, Z6
+	VPERMI2PD    (DI)(R11*8), Z13, Z6
+	MOVL         12(BX), R11
+	VPSRLD       $0x0c, Z12, Z7
+	VPERMI2PD    (DI)(R11*8), Z13, Z7
+	VADDPD       Z5, Z4, Z4
+	VADDPD       Z7, Z6, Z6
+	VADDPD       Z6, Z4, Z4
+	MOVBLZX      32(BX), R11
+	VBROADCASTSD (SI)(R11*8), Z9
+	VFMADD231PD  Z9, Z4, Z0
+	ADDQ         $0x24, BX
+	DECQ         R10
+	JNZ          group
+	VMOVUPD      (R9), Z9
+	VFMADD231PD  (R8), Z9, Z0
+	VMULPD       Z10, Z0, Z0
+	VFMADD231PD  (CX), Z11, Z0
 	VMOVUPD      Z0, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, R8

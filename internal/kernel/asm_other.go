@@ -36,7 +36,11 @@ func slicesAVX2(a, b float64, count int, out *float64, order *uint16, widths *in
 	panic("kernel: level not on this processor")
 }
 
-func windowsAVX2(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64, shifts *uint32) {
+func windowsAVX2(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64) {
+	panic("kernel: level not on this processor")
+}
+
+func equalWindowsAVX2(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64) {
 	panic("kernel: level not on this processor")
 }
 
@@ -96,7 +100,11 @@ func stripUpdateAVX512(rows int, a *float64, aRow int, row, column, row2, column
 	panic("kernel: level not on this processor")
 }
 
-func windowsAVX512(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64, shifts *uint32) {
+func windowsAVX512(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64) {
+	panic("kernel: level not on this processor")
+}
+
+func equalWindowsAVX512(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64) {
 	panic("kernel: level not on this processor")
 }
 

@@ -23,20 +23,20 @@ type Windows struct {
 const (
 	groupWindows = 4 // the windows that the assembly takes at once
 	maxLanes     = 8
+	// With at most fewValues values, the windows of a group have one value. With more, too many would be empty.
+	fewValues = 4
 )
 
 // A windowGroup has some windows of one slice. The assembly knows its layout.
 type windowGroup struct {
 	starts [groupWindows]int32 // the first columns
-	// Each row has a field of four bits: its column less the first, or noEntry. For AVX2 see [inHalves].
-	columns [groupWindows]uint32
+	// Each row has four bits for each window: 0, or hasEntry plus its column less the first. For AVX2
+	// see [windowGroup.splitFields].
+	fields [maxLanes]uint16
 	codes   [groupWindows]uint8
 }
 
-const (
-	noEntry     = 8
-	emptyWindow = noEntry * 0x11111111
-)
+const hasEntry = 8
 
 // lanes returns how many float64s a register holds.
 func (l Level) lanes() int {
@@ -75,24 +75,31 @@ func (f *WindowFinder) addSlice(a *SparseRows, x, lanes int) {
 	next := places[:lanes]
 	leftmost := f.loadSlice(a, x, next)
 	lastStart := int64(len(a.Offsets) - 1 - lanes)
-	for {
-		f.groups = append(f.groups, windowGroup{})
-		group := &f.groups[len(f.groups)-1]
-		for k := range groupWindows {
-			if leftmost == rowEnd {
-				group.starts[k], group.columns[k] = int32(x), emptyWindow
-				continue
-			}
-			start, code := min(leftmost>>8, lastStart), leftmost&0xff
-			group.starts[k], group.codes[k] = int32(start), uint8(code)
-			group.columns[k], leftmost = takeWindow(f.entries, next, start<<8|code)
-			if lanes < maxLanes {
-				group.columns[k] = inHalves(group.columns[k])
-			}
+	first := len(f.groups)
+	var filling [fewValues]struct{ group, windows int } // the group that is not yet full, by code if values are few
+	var codeMask int64
+	if len(a.Values) <= fewValues {
+		codeMask = fewValues - 1
+	}
+	empty := windowGroup{starts: [groupWindows]int32{int32(x), int32(x), int32(x), int32(x)}}
+	for leftmost != rowEnd {
+		start, code := min(leftmost>>8, lastStart), leftmost&0xff
+		open := &filling[code&codeMask]
+		k := open.windows % groupWindows
+		if k == 0 {
+			open.group = len(f.groups)
+			f.groups = append(f.groups, empty)
 		}
-		if leftmost == rowEnd {
-			return
-		}
+		open.windows++
+		group := &f.groups[open.group]
+		group.starts[k], group.codes[k] = int32(start), uint8(code)
+		leftmost = takeWindow(f.entries, next, start<<8|code, &group.fields, 1<<(4*k))
+	}
+	if len(f.groups) == first {
+		f.groups = append(f.groups, empty)
+	}
+	for i := first; i < len(f.groups) && lanes < maxLanes; i++ {
+		f.groups[i].splitFields()
 	}
 }
 
@@ -125,29 +132,29 @@ func packRow(entries []int64, targets []int32, codes []uint8) {
 }
 
 // takeWindow moves past the next entry of each row if it fits the window whose first column and code are those
-// of corner. Which entries do cannot be predicted, so it has no branch on that. It returns the window's fields
-// and the leftmost entry that is left.
+// of corner, and adds its field times unit to the row's fields. Which entries fit cannot be predicted, so it has
+// no branch on that. It returns the leftmost entry that is left.
 //
 //go:noinline
-func takeWindow(entries []int64, next []int, corner int64) (columns uint32, leftmost int64) {
+func takeWindow(entries []int64, next []int, corner int64, fields *[maxLanes]uint16, unit uint16) (leftmost int64) {
 	outside := ^(int64(len(next)-1) << 8)
 	leftmost = rowEnd
-	for row, place := range slices.Backward(next) {
+	for row, place := range next {
 		offset := entries[place] - corner
 		fits := ints.Indicator(offset&outside == 0)
-		columns = columns<<4 | (uint32(offset>>8)^noEntry)&uint32(-fits)
+		fields[row%maxLanes] += (uint16(offset>>8) | hasEntry) & uint16(-fits) * unit
 		next[row] = place + fits
 		leftmost = min(leftmost, entries[place+fits])
 	}
-	return columns ^ emptyWindow, leftmost
+	return leftmost
 }
 
-// inHalves turns the fields of four rows into two for each, which give the two halves of its float64.
-func inHalves(columns uint32) uint32 {
-	columns = columns&0x00ff | columns&0xff00<<8
-	columns = (columns | columns<<4) & 0x0f0f0f0f
-	low := columns&0x03030303<<1 | columns&0x08080808
-	return low | low<<4 | 0x10101010
+// splitFields gives each of four rows a field for either half of a float64, since AVX2 permutes these apart.
+func (g *windowGroup) splitFields() {
+	for row := maxLanes/2 - 1; row >= 0; row-- {
+		lower := g.fields[row]&0x3333<<1 | g.fields[row]&(hasEntry*0x1111)
+		g.fields[2*row], g.fields[2*row+1] = lower, lower|0x1111
+	}
 }
 
 // Rows returns the number of rows.
@@ -160,25 +167,26 @@ func (w *Windows) Len() int { return groupWindows * len(w.groups) }
 func (w *Windows) Times(out, holds, v []float64, a, b float64) {
 	rows := w.Rows()
 	out, own, holds := out[w.first:][:rows], v[w.first:][:rows], holds[w.first:][:rows]
-	switch {
-	case rows == 0:
-	case w.level == AVX512:
-		windowsAVX512(a, b, len(w.counts), &out[0], &w.counts[0], &w.groups[0].starts[0], &w.values[0],
-			&v[0], &own[0], &holds[0], &fieldShiftsAVX512[0])
-	case w.level == AVX2:
-		windowsAVX2(a, b, len(w.counts), &out[0], &w.counts[0], &w.groups[0].starts[0], &w.values[0],
-			&v[0], &own[0], &holds[0], &fieldShiftsAVX2[0])
-	default:
-		w.times(out, own, holds, v, a, b)
+	if rows == 0 {
+		return
 	}
+	if w.level == Go {
+		w.times(out, own, holds, v, a, b)
+		return
+	}
+	var product func(a, b float64, count int, out *float64, counts, groups *int32, values, v, own, holds *float64)
+	switch equal := len(w.values) <= fewValues; {
+	case w.level == AVX512 && equal:
+		product = equalWindowsAVX512
+	case w.level == AVX512:
+		product = windowsAVX512
+	case equal:
+		product = equalWindowsAVX2
+	default:
+		product = windowsAVX2
+	}
+	product(a, b, len(w.counts), &out[0], &w.counts[0], &w.groups[0].starts[0], &w.values[0], &v[0], &own[0], &holds[0])
 }
-
-// The shifts that bring each row's field to its lane. AVX2 permutes the halves of a float64 apart, so it has a
-// field for each half.
-var (
-	fieldShiftsAVX512 = [16]uint32{0, 0, 4, 0, 8, 0, 12, 0, 16, 0, 20, 0, 24, 0, 28, 0}
-	fieldShiftsAVX2   = [8]uint32{0, 4, 8, 12, 16, 20, 24, 28}
-)
 
 // times is the product in Go.
 func (w *Windows) times(out, own, holds, v []float64, a, b float64) {
@@ -188,8 +196,8 @@ func (w *Windows) times(out, own, holds, v []float64, a, b float64) {
 		for _, group := range groups[:count] {
 			for k, start := range group.starts {
 				for row := range sums {
-					if field := group.columns[k] >> (4 * row) & 0xf; field != noEntry {
-						sums[row] += w.values[group.codes[k]] * v[int(start)+int(field)]
+					if field := group.fields[row] >> (4 * k) & 0xf; field != 0 {
+						sums[row] += w.values[group.codes[k]] * v[int(start)+int(field-hasEntry)]
 					}
 				}
 			}

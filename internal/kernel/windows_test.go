@@ -11,7 +11,7 @@ func TestWindowsMatchTheRows(t *testing.T) {
 	var finder WindowFinder
 	for trial := range 200 {
 		n := 8 + r.IntN(100)
-		a := SparseRows{Offsets: []int{0}, Values: []float64{3, -2, 5}[:1+trial%3]}
+		a := SparseRows{Offsets: []int{0}, Values: []float64{3, -2, 5, 7, -1, 4}[:1+trial%6]}
 		shifts := r.Perm(n)[:r.IntN(n)]
 		for x := range n {
 			for y := range n {
