@@ -65,7 +65,8 @@ func (b board) along(side float64, name func(col int) string) {
 	}
 }
 
-func permutation(in *catalog.Instance, kind *space.Permutation, n int) *Picture {
+func permutation(in *catalog.Instance, kind *space.Permutation) *Picture {
+	n, _ := kind.Cells()
 	if n > maxSide {
 		return nil
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/graph"
+
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/space"
 	"github.com/oddwalk/oddwalk/enumerate"
@@ -29,38 +31,43 @@ const maxVertices, maxEdges, maxSide = 100, 400, 16
 // NewPicture draws an instance. It returns nil for one that is too large, or whose
 // states are only names.
 func NewPicture(in *catalog.Instance) *Picture {
-	cells, _ := in.Chain.Space().Cells()
-	switch kind := in.Chain.Space().(type) {
-	case *space.Edges:
-		return onGraph(graphs.From(kind.Graph), "A state is a set of edges, drawn thick.", diagram.edgeSet)
-	case *space.Vertices:
-		if kind.Graph == nil {
-			return items(in, cells)
-		}
-		return onGraph(graphs.From(kind.Graph), "A state is a set of vertices, drawn large.", diagram.vertexSet)
-	case *space.Labelling:
-		colour := func(w diagram, s chain.State) []Shape { return w.labelling(s, kind) }
-		return onGraph(graphs.From(kind.Graph), "A state gives each vertex a colour or a spin.", colour)
-	case *space.Pairs:
-		return pairs(in, kind)
-	case *space.Permutation:
-		return permutation(in, kind, cells)
-	case *space.Table:
-		return table(in, kind)
-	case *space.Named:
-		if kind.Graph == nil {
-			return nil
-		}
-		const caption = "A state is a vertex, drawn large."
-		p := onGraph(graphs.From(kind.Graph), caption, func(w diagram, s chain.State) []Shape {
-			return w.vertexSet(chain.State{{Cell: s.At(0), Value: 1}})
-		})
-		if p != nil {
-			p.isStateGraph = true
-		}
-		return p
+	c := &canvas{in: in}
+	if states, ok := in.Chain.Space().(space.Pictured); ok {
+		states.DrawOn(c)
 	}
-	return nil
+	return c.picture
+}
+
+// A canvas is the [space.Canvas] that makes the picture of an instance.
+type canvas struct {
+	in      *catalog.Instance
+	picture *Picture // nil if the instance is too large
+}
+
+func (c *canvas) Items(n int)                      { c.picture = items(c.in, n) }
+func (c *canvas) Pairs(p *space.Pairs)             { c.picture = pairs(c.in, p) }
+func (c *canvas) Permutation(p *space.Permutation) { c.picture = permutation(c.in, p) }
+func (c *canvas) Table(t *space.Table)             { c.picture = table(c.in, t) }
+
+func (c *canvas) EdgeSet(g graph.Undirected) {
+	c.picture = onGraph(graphs.From(g), "A state is a set of edges, drawn thick.", diagram.edgeSet)
+}
+
+func (c *canvas) VertexSet(g graph.Undirected) {
+	c.picture = onGraph(graphs.From(g), "A state is a set of vertices, drawn large.", diagram.vertexSet)
+}
+
+func (c *canvas) Labelling(l *space.Labelling) {
+	colour := func(w diagram, s chain.State) []Shape { return w.labelling(s, l) }
+	c.picture = onGraph(graphs.From(l.Graph), "A state gives each vertex a colour or a spin.", colour)
+}
+
+func (c *canvas) Vertex(g graph.Undirected) {
+	mark := func(w diagram, s chain.State) []Shape { return w.vertexSet(chain.State{{Cell: s.At(0), Value: 1}}) }
+	c.picture = onGraph(graphs.From(g), "A state is a vertex, drawn large.", mark)
+	if c.picture != nil {
+		c.picture.isStateGraph = true
+	}
 }
 
 // Draw returns the shapes that each state adds to the base.
