@@ -107,15 +107,26 @@ func (a *Analysis) AtBudget(budget chain.Budget) *Analysis {
 	return &other
 }
 
+// withOptions returns the analysis with other options. The two share what they compute.
+func (a *Analysis) withOptions(opts Options) *Analysis {
+	return &Analysis{Instance: a.Instance, Options: opts, known: a.known}
+}
+
+// timeLimited returns a context that ends at [Options].TimeLimit, counted from now, if there is one.
+func (a *Analysis) timeLimited(ctx context.Context) (context.Context, context.CancelFunc) {
+	return work.Within(ctx, max(a.TimeLimit, 0))
+}
+
 // Within returns the context and the analysis for one part of a report. That part is
-// limited by [Options].TimeLimit, counted from now, or by the budget if there is none.
+// limited by [Options].TimeLimit, counted from now, or if there is none by the given budget,
+// which takes the place of the analysis's own.
 func (a *Analysis) Within(ctx context.Context, budget chain.Budget) (context.Context, *Analysis, context.CancelFunc) {
 	if a.TimeLimit != 0 {
 		budget = 0
 	}
 	limited := a.AtBudget(budget)
 	limited.MixingBudget = 0
-	ctx, cancel := work.Within(ctx, max(a.TimeLimit, 0))
+	ctx, cancel := a.timeLimited(ctx)
 	return ctx, limited, cancel
 }
 

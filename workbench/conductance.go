@@ -50,6 +50,7 @@ func (a *Analysis) Conductance(ctx context.Context) (conductance.Result, error) 
 	return search.Result, err
 }
 
+// cutSearch returns the remembered search. A lazy chain has the cut of its plain form, with half the flow.
 func (a *Analysis) cutSearch(ctx context.Context) (cutSearch, error) {
 	if plain := a.known.plain; plain != nil {
 		search, err := plain.withOptions(a.Options).cutSearch(ctx)
@@ -81,11 +82,13 @@ func (a *Analysis) searchCuts(ctx context.Context) (cutSearch, error) {
 	if _, timed := ctx.Deadline(); timed {
 		opts.Earlier = a.known.conductance.unfinished
 	}
+	// The work of the short search, and that of finding and certifying the gap.
 	transitions := chain.Budget(len(m.Targets))
 	shortSearch := 50*time.Millisecond + 256*time.Nanosecond*transitions
 	cholesky := chain.Budget(math.Pow(float64(min(m.Len(), maxCheegerStates)), 3) / 40)
 	spectral := 4*time.Microsecond*transitions + cholesky
-	if !m.Reversible || a.Budget > 0 && a.Budget < 4*(shortSearch+spectral) {
+	gapCostsTooMuch := a.Budget > 0 && a.Budget < 4*(shortSearch+spectral)
+	if !m.Reversible || gapCostsTooMuch {
 		result, err := conductance.Minimise(ctx, m, opts)
 		return cutSearch{Result: result}, err
 	}

@@ -60,7 +60,7 @@ func (a *Analysis) CountReport(ctx context.Context, method CountMethod, opts cou
 		find = count.Exact
 		opts.Budget = cmp.Or(opts.Budget, exactCountBudget)
 	}
-	ctx, _, cancel := a.Within(ctx, 0)
+	ctx, cancel := a.timeLimited(ctx)
 	defer cancel()
 	result, err := find(ctx, a.Chain, opts)
 	if err != nil {

@@ -185,7 +185,7 @@ func (a *Analysis) InfluenceReport(ctx context.Context) (*InfluenceReport, error
 	if err != nil {
 		return nil, err
 	}
-	ctx, _, cancel := a.Within(ctx, 0)
+	ctx, cancel := a.timeLimited(ctx)
 	defer cancel()
 	effects, err := coupling.Influence(ctx, m)
 	if err != nil {
@@ -225,7 +225,7 @@ type SimulationReport struct {
 
 // SimulationReport estimates the meeting time from two distant starts, without listing the states.
 func (a *Analysis) SimulationReport(ctx context.Context, opts coupling.SimulateOptions) (*SimulationReport, error) {
-	ctx, _, cancel := a.Within(ctx, 0)
+	ctx, cancel := a.timeLimited(ctx)
 	defer cancel()
 	result, err := coupling.Simulate(ctx, a.Chain, opts)
 	runs := phrase.Count(len(result.Times), "run")

@@ -46,7 +46,7 @@ type Definition struct {
 	ofSupport, ofInstance bool
 	// compute returns a null quantity, with the reason, if the chain has no such thing.
 	compute computeFunc
-	// versus, if set, returns the sign of the quantity less r, proved without computing it.
+	// versus, if set, returns the sign of quantity − r, proved without computing it.
 	versus func(ctx context.Context, a *Analysis, r *big.Rat) (int, error)
 	// overview, if set, gives the quantity a place in the [Overview].
 	overview *overviewPart
@@ -138,7 +138,7 @@ func (a *Analysis) Compute(ctx context.Context, name, scheme string, effort Effo
 	return q, err
 }
 
-// Versus returns the sign of a quantity less r, if the quantity has a way to prove
+// Versus returns the sign of quantity − r, if the quantity has a way to prove
 // it. This decides equalities, which no enclosure can.
 func (a *Analysis) Versus(ctx context.Context, name string, r *big.Rat) (sign int, ok bool, err error) {
 	d, err := Lookup(name)

@@ -12,3 +12,10 @@
 // context has a deadline or [Options].TimeLimit is set: by default, work is limited by a
 // [chain.Budget], which is counted.
 package workbench
+
+// How the files fit together. A subject such as mixing has two: mixing.go declares its quantities
+// and remembers their results, and mixing_report.go builds the report of its command from them.
+// Each quantity is a Definition (definition.go), made by a function such as ofMixing that serves
+// several alike, and list.go has them all. overview.go is the result of `oddwalk analyze`, and
+// survey.go computes it. rates.go and rounding.go adjust every result for continuous time and
+// for a parameter that was rounded.

@@ -33,11 +33,6 @@ func (a *Analysis) Lazy(ctx context.Context) (*Analysis, error) {
 	return shared.withOptions(a.Options), nil
 }
 
-// withOptions returns the analysis with other options. The two share what they compute.
-func (a *Analysis) withOptions(opts Options) *Analysis {
-	return &Analysis{Instance: a.Instance, Options: opts, known: a.known}
-}
-
 // LazyMatrix returns the matrix of (I+P)/2.
 func (a *Analysis) LazyMatrix(ctx context.Context) (*enumerate.Matrix, error) {
 	lazy, err := a.Lazy(ctx)

@@ -6,7 +6,7 @@ import "sync"
 // of the instance.
 func Definitions() []Definition { return definitions() }
 
-var definitions = sync.OnceValue(func() []Definition { return append(ofChains(), facts()...) })
+var definitions = sync.OnceValue(func() []Definition { return append(chainQuantities(), facts()...) })
 
 // ofSupport marks a quantity that depends only on which moves are possible, and not on how likely they are.
 func ofSupport(d Definition) Definition {
@@ -14,8 +14,8 @@ func ofSupport(d Definition) Definition {
 	return d
 }
 
-// ofChains returns the quantities of the chain, as against the facts of the instance.
-func ofChains() []Definition {
+// chainQuantities returns the quantities of the chain, as against the facts of the instance.
+func chainQuantities() []Definition {
 	return []Definition{
 		ofSupport(statesQuantity),
 		ofSupport(transitionsQuantity),

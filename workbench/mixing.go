@@ -96,9 +96,9 @@ func (a *Analysis) worstMixing(ctx context.Context, opts mixing.Options) (mixing
 		func(r mixing.Result) error { return r.Ended })
 }
 
-// MixingWith returns the mixing time with the given options. If the work ends early
-// on a reversible chain, the eigenvalues narrow its interval; so under a deadline
-// they come first, and may take half the time.
+// MixingWith returns the mixing time with the given options, and does not remember it. If the work
+// ends early on a reversible chain, the eigenvalues narrow its interval; so under a deadline they come
+// first, and may take half the time.
 func (a *Analysis) MixingWith(ctx context.Context, opts mixing.Options) (mixing.Result, error) {
 	m, err := a.Matrix(ctx)
 	if err != nil {

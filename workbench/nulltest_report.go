@@ -68,7 +68,7 @@ type NullTestReport struct {
 func (a *Analysis) NullTestReport(
 	ctx context.Context, statistic nulltest.Statistic, opts nulltest.Options,
 ) (*NullTestReport, error) {
-	ctx, _, cancel := a.Within(ctx, 0)
+	ctx, cancel := a.timeLimited(ctx)
 	defer cancel()
 	result, err := nulltest.Test(ctx, a.Chain, statistic, opts)
 	if err != nil {

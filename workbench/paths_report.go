@@ -55,7 +55,7 @@ func (a *Analysis) PathsReport(ctx context.Context, request PathsRequest) (*Path
 	r := &PathsReport{MatrixReport: head}
 	defer AllowForRounding(r)
 	if request.Encoding { // first, so that a refusal is quick; the result is remembered
-		ctx, _, cancel := a.Within(ctx, 0)
+		ctx, cancel := a.timeLimited(ctx)
 		defer cancel()
 		if _, err := a.Encoding(ctx); errors.Is(err, chain.ErrLimit) {
 			return nil, &RequestError{"encoding", err}

@@ -97,12 +97,13 @@ func (a *Analysis) extremesOfGenerator(ctx context.Context, ends *spectrum.Ends,
 	e.Gap = gap
 	e.AbsoluteGap = gap
 	e.RelaxationTime = gap.Inv()
-	if zero, exact := gap.Rat(); exact && zero.Sign() == 0 {
+	if r, exact := gap.Rat(); exact && r.Sign() == 0 {
 		e.RelaxationTime = quantity.Null("the gap is 0, so the chain never relaxes")
 	}
 	return e, nil
 }
 
+// gapByRealParts returns the gap of a generator whose eigenvalues may be complex.
 func (a *Analysis) gapByRealParts(ctx context.Context, effort Effort) (quantity.Quantity, error) {
 	wanted := 0 // all, since a wide interval further down the list may reach higher
 	if a.KnownStates() > spectrum.MaxComplexStates {
@@ -113,7 +114,7 @@ func (a *Analysis) gapByRealParts(ctx context.Context, effort Effort) (quantity.
 		return quantity.Quantity{}, err
 	}
 	if list[0].Multiplicity == 1 {
-		list = list[1:]
+		list = list[1:] // without the eigenvalue 0
 	}
 	var parts []quantity.Quantity
 	for _, e := range list {

@@ -58,7 +58,7 @@ func (a *Analysis) route(
 	if err != nil {
 		return Routing{}, err
 	}
-	from, to, err := request.ends(m)
+	from, to, err := request.shownPair(m)
 	if err != nil {
 		return Routing{}, err
 	}
@@ -79,8 +79,8 @@ func (a *Analysis) route(
 	return routing, err
 }
 
-// ends returns the numbers of the states whose routes are to be shown, or -1.
-func (request RouteRequest) ends(m *enumerate.Matrix) (from, to int, err error) {
+// shownPair returns the numbers of the states whose routes are to be shown, or -1.
+func (request RouteRequest) shownPair(m *enumerate.Matrix) (from, to int, err error) {
 	if request.From == "" {
 		return -1, -1, nil
 	}

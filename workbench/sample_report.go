@@ -106,7 +106,7 @@ func (a *Analysis) SampleReport(ctx context.Context, samples int, opts sample.Op
 	emit func(i int, state chain.State) error,
 ) (*SampleReport, error) {
 	opts.MaxStates = cmp.Or(opts.MaxStates, a.MaxStates)
-	ctx, _, cancel := a.Within(ctx, 0)
+	ctx, cancel := a.timeLimited(ctx)
 	defer cancel()
 	s, err := sample.New(ctx, a.Chain, opts)
 	if err != nil {

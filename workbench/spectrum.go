@@ -77,7 +77,8 @@ func (a *Analysis) Ends(ctx context.Context, effort Effort) (*spectrum.Ends, err
 	if err != nil {
 		return nil, err
 	}
-	if a.wantsExact(m, effort) || !m.Reversible && a.mayProveReal(m, effort) && quick.MayBeReal() {
+	worthProvingReal := !m.Reversible && a.mayProveReal(m, effort) && quick.MayBeReal()
+	if a.wantsExact(m, effort) || worthProvingReal {
 		ends, err := a.known.spectrum.exact.Get(func() (*spectrum.Ends, error) {
 			return quick.Exact(ctx, a.known.spectrum.algebraic.Known()) // which only saves time, if it is known
 		})

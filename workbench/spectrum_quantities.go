@@ -3,12 +3,14 @@ package workbench
 import (
 	"context"
 	"math/big"
+	"strconv"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
 	"github.com/oddwalk/oddwalk/quantity"
 	"github.com/oddwalk/oddwalk/spectrum"
+	"github.com/oddwalk/oddwalk/spectrum/independence"
 )
 
 var (
@@ -63,11 +65,11 @@ func singularGap(ctx context.Context, a *Analysis, scheme string, effort Effort)
 	return quick.Get(func() (quantity.Quantity, error) { return spectrum.SingularGap(ctx, m) })
 }
 
-// A comparison proves the sign of a quantity less r, as [spectrum.CompareSecond] does.
+// A comparison proves the sign of quantity − r, as [spectrum.CompareSecond] does.
 type comparison func(ctx context.Context, m *enumerate.Matrix, r *big.Rat, budget chain.Budget) (int, error)
 
 // ofEnds completes a definition with how to read the quantity from the extreme eigenvalues,
-// and how to prove the sign of it less r.
+// and how to prove the sign of quantity − r.
 func ofEnds(d Definition, read func(*spectrum.Ends) quantity.Quantity, compare comparison) Definition {
 	d.compute = func(ctx context.Context, a *Analysis, _ string, effort Effort) (quantity.Quantity, error) {
 		ends, err := a.Ends(ctx, effort)
@@ -133,4 +135,55 @@ func compareRelaxationTime(ctx context.Context, m *enumerate.Matrix, r *big.Rat,
 	}
 	sign, err := compareAbsoluteGap(ctx, m, new(big.Rat).Inv(r), budget)
 	return -sign, err
+}
+
+var eigenvalueQuantity = Definition{
+	Name: "eigenvalue", Indexed: true, compute: eigenvalue,
+	Meaning: "eigenvalue(k) is λ_k, the k-th largest, counted with multiplicity from λ₁ = 1",
+}
+
+func eigenvalue(ctx context.Context, a *Analysis, index string, effort Effort) (quantity.Quantity, error) {
+	m, err := a.Matrix(ctx)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	k, err := strconv.Atoi(index)
+	switch {
+	case err != nil || k < 1 || k > m.Len():
+		return quantity.Null("the k of eigenvalue(k) is a whole number from 1 to the number of states"), nil
+	case k == 1:
+		return quantity.Int(1), nil
+	case k == m.Len():
+		return smallestQuantity.compute(ctx, a, "", effort)
+	}
+	if k == 2 || !m.Reversible {
+		// λ₂ exists just if the spectrum is proved real, and then it is known exactly.
+		second, err := secondLargestQuantity.compute(ctx, a, "", effort)
+		if k == 2 || err != nil || second.IsNull() {
+			return second, err
+		}
+		effort = Exact
+		a = a.AtBudget(0)
+	}
+	if effort == Certified {
+		effort = Exact // only the two ends have certificates
+	}
+	list, err := a.Eigenvalues(ctx, k, effort)
+	if err != nil {
+		return quantity.Quantity{}, err
+	}
+	list = spectrum.Leading(list, k)
+	return list[len(list)-1].Real, nil
+}
+
+var spectralIndependenceQuantity = Definition{
+	Name: "spectral_independence", Label: "spectral independence",
+	Meaning: "the largest eigenvalue, over all pinnings, of the influences P(v | u) − P(v | not u)",
+	compute: remembered("spectral_independence", func(ctx context.Context, a *Analysis) (quantity.Quantity, error) {
+		m, err := a.Matrix(ctx)
+		if err != nil {
+			return quantity.Quantity{}, err
+		}
+		return independence.Spectral(ctx, m)
+	}),
 }

@@ -267,7 +267,7 @@ func (r *SpectrumReport) addPolynomial(ctx context.Context, a *Analysis, multipl
 // shortenRoots replaces the irrational eigenvalues in the list by their intervals if, each spelt with its
 // polynomial, they would take more than a gigabyte.
 func (r *SpectrumReport) shortenRoots() {
-	const maxBits = 33e8
+	const maxBits = 33e8 // 10⁹ decimal digits
 	var bits float64
 	for _, f := range r.Algebraic.Factors {
 		for _, c := range f.Coefficients {

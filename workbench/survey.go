@@ -18,7 +18,7 @@ import (
 // This file computes an [Overview].
 
 const (
-	// overviewBudget is the work that the parts of an overview share, after the eigenvalues.
+	// overviewBudget is the work of which each part of an overview, after the eigenvalues, gets a share.
 	overviewBudget = 4 * time.Second
 	// minEigenvalueTime is the least time that the eigenvalues get under a time limit.
 	minEigenvalueTime = time.Minute
@@ -34,7 +34,8 @@ const lowerBound, upperBound = false, true
 // An overviewPart gives a quantity its place in an [Overview].
 type overviewPart struct {
 	subject string // what a note calls it if it is left out
-	// share is its part of the overview's budget, or of the time that is left.
+	// share is the most that it may use of the overview's budget, or of the time that is left.
+	// Few parts use all of theirs, so the shares add up to more than 1.
 	share float64
 	// find, if set, takes the place of the quantity's own computation. It gets the finding
 	// with a name and a label, sets the rest, and may add bounds to the survey.

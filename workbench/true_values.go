@@ -21,9 +21,9 @@ const (
 	maxSteppingWork         = 1e9  // transitions times the relaxation time
 )
 
-// LimitOfTruths is the [Note].Limit of a mixing time that stands beside a bound, and was
+// LimitOfTrueValues is the [Note].Limit of a mixing time that stands beside a bound, and was
 // not worth finding there. [Analysis.MixingReport] finds it.
-const LimitOfTruths chain.Resource = "true values"
+const LimitOfTrueValues chain.Resource = "true values"
 
 // nullIfLimited turns a limit into a null, for a quantity that is shown only beside the result.
 func nullIfLimited(q quantity.Quantity, err error) (quantity.Quantity, error) {
@@ -51,7 +51,7 @@ func (a *Analysis) trueMixingTime(ctx context.Context, lazy bool, notes *Notes) 
 	}
 	if a.slowToMix(ctx, m) {
 		const why = "mixing times are left out for a chain this large or slow"
-		notes.add(Note{Text: why, Limit: LimitOfTruths})
+		notes.add(Note{Text: why, Limit: LimitOfTrueValues})
 		return quantity.Null(why), nil
 	}
 	d := mixingTimeQuantity
@@ -60,7 +60,7 @@ func (a *Analysis) trueMixingTime(ctx context.Context, lazy bool, notes *Notes) 
 	}
 	q, err := a.AtBudget(trueValueBudget).trueValue(ctx, d, notes)
 	if !q.IsNull() && q.Status() != quantity.Exact {
-		notes.add(Note{Text: "a mixing time is only bracketed here, to save time", Limit: LimitOfTruths})
+		notes.add(Note{Text: "a mixing time is only bracketed here, to save time", Limit: LimitOfTrueValues})
 	}
 	return q, err
 }

@@ -11,16 +11,16 @@ import (
 
 // remedies says, for each resource that has a limit, what a user of the command can do about it.
 var remedies = map[work.Resource]string{
-	work.States:             "raise --max-states, or use `oddwalk sample`, which needs no matrix",
-	work.Listing:            "use `oddwalk sample`, which needs no matrix",
-	work.Power:              "`oddwalk mixing --law` gives one row",
-	work.Effort:             "raise --effort",
-	work.Accuracy:           "raise --error or --effort, or give --time-limit",
-	work.Work:               "--time-limit allows more work",
-	workbench.LimitOfSteps:  "raise --steps",
-	workbench.LimitOfTruths: "`oddwalk mixing` goes further",
-	sample.LimitProof:       "--unproved runs on diagnostics alone, and may be wrong",
-	work.Cells:              "give --format mtx, which is sparse",
+	work.States:                 "raise --max-states, or use `oddwalk sample`, which needs no matrix",
+	work.Listing:                "use `oddwalk sample`, which needs no matrix",
+	work.Power:                  "`oddwalk mixing --law` gives one row",
+	work.Effort:                 "raise --effort",
+	work.Accuracy:               "raise --error or --effort, or give --time-limit",
+	work.Work:                   "--time-limit allows more work",
+	workbench.LimitOfSteps:      "raise --steps",
+	workbench.LimitOfTrueValues: "`oddwalk mixing` goes further",
+	sample.LimitProof:           "--unproved runs on diagnostics alone, and may be wrong",
+	work.Cells:                  "give --format mtx, which is sparse",
 }
 
 // advised returns the message of an error, with the remedy if it is a limit that has one.

@@ -164,7 +164,7 @@ func (s *Sweep) applyWhere(ctx context.Context, r *Row, a *workbench.Analysis, h
 	case v.Missing != "":
 		r.leftOut, r.whereMissing = true, true
 	default:
-		s.setTrouble(r, WhereUndecided, errors.New("whether to keep the instance is undecided: "+describe(v)))
+		s.setTrouble(r, WhereUndecided, errors.New("whether to keep the instance is undecided: "+decidingPart(v)))
 	}
 	return false
 }
@@ -187,7 +187,7 @@ func (s *Sweep) applyCheck(ctx context.Context, r *Row, a *workbench.Analysis) *
 		r.vacuous = a.KnownStates() == 1
 		r.note(v.Missing)
 	default:
-		r.note("the check is undecided: " + describe(v))
+		r.note("the check is undecided: " + decidingPart(v))
 	}
 	return a
 }

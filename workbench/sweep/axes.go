@@ -128,7 +128,7 @@ func (s *Sweep) readAxes(params []catalog.Param, flags map[string][]string) erro
 	if flags[marginsFlag] != nil && len(flags["rows"])+len(flags["cols"]) > 0 {
 		return errors.New("give --margins, or --rows and --cols, not both")
 	}
-	slices.SortStableFunc(s.axes, func(a, b *axis) int { return a.rank() - b.rank() })
+	slices.SortStableFunc(s.axes, func(a, b *axis) int { return a.place() - b.place() })
 	for _, a := range s.axes {
 		if a.name == "" {
 			continue
@@ -144,8 +144,8 @@ func (s *Sweep) readAxes(params []catalog.Param, flags map[string][]string) erro
 	return nil
 }
 
-// rank orders the axes: graphs, then other instances, then numbers.
-func (a *axis) rank() int {
+// place orders the axes: graphs, then other instances, then numbers.
+func (a *axis) place() int {
 	switch {
 	case a.flag == graphsFlag:
 		return 0
@@ -170,7 +170,7 @@ func (s *Sweep) readFlag(p catalog.Param, flags map[string][]string) error {
 		case p.Number:
 			err = s.axis(p.Name, p.Name).addNumbers(value)
 		case p.Value == "FILE":
-			s.axis(p.Name, "").add(slices.Values([]choice{{text: value}}), "", false)
+			s.axis(p.Name, "").addOne(value)
 			err = s.inputs.Add(value)
 		case len(values) > 1:
 			err = s.axis(p.Name, "").addRange(value, value)
@@ -209,6 +209,9 @@ func (a *axis) add(values iter.Seq[choice], family string, many bool) {
 		}
 	})
 }
+
+// addOne appends a single value.
+func (a *axis) addOne(text string) { a.add(slices.Values([]choice{{text: text}}), "", false) }
 
 // addRange reads a value that may have ranges in it, or be all:N. The family, if any,
 // labels the series of its instances.
@@ -258,7 +261,7 @@ func (a *axis) addNumbers(list string) error {
 				return err
 			}
 			a.intervals = true
-			a.add(slices.Values([]choice{{text: item}}), "", false)
+			a.addOne(item)
 			continue
 		}
 		if err := a.addRange(item, ""); err != nil {

@@ -60,25 +60,25 @@ func newCell(q quantity.Quantity) cell {
 		return c.beyondFloats(value)
 	}
 	if isFraction {
-		return c.written(value, -1)
+		return c.withText(value, -1)
 	}
 	lo, hi := q.Bounds()
 	digits := min(mostDigits, math.Log10(math.Abs(value)/(hi-lo)))
 	switch {
 	case lo <= 0 && hi >= 0 && hi-lo <= zeroWidth:
-		return c.written(0, 1)
+		return c.withText(0, 1)
 	case q.Status() == quantity.Estimated && !math.IsInf(hi-lo, 0):
 		c.wide = true
-		return c.written(value, mostDigits)
+		return c.withText(value, mostDigits)
 	case digits >= fewestDigits:
-		return c.written(value, int(digits))
+		return c.withText(value, int(digits))
 	}
 	c.wide = true
 	return c
 }
 
-// written gives the cell its text: the value to so many digits, or for −1 to as many as tell it from other floats.
-func (c cell) written(value float64, digits int) cell {
+// withText gives the cell its text: the value to so many digits, or for −1 to as many as tell it from other floats.
+func (c cell) withText(value float64, digits int) cell {
 	c.text = strconv.FormatFloat(value, 'g', digits, 64)
 	c.value, _ = strconv.ParseFloat(c.text, 64) // it was just written
 	// A quantity spells a number that only rounds to ±1 as in "1 - 2e-20".
@@ -99,8 +99,8 @@ func (c cell) beyondFloats(nearest float64) cell {
 	return c
 }
 
-// shown spells a quantity for a reader, with its status.
-func shown(q quantity.Quantity) string {
+// withStatus spells a quantity for a reader, and then its status.
+func withStatus(q quantity.Quantity) string {
 	text := q.String()
 	if strings.Contains(text, "/") {
 		text += " ≈ " + q.Decimal(6)

@@ -45,7 +45,7 @@ func (s *Sweep) combination(chosen []choice) combination {
 	flags := make(map[string]string, len(chosen))
 	comb := combination{spec: catalog.Spec{Chain: s.chain, Flags: flags}}
 	var labels []string
-	listed := false
+	fromList := false
 	for i, c := range chosen {
 		a := s.axes[i]
 		comb.err = cmp.Or(comb.err, c.err)
@@ -54,7 +54,7 @@ func (s *Sweep) combination(chosen []choice) combination {
 		case graphsFlag:
 			flags[graphFlag] = c.text
 			comb.graph = c.graph
-			listed = c.graph != nil || strings.HasPrefix(c.text, digraphPrefix)
+			fromList = c.graph != nil || strings.HasPrefix(c.text, digraphPrefix)
 		case marginsFlag:
 			flags["rows"], flags["cols"], _ = strings.Cut(c.text, "/")
 		case paramFlag:
@@ -70,7 +70,7 @@ func (s *Sweep) combination(chosen []choice) combination {
 			labels = append(labels, c.family)
 		}
 	}
-	if listed {
+	if fromList {
 		delete(flags, formatFlag) // which was that of the list
 	}
 	comb.series = strings.Join(labels, ", ")

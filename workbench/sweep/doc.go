@@ -15,3 +15,9 @@
 // A row depends on its instance alone. A summary is kept in bounded memory, and the
 // summaries of parts merge into just that of all their rows.
 package sweep
+
+// How the files fit together. Each flag is an axis of choices (axes.go, graphs.go), and a choice
+// from every axis is a combination, which names one instance. A pipeline (run.go) reads the
+// combinations in order, has workers turn each into a row of cells (answer.go, interval.go,
+// cell.go), and hands the rows in that order to the summary and to the writer (write.go, lines.go).
+// Package parts counts progress in units, and here a unit is an instance.

@@ -51,7 +51,7 @@ func (s *Sweep) addGraphs(value string, formats []string) error {
 	if isList {
 		a.add(s.graphList(value), value, true)
 	} else {
-		a.add(slices.Values([]choice{{text: value}}), "", false)
+		a.addOne(value)
 	}
 	if isList && stream {
 		return s.inputs.AddStream(value)
@@ -105,14 +105,17 @@ func looksLikeList(name string) bool {
 		return false
 	}
 	defer func() { _ = r.Close() }() // it was only read
-	digraphs := 0
+	afterDigraph := false
 	for _, err := range format.Graphs(r, name) {
-		if digraphs > 0 || !errors.Is(err, format.ErrDigraph) {
-			return digraphs > 0 || err == nil
+		if afterDigraph || err == nil {
+			return true
 		}
-		digraphs++
+		if !errors.Is(err, format.ErrDigraph) {
+			return false
+		}
+		afterDigraph = true
 	}
-	return digraphs == 0
+	return !afterDigraph // an empty file is an empty list, and one digraph is no list
 }
 
 // maxBadStart is how many lines in a row must fail, from the first, for a stream

@@ -74,7 +74,7 @@ func (s *Sweep) csvFields(r *Row, capitals bool) []string {
 		case c.fraction != "":
 			fractions = append(fractions, e.String()+"="+c.fraction)
 		case c.wide || c.needsExact:
-			bounds = append(bounds, e.String()+" is "+shown(c.Quantity))
+			bounds = append(bounds, e.String()+" is "+withStatus(c.Quantity))
 		}
 	}
 	if s.check != nil {

@@ -92,11 +92,11 @@ func (r *Row) note(text string) {
 	}
 }
 
-// describe spells the part of a condition that mattered most to its verdict.
-func describe(v expr.Verdict) string {
+// decidingPart spells the part of a condition that mattered most to its verdict.
+func decidingPart(v expr.Verdict) string {
 	text := v.Part
 	if !v.Left.IsNull() && !v.Right.IsNull() {
-		text = fmt.Sprintf("%s compares %s with %s", v.Part, shown(v.Left), shown(v.Right))
+		text = fmt.Sprintf("%s compares %s with %s", v.Part, withStatus(v.Left), withStatus(v.Right))
 	}
 	if v.Doubt != "" {
 		text += ": " + v.Doubt

@@ -144,13 +144,13 @@ func (p *pipeline) answerTasks(ctx context.Context, waiting <-chan *task) {
 		spell = p.newSpeller()
 	}
 	oneCore := work.WithThreads(ctx, 1)
-	threads := ctx // those that the next instance may use
+	instanceCtx := ctx // which says how many threads the next instance may use
 	for t := range waiting {
 		if ctx.Err() != nil {
 			return
 		}
 		start := time.Now()
-		r := p.answer(threads, p.combination(t.chosen), t.index)
+		r := p.answer(instanceCtx, p.combination(t.chosen), t.index)
 		// Work that the context cuts short returns bounds, which must not become a row.
 		r.fatal = cmp.Or(ctx.Err(), r.fatal)
 		if spell != nil && !r.leftOut {
@@ -159,9 +159,9 @@ func (p *pipeline) answerTasks(ctx context.Context, waiting <-chan *task) {
 		t.row = r
 		t.chosen = nil // it may hold a large graph
 		close(t.done)
-		threads = oneCore
+		instanceCtx = oneCore
 		if time.Since(start) > slowInstance {
-			threads = ctx
+			instanceCtx = ctx
 		}
 	}
 }

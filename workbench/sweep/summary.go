@@ -176,14 +176,14 @@ func (s *Summary) add(r *Row) {
 
 func (s *Summary) addVerdict(r *Row) {
 	var candidate Case
-	text := func() string { return cmp.Or(r.intervalText, describe(r.Decision)) }
+	text := func() string { return cmp.Or(r.intervalText, decidingPart(r.Decision)) }
 	switch r.Verdict {
 	case Holds:
 		candidate.Rank = []float64{min(r.Decision.Slack, math.MaxFloat64)}
 	case Fails:
 		candidate.Rank = r.rankAsFailure[:]
 	default:
-		text = func() string { return cmp.Or(r.intervalText, r.Decision.Missing, r.cause, describe(r.Decision)) }
+		text = func() string { return cmp.Or(r.intervalText, r.Decision.Missing, r.cause, decidingPart(r.Decision)) }
 	}
 	if r.Verdict == NotApplicable && r.vacuous {
 		s.Vacuous++
@@ -215,7 +215,7 @@ func (col *Column) add(r *Row, c cell) {
 		low.Fine = c.Value()
 		high.Fine = new(big.Rat).Neg(low.Fine)
 	}
-	text := func() string { return shown(c.Quantity) }
+	text := func() string { return withStatus(c.Quantity) }
 	col.Least = firstWithRow(col.Least, r, low, text)
 	col.Most = firstWithRow(col.Most, r, high, text)
 	finite := math.Abs(c.value) < math.MaxFloat64 && math.Abs(r.size) < math.MaxFloat64

@@ -50,8 +50,8 @@ func (e *OptionError) Unwrap() error { return e.Err }
 
 const defaultColumns = "states,gap,smallest"
 
-// ownColumns are those that every written row has.
-var ownColumns = []string{"instance", "check", "fails_on", "status", "exact", "note", "notes"}
+// reservedColumns are those that every written row has.
+var reservedColumns = []string{"instance", "check", "fails_on", "status", "exact", "note", "notes"}
 
 // A Sweep is a question and its instances, checked and ready to run. It can run more
 // than once, unless its instances come from a stream.
@@ -144,7 +144,7 @@ func (s *Sweep) readColumns() error {
 		s.addColumn(e)
 	}
 	for _, e := range asked {
-		if slices.Contains(ownColumns, e.String()) {
+		if slices.Contains(reservedColumns, e.String()) {
 			return fmt.Errorf("every row has a column %s of its own", e)
 		}
 		s.addColumn(e)
