@@ -212,8 +212,16 @@ func (t tile) addProduct(sums, u []float64) {
 //go:noinline
 func (t tile) substitute(sums, inverse []float64) {
 	weights := t.weights[:len(t.cells)]
+	// Where each state leads to the next, each entry waits for the one before, whose sum is kept at hand.
+	lastRow, lastSum := -1, 0.0
 	for k, c := range t.cells {
-		sums[c.row] += weights[k] * inverse[c.column] * sums[c.column]
+		sum := lastSum
+		if int(c.column) != lastRow {
+			sum = sums[c.column]
+		}
+		lastRow = int(c.row)
+		lastSum = sums[c.row] + weights[k]*inverse[c.column]*sum
+		sums[c.row] = lastSum
 	}
 }
 
