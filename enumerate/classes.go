@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // findClasses finds the communicating classes and their periods.
@@ -46,11 +47,11 @@ func (m *Matrix) strongComponents() (component, depth []int32, count int32) {
 	type frame struct{ state, read, low int32 }
 	const finished = math.MaxInt32
 	n := m.Len()
-	component = make([]int32, n)
-	depth = make([]int32, n)
-	place := make([]int32, n) // 1 + the place in open; 0 before, and finished after
-	open := make([]int32, 0, n)
-	path := make([]frame, 0, n)
+	component = pages.Make[int32](n)
+	depth = pages.Make[int32](n)
+	place := pages.Make[int32](n) // 1 + the place in open; 0 before, and finished after
+	open := pages.Make[int32](n)[:0]
+	path := pages.Make[frame](n)[:0]
 	enter := func(x int32) {
 		open = append(open, x)
 		place[x], depth[x] = int32(len(open)), int32(len(path))

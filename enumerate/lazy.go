@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // lazyValues is a dictionary whose fractions are made on demand, each once.
@@ -19,7 +20,7 @@ type lazyValues struct {
 // floats. With nil codes, each entry has its own.
 func lazyFractions(codes []uint32, floats []float64, compute func(code int) *big.Rat) Fractions {
 	if codes == nil {
-		codes = make([]uint32, len(floats))
+		codes = pages.Make[uint32](len(floats))
 		for i := range codes {
 			codes[i] = uint32(i)
 		}

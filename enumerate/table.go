@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/extended"
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
 // maxEagerValues is the most distinct entries of a table that are made into fractions unasked.
@@ -28,14 +29,14 @@ func (m *Matrix) copyRows(ctx context.Context, t *chain.Table, maxTransitions in
 	if len(t.Targets) > maxTransitions+n {
 		return tooManyTransitions(maxTransitions)
 	}
-	m.Offsets = make([]int, n+1)
-	m.Targets = make([]int32, 0, len(t.Targets))
-	moves := make([]float64, 0, len(t.Targets))
+	m.Offsets = pages.Make[int](n + 1)
+	m.Targets = pages.Make[int32](len(t.Targets))[:0]
+	moves := pages.Make[float64](len(t.Targets))[:0]
 	// The holding probabilities have a code each, apart from the zeros, which share one.
 	const absent = -1
 	var holds []float64
 	var holders []int32 // the state that has each code
-	holdCodes := make([]uint32, n)
+	holdCodes := pages.Make[uint32](n)
 	zeroCode := absent
 	for x := range n {
 		code := absent

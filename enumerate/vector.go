@@ -6,6 +6,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/mmatrix"
+	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/quantity"
 )
 
@@ -27,7 +28,7 @@ func ExactVector(entries []*big.Rat) Vector {
 
 // CertifiedVector returns the vector that a solver found.
 func CertifiedVector(s mmatrix.Solution) Vector {
-	floats := make([]float64, len(s.Values))
+	floats := pages.Make[float64](len(s.Values))
 	for x, value := range s.Values {
 		floats[x] = value.Float64()
 	}

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"strconv"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/space"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/format"
@@ -77,11 +78,15 @@ func (a *Analysis) exportGenerator(ctx context.Context, m *enumerate.Matrix) (fo
 func stateNames(ctx context.Context, m *enumerate.Matrix) ([]string, error) {
 	_, named := m.Chain.Space().(*space.Named)
 	names := make([]string, m.Len())
+	var state chain.State
+	var text []byte
 	for x := range names {
 		if x%4096 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		names[x] = m.Spell(x)
+		state = m.State(x, state)
+		text = m.Chain.Space().Append(text[:0], state)
+		names[x] = string(text)
 		if named && names[x][0] == '"' {
 			names[x], _ = strconv.Unquote(names[x])
 		}

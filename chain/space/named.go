@@ -30,6 +30,9 @@ func (n *Named) Cells() (count, top int) { return 1, n.names.n - 1 }
 // Append implements [chain.Space]. A name has its line to itself, so it is quoted
 // only if a reader of lines would take it for something else.
 func (n *Named) Append(text []byte, s chain.State) []byte {
+	if n.names.labels == nil {
+		return n.names.append(text, s.At(0))
+	}
 	name := n.names.label(s.At(0))
 	if name == "" || name != strings.TrimSpace(name) || name[0] == '"' || name[0] == '#' || strings.ContainsFunc(name, unprintable) {
 		return strconv.AppendQuote(text, name)

@@ -6,6 +6,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/explicit"
 	"github.com/oddwalk/oddwalk/format"
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 // The flags of a chain that takes a transition matrix.
@@ -61,6 +62,7 @@ func (b *builder) chainFile() (*format.Chain, error) {
 	var file *format.Chain
 	err = b.read(name, func(r io.Reader, layout format.TableOptions) (err error) {
 		opts.TableOptions = layout
+		opts.Threads = work.Threads(b.ctx)
 		file, err = format.ReadChain(r, name, opts)
 		return err
 	})
