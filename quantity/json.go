@@ -31,7 +31,28 @@ type Record struct {
 }
 
 // Record returns the JSON form of q.
-func (q Quantity) Record() Record {
+func (q Quantity) Record() Record { return q.record(q.PolynomialString()) }
+
+// Records returns the JSON form of each quantity. The roots from one call of [Roots] share the text of their
+// polynomial, which may be long.
+func Records(list []Quantity) []Record {
+	spellings := map[**big.Int]string{} // by where the coefficients are stored
+	records := make([]Record, len(list))
+	for i, q := range list {
+		var stored **big.Int
+		if q.poly != nil {
+			stored = &q.poly[0]
+		}
+		if spellings[stored] == "" {
+			spellings[stored] = q.PolynomialString()
+		}
+		records[i] = q.record(spellings[stored])
+	}
+	return records
+}
+
+// record is [Quantity.Record], given the spelling of the polynomial if there is one.
+func (q Quantity) record(polynomial string) Record {
 	finite := func(x float64) *float64 {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return nil
@@ -50,7 +71,7 @@ func (q Quantity) Record() Record {
 	case q.isFraction():
 		r.Exact = q.lo.RatString()
 	case q.poly != nil:
-		r.Polynomial = q.poly.String()
+		r.Polynomial = polynomial
 		r.Interval = []string{q.lo.RatString(), q.hi.RatString()}
 	default:
 		r.DecimalLower = beyondFloat(q.lo, down)

@@ -3,7 +3,6 @@ package spectrum
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/big"
@@ -25,27 +24,6 @@ type Eigenvalue struct {
 
 // Joined reports whether the entry stands for several eigenvalues that may not be equal.
 func (e Eigenvalue) Joined() bool { return e.Multiplicity > 1 && e.Real.Status() != quantity.Exact }
-
-// MarshalJSON writes the real part as a quantity with a multiplicity. For a chain that
-// is not reversible it adds both parts as numbers, and bounds on the imaginary one.
-func (e Eigenvalue) MarshalJSON() ([]byte, error) {
-	record := struct {
-		quantity.Record
-		Real         *float64 `json:"real,omitempty"`
-		Imag         *float64 `json:"imag,omitempty"`
-		ImagLower    *float64 `json:"imag_lower,omitempty"`
-		ImagUpper    *float64 `json:"imag_upper,omitempty"`
-		Multiplicity int      `json:"multiplicity"`
-	}{Record: e.Real.Record(), Multiplicity: e.Multiplicity}
-	if !e.Imag.IsNull() {
-		imaginary := e.Imag.Record()
-		record.Real = record.Value
-		record.Imag = imaginary.Value
-		record.ImagLower = imaginary.Lower
-		record.ImagUpper = imaginary.Upper
-	}
-	return json.Marshal(record)
-}
 
 // All returns every eigenvalue, descending, or by real and then imaginary part. It
 // takes at most [MaxDenseStates] states, or if the chain is not reversible

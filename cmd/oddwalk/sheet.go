@@ -120,6 +120,9 @@ func (c *call) tellReading(head workbench.Header) {
 }
 
 func writeJSON(w io.Writer, report workbench.Report) error {
+	if r, ok := report.(*workbench.SpectrumReport); ok && len(r.Eigenvalues) > 0 {
+		return writeSpectrumJSON(w, r)
+	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

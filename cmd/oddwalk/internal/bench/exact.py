@@ -17,16 +17,17 @@ def factored(matrix: flint.fmpz_mat) -> list[tuple[int, int]]:
 
 
 def spectra(bench: Bench) -> None:
-    """The text is timed. JSON takes longer, since it repeats the polynomial of each irrational eigenvalue."""
     for graph in ["gnp:10,0.4,5", "gnp:10,0.4,25"]:
         job = f"spectrum {MATCHINGS}{graph} --exact"
         ours = bench.run(job)
         p = bench.matrix(MATCHINGS + graph)
         scale = Fraction(p.data.min()).limit_denominator(1000).denominator  # every entry is a multiple of the least
         factors, seconds = timed(partial(factored, flint.fmpz_mat((scale * p).toarray().round().astype(int).tolist())))
-        listed = sorted(e["multiplicity"] for e in json.loads(bench.once(job + " --json").stdout)["eigenvalues"])
+        as_json = bench.run(job + " --json")
+        listed = sorted(e["multiplicity"] for e in json.loads(as_json.stdout)["eigenvalues"])
         right = listed == sorted(power for degree, power in factors for _ in range(degree))
         bench.versus(job, ours, f"FLINT, {p.shape[0]} states", seconds, 15, right=right)
+        bench.versus(job + " --json", as_json, f"FLINT, {p.shape[0]} states", seconds, 15, right=right)
     for instance, limit in [
         (MATCHINGS + "grid:3x4", 2),
         (MATCHINGS + "gnp:12,0.4,7", 60),
