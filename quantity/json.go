@@ -36,17 +36,14 @@ func (q Quantity) Record() Record { return q.record(q.PolynomialString()) }
 // Records returns the JSON form of each quantity. The roots from one call of [Roots] share the text of their
 // polynomial, which may be long.
 func Records(list []Quantity) []Record {
-	spellings := map[**big.Int]string{} // by where the coefficients are stored
+	spellings := map[polyIdentity]string{}
 	records := make([]Record, len(list))
 	for i, q := range list {
-		var stored **big.Int
-		if q.poly != nil {
-			stored = &q.poly[0]
+		id := q.polyIdentity()
+		if spellings[id] == "" {
+			spellings[id] = q.PolynomialString()
 		}
-		if spellings[stored] == "" {
-			spellings[stored] = q.PolynomialString()
-		}
-		records[i] = q.record(spellings[stored])
+		records[i] = q.record(spellings[id])
 	}
 	return records
 }

@@ -46,6 +46,40 @@ func algebraic(p poly.Poly, lo, hi *big.Rat) Quantity {
 	return q.Narrow(rootBits)
 }
 
+// Affine returns (q + shift)·factor for each q of a list. The factor is positive. Roots that share a polynomial
+// share the new one too, which takes the square of its degree to find.
+func Affine(list []Quantity, shift, factor *big.Rat) []Quantity {
+	image := func(x *big.Rat) *big.Rat {
+		y := new(big.Rat).Add(x, shift)
+		return y.Mul(y, factor)
+	}
+	moved := map[polyIdentity]poly.Poly{}
+	images := make([]Quantity, len(list))
+	for i, q := range list {
+		if q.poly == nil {
+			images[i] = q.Add(Rat(shift)).Mul(Rat(factor))
+			continue
+		}
+		id := q.polyIdentity()
+		if moved[id] == nil {
+			moved[id] = q.poly.Shift(shift).Scale(factor)
+		}
+		images[i] = algebraic(moved[id], image(q.lo), image(q.hi))
+	}
+	return images
+}
+
+// A polyIdentity is where a polynomial is stored, which is the same for the roots that share it.
+type polyIdentity **big.Int
+
+// polyIdentity is nil for a quantity that has no polynomial.
+func (q Quantity) polyIdentity() polyIdentity {
+	if q.poly == nil {
+		return nil
+	}
+	return &q.poly[0]
+}
+
 // Polynomial returns the coefficients, constant first, of the polynomial that
 // defines an algebraic number. It is nil for any other quantity.
 func (q Quantity) Polynomial() []*big.Int {

@@ -35,6 +35,21 @@ func TestRootsStayExact(t *testing.T) {
 	}
 }
 
+// The map x ↦ 3(x − 1) takes ±√2 to the roots of x² + 6x − 9, and √3 to one of x² + 6x − 18.
+func TestAListIsMovedAndSpeltRootByRoot(t *testing.T) {
+	pair := Roots(poly.New(-2, 0, 1), [][2]*big.Rat{{rat("1"), rat("2")}, {rat("-2"), rat("-1")}})
+	list := []Quantity{pair[0], Root(poly.New(-3, 0, 1), rat("1"), rat("2")), Frac(1, 2), pair[1]}
+	moved := Affine(list, rat("-1"), rat("3"))
+	records := Records(moved)
+	for i, want := range []string{
+		"1.24264068712 x^2 + 6*x - 9", "2.19615242271 x^2 + 6*x - 18", "-3/2 ", "-7.24264068712 x^2 + 6*x - 9",
+	} {
+		if got := moved[i].String() + " " + records[i].Polynomial; got != want || moved[i].Status() != Exact {
+			t.Errorf("got %s (%v), want %s", got, moved[i].Status(), want)
+		}
+	}
+}
+
 func TestRootsCompareExactly(t *testing.T) {
 	square := poly.New(-2, 0, 1)
 	sqrt2 := Root(square, rat("1"), rat("2"))

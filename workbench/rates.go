@@ -129,9 +129,13 @@ func (a *Analysis) eigenvaluesOfGenerator(ctx context.Context, k int, effort Eff
 	if err != nil {
 		return nil, err
 	}
-	list = slices.Clone(list)
+	realParts := make([]quantity.Quantity, len(list))
 	for i, e := range list {
-		list[i].Real, list[i].Imag = a.eigenvalueOfGenerator(e.Real), a.perTime(e.Imag)
+		realParts[i] = e.Real
+	}
+	list = slices.Clone(list)
+	for i, realPart := range quantity.Affine(realParts, big.NewRat(-1, 1), a.Rate) {
+		list[i].Real, list[i].Imag = realPart, a.perTime(list[i].Imag)
 	}
 	return list, nil
 }

@@ -230,6 +230,9 @@ func (a *Analysis) SpectrumReport(ctx context.Context, request SpectrumRequest) 
 	if request.Coefficients && r.Algebraic != nil {
 		r.shortenRoots()
 	}
+	if a.Rate != nil {
+		r.Algebraic = nil // which is that of P
+	}
 	if request.Vectors {
 		r.SecondVector, r.SmallestVector, err = a.Eigenvectors(ctx)
 		if err != nil {
@@ -245,7 +248,6 @@ func (r *SpectrumReport) addPolynomial(ctx context.Context, a *Analysis, multipl
 		return err
 	}
 	if a.Rate != nil {
-		r.Algebraic = nil // which is that of P
 		r.Notes.Add("the characteristic polynomial is given only in discrete time")
 		return nil
 	}
