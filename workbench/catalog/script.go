@@ -86,11 +86,8 @@ func buildScript(b *builder) (chain.Chain, error) {
 		return nil, err
 	}
 	b.recordScript(s)
-	if b.has(lumpedParam) && in.Varying != nil {
-		return lumpedFunctions(b.ctx, s, in.Trace)
-	}
 	if b.has(lumpedParam) {
-		return lumped(b.ctx, s)
+		return b.lumped(s)
 	}
 	return s.Chain, nil
 }

@@ -19,14 +19,17 @@ import (
 // lumped returns the chain on the values of a script's lump. That is a Markov chain from every
 // start just if the states of one lump all step into each lump with the same probability
 // (Kemeny and Snell 1960, Theorem 6.3.2).
-func lumped(ctx context.Context, s *script.Script) (chain.Chain, error) {
-	names, lumpOf, err := s.Lumps(ctx)
+func (b *builder) lumped(s *script.Script) (chain.Chain, error) {
+	names, lumpOf, err := s.Lumps(b.ctx)
 	if err != nil {
 		return nil, fmt.Errorf("--lumped: %w", err)
 	}
-	m, err := enumerate.Build(ctx, s.Chain, enumerate.Options{})
+	m, err := enumerate.Build(b.ctx, s.Chain, enumerate.Options{})
 	if err != nil {
 		return nil, err
+	}
+	if b.Varying != nil {
+		return lumpedFunctions(b.ctx, m, names, lumpOf, b.inputs.Trace)
 	}
 	pool := fraction.NewPool()
 	laws := make([]lumpedLaw, len(names))
@@ -42,7 +45,7 @@ func lumped(ctx context.Context, s *script.Script) (chain.Chain, error) {
 				m.Spell(first[lump]), m.Spell(x), names[lump],
 				names[into], pool.Value(laws[lump][into]).RatString(), pool.Value(law[into]).RatString())
 		}
-		if err := ctx.Err(); err != nil {
+		if err := b.ctx.Err(); err != nil {
 			return nil, err
 		}
 	}
@@ -56,15 +59,9 @@ func lumped(ctx context.Context, s *script.Script) (chain.Chain, error) {
 }
 
 // lumpedFunctions is lumped for a script whose probabilities are functions of a parameter.
-func lumpedFunctions(ctx context.Context, s *script.Script, t *ratfunc.Trace) (chain.Chain, error) {
-	names, lumpOf, err := s.Lumps(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("--lumped: %w", err)
-	}
-	m, err := enumerate.Build(ctx, s.Chain, enumerate.Options{})
-	if err != nil {
-		return nil, err
-	}
+func lumpedFunctions(
+	ctx context.Context, m *enumerate.Matrix, names []string, lumpOf []int, t *ratfunc.Trace,
+) (chain.Chain, error) {
 	rows, err := m.Functions(ctx, lumpingBudget)
 	if err != nil {
 		return nil, err
