@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/oddwalk/oddwalk/internal/testkit"
 	"github.com/oddwalk/oddwalk/workbench"
 )
 
@@ -43,5 +44,15 @@ func TestQuantitiesAreInTheUnitsOfTheRates(t *testing.T) {
 	// The eigenvalues of −Q are 0 and 3 ± √2.
 	if gap, _ := slow.Quantity(t.Context(), "gap"); math.Abs(gap.Float64()-(3-math.Sqrt2)) > 1e-12 {
 		t.Errorf("the gap is %v", gap)
+	}
+}
+
+// Round a triangle at rate 2, the eigenvalues of Q are 0 and −3 ± i√3.
+func TestTheGapOfComplexEigenvaluesIsTheirRealPart(t *testing.T) {
+	a := open(t, "matrix --rates --matrix '[0 2 0; 0 0 2; 2 0 0]'")
+	r := testkit.Must(a.SpectrumReport(t.Context(), workbench.SpectrumRequest{All: true}))
+	imaginary := math.Abs(r.Eigenvalues[1].Imag.Float64())
+	if math.Abs(r.Gap.Float64()-3) > 1e-9 || math.Abs(imaginary-math.Sqrt(3)) > 1e-9 {
+		t.Errorf("the gap is %v, and the eigenvalues %v", r.Gap, r.Eigenvalues)
 	}
 }

@@ -228,8 +228,8 @@ func TestRealSpectrumWithoutReversibility(t *testing.T) {
 // A walk that drifts round a triangle keeps the uniform law, and no other, without detailed balance.
 func TestStatedWeightsAreCheckedForStationarity(t *testing.T) {
 	for weight, want := range map[string]bool{"1": true, "1 + x": false} {
-		source := "def states():\n  return range(3)\ndef step(x):\n  return (x + pick(2)) % 3\ndef " +
-			"weight(x):\n  return " + weight
+		source := "def states():\n  return range(3)\ndef step(x):\n  return (x + pick(2)) % 3\n" +
+			"def weight(x):\n  return " + weight
 		in := testkit.Must(catalog.Parse(t.Context(), "script --script -",
 			catalog.Inputs{Stdin: strings.NewReader(source)}))
 		r, _, err := workbench.For(in, workbench.Options{}).Describe(t.Context())
@@ -246,5 +246,36 @@ func TestALimitNamesItsResource(t *testing.T) {
 	limit, ok := errors.AsType[*chain.LimitError](err)
 	if !ok || limit.Resource != chain.LimitStates || limit.Limit != 5 {
 		t.Errorf("got %#v", err)
+	}
+}
+
+// Holding half the time halves every flow, so the lazy chain simulates the plain one with congestion 2.
+func TestTheChainOfWithIsComparedByName(t *testing.T) {
+	a := open(t, twoStates+" --lazy")
+	a.With = func(ctx context.Context, _ *catalog.Instance) (*catalog.Instance, error) {
+		return catalog.Parse(ctx, twoStates, catalog.Inputs{})
+	}
+	wantExactly(t, "A", testkit.Must(a.Quantity(t.Context(), workbench.ComparisonCongestion)), "2")
+}
+
+// The walk on the cube of dimension 4 has the eigenvalue 1 − k/2 with the multiplicity 4 choose k.
+func TestEigenvaluesAreCountedWithMultiplicity(t *testing.T) {
+	a := open(t, "walk --graph hypercube:4")
+	for k, want := range map[string]string{"1": "1", "2": "1/2", "5": "1/2", "6": "0", "12": "-1/2", "16": "-1"} {
+		wantExactly(t, "λ_"+k, testkit.Must(a.Compute(t.Context(), "eigenvalue", k, workbench.Exact)), want)
+	}
+}
+
+// The starting law is too heavy in state 1 by 2/3 − 1/4 = 5/12, and that halves at each step.
+func TestMixingFromALaw(t *testing.T) {
+	request := workbench.MixingRequest{
+		FromLaw: strings.NewReader("0 1/3\n1 2/3\n"), FromLawName: "start.txt",
+		Epsilons: []*big.Rat{big.NewRat(1, 4), big.NewRat(1, 20)},
+	}
+	rows := testkit.Must(open(t, twoStates).MixingReport(t.Context(), request)).Rows()
+	wantExactly(t, "τ(1/4)", rows[0].Value, "1")
+	wantExactly(t, "τ(1/20)", rows[1].Value, "4")
+	if rows[1].Label != "mixing time at ε = 1/20" || rows[1].Remark != "from the law in start.txt" {
+		t.Errorf("the row is %+v", rows[1])
 	}
 }

@@ -32,23 +32,3 @@ func TestDescribedFlags(t *testing.T) {
 		}
 	}
 }
-
-func TestDescribedStates(t *testing.T) {
-	r, err := describeCommands(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	got := map[string]catalog.StateKind{}
-	for _, c := range r.Chains {
-		got[c.Name] = c.States
-	}
-	for name, want := range map[string]catalog.StateKind{
-		"walk": "name", "knapsack": "set", "broder": "edges", "switch": "graph", "directed-switch": "digraph",
-		"ising": "spins", "colouring": "labelling",
-		"transposition": "permutation", "curveball": "table", "script": "value",
-	} {
-		if got[name] != want {
-			t.Errorf("the states of %s are listed as %q, want %q", name, got[name], want)
-		}
-	}
-}

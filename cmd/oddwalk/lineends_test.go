@@ -13,6 +13,7 @@ func TestCutsAndWalksTakeAnyLineEnd(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "saved.txt")
 	for _, c := range []struct{ command, text, want string }{
 		{"conductance walk --graph cycle:8 --cut", "0\n1\n2\n", "1/3"},
+		{"conductance walk --graph cycle:8 --cut", "\ufeff0\n1\n\n2\n", "1/3"},
 		{"conductance walk --graph cycle:8 --cut", "0\n\n9\n", "line 3"},
 		{"odd-walks walk --graph cycle:3 --walks", "0 -> 1 -> 2 -> 0\n1 -> 2 -> 0 -> 1\n2 -> 0 -> 1 -> 2\n", "-8/9"},
 		{"odd-walks walk --graph cycle:3 --walks", "\n", "holds no routes"},

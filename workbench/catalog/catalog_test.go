@@ -114,3 +114,15 @@ func TestInspectReadsWithoutAChain(t *testing.T) {
 		t.Error("a row of two columns cannot hold three ones")
 	}
 }
+
+func TestKindsOfState(t *testing.T) {
+	for name, want := range map[string]catalog.StateKind{
+		"walk": "name", "knapsack": "set", "broder": "edges", "switch": "graph", "directed-switch": "digraph",
+		"ising": "spins", "colouring": "labelling",
+		"transposition": "permutation", "curveball": "table", "script": "value",
+	} {
+		if got, err := testkit.Must(catalog.Lookup(name)).StateKind(t.Context()); got != want {
+			t.Errorf("the states of %s are %q, %v; want %q", name, got, err, want)
+		}
+	}
+}
