@@ -3,81 +3,24 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"math"
 	"net/url"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/kballard/go-shellquote"
 )
 
-// A browser is one tab, with all that its pages have logged or asked for.
+// A browser shows the pages of chains.
 type browser struct {
-	ctx        context.Context
-	mu         sync.Mutex
-	complaints []string
-	requests   []string
-	folder     string            // of the pages
-	addresses  map[string]string // of the pages that have been made, by chain
-}
-
-func newBrowser(t *testing.T) *browser {
-	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("there is no chromium on PATH, so the page is not tried in a browser")
-	}
-	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	folder := t.TempDir()
-	ctx, giveUp := context.WithTimeout(context.Background(), 5*time.Minute)
-	ctx, quit := chromedp.NewExecAllocator(ctx, opts...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() { closeTab(); quit(); giveUp() })
-	b := &browser{ctx: ctx, folder: folder, addresses: map[string]string{}}
-	if err := chromedp.Listen(ctx, b.record); err != nil {
-		t.Fatal(err)
-	}
-	return b
-}
-
-func (b *browser) record(event any) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch e := event.(type) {
-	case *network.EventRequestWillBeSent:
-		b.requests = append(b.requests, e.Request.URL)
-	case *runtime.EventExceptionThrown:
-		b.complaints = append(b.complaints, e.ExceptionDetails.Exception.Description)
-	case *runtime.EventConsoleAPICalled:
-		b.complaints = append(b.complaints, "console."+string(e.Type))
-	case *log.EventEntryAdded:
-		b.complaints = append(b.complaints, e.Entry.Text)
-	}
-}
-
-// drain returns what has been recorded since it was last called.
-func (b *browser) drain() (complaints, requests []string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	complaints, requests, b.complaints, b.requests = b.complaints, b.requests, nil, nil
-	return complaints, requests
+	*session
+	folder    string            // of the pages
+	addresses map[string]string // of the pages that have been made, by chain
 }
 
 // address returns that of a chain's page, which it makes the first time.
@@ -102,9 +45,9 @@ func (b *browser) open(t *testing.T, chain string) {
 
 // openOn shows the page of a chain. By the end of the test it must have logged nothing, and asked
 // for nothing but a page.
-func (b *browser) openOn(t *testing.T, chain string, width, height int64) {
+func (b *browser) openOn(t *testing.T, chain string, width, height int) {
 	t.Helper()
-	b.do(t, chromedp.EmulateViewport(width, height), chromedp.Navigate(b.address(t, chain)))
+	b.navigate(t, b.address(t, chain), width, height)
 	b.settle(t)
 	t.Cleanup(func() {
 		complaints, requests := b.drain()
@@ -119,34 +62,26 @@ func (b *browser) openOn(t *testing.T, chain string, width, height int64) {
 // settle waits for two frames, by which time the page is laid out and its graph is fitted.
 func (b *browser) settle(t *testing.T) {
 	t.Helper()
-	b.value(t, "window.settled = false, requestAnimationFrame(() => requestAnimationFrame(() => { settled = true }))")
-	b.await(t, "settled")
+	b.value(t, "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 }
 
 // await waits for a condition in JavaScript.
 func (b *browser) await(t *testing.T, condition string) {
 	t.Helper()
-	if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool](condition)); err != nil {
-		t.Fatalf("waiting for %s: %v", condition, err)
-	}
-}
-
-func (b *browser) do(t *testing.T, steps ...chromedp.Action[chromedp.Void]) {
-	t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
-		t.Fatal(err)
-	}
+	b.value(t, `new Promise(function check(done) {
+		if (`+condition+`) done(); else requestAnimationFrame(() => check(done));
+	})`)
 }
 
 func (b *browser) press(t *testing.T, selector, keys string) {
 	t.Helper()
 	b.value(t, fmt.Sprintf("document.querySelector(%q).focus()", selector))
-	b.do(t, chromedp.KeyEvent(keys))
+	b.typeKeys(t, keys)
 }
 
 func (b *browser) value(t *testing.T, expression string) string {
 	t.Helper()
-	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	text, err := b.evaluate(expression)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -188,7 +123,7 @@ func (b *browser) click(t *testing.T, selector string) {
 func (b *browser) goTo(t *testing.T, time string) {
 	t.Helper()
 	b.value(t, "byId('clock').select()")
-	b.press(t, "#clock", time+kb.Enter)
+	b.press(t, "#clock", time+enterKey)
 }
 
 func (b *browser) time(t *testing.T) string {

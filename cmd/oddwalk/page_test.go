@@ -5,14 +5,14 @@ package main
 import (
 	"fmt"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/kballard/go-shellquote"
 )
 
@@ -27,7 +27,12 @@ const (
 
 func TestPageInBrowser(t *testing.T) {
 	t.Parallel()
-	b := newBrowser(t)
+	folder, addresses := t.TempDir(), map[string]string{}
+	t.Run("Chromium", func(t *testing.T) { testPages(t, &browser{startChromium(t), folder, addresses}) })
+	t.Run("Firefox", func(t *testing.T) { testPages(t, &browser{startFirefox(t), folder, addresses}) })
+}
+
+func testPages(t *testing.T, b *browser) {
 	for _, c := range []struct {
 		name string
 		test func(*testing.T, *browser)
@@ -83,15 +88,15 @@ func pageFollowsTheKeyboard(t *testing.T, b *browser) {
 	b.open(t, matchingsPage)
 	b.followsCurve(t, matchingsPage)
 	first := b.text(t, "#chosen")
-	b.press(t, "#window", kb.ArrowLeft+kb.ArrowUp)
+	b.press(t, "#window", leftKey+upKey)
 	if b.text(t, "#chosen") == first {
 		t.Error("the arrow keys chose no other start")
 	}
 	mentions(t, b.captions(t), "= 19/77", "λ₂ ≈ 0.7334", "λₘᵢₙ ≈ −0.4453", "canonical paths", "This one is ")
-	b.press(t, "#time", kb.Home)
+	b.press(t, "#time", homeKey)
 	b.press(t, "#play", " ")
 	b.await(t, "byId('clock').value !== '0'")
-	b.press(t, "#time", kb.Home)
+	b.press(t, "#time", homeKey)
 	b.press(t, "#lazy", " ")
 	b.followsCurve(t, matchingsPage+" --lazy")
 	mentions(t, b.captions(t)+b.text(t, ".details"), "= 19/154", "λ₂ ≈ 0.8667", "Numbers of the lazy chain")
@@ -104,7 +109,7 @@ func pageReachesAnyTime(t *testing.T, b *browser) {
 	for _, move := range []struct {
 		control, key string
 		to           int
-	}{{"#time", kb.ArrowRight, 60}, {"#time", kb.ArrowRight, 61}, {"#later", " ", 62}, {"#earlier", " ", 61}} {
+	}{{"#time", rightKey, 60}, {"#time", rightKey, 61}, {"#later", " ", 62}, {"#earlier", " ", 61}} {
 		b.press(t, move.control, move.key)
 		if got := b.time(t); got != strconv.Itoa(move.to) {
 			t.Errorf("%s led to time %s, want %d", move.control, got, move.to)
@@ -154,7 +159,7 @@ func pageKeepsAPeriodicChainMoving(t *testing.T, b *browser) {
 	mentions(t, b.text(t, atStart), "0.08333")
 	b.press(t, "#later", " ")
 	b.shows(t, atStart, 0)
-	b.press(t, "#time", kb.Home)
+	b.press(t, "#time", homeKey)
 	b.press(t, "#play", " ")
 	b.await(t, "byId('clock').value % 2 === 1")
 }
@@ -223,9 +228,9 @@ func pageSurvivesBack(t *testing.T, b *browser) {
 	b.light(t, bottleneckLayer)
 	b.goTo(t, "5")
 	b.press(t, "#lazy", " ")
-	b.press(t, "#window", kb.ArrowDown)
+	b.press(t, "#window", downKey)
 	b.open(t, trapPage)
-	b.do(t, chromedp.NavigateBack())
+	b.goBack(t, b.address(t, oddCyclePage))
 	b.settle(t)
 	mentions(t, b.text(t, "h1"), oddCyclePage)
 	b.holds(t, "the lit chip is the layer that is shown",
@@ -267,7 +272,7 @@ func pageHasNoGaps(t *testing.T, b *browser) {
 	} {
 		b.open(t, c.chain)
 		for _, want := range []string{c.plain, c.lazy} {
-			b.press(t, "#time", kb.End)
+			b.press(t, "#time", endKey)
 			if c.chain != undrawnPage {
 				b.captions(t)
 			}
@@ -282,9 +287,20 @@ func pageHasNoGaps(t *testing.T, b *browser) {
 }
 
 func recorderHearsErrorsAndRequests(t *testing.T, b *browser) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><link rel="icon" href="data:,">`)
+	}))
+	defer server.Close()
 	b.open(t, oddCyclePage)
 	b.value(t, "console.error('on purpose')")
-	if complaints, requests := b.drain(); len(complaints) != 1 || len(requests) != 1 {
-		t.Errorf("recorded %q and %q", complaints, requests)
-	}
+	b.value(t, "document.body.append(Object.assign(document.createElement('script'), { text: 'throw 61' }))")
+	b.value(t, `new Promise((done) => {
+		addEventListener('securitypolicyviolation', done);
+		document.body.insertAdjacentHTML('beforeend', '<img src="`+server.URL+`/picture">');
+	})`)
+	b.navigate(t, server.URL+"/page", 1280, 720)
+	b.settle(t)
+	complaints, requests := b.drain()
+	mentions(t, strings.Join(complaints, "\n"), "on purpose", "61", "blocked")
+	mentions(t, strings.Join(requests, "\n"), server.URL+"/page")
 }
