@@ -1,6 +1,7 @@
 package fraction
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 
@@ -24,6 +25,19 @@ func Lowest(num, den uint64) *big.Rat {
 	return &r.Rat
 }
 
+// LowestInts is [Lowest] for terms of any size, whose signs it ignores. It copies them.
+func LowestInts(num, den *big.Int) *big.Rat {
+	r := &struct {
+		big.Rat
+		words [4]big.Word
+	}{Rat: *one}
+	both := append(append(r.words[:0], num.Bits()...), den.Bits()...)
+	split := len(num.Bits())
+	r.Num().SetBits(both[:split:split])
+	r.Denom().SetBits(both[split:])
+	return &r.Rat
+}
+
 // reduced returns num/den, for den > 0.
 func reduced(num, den uint64) *big.Rat {
 	g := ints.GCD(den, num)
@@ -37,13 +51,39 @@ func words(r *big.Rat) (num, den uint64, ok bool) {
 	return above.Uint64(), below.Uint64(), above.IsUint64() && below.IsUint64()
 }
 
-// Float is [big.Rat.Float64], without its long division where both terms are floats.
+// Float is [big.Rat.Float64], as a rule without its long division.
 func Float(r *big.Rat) float64 {
 	if num, den, ok := words(r); ok && num|den < 1<<53 {
 		return float64(num) / float64(den)
 	}
-	nearest, _ := r.Float64()
-	return nearest
+	return Quotient(r.Num(), r.Denom())
+}
+
+// Quotient returns the nearest float64 to num/den, for den > 0.
+func Quotient(num, den *big.Int) float64 {
+	if num.Sign() == 0 {
+		return 0
+	}
+	// The leading words give 2⁶² times their quotient as q. With the bits that they lack it is from q−1 to q+2.
+	above := leadingWord(num)
+	q, _ := bits.Div64(above>>2, above<<62, leadingWord(den))
+	exponent := num.BitLen() - den.BitLen()
+	if x := float64(q - 1); x == float64(q+2) && -1000 < exponent && exponent < 1000 {
+		return float64(num.Sign()) * math.Ldexp(x, exponent-62)
+	}
+	nearest, _ := LowestInts(num, den).Float64() // which needs no lowest terms, and is spared a gcd
+	return float64(num.Sign()) * nearest
+}
+
+// leadingWord returns the first 64 bits of |n|, for n ≠ 0.
+func leadingWord(n *big.Int) uint64 {
+	words := n.Bits()
+	top := uint64(words[len(words)-1])
+	shift := bits.LeadingZeros64(top)
+	if len(words) == 1 {
+		return top << shift
+	}
+	return top<<shift | uint64(words[len(words)-2])>>(64-shift)
 }
 
 // Mul returns a·b.

@@ -48,6 +48,24 @@ func TestWholeNumbersAgreeWithBigFractions(t *testing.T) {
 	}
 }
 
+// The quotients are at or next to a point half way between two floats, at sizes up to and past their range.
+func TestQuotientIsTheNearestFloat(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 20_000 {
+		den := new(big.Int).Exp(big.NewInt(1+r.Int64N(1000)), big.NewInt(r.Int64N(20)), nil)
+		num := big.NewInt((1<<53|r.Int64N(1<<53)|1)<<9 + r.Int64N(9) - 4)
+		num.Mul(num, den).Add(num, big.NewInt(r.Int64N(3)-1))
+		num.Lsh(num, r.UintN(1100))
+		den.Lsh(den, r.UintN(1300))
+		if r.IntN(2) == 0 {
+			num.Neg(num)
+		}
+		if want, _ := new(big.Rat).SetFrac(num, den).Float64(); Quotient(num, den) != want {
+			t.Fatalf("%v over %v came out as %v, not %v", num, den, Quotient(num, den), want)
+		}
+	}
+}
+
 // A fraction and its negative have the same hash.
 func TestLargeFractionsThatShareAKeyStayApart(t *testing.T) {
 	p := NewPool()
