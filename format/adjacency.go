@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
 func (b *builder) tableOptions(square bool) TableOptions {
@@ -26,7 +28,7 @@ func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
 	twoSided := err == nil && t.namesTwoSides()
 	sameNames := err == nil && t.RowNames != nil && slices.Equal(t.RowNames, t.ColNames) && mostlyText(t.RowNames)
 	if err == nil {
-		err = t.alignColumns()
+		err = t.nameVertices()
 	}
 	named := !sameNames && slices.ContainsFunc(head, namesEnds) && !slices.ContainsFunc(head, namesSeries)
 	wide := width > maxEdgeFields+1 && isNumber(head[len(head)/2].fields[1])
@@ -53,6 +55,18 @@ func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
 		return "", errorAt(t.lines[0], "%w", askFormat(cause, "adjacency", "biadjacency"))
 	}
 	return "adjacency", b.addSquare(t)
+}
+
+// nameVertices names the rows and the columns of a square table alike, as those of a transition matrix are.
+func (t *Table) nameVertices() error {
+	if len(t.Rows) != t.Cols {
+		rows, cols := phrase.Count(len(t.Rows), "row"), phrase.Count(t.Cols, "column")
+		return fmt.Errorf("the matrix has %s and %s, and is not square", rows, cols)
+	}
+	if isIndex(t.RowNames) && mostlyText(t.ColNames) && repeated(t.ColNames) < 0 {
+		t.RowNames = nil // R numbers the rows of a data frame
+	}
+	return t.nameStates()
 }
 
 // namesSeries says whether a row names its ends by two of a longer series: R's V1, V2, V3, or single letters.
@@ -122,7 +136,7 @@ func (b *builder) readMatrix(text, format string) (string, error) {
 		b.countFromOne(t.Cols)
 		t.RowNames = b.labels
 	}
-	if err := t.alignColumns(); err != nil {
+	if err := t.nameVertices(); err != nil {
 		return "", err
 	}
 	return format, b.addSquare(t)

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/oddwalk/oddwalk/internal/phrase"
@@ -49,50 +48,36 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	if err != nil {
 		return nil, err
 	}
-	names, body, err := s.frame(opts.Header, columns)
+	opts.RowNames = No // every column may be chosen
+	if opts.Header == Auto && s.headsVariables() {
+		opts.Header = Yes
+	}
+	l, err := s.only(s.layouts(grid{sheet: s}, opts), opts)
 	if err != nil {
 		return nil, err
 	}
-	headless := len(body) == len(s.rows)
-	if opts.Header == Auto && headless && (!s.topFits(layout{}, false) || s.topFits(layout{header: true}, false)) {
-		return nil, s.askHeader()
-	}
-	places, err := findColumns(names, columns)
+	places, err := findColumns(l.names, columns)
 	if err != nil {
 		return nil, err
 	}
-	f := &Frame{Names: names, Format: d.formatName(), Notes: s.notes}
-	totals, err := endsInTotals(body)
-	if err != nil {
+	if l.body, err = s.withoutRowOfTotals(l.body); err != nil {
 		return nil, err
 	}
-	if totals {
-		f.Notes = append(f.Notes, fmt.Sprintf("line %d holds totals, and was left out", body[len(body)-1].line))
-		body = body[:len(body)-1]
-	}
+	f := &Frame{Names: l.names, Format: d.formatName(), Notes: s.notes}
 	f.Reading = phrase.Count(s.width, "column") + ", with a header"
-	if headless {
+	if !l.header {
 		f.Reading = phrase.Count(s.width, "column") + ", with no header"
 	}
-	for _, row := range body {
+	for _, row := range l.body {
 		f.Lines = append(f.Lines, row.line)
 	}
-	decimal := opts.Decimal
-	if decimal == 0 { // any column may show which mark is decimal
-		var p numbers
-		for _, row := range body {
-			for _, field := range row.fields {
-				p.observe(field, row.line, s.separator)
-			}
-		}
-		if p.settle() == nil {
-			decimal = p.decimal
-		}
+	if p, err := s.survey(l.body, 0, s.width, opts.Decimal); err == nil { // any column may show which mark is decimal
+		opts.Decimal = p.decimal
 	}
 	for _, j := range places {
-		c, err := parseColumn(names[j], body, j, s.separator, decimal)
-		if err != nil && !slices.ContainsFunc(body[0].fields, isValue) {
-			return nil, fmt.Errorf("%w; if line %d is a row of units, start it with \"# \"", err, body[0].line)
+		c, err := s.parseColumn(l, j, opts.Decimal)
+		if err != nil && !slices.ContainsFunc(l.body[0].fields, isValue) {
+			return nil, fmt.Errorf("%w; if line %d is a row of units, start it with \"# \"", err, l.body[0].line)
 		} else if err != nil {
 			return nil, err
 		}
@@ -101,27 +86,16 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	return f, nil
 }
 
-// frame splits a sheet into the names of its columns and its rows. With no header, the names are 1, 2, ….
-func (s *sheet) frame(header Choice, wanted []string) (names []string, body []record, err error) {
+// headsVariables says whether the first row names variables. Words do, unless they recur as levels would.
+func (s *sheet) headsVariables() bool {
 	first := s.rows[0]
-	isHeader := s.lacksCorner() || first.fields[0] == "" || first.hasNames(wanted) || s.isHeader(first)
-	// Words are a header unless they come again beneath, as levels do. pandas heads its counts with 0.
 	words := first.fields
-	if len(words) > 2 && words[len(words)-1] == "0" {
+	if len(words) > 2 && words[len(words)-1] == "0" { // pandas heads its counts so
 		words = words[:len(words)-1]
 	}
 	recurs := func(r record) bool { return r.fields[0] == words[0] || r.fields[len(words)-1] == words[len(words)-1] }
-	isHeader = isHeader || !slices.ContainsFunc(words, isValue) && !slices.ContainsFunc(s.rows[1:], recurs)
-	if header.allows(false, !isHeader) {
-		for j := range s.width {
-			names = append(names, strconv.Itoa(j+1))
-		}
-		return names, s.rows, s.checkWidths(s.rows)
-	}
-	if len(s.rows) == 1 {
-		return nil, nil, errorAt(first.line, "there is a header but no rows")
-	}
-	return append(make([]string, s.width-len(first.fields)), first.fields...), s.rows[1:], nil
+	return s.lacksCorner() || words[0] == "" || s.isHeader(first) ||
+		!slices.ContainsFunc(words, isValue) && !slices.ContainsFunc(s.rows[1:], recurs)
 }
 
 // findColumns looks each column up by its name, then in any case, then as a number.
@@ -149,37 +123,42 @@ func findColumns(names, wanted []string) ([]int, error) {
 
 func listNames(names []string) string {
 	const most = 30
-	var shown []string
-	for _, name := range names[:min(most, len(names))] {
-		shown = append(shown, show(name))
-	}
+	shown := respelt(names[:min(most, len(names))], show)
 	if len(names) > most {
 		shown = append(shown, fmt.Sprintf("and %d more", len(names)-most))
 	}
 	return strings.Join(shown, ", ")
 }
 
-func parseColumn(name string, body []record, j int, separator, decimal byte) (*Column, error) {
-	p := numbers{decimal: decimal}
-	for _, row := range body {
-		p.observe(row.fields[j], row.line, separator)
+// survey returns a parser for the columns from..to-1. Unless the decimal mark is given, they must show it.
+func (s *sheet) survey(rows []record, from, to int, decimal byte) (*numbers, error) {
+	p := &numbers{decimal: decimal}
+	for _, row := range rows {
+		for _, field := range row.fields[from:to] {
+			if field != "0" {
+				p.observe(field, row.line, s.separator)
+			}
+		}
 	}
-	if err := p.settle(); err != nil {
+	return p, p.settle()
+}
+
+func (s *sheet) parseColumn(l layout, j int, decimal byte) (*Column, error) {
+	p, err := s.survey(l.body, j, j+1, decimal)
+	if err != nil {
 		return nil, err
 	}
-	c := &Column{Name: name, Values: make([]*big.Rat, len(body)), Inf: make([]int8, len(body))}
-	for i, row := range body {
+	c := &Column{Name: l.names[j], Values: make([]*big.Rat, len(l.body)), Inf: make([]int8, len(l.body))}
+	for i, row := range l.body {
 		field := row.fields[j]
-		c.Inf[i] = int8(infinity(field))
-		if c.Inf[i] != 0 {
+		if isMissing(field) {
+			return nil, errorAt(row.line, "row %d has no value (%s) in the column %s", i+1, show(field), show(c.Name))
+		}
+		if c.Inf[i] = int8(infinity(field)); c.Inf[i] != 0 {
 			continue
 		}
-		if isMissing(field) {
-			return nil, errorAt(row.line, "row %d has no value (%s) in the column %s", i+1, show(field), show(name))
-		}
-		var err error
 		if c.Values[i], err = p.parse(field); err != nil {
-			return nil, errorAt(row.line, "row %d, column %s: %w", i+1, show(name), err)
+			return nil, errorAt(row.line, "row %d, column %s: %w", i+1, show(c.Name), err)
 		}
 	}
 	return c, nil

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bufio"
 	"slices"
 	"strings"
 )
@@ -25,7 +26,6 @@ func readDeclaration(text string) declaration {
 		}
 		words := strings.FieldsFunc(strings.ToLower(line[1:]), separates)
 		size := func(i int) int64 { n, _ := natural(words[i]); return n }
-		isUsual := func(name string) bool { return isWeightName(name) || isOtherName(name) || name == "id" }
 		switch first := fieldAt(words, 0); {
 		case line[0] == '%' && first == "asym", first == "directed" && strings.HasPrefix(fieldAt(words, 1), "graph"):
 			konect, d.direction = first == "asym", directed
@@ -54,57 +54,54 @@ func readDeclaration(text string) declaration {
 	return d
 }
 
-// setMarkedAside returns the lines such as "#jazz kim", which have no blank after the mark of a comment
-// and so could be edges. In the text it makes them plain comments, or rows if they are to be such.
-func (d delimited) setMarkedAside(asRows bool) (rest delimited, marked []record) {
-	spaced := func(mark string) bool { return strings.Count(d.text, mark) == strings.Count(d.text, mark+" ") }
-	if spaced("#") && spaced("%") {
-		return d, nil
+// readSizes takes the sizes from a row that is "N", "N M" or "N N M", for N vertices and M edges.
+func (d *declaration) readSizes(row record) bool {
+	sizes := trimEnd(row.fields)
+	n := len(sizes)
+	if n == 0 || n > 3 || !all(sizes, isNatural) || sizes[0] == "0" || n == 3 && sizes[0] != sizes[1] {
+		return false
 	}
-	var out strings.Builder
-	number := 0
-	for line := range strings.Lines(d.text) {
-		number++
-		trimmed := strings.TrimSpace(line)
-		end := strings.IndexAny(trimmed, string(d.separator)+"\t")
-		if isComment(trimmed) && end > 1 && !strings.ContainsAny(trimmed[1:2], " #%") {
-			row := d
-			row.text = `"` + strings.ReplaceAll(trimmed[:end], `"`, `""`) + `"` + trimmed[end:] + "\n"
-			line = "\n"
-			if asRows {
-				line = row.text
-			} else if rows, err := row.head(1); err == nil {
-				marked = append(marked, record{line: number, fields: trimEnd(rows[0].fields)})
-			}
-		}
-		out.WriteString(line)
+	d.line = row.line
+	d.vertices, _ = natural(sizes[0])
+	if n > 1 {
+		d.edges, _ = natural(sizes[n-1])
 	}
-	d.text = out.String()
-	return d, marked
+	return true
 }
 
 // checkMarked asks about a marked line that is as wide as an edge and shares a label with another line.
 // Among numbered vertices such a line is an edge that was commented out.
-func (r *edgeReader) checkMarked(marked []record) error {
-	if r.opts.Comments != Auto || len(marked) == 0 {
+func (r *edgeReader) checkMarked() error {
+	const mostSeen = 100_000 // of the labels of marked lines, so that comments take little memory
+	if r.opts.Comments != Auto || !strings.Contains(r.text.text, "#") && !strings.Contains(r.text.text, "%") {
 		return nil
 	}
-	numbered := r.n > 0 && !slices.ContainsFunc(r.labels, isWord)
-	marked = slices.DeleteFunc(marked, func(row record) bool {
-		return r.n > 0 && len(row.fields) != len(r.first.fields) || row.line == r.declared.header.line
-	})
-	seen := map[string]bool{}
-	for _, row := range marked {
-		for _, label := range row.fields[:min(2, len(row.fields))] {
-			if !numbered && (seen[label] || r.find(label) >= 0 || r.n == 0) {
-				cause := show(strings.Join(row.fields, " ")) + " may be a comment or an edge"
-				return errorAt(row.line, "%w", askYesOrNo(cause, "comments"))
-			}
-			seen[label] = true
+	numbered := r.n > 0 && !slices.ContainsFunc(r.labels, isText)
+	seen, buffer := map[string]bool{}, new(bufio.Reader)
+	var row record
+	for number, line := range lines(r.text.text) {
+		if !isMarked(line) || number == r.declared.header.line {
+			continue
 		}
-	}
-	if len(marked) > 0 {
-		r.notef("line %d was skipped as a comment", marked[0].line)
+		if row = (record{line: number, fields: row.fields[:0]}); !row.splitLine(line, r.text.separator) {
+			_, _ = row.splitQuoted(buffer, line, r.text.separator) // a comment's quotes need not close
+		}
+		if row.filled() < 2 || r.n > 0 && len(trimEnd(row.fields)) != len(r.first.fields) {
+			continue
+		}
+		if len(seen) == 0 {
+			r.notef("line %d was skipped as a comment", number)
+		}
+		for _, label := range row.keys() {
+			switch {
+			case numbered:
+				return nil
+			case seen[label] || r.find(label) >= 0 || r.n == 0:
+				return askAbout(row, "a comment or an edge", "comments")
+			case len(seen) < mostSeen:
+				seen[label] = true
+			}
+		}
 	}
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // The usual names of an edge list's columns, as [plainName] spells them.
@@ -18,37 +20,36 @@ var (
 		{"u", "v"}, {"i", "j"}, {"x", "y"},
 	}
 	weightNames = []string{"weight", "weights", "w", "value", "count", "freq", "strength", "v3", "x3", "2"}
-	otherNames  = []string{"", "unnamed:0", "rownames", "key", "year", "date", "time", "timestamp", "type", "label"}
+	otherNames  = []string{"unnamed:0", "rownames", "key", "year", "date", "time", "timestamp", "type", "label"}
 
-	endSuffix = regexp.MustCompile(`(node|vertex)?(id|name)?$`) // of "FromNodeId"
+	endSuffix   = regexp.MustCompile(`(node|vertex)?(id|name)?$`) // of "FromNodeId"
+	punctuation = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "#", "")
 )
 
 // plainName reduces "Source_ID" to "sourceid".
-func plainName(name string) string {
-	return strings.Map(func(c rune) rune {
-		if strings.ContainsRune(" _-.#", c) {
-			return -1
-		}
-		return c
-	}, strings.ToLower(name))
+func plainName(name string) string { return punctuation.Replace(strings.ToLower(name)) }
+
+// isUsual says whether a name is that of the weights, or of a column that is known to hold no end.
+func isUsual(name string) bool {
+	return slices.Contains(weightNames, plainName(name)) || slices.Contains(otherNames, plainName(name))
 }
+
+// isWord says whether a field is neither a number, a missing value nor a dictionary of networkx.
+func isWord(field string) bool { return isText(field) && field[0] != '{' }
 
 // namedEnds returns the columns that a header names as the ends of an edge: by a usual
 // pair of names, or by one name with 1 and with 2.
 func namedEnds(header []string) (u, v int, ok bool) {
 	names := make([]string, min(len(header), 200))
+	pairs := slices.Clone(endNames)
 	for i := range names {
 		names[i] = endSuffix.ReplaceAllString(plainName(header[i]), "")
-	}
-	pairs := slices.Clone(endNames)
-	for _, name := range names {
-		if stem, ok := strings.CutSuffix(name, "1"); ok && stem != "" && stem == stemOf(name) {
-			pairs = append(pairs, [2]string{name, stem + "2"})
+		if stem := stemOf(names[i]); stem != "" {
+			pairs = append(pairs, [2]string{stem + "1", stem + "2"})
 		}
 	}
 	for _, pair := range pairs {
-		u = slices.Index(names, pair[0])
-		v = slices.Index(names, pair[1])
+		u, v = slices.Index(names, pair[0]), slices.Index(names, pair[1])
 		if u >= 0 && v >= 0 {
 			return u, v, true
 		}
@@ -61,283 +62,227 @@ func namesEnds(row record) bool {
 	return ok
 }
 
-func stemOf(label string) string { return strings.TrimRight(label, "0123456789") }
-
-// isWord says whether a field is neither a number, a missing value nor a dictionary of networkx.
-func isWord(field string) bool { return isText(field) && field[0] != '{' }
-
-func isWeightName(name string) bool { return slices.Contains(weightNames, plainName(name)) }
-func isOtherName(name string) bool  { return slices.Contains(otherNames, plainName(name)) }
-
-// rowSample is some rows from near the top of an edge list, which show what its columns hold.
-type rowSample []record
-
-func (s rowSample) column(j int) (fields []string) {
-	for _, row := range s {
-		if field := fieldAt(row.fields, j); field != "" {
-			fields = append(fields, field)
-		}
-	}
-	return fields
-}
-
-func (s rowSample) has(j int, test func(string) bool) bool {
-	return slices.ContainsFunc(s.column(j), test)
-}
-
-func (s rowSample) width() (most int) {
-	for _, row := range s {
-		most = max(most, len(row.fields))
-	}
-	return most
-}
-
-// resembles says whether a label differs from a vertex only in the digits at its end, or both are one letter.
-func (s rowSample) resembles(label string) bool {
-	alike := func(other string) bool {
-		return stemOf(other) == stemOf(label) || len([]rune(label)) == 1 && len([]rune(other)) == 1 && isWord(other)
-	}
-	return s.has(0, alike) || s.has(1, alike)
-}
-
-// recurs says whether a label is a vertex further down than a line.
-func (d delimited) recurs(label string, line int) bool {
-	if strings.Count(d.text, label) < 2 {
+// headsEdges says whether a row has the usual names of ends, and those cannot be vertices:
+// they stand above numbers, or they neither resemble nor recur among the labels.
+func (s *sheet) headsEdges(r record) bool {
+	u, v, named := namedEnds(r.fields)
+	if !named || len(trimEnd(r.fields)) > s.width+1 {
 		return false
 	}
-	for row := range d.records() {
-		ends := row.fields[:min(2, len(row.fields))]
-		if row.line > line && slices.Contains(ends, label) {
-			return true
-		}
-	}
-	return false
+	from, to := r.fields[u], r.fields[v]
+	alike := s.resembles(r, from) && s.resembles(r, to) || len(s.rows) == 1 && seriesOf(from) == seriesOf(to)
+	return s.namesAboveNumbers(r) > 0 || !alike && !s.recurs(r, from, to)
 }
 
-// isHeading says whether a row is a title or a header rather than data, or Auto if it can be either.
-// It is data if its labels recur below it. It is not if it has words above columns that have none.
-func (d delimited) isHeading(row record, below rowSample) Choice {
-	fields, data := row.fields, below[len(below)/2:] // past any more headings
-	recurs := func(label string) bool { return d.recurs(label, row.line) }
-	if row.isQuoted(0) && below[0].isQuoted(0) && len(fields) > 1 && len(below.column(len(fields))) == len(below) &&
-		below.width() == len(fields)+1 {
-		return Yes // R's write.table gives the row names no heading
-	}
-	var words, misfits []string // among the ends
-	for j, field := range fields[:min(len(fields), 8)] {
-		switch misfit := isWord(field) && !data.has(j, isWord); {
-		case j == 0 && field == "" && len(fields) > 2: // above the row numbers of R or pandas
-			return Yes
-		case j >= 2 && misfit:
-			isVertex := func(f string) bool {
-				return isWord(f) && (j >= data.width() && data.resembles(f) || recurs(f))
-			}
-			return choiceOf(2*count(fields[:min(len(fields), 8)], isVertex) <= min(len(fields), 8))
-		case j < 2 && (misfit || isNumber(field) && !data.has(j, isNumber)):
-			misfits = append(misfits, field)
-		}
-		if j < 2 && isWord(field) {
-			words = append(words, field)
-		}
-	}
-	suspects := words
-	if misfits != nil {
-		suspects = misfits
-	}
-	named := namesEnds(row)
-	alike := all(words, data.resembles)
-	switch recurring := slices.ContainsFunc(suspects, recurs); {
-	case recurring && named && !alike:
-		return Auto
-	case recurring || suspects == nil:
-		return No
-	case len(fields) == 1: // a title, unless the file starts by listing its vertices
-		listed := len(below[0].fields) == 1 && data.has(0, isWord) && recurs(below[0].fields[0])
-		return choiceOf(!alike && !listed)
-	case len(words) == 2 && misfits != nil, named && !alike, !alike && slices.ContainsFunc(below, namesEnds):
-		return Yes
-	case misfits == nil && (len(words) == 1 || alike && (!named || len(words[0]) > 1)):
-		return No
-	}
-	return Auto
+// An edgeList is the form whose rows have two vertices, and perhaps a weight and more.
+type edgeList struct {
+	*sheet
+	header Choice // Auto if the first row can be a header or an edge
 }
 
-func choiceOf(yes bool) Choice {
-	if yes {
-		return Yes
+// newEdgeList weighs the first row. It can be an edge unless it is plainly a header. It can be a header
+// if it stands out: with a name above the weights, or with labels that are unlike the vertices and do not recur.
+func newEdgeList(s *sheet) edgeList {
+	first, keys := s.rows[0], s.rows[0].keys()
+	aboveWeights := isText(fieldAt(first.fields, 2)) && isNumber(fieldAt(s.last.fields, 2))
+	fromR := s.width > 2 && first.filled() == s.width-1 && first.isQuoted(0) && s.last.isQuoted(0)
+	if s.isHeader(first) || fromR || aboveWeights && !s.isData(first) {
+		return edgeList{s, Yes}
 	}
-	return No
-}
-
-// splitHeadings passes over the titles, and returns the header, if there is one, and the rows below it.
-func (b *builder) splitHeadings(d delimited, rows rowSample) (header record, body rowSample, err error) {
-	for ; len(rows) > 1 && b.opts.Header != No; rows = rows[1:] {
-		heading := d.isHeading(rows[0], rows[1:])
-		fitsAsHeader := len(header.fields) == rows.width() || header.line > 0 && b.opts.Header == Yes && heading == No
-		if namesEnds(header) && len(header.fields) <= rows[1:].width()+1 && !namesEnds(rows[0]) ||
-			fitsAsHeader && heading != Yes || heading == No && b.opts.Header == Auto {
-			break
-		}
-		if heading == Auto && b.opts.Header == Auto {
-			return header, nil, askHeader(rows[0], "a header or an edge")
-		}
-		b.skipTitle(header)
-		header = rows[0]
-		if heading != Yes {
-			return header, rows[1:], nil
+	var unlike []string
+	for j, key := range keys {
+		ofItsKind := func(r record) bool { return isText(fieldAt(r.fields, j)) == isText(key) }
+		if !isMissing(key) && !slices.ContainsFunc(s.rows[1:], ofItsKind) {
+			unlike = append(unlike, key)
 		}
 	}
-	if header.line == 0 && len(rows) == 1 && b.opts.Header != No {
-		u, v, named := namedEnds(rows[0].fields)
-		if b.opts.Header == Yes || named && stemOf(rows[0].fields[u]) != stemOf(rows[0].fields[v]) &&
-			len(rows[0].fields[u]) > 1 { // "v1 v2" or "x y" alone is an edge
-			return rows[0], nil, nil
-		}
+	named, alike := namesEnds(first), all(keys, func(key string) bool { return s.resembles(first, key) })
+	if unlike == nil && all(keys, isText) && (!alike || named && len(keys[0]) == 1) {
+		unlike = keys
 	}
-	return header, rows, nil
-}
-
-func (b *builder) skipTitle(row record) {
-	if row.line > 0 {
-		b.notef("line %d was skipped as a title", row.line)
+	standsOut := aboveWeights || named && !alike || unlike != nil && !s.recurs(first, unlike...)
+	if len(s.rows) > 1 && first.filled() > 1 && standsOut {
+		return edgeList{s, Auto}
 	}
+	return edgeList{s, No}
 }
 
-func askHeader(row record, readings string) error {
-	return errorAt(row.line, "%w", askYesOrNo(show(strings.Join(row.fields, " "))+" may be "+readings, "header"))
-}
+func (e edgeList) topFits(l layout) bool { return e.header.allows(l.header, true) }
 
-// hasRowNames says whether the first column only names the rows, or Auto if it may or may not.
-func (s rowSample) hasRowNames(header record) Choice {
-	first := s.column(0)
-	heading := plainName(fieldAt(header.fields, 0))
-	unheaded := len(header.fields) == s.width()-1 // as R's write.table leaves them
-	counted := runFrom(first) == 0 || runFrom(first) == 1
-	// The rows of a weighted path or cycle also count up, but each leads to the next.
-	path := s.width() > 2 && slices.Equal(s[:len(s)-1].column(1), s[1:].column(0))
-	switch {
-	case s.width() < 3 || repeated(first) >= 0 || len(s.column(2)) < len(s), namesEnds(header) && !unheaded:
-		return No
-	case header.line > 0 && heading == "", s[0].quoted&3 == 1 && counted,
-		unheaded && (s[0].isQuoted(0) || s.has(2, isWord) && !s.has(0, isWord) || counted && !path && namesEnds(header)):
-		return Yes
-	case unheaded && (s.has(2, isWord) || namesEnds(header) && !s.has(1, isWord)), heading == "id", heading == "index":
-		return Auto
-	case s.has(0, isWord) || !s.has(2, isWord) && !all(s.column(2), isNatural):
-		return No
-	case s.has(1, isWord) && s.has(2, isWord), !path && (unheaded || counted && len(s) > 2):
-		return Auto
+// sideFits takes the first column for the names of the rows only if they differ, and leave two columns of
+// vertices. They must be names where a tool has marked them so, and may be where they rise as row numbers do.
+func (e edgeList) sideFits(l layout) bool {
+	const manyRows = 5 // few weighted graphs have so many edges, each from a greater vertex than the last
+	first, n := e.rows[0], len(l.body)
+	side, second, third := column(l.body, 0), column(l.body, 1), column(l.body, 2)
+	short, named := l.header && e.lacksCorner(), l.header && namesEnds(first)
+	if n == 0 || repeated(side) >= 0 || slices.Contains(third, "") {
+		return !l.rowNames
 	}
-	return No
+	// The rows of a weighted path or cycle also rise, but each leads to the next.
+	path := slices.Equal(second[:n-1], side[1:])
+	counted := isIndex(side) && !path
+	numbers, words := !mostlyText(side), mostlyText(third)
+	if l.header && first.fields[0] == "" || !named && l.body[0].quoted&3 == 1 && areLevels(side) ||
+		short && (l.body[0].isQuoted(0) || numbers && words || counted && named) {
+		return l.rowNames
+	}
+	// The row numbers of a subset have gaps. In a few rows, the ends show by having more labels in common.
+	rising := n > 2 && areLevels(side) && !path &&
+		(counted || n >= manyRows || inCommon(second, third) > inCommon(second, side))
+	if named && !short { // a spreadsheet gives the short header an empty name at its end
+		return !l.rowNames || rising && first.filled() < e.width
+	}
+	return !l.rowNames || l.header && isRowNamesHeading(first.fields[0]) || short && (words || numbers && named) ||
+		numbers && (words && mostlyText(second) || (rising || short && !path) && (words || all(third, isNatural)))
 }
 
-// edgeLayout says where an edge list keeps what. Columns count from 0, and one that is absent is -1.
-type edgeLayout struct {
-	start        int      // the line of the first edge
-	names        []string // of the columns; nil if there is no header
+// inCommon counts the fields of a that are also in b.
+func inCommon(a, b []string) int {
+	return count(a, func(field string) bool { return slices.Contains(b, field) })
+}
+
+// edgeColumns says where an edge list keeps what. Columns count from 0, and one that is absent is -1.
+type edgeColumns struct {
+	names        []string // nil if there is no header
 	u, v, weight int
 	kind         int // Gephi's column of "Directed" and "Undirected"
 }
 
-// chooseLayout finds the one layout that accounts for the header and the rows below it.
-func (b *builder) chooseLayout(header record, body rowSample) (edgeLayout, error) {
-	l := edgeLayout{start: body[0].line, names: header.fields, u: 0, v: 1, weight: 2, kind: -1}
-	rowNames := b.opts.RowNames
-	if rowNames == Auto {
-		rowNames = body.hasRowNames(header)
-	}
-	switch missing := body.width() - len(l.names); {
-	case rowNames == Auto && b.opts.Columns == nil:
-		return l, errorAt(l.start, "%w", askYesOrNo("the first column may name the rows or hold vertices", "row-names"))
-	case l.names == nil:
-	case rowNames == Yes && missing == 1:
-		l.names = append([]string{""}, l.names...)
-	case missing != 0 && !namesEnds(header) && b.opts.Header != Yes || len(l.names) < 2:
-		b.skipTitle(header)
-		l.names = nil
-	}
-	if rowNames == Yes {
-		l.u, l.v, l.weight = 1, 2, 3
-	}
-	if b.opts.Columns != nil {
-		return l, l.useColumns(b.opts.Columns)
-	}
-	if l.names == nil {
-		return l, nil
-	}
-	return l, l.useNames(body, b.opts.Weights)
-}
-
 // useNames lets the header decide. Ends that it does not name are the first two columns that are nothing else.
-func (l *edgeLayout) useNames(body rowSample, wantsWeights bool) error {
+func (c *edgeColumns) useNames(body []record, wantsWeights bool) error {
 	var unknown []int
-	for j := l.u; j < max(len(l.names), body.width()); j++ {
-		if name := fieldAt(l.names, j); name == "" && j > 0 || !isWeightName(name) && !isOtherName(name) {
+	for j := c.u; j < len(c.names); j++ {
+		if !isUsual(c.names[j]) && (j > 0 || c.names[j] != "") {
 			unknown = append(unknown, j)
 		}
 	}
-	u, v, named := namedEnds(l.names)
-	switch {
+	switch u, v, named := namedEnds(c.names); {
 	case named:
-	case len(l.names) == l.v+1 && plainName(l.names[l.v]) != "weight":
-		u, v = l.u, l.v
-	case len(unknown) == 2 || len(unknown) > 2 && unknown[1] == l.v:
-		u, v = unknown[0], unknown[1]
+		c.u, c.v = u, v
+	case len(c.names) == c.v+1 && plainName(c.names[c.v]) != "weight":
+	case len(unknown) == 2 || len(unknown) > 2 && unknown[1] == c.v:
+		c.u, c.v = unknown[0], unknown[1]
 	default:
 		return ask("the header does not say which columns are the ends of an edge", Setting{"edge-columns", "FROM,TO"})
 	}
-	l.u, l.v, l.weight = u, v, -1
-	l.kind = slices.IndexFunc(l.names, func(name string) bool { return plainName(name) == "type" })
+	plain := respelt(c.names, plainName)
+	plain[c.u], plain[c.v] = "id", "id"
+	c.kind, c.weight = slices.Index(plain, "type"), -1
 	for _, usual := range weightNames {
-		j := slices.IndexFunc(l.names, func(name string) bool { return plainName(name) == usual })
-		if j >= 0 && j != u && j != v {
-			l.weight = j
+		if c.weight = slices.Index(plain, usual); c.weight >= 0 {
 			return nil
 		}
 	}
 	for _, j := range unknown {
-		if j == len(l.names) { // the one column that may go without a name
-			l.weight = j
-		} else if name := plainName(fieldAt(l.names, j)); j != u && j != v && wantsWeights && body.has(j, isNumber) &&
-			name != "id" && name != "index" {
-			ends := strconv.Itoa(u+1) + "," + strconv.Itoa(v+1)
-			return ask(fmt.Sprintf("column %d (%s) may or may not hold the weights", j+1, show(fieldAt(l.names, j))),
+		if wantsWeights && plain[j] != "id" && plain[j] != "index" && slices.ContainsFunc(column(body, j), isNumber) {
+			ends := fmt.Sprintf("%d,%d", c.u+1, c.v+1)
+			return ask(fmt.Sprintf("column %d (%s) may or may not hold the weights", j+1, show(c.names[j])),
 				Setting{"edge-columns", ends + "," + strconv.Itoa(j+1)}, Setting{"edge-columns", ends})
 		}
 	}
+	if len(trimEnd(column(body, len(c.names)))) > 0 { // the one column that may go without a name
+		c.weight = len(c.names)
+	}
 	return nil
 }
 
-// useColumns takes the ends and the weight from the columns that the user names, or numbers from 1.
-func (l *edgeLayout) useColumns(columns []string) error {
-	if len(columns) < 2 || len(columns) > 3 {
-		return errors.New("an edge takes two columns for its ends, and may take a third for its weight")
+// useColumns takes the ends and the weight from the columns that the user has chosen.
+func (c *edgeColumns) useColumns(names, chosen []string) error {
+	places, err := findColumns(names, chosen)
+	if err != nil {
+		return err
 	}
-	places := []int{-1, -1, -1}
-	for i, name := range columns {
-		places[i] = slices.Index(l.names, name)
-		if n, _ := natural(name); places[i] < 0 && n <= maxLine {
-			places[i] = int(n) - 1
-		}
-		if places[i] < 0 || slices.Contains(places[:i], places[i]) {
-			return fmt.Errorf("there is no column %s, or it is given twice", show(name))
-		}
+	if n := len(places); n < 2 || n > 3 || len(slices.Compact(slices.Sorted(slices.Values(places)))) < n {
+		return errors.New("an edge takes two different columns for its ends, and may take a third for its weight")
 	}
-	l.u = places[0]
-	l.v = places[1]
-	l.weight = places[2]
+	c.u, c.v, c.weight = places[0], places[1], append(places, -1)[2]
 	return nil
 }
 
-// describe says which columns were used, unless they are the plain ones.
-func (l edgeLayout) describe(wantsWeights bool) string {
-	if l.names == nil && l.u == 0 {
-		return "edge list"
-	}
-	name := func(j int) string { return cmp.Or(fieldAt(l.names, j), "column "+strconv.Itoa(j+1)) }
-	text := fmt.Sprintf("edge list with ends in %.40q and %.40q", name(l.u), name(l.v))
-	if wantsWeights && l.weight >= 0 && l.names != nil {
-		text += fmt.Sprintf(", weights in %.40q", name(l.weight))
+// describe says which columns were used.
+func (c *edgeColumns) describe(wantsWeights bool) string {
+	name := func(j int) string { return cmp.Or(fieldAt(c.names, j), "column "+strconv.Itoa(j+1)) }
+	text := fmt.Sprintf("edge list with ends in %.40q and %.40q", name(c.u), name(c.v))
+	if wantsWeights && c.weight >= 0 && c.names != nil {
+		text += fmt.Sprintf(", weights in %.40q", name(c.weight))
 	}
 	return text
+}
+
+// findLayout finds the titles, the header and the columns from the first rows.
+func (r *edgeReader) findLayout(rows []record) error {
+	for i, row := range rows {
+		if strings.HasPrefix(fieldAt(row.fields, 2), "{") { // networkx's dictionary is one field, like a weight
+			rows[i].fields = append(row.fields[:2], "0.5")
+		}
+	}
+	s, opts := &sheet{delimited: r.text, rows: rows, edges: true}, r.tableOptions(false)
+	s.measure()
+	switch {
+	case opts.Header == No:
+	case len(r.declared.header.fields) == s.width && !s.isHeader(rows[0]):
+		s.rows, opts.Header = slices.Insert(rows, 0, r.declared.header), Yes
+	case r.declared.edges >= 0 && (!namesEnds(rows[0]) || r.declared.edges == r.text.countEdges()):
+		opts.Header = No // the comments that count the edges leave no row for one
+	default:
+		s.skipTitles()
+	}
+	if opts.Header == Yes && r.declared.readSizes(s.rows[0]) {
+		s.rows, opts.Header = s.rows[1:], No
+	}
+	if len(s.rows) == 0 {
+		return errorAt(r.declared.line, "there is a header but no edges")
+	}
+	left := s.layouts(newEdgeList(s), opts)
+	if r.opts.Columns != nil { // then it does not matter what the first column may be
+		left = slices.CompactFunc(left, func(a, b layout) bool { return a.header == b.header })
+	}
+	l, err := s.only(left, opts)
+	if err != nil {
+		return err
+	}
+	u := ints.Indicator(l.rowNames)
+	r.edgeColumns = edgeColumns{u: u, v: u + 1, weight: u + 2, kind: -1}
+	switch top := s.rows[0]; {
+	case !l.header:
+	case l.rowNames && top.fields[0] != "" && top.filled() < s.width:
+		r.names = append([]string{""}, trimEnd(top.fields)...)
+	case len(top.fields) > 1 && (len(top.fields) == s.width || namesEnds(top) || opts.Header == Yes):
+		r.names = top.fields
+	default:
+		s.skipTitle()
+	}
+	r.first, r.margin = record{line: l.body[0].line, fields: trimEnd(l.body[0].fields)}, s.margin
+	r.notes = append(r.notes, s.notes...)
+	switch {
+	case r.opts.Columns != nil:
+		numbers := s.layout(false, false).names
+		err = r.useColumns(slices.Concat(r.names, numbers[min(len(r.names), s.width):]), r.opts.Columns)
+	case r.names != nil:
+		err = r.useNames(l.body, r.opts.Weights)
+	default:
+		err = r.checkUnread(l.body)
+	}
+	// A plain list needs no description, unless it could be one of row numbers and two ends.
+	if r.names != nil || r.opts.Columns != nil || l.rowNames || areLevels(l.side()) && all(column(l.body, 2), isNatural) {
+		r.reading = r.describe(r.opts.Weights)
+	}
+	return err
+}
+
+// checkUnread points out the first column that is left out of a list with no header.
+// It asks if that column holds vertices.
+func (r *edgeReader) checkUnread(body []record) error {
+	unread := r.weight + ints.Indicator(!slices.ContainsFunc(column(body, r.weight), isText))
+	fields := column(body, unread)
+	ends := slices.Concat(column(body, r.u), column(body, r.v))
+	isVertex := func(field string) bool { return isText(field) && slices.Contains(ends, field) }
+	if !r.forced && r.text.separator != blank && slices.ContainsFunc(fields, isVertex) { // with blanks, checkWidth asks
+		return askFormat(fmt.Sprintf("column %d also holds vertices", unread+1), "adjlist", "edgelist")
+	}
+	if len(trimEnd(fields)) > 0 {
+		r.notef("dropped column %d, which holds neither an end nor the weight", unread+1)
+	}
+	return nil
 }

@@ -21,7 +21,7 @@ var gephiKinds = map[string]direction{"directed": directed, "undirected": undire
 // edgeReader holds an edge list as it is read.
 type edgeReader struct {
 	*builder
-	edgeLayout
+	edgeColumns
 	declared declaration
 	text     delimited
 	margin   int  // the number of empty columns on the left
@@ -44,12 +44,15 @@ func (b *builder) readEdgeList(d delimited) error {
 	if r.declared.twoMode {
 		b.numberSides(int(r.declared.sides[0]), int(r.declared.sides[1]))
 	}
-	d, marked := d.setMarkedAside(b.opts.Comments == No)
+	d.comments = cmp.Or(b.opts.Comments, Yes) // until checkMarked has seen the vertices
 	r.text = d
-	if len(firstLines(d.text, 1)) == 0 {
-		return cmp.Or(r.checkMarked(marked), r.finishList(r.declared.line))
+	rows, err := d.head(sampledRows)
+	if errors.Is(err, errNoRows) {
+		return r.finishList(r.declared.line)
+	} else if err != nil {
+		return err
 	}
-	if err := r.findLayout(); err != nil {
+	if err := r.findLayout(rows); err != nil {
 		return err
 	}
 	if err := r.surveyWeights(); err != nil {
@@ -62,80 +65,13 @@ func (b *builder) readEdgeList(d delimited) error {
 			return err
 		}
 		last = row.line
-		if row.line >= r.start {
+		if row.line >= r.first.line {
 			if err := r.row(trimEnd(row.fields), row.line); err != nil {
 				return errorAt(row.line, "%w", err)
 			}
 		}
 	}
-	return cmp.Or(r.checkMarked(marked), r.finishList(last))
-}
-
-// findLayout reads the top of the file.
-func (r *edgeReader) findLayout() error {
-	rows, err := r.text.head(sampledRows)
-	if err != nil {
-		return err
-	}
-	margin := len(rows[0].fields) // of empty columns on the left
-	for _, row := range rows {
-		margin = min(margin, slices.IndexFunc(row.fields, func(field string) bool { return field != "" }))
-	}
-	cells := map[int]int{} // by line, with the empty ones at its end
-	for i, row := range rows {
-		cells[row.line] = len(row.fields) - margin
-		rows[i].fields, rows[i].quoted = trimEnd(row.fields[margin:]), row.quoted>>margin
-	}
-	header, body := record{}, rowSample(rows)
-	// Comments that count the edges leave no row for a header.
-	if r.declared.edges < 0 || namesEnds(rows[0]) && r.declared.edges != r.text.countEdges() {
-		if header, body, err = r.splitHeadings(r.text, rows); err != nil {
-			return err
-		}
-	}
-	if len(body) == 0 {
-		return errorAt(header.line, "there is a header but no edges")
-	}
-	if sizes := header.fields; header.line > 0 && len(sizes) <= 3 && all(sizes, isNatural) && sizes[0] != "0" {
-		r.declared.line = header.line
-		header = record{}
-		r.declared.vertices, _ = natural(sizes[0])
-		if len(sizes) > 1 {
-			r.declared.edges, _ = natural(sizes[len(sizes)-1])
-		}
-	} else if header.line == 0 && len(r.declared.header.fields) == body.width() && r.opts.Header != No {
-		header = r.declared.header
-	}
-	if namesEnds(header) && cells[header.line] == body.width() { // its last columns may have empty names
-		header.fields = slices.Concat(header.fields, make([]string, body.width()-len(header.fields)))
-	}
-	r.first, r.margin = body[0], margin
-	r.edgeLayout, err = r.chooseLayout(header, body)
-	r.reading = r.describe(r.opts.Weights)
-	if err != nil {
-		return err
-	}
-	return r.checkUnread(body)
-}
-
-// checkUnread points out the first column that is left out, where neither a header nor the user says what it is.
-// It asks if that column holds vertices.
-func (r *edgeReader) checkUnread(body rowSample) error {
-	unread := r.weight + 1
-	if body.has(r.weight, isWord) {
-		unread = r.weight
-	}
-	inDictionary := body.has(r.weight, func(field string) bool { return field[0] == '{' })
-	if r.names != nil || r.opts.Columns != nil || unread >= body.width() || inDictionary {
-		return nil
-	}
-	ends := slices.Concat(body.column(r.u), body.column(r.v))
-	isVertex := func(field string) bool { return isWord(field) && slices.Contains(ends, field) }
-	if !r.forced && r.text.separator != blank && body.has(unread, isVertex) { // with blanks, checkWidth asks
-		return askFormat(fmt.Sprintf("column %d also holds vertices", unread+1), "adjlist", "edgelist")
-	}
-	r.notef("dropped column %d, which holds neither an end nor the weight", unread+1)
-	return nil
+	return r.finishList(last)
 }
 
 func (d delimited) countEdges() (n int64) {
@@ -154,7 +90,7 @@ func (r *edgeReader) surveyWeights() error {
 	}
 	r.weighted = r.names != nil
 	for row := range r.text.records() {
-		if row.line >= r.start {
+		if row.line >= r.first.line {
 			weight := fieldAt(row.fields, r.margin+r.weight)
 			r.numbers.observe(weight, row.line, r.text.separator)
 			r.weighted = r.weighted || isNumber(weight) || strings.HasPrefix(weight, "{")
@@ -264,10 +200,10 @@ func dictionaryWeight(text string) (string, error) {
 // finishList checks the list as a whole, and adds the vertices that only a header tells of.
 func (r *edgeReader) finishList(lastLine int) error {
 	if r.opts.Header == Auto && r.declared.vertices < 0 && r.startsWithSizes() {
-		return askHeader(r.first, "the size of the graph or a part of it")
+		return askAbout(r.first, "the size of the graph or a part of it", "header")
 	}
 	n := r.declared.vertices
-	err := cmp.Or(r.checkLone(lastLine), r.checkLabels(),
+	err := cmp.Or(r.checkMarked(), r.checkLone(lastLine), r.checkLabels(),
 		r.checkCount(r.declared.edges, r.listed, r.text.text, lastLine), checkVertices(n))
 	if err != nil {
 		return err
@@ -295,13 +231,13 @@ func (r *edgeReader) checkLone(lastLine int) error {
 	for _, e := range r.edges {
 		touched[e.U], touched[e.V] = true, true
 	}
-	listsVertices := len(r.lone) > 1 && r.lone[0].line == r.start // before the edges
+	listsVertices := len(r.lone) > 1 && r.lone[0].line == r.first.line // before the edges
 	expected := r.names != nil || r.declared.vertices >= 0
 	numbered := count(r.labels, isNumber) >= r.n-len(r.lone)
 	isolated := 0
 	for _, row := range r.lone {
 		used := touched[r.find(row.fields[0])]
-		cut := used && row.line != r.start || row.line == lastLine && !strings.HasSuffix(r.text.text, "\n")
+		cut := used && row.line != r.first.line || row.line == lastLine && !strings.HasSuffix(r.text.text, "\n")
 		stray := !expected && (r.listed == 0 || numbered && !isNumber(row.fields[0]))
 		if !r.forced && (cut && !listsVertices || stray) {
 			cause := "an edge needs two ends, so " + show(row.fields[0]) + " is a vertex, or the file is cut short"
@@ -335,30 +271,27 @@ func (r *edgeReader) checkLabels() error {
 	return nil
 }
 
-// startsWithSizes says whether the first row can be "N", "N M" or "N N M", with M edges on N vertices below it.
+// startsWithSizes says whether the first row can be sizes that account for the edges below it.
 func (r *edgeReader) startsWithSizes() bool {
-	sizes, edges := r.first.fields, r.edges
-	if r.names != nil || len(sizes) == 0 || len(sizes) > 3 || !all(sizes, isNatural) || len(sizes) == 1 && r.forced {
+	d := declaration{edges: -1}
+	if r.names != nil || !d.readSizes(r.first) || d.edges < 0 && (r.forced || len(r.lone) > 1) {
 		return false
 	}
-	n, _ := natural(sizes[0])
-	if m, _ := natural(sizes[len(sizes)-1]); len(sizes) > 1 {
+	n, edges := d.vertices, r.edges
+	if d.edges >= 0 {
 		edges = edges[1:]
-		if m != r.listed-1 && n <= MaxVertices || m < r.listed-1 || m == 0 || sizes[0] != sizes[len(sizes)-2] {
+		if d.edges != r.listed-1 && n <= MaxVertices || d.edges < max(1, r.listed-1) {
 			return false
 		}
-	} else if len(r.lone) > 1 {
-		return false
 	}
 	least, most := n, int64(0)
 	for _, e := range edges {
-		for _, v := range [2]int32{e.U, e.V} {
-			x, ok := natural(r.labels[v])
-			if !ok {
-				return false
-			}
-			least, most = min(least, x), max(most, x)
+		u, uIsNumber := natural(r.labels[e.U])
+		v, vIsNumber := natural(r.labels[e.V])
+		if !uIsNumber || !vIsNumber {
+			return false
 		}
+		least, most = min(least, u, v), max(most, u, v)
 	}
 	return (most < n || most == n && least > 0) && (n <= MaxVertices || len(edges) > 0 && most < 10_000)
 }

@@ -145,10 +145,6 @@ func askFormat(cause string, formats ...string) error {
 	return ask(cause, answers...)
 }
 
-func askYesOrNo(cause, option string) error {
-	return ask(cause, yesOrNo(option)...)
-}
-
 // fieldAt returns a field, or "" if there is none in that place.
 func fieldAt(fields []string, i int) string {
 	if i >= 0 && i < len(fields) {

@@ -19,12 +19,13 @@ func isFreq(name string) bool      { return slices.Contains(countHeadings[:4], s
 
 // isLongForm says whether a sheet has a row for each cell or observation: Yes if it must, and Auto if it may.
 // It also returns the factors, which are the columns between any row numbers and any counts.
-func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []int) {
+func (s *sheet) isLongForm(l layout) (_ Choice, factors []int) {
+	names, body := l.names, l.body
 	numbered := isRowNamesHeading(names[0]) && all(column(body, 0), isNatural)
 	for j := ints.Indicator(numbered); j < s.width-1 || j < s.width && s.holdsNames(j); j++ {
 		factors = append(factors, j)
 	}
-	if j := s.width - 2; slices.Equal(factors, []int{j}) && s.mayEndInOutcomes(names, body) {
+	if j := s.width - 2; slices.Equal(factors, []int{j}) && s.mayEndInOutcomes(l) {
 		return Auto, []int{j, j + 1}
 	}
 	if len(factors) < 2 {
@@ -40,23 +41,24 @@ func (s *sheet) isLongForm(names []string, body []record) (_ Choice, factors []i
 	case isFreq(names[s.width-1]):
 		return Yes, factors
 	case named, counted, s.holdsNames(factors[1]) && repeated(cols) >= 0,
-		len(factors) == 2 && len(body) < len(s.rows) && listsPairs(body, factors):
+		len(factors) == 2 && l.header && listsPairs(body, factors):
 		return Auto, factors
 	}
 	return No, nil
 }
 
 // mayEndInOutcomes says whether the last two columns may be a group and a numeric outcome for each observation.
-// They may if the groups are names that recur, or if many rows of 0s and 1s stand under two unlike headings.
-func (s *sheet) mayEndInOutcomes(names []string, body []record) bool {
-	const manyRows = 10
+// They may if the groups are names that recur. If they are numbers, the headings must be unlike,
+// and the levels few: a table of them would have at least one observation for every two cells.
+func (s *sheet) mayEndInOutcomes(l layout) bool {
+	const fewestRows = 6
 	j := s.width - 2
+	groups, outcomes := column(l.body, j), column(l.body, j+1)
 	if s.holdsNames(j) {
-		return repeated(column(body, j)) >= 0
+		return repeated(groups) >= 0
 	}
-	isBinary := func(field string) bool { return field == "0" || field == "1" || logical(field) != "" }
-	return len(body) >= manyRows && !isSeries(names[j:]) &&
-		all(body, func(r record) bool { return all(r.fields[j:], isBinary) })
+	return len(l.body) >= fewestRows && stemOf(l.names[j]) != stemOf(l.names[j+1]) &&
+		len(levels(groups))*len(levels(outcomes)) <= 2*len(l.body)
 }
 
 // listsPairs says whether two columns have every pair of levels once, as in R, or some in order, as in pandas.
@@ -85,8 +87,11 @@ func repeatsPair(body []record, by []int) bool {
 	return len(pairs) < len(body)
 }
 
+func factorsAre(by []int) Setting { return Setting{"factors", fmt.Sprintf("%d,%d", by[0]+1, by[1]+1)} }
+
 // crossTabulate adds up the counts over two factors. With no column of counts, each row counts once.
-func (t *Table) crossTabulate(s *sheet, names []string, body []record, by []int, opts TableOptions) (err error) {
+func (t *Table) crossTabulate(s *sheet, l layout, by []int, opts TableOptions) (err error) {
+	names, body := l.names, l.body
 	if len(by) != 2 || by[0] == by[1] {
 		cause := "a table in long form needs two factors, chosen from " + listNames(names)
 		return ask(cause, Setting{"factors", "ROWS,COLUMNS"})
@@ -100,7 +105,7 @@ func (t *Table) crossTabulate(s *sheet, names []string, body []record, by []int,
 		if !headsCounts(names[j]) && repeatsPair(body, by) {
 			return fmt.Errorf("the column %s may or may not hold counts: name it Freq, or move it", show(names[j]))
 		}
-		if counts, err = parseColumn(names[j], body, j, s.separator, opts.Decimal); err != nil {
+		if counts, err = s.parseColumn(l, j, opts.Decimal); err != nil {
 			return err
 		}
 		t.fractions = slices.ContainsFunc(column(body, j), isFraction)
@@ -111,6 +116,9 @@ func (t *Table) crossTabulate(s *sheet, names []string, body []record, by []int,
 	rows, cols := column(body, by[0]), column(body, by[1])
 	rowOf, colOf := levels(rows), levels(cols)
 	if states := levels(slices.Concat(rows, cols)); opts.Square && len(states) < len(rowOf)+len(colOf) {
+		if err := t.checkSpelling(rowOf, colOf, inOrder(states), by, opts); err != nil {
+			return err
+		}
 		rowOf, colOf = states, states // some state may be only left, or only entered
 	}
 	t.Rows, t.Cols = make([][]Cell, len(rowOf)), len(colOf)
@@ -129,6 +137,46 @@ func (t *Table) crossTabulate(s *sheet, names []string, body []record, by []int,
 		}
 	}
 	return nil
+}
+
+// checkSpelling adds to the reading a state that is only left or only entered. If the factors were not chosen,
+// it asks when such a state is one slip from another, unless the names are short, or a family as HH, HHT and HHH are.
+func (t *Table) checkSpelling(left, entered map[string]int, states []string, by []int, opts TableOptions) error {
+	const mostChecked = 20
+	odd := slices.DeleteFunc(slices.Clone(states), func(state string) bool {
+		_, isLeft := left[state]
+		_, isEntered := entered[state]
+		return isLeft && isEntered
+	})
+	near := func(name string) []string {
+		return slices.DeleteFunc(slices.Clone(states), func(other string) bool { return !isSlip(name, other) })
+	}
+	for _, state := range odd[:min(len(odd), mostChecked)] {
+		twins := near(state)
+		if opts.Factors == nil && len(twins) == 1 && len(state+twins[0]) > 6 && len(near(twins[0])) == 1 {
+			return ask(show(state)+" may be a state of its own, or "+show(twins[0])+" misspelt", factorsAre(by))
+		}
+	}
+	if len(odd) > 0 {
+		t.Reading += ", with " + quoteName(odd[0]) + " in only one of them"
+	}
+	return nil
+}
+
+// isSlip says whether two words differ by their case, one letter, or two letters that have changed places.
+// Numbered names are so alike by design.
+func isSlip(a, b string) bool {
+	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	if stemOf(a) == stemOf(b) {
+		return false
+	}
+	for len(x) > 0 && len(y) > 0 && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	for len(x) > 0 && len(y) > 0 && x[len(x)-1] == y[len(y)-1] {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	return max(len(x), len(y)) < 2 || len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]
 }
 
 func inOrder(places map[string]int) []string {

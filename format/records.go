@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -84,20 +83,27 @@ const blank = ' '
 type delimited struct {
 	text      string
 	separator byte
+	// comments says whether marked lines are comments. If it is Auto, one that is as wide as a row is an error.
+	comments Choice
+}
+
+// isMarked recognises a line such as "#jazz kim", which has no blank after the mark of a comment.
+func isMarked(line string) bool {
+	return len(line) > 1 && line[0] != '`' && isComment(line) && !strings.ContainsAny(line[1:2], " \t,;|#%")
 }
 
 // newDelimited picks the separator that splits the most of the first lines into
 // equally many fields. A semicolon wins a tie with a comma, which is then decimal.
 func newDelimited(text string) delimited {
 	if len(text) > 5 && strings.HasPrefix(text, "sep=") && text[5] == '\n' { // Excel's own hint
-		return delimited{text[5:], text[4]}
+		return delimited{text: text[5:], separator: text[4]}
 	}
 	sample := firstLines(text, 40)
 	for i, line := range sample {
 		sample[i] = bare(line)
 	}
 	sample = slices.DeleteFunc(sample, func(line string) bool { return !strings.ContainsAny(line, " \t,;|") })
-	d := delimited{text, blank}
+	d := delimited{text: text, separator: blank}
 	best := max(0, len(sample)-1) / 2
 	for _, separator := range []byte("\t;,|") {
 		alike := map[int]int{}
@@ -122,7 +128,7 @@ func newDelimited(text string) delimited {
 			if 2*count(sample, func(line string) bool {
 				return strings.Contains(line, string(separator)) && !strings.ContainsAny(line, " \t")
 			}) > len(sample) {
-				return delimited{text, separator}
+				return delimited{text: text, separator: separator}
 			}
 		}
 	}
@@ -202,31 +208,29 @@ func (d delimited) records() iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		var (
 			row    record
-			buffer = bufio.NewReader(nil)
-			width  int // of the last row
+			buffer = new(bufio.Reader) // which takes memory only if a row needs it
+			width  int                 // of the last row
 		)
 		for rest, next := d.text, 1; rest != ""; next++ {
 			line, after, _ := strings.Cut(rest, "\n")
-			row = record{line: next, fields: row.fields[:0]}
-			var err error
-			switch trimmed := strings.TrimSpace(line); {
-			case isComment(trimmed):
-				attached := len(trimmed) > 1 && (isLetter(trimmed[1]) || isDigit(trimmed[1]))
+			if trimmed := strings.TrimSpace(line); isComment(trimmed) && (d.comments != No || !isMarked(trimmed)) {
+				attached := d.comments == Auto && len(trimmed) > 1 && (isLetter(trimmed[1]) || isDigit(trimmed[1]))
 				if attached && d.separator != blank && width > 1 && strings.Count(line, string(d.separator))+1 == width {
 					const advice = "put a space after the mark, or the label in quotes"
-					err = errorAt(next, "%s may be a comment or a row: %s", show(trimmed), advice)
+					yield(record{}, errorAt(next, "%s may be a comment or a row: %s", show(trimmed), advice))
+					return
 				}
-			case d.separator == blank || d.separator == '\t' && !strings.Contains(line, "\t"):
-				row.splitBlanks(trimmed)
-			case !row.splitPlain(line, d.separator):
-				var n int
-				n, err = row.splitQuoted(buffer, rest, d.separator)
+				rest = after
+				continue
+			}
+			if row = (record{line: next, fields: row.fields[:0]}); !row.splitLine(line, d.separator) {
+				n, err := row.splitQuoted(buffer, rest, d.separator)
+				if err != nil {
+					yield(record{}, err)
+					return
+				}
 				next += strings.Count(strings.TrimSuffix(rest[:n], "\n"), "\n")
 				after = rest[n:]
-			}
-			if err != nil {
-				yield(record{}, err)
-				return
 			}
 			rest = after
 			if row.filled() == 0 {
@@ -244,8 +248,12 @@ func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 
-// splitPlain splits a line, unless quotes hide a separator, a quote or a line's end.
-func (r *record) splitPlain(line string, separator byte) bool {
+// splitLine splits a line, unless quotes hide a separator, a quote or a line's end.
+func (r *record) splitLine(line string, separator byte) bool {
+	if separator == blank || separator == '\t' && !strings.Contains(line, "\t") {
+		r.splitBlanks(strings.TrimSpace(line))
+		return true
+	}
 	for more := true; more; {
 		end := strings.IndexByte(line, separator)
 		more = end >= 0
@@ -325,6 +333,8 @@ func (r *record) splitBlanks(line string) {
 	}
 }
 
+var errNoRows = errors.New("the file holds nothing but comments")
+
 // head returns copies of the first n records.
 func (d delimited) head(n int) ([]record, error) {
 	var rows []record
@@ -343,39 +353,9 @@ func (d delimited) head(n int) ([]record, error) {
 		}
 	}
 	if len(rows) == 0 {
-		return nil, errors.New("the file holds nothing but comments")
+		return nil, errNoRows
 	}
 	return rows, nil
-}
-
-// withCommentedHeader uncovers a header in the last comment above the rows, where numpy.savetxt puts it.
-// Such a comment has the wanted names. Or it has a name for each column, and is not spaced as a sentence is.
-func (d delimited) withCommentedHeader(wanted []string) delimited {
-	at := commentsAtTop.FindStringSubmatchIndex(d.text)
-	if at == nil {
-		return d
-	}
-	uncovered := delimited{d.text[:at[2]] + d.text[at[3]:], d.separator}
-	rows, err := uncovered.head(2)
-	if err != nil || len(rows) < 2 || rows[1].hasNames(wanted) {
-		return d
-	}
-	isSentence := d.separator == blank || strings.Contains(d.text[at[3]:at[1]], ", ")
-	below := rows[1].fields
-	aboveData := len(rows[0].fields) == len(below) && below[0] != "" && !mostlyText(below[1:])
-	if rows[0].hasNames(wanted) || !isSentence && aboveData && isText(rows[0].fields[0]) {
-		return uncovered
-	}
-	return d
-}
-
-// commentsAtTop matches the comments that a file starts with. Its group is the mark of the last one.
-var commentsAtTop = regexp.MustCompile(`^(?:\s*([#%] *).*\n)+`)
-
-// hasNames says whether some names are wanted, and the row has them all.
-func (r record) hasNames(wanted []string) bool {
-	has := func(name string) bool { return isText(name) && slices.Contains(r.fields, name) }
-	return len(wanted) > 0 && all(wanted, has)
 }
 
 func trimEnd(fields []string) []string {
@@ -388,7 +368,7 @@ func trimEnd(fields []string) []string {
 func column(rows []record, j int) []string {
 	fields := make([]string, len(rows))
 	for i, row := range rows {
-		fields[i] = row.fields[j]
+		fields[i] = fieldAt(row.fields, j)
 	}
 	return fields
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/ints"
-	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
 // Choice settles a question that a file may leave open.
@@ -91,10 +90,11 @@ func readDelimited(d delimited, opts TableOptions) (*Table, error) {
 			return nil, err
 		}
 	}
-	t := &Table{Format: d.formatName(), Notes: s.notes}
+	t := &Table{Format: d.formatName()}
 	if err := t.read(s, opts); err != nil {
 		return nil, err
 	}
+	t.Notes = append(s.notes, t.Notes...)
 	if err := cmp.Or(ownNames(t.RowNames), ownNames(t.ColNames), t.dropTotals(opts)); err != nil {
 		return nil, err
 	}
@@ -108,46 +108,44 @@ func readDelimited(d delimited, opts TableOptions) (*Table, error) {
 
 // read chooses between long form and the layouts of a table that stands as it is.
 func (t *Table) read(s *sheet, opts TableOptions) error {
-	names, body, err := s.frame(opts.Header, opts.Factors)
+	list, err := s.only([]layout{s.layout(opts.Header.allows(true, s.headsVariables()), false)}, opts)
 	if err != nil {
 		return err
 	}
-	long, by := s.isLongForm(names, body)
 	if opts.Factors != nil {
-		if by, err = findColumns(names, opts.Factors); err != nil {
+		by, err := findColumns(list.names, opts.Factors)
+		if err != nil {
 			return err
 		}
-		return t.crossTabulate(s, names, body, by, opts)
+		return t.crossTabulate(s, list, by, opts)
 	}
-	left := s.layouts(opts)
-	counted := headsCounts(names[s.width-1])
-	square := opts.Square && slices.ContainsFunc(left, s.isSquare)
+	long, by := s.isLongForm(list)
+	g := grid{s, opts.Square}
+	left := s.layouts(g, opts)
+	square := slices.ContainsFunc(left, g.isSquare)
+	if square && !opts.mayLackRows {
+		left = slices.DeleteFunc(left, func(l layout) bool { return !g.isSquare(l) })
+	}
+	counted := headsCounts(list.names[s.width-1])
 	switch {
 	case long == Yes && (opts.RowNames == Auto || s.holdsNames(by[1])),
 		long == Auto && opts.Square && !square && counted:
-		return t.crossTabulate(s, names, body, by, opts)
+		return t.crossTabulate(s, list, by, opts)
 	case long == Auto && opts.RowNames == Auto && (counted || !square):
-		factors := Setting{"factors", fmt.Sprintf("%d,%d", by[0]+1, by[1]+1)}
-		return ask("the table may be in long form, or stand as it is", append(yesOrNo("row-names"), factors)...)
-	case len(left) != 1:
-		return s.doubt(left, opts)
+		return ask("the table may be in long form, or stand as it is", append(yesOrNo("row-names"), factorsAre(by))...)
 	}
-	return t.readLayout(s, left[0], opts)
+	l, err := s.only(left, opts)
+	if err != nil {
+		return err
+	}
+	return t.readLayout(s, l, opts)
 }
 
 // readLayout takes the names and the numbers from where a layout has them.
 func (t *Table) readLayout(s *sheet, l layout, opts TableOptions) error {
-	header := No
-	if l.header {
-		header = Yes
-	}
-	names, body, err := s.frame(header, nil)
-	if err != nil {
-		return err
-	}
 	skip := ints.Indicator(l.rowNames)
-	numbered := l.rowNames && s.width > 2 && all(column(body, 0), isNatural)
-	if numbered && (s.holdsNames(1) || l.header && isFactorAndLevels(names[1:])) {
+	numbered := l.rowNames && s.width > 2 && all(column(l.body, 0), isNatural)
+	if numbered && (s.holdsNames(1) || l.header && isFactorAndLevels(l.names[1:])) {
 		skip = 2 // a data frame has its row numbers, and then the real names
 	}
 	t.Cols = s.width - skip
@@ -155,22 +153,21 @@ func (t *Table) readLayout(s *sheet, l layout, opts TableOptions) error {
 		return errors.New("there are names of rows but no numbers")
 	}
 	if l.header && !l.rowNames && s.lacksCorner() {
-		t.Notes = append(t.Notes, fmt.Sprintf("line %d was skipped as a title", s.rows[0].line))
+		s.skipTitle()
 	} else if l.header {
-		t.ColNames, t.Reading = names[skip:], ", with a header"
+		t.ColNames, t.Reading = l.names[skip:], ", with a header"
 	}
 	if l.rowNames {
-		t.RowNames = column(body, skip-1)
-		if l.header && names[skip-1] != "" {
-			t.Reading = ", rows named by " + quoteName(names[skip-1])
-		} else {
-			t.Reading += fmt.Sprintf(", rows named by column %d", skip)
+		t.RowNames = column(l.body, skip-1)
+		t.Reading += fmt.Sprintf(", rows named by column %d", skip)
+		if l.header && l.names[skip-1] != "" {
+			t.Reading = ", rows named by " + quoteName(l.names[skip-1])
 		}
 	}
-	if opts.packed && t.pack(body, skip, s.separator, opts.Decimal) {
+	if opts.packed && t.pack(l.body, skip, s.separator, opts.Decimal) {
 		return nil
 	}
-	return t.fill(body, skip, s.separator, opts)
+	return t.fill(s, l.body, skip, opts)
 }
 
 // ownNames copies names out of the file's text, so that it can be freed.
@@ -185,21 +182,14 @@ func ownNames(names []string) error {
 }
 
 // fill parses the cells that follow the first skip fields of each row.
-func (t *Table) fill(body []record, skip int, separator byte, opts TableOptions) error {
-	p := numbers{decimal: opts.Decimal}
-	for _, row := range body {
-		t.lines = append(t.lines, row.line)
-		for _, field := range row.fields[skip:] {
-			if field != "0" {
-				p.observe(field, row.line, separator)
-			}
-		}
-	}
-	if err := p.settle(); err != nil {
+func (t *Table) fill(s *sheet, body []record, skip int, opts TableOptions) error {
+	p, err := s.survey(body, skip, s.width, opts.Decimal)
+	if err != nil {
 		return err
 	}
 	t.Rows = make([][]Cell, len(body))
 	for i, row := range body {
+		t.lines = append(t.lines, row.line)
 		t.Rows[i] = slices.Grow(t.Rows[i], count(row.fields[skip:], func(field string) bool { return field != "0" }))
 		for j, field := range row.fields[skip:] {
 			if field == "0" {
@@ -324,40 +314,6 @@ func (t *Table) EachCount(binary bool, visit func(i, j, count int)) error {
 			visit(i, int(c.Col), int(n.Int64()))
 		}
 	}
-	return nil
-}
-
-// alignColumns puts the columns of a square table in the order of its rows, where
-// both have the same names, and leaves both sides with the same names.
-func (t *Table) alignColumns() error {
-	if len(t.Rows) != t.Cols {
-		rows := phrase.Count(len(t.Rows), "row")
-		cols := phrase.Count(t.Cols, "column")
-		return fmt.Errorf("the matrix has %s and %s, and is not square", rows, cols)
-	}
-	// R numbers the rows of a data frame whose columns have real names.
-	if t.RowNames == nil || isIndex(t.RowNames) && t.ColNames != nil && mostlyText(t.ColNames) && repeated(t.ColNames) < 0 {
-		t.RowNames = t.ColNames
-	}
-	if i := repeated(t.RowNames); i >= 0 {
-		return fmt.Errorf("%s has the name of an earlier row", nameOf("row", t.RowNames, i))
-	}
-	if t.ColNames != nil && !slices.Equal(t.RowNames, t.ColNames) && slices.Equal(slices.Sorted(slices.Values(t.RowNames)), slices.Sorted(slices.Values(t.ColNames))) {
-		place := map[string]int32{}
-		for i, name := range t.RowNames {
-			place[name] = int32(i)
-		}
-		t.Rows = slices.Clone(t.Rows)
-		for i, row := range t.Rows {
-			t.Rows[i] = make([]Cell, len(row))
-			for k, c := range row {
-				t.Rows[i][k] = Cell{place[t.ColNames[c.Col]], c.Value}
-			}
-			slices.SortFunc(t.Rows[i], byColumn)
-		}
-		t.Notes = append(t.Notes, "the columns were put in the order of the rows, by their names")
-	}
-	t.ColNames = t.RowNames
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -59,8 +60,7 @@ func (t *Table) dropTotals(opts TableOptions) error {
 		case sidesWithSums == 2 || sums && first > 1 && odds > 1e5:
 			return ask(which+" is the sum of the rest, and may hold totals", yesOrNo("totals")...)
 		}
-		t.Rows, t.Cols = t.columns(), len(t.Rows)
-		t.RowNames, t.ColNames = t.ColNames, t.RowNames
+		t.transpose()
 	}
 	return nil
 }
@@ -92,14 +92,14 @@ func (t *Table) endsInSums(first int) (sums bool, odds float64) {
 	return first > 0, odds
 }
 
-// endsInTotals says whether the last row of a data frame, and no other, is named as a total.
+// withoutRowOfTotals drops the last row of a data frame if it, and no other, is named as a total.
 // Such a row must be the sum in some column, since a name alone does not show that it is no observation.
-func endsInTotals(body []record) (bool, error) {
+func (s *sheet) withoutRowOfTotals(body []record) ([]record, error) {
 	last := body[len(body)-1]
 	above := body[:len(body)-1]
 	j := slices.IndexFunc(last.fields, isTotal)
 	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isTotal) {
-		return false, nil
+		return body, nil
 	}
 	for k, field := range last.fields {
 		total := 0.0
@@ -107,8 +107,9 @@ func endsInTotals(body []record) (bool, error) {
 			total += approximate(row.fields[k])
 		}
 		if isNumber(field) && math.Abs(total-approximate(field)) < 1e-6*math.Abs(total) {
-			return true, nil
+			s.notes = append(s.notes, fmt.Sprintf("line %d holds totals, and was left out", last.line))
+			return above, nil
 		}
 	}
-	return false, errorAt(last.line, "the row %s holds no sum: delete or rename it", show(last.fields[j]))
+	return nil, errorAt(last.line, "the row %s holds no sum: delete or rename it", show(last.fields[j]))
 }
