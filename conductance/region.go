@@ -174,23 +174,20 @@ func (r *region) program(t *target) (p *signs.Program, free []int32) {
 	return p, free
 }
 
-// limit returns a number that F does not exceed on a set of the region that beats φ. With φ = p/q, a whole
-// capacity that beats φ at the whole mass k is at least r/q below φk, where r in 1..q is congruent to pk.
+// limit returns a number that F does not exceed on a set of the region that beats φ. It comes from the least
+// [target.residue] of the region's masses, which is taken to be 1 if they are many.
 func (r *region) limit(t *target) float64 {
-	p, q := t.phi.Num(), t.phi.Denom()
 	one := big.NewInt(1)
 	least := one
 	if new(big.Int).Sub(r.heaviest, r.lightest).Cmp(big.NewInt(lattice)) < 0 {
-		least = q
+		least = t.phi.Denom()
 		for k := new(big.Int).Set(r.lightest); k.Cmp(r.heaviest) <= 0; k.Add(k, one) {
-			residue := new(big.Int).Mul(p, k)
-			residue.Mod(residue, q)
-			if residue.Sign() > 0 && residue.Cmp(least) < 0 {
+			if residue := t.residue(k); residue.Cmp(least) < 0 {
 				least = residue
 			}
 		}
 	}
-	return roundingSlack - quotient(least, new(big.Int).Mul(p, t.total))
+	return roundingSlack - quotient(least, new(big.Int).Mul(t.phi.Num(), t.total))
 }
 
 // rounded returns cuts that the vectors suggest: each takes the vertices in order of their products with one vector.

@@ -63,6 +63,30 @@ func TestSemidefiniteAgainstTheSearchByCuts(t *testing.T) {
 	prove(t, matchings(t, "path:11", "1"), rat("11/68"))
 }
 
+// The search has room for ever more regions: first too little to finish, and then so little that it goes depth first.
+func TestTheSemidefiniteSearchKeepsToItsMemory(t *testing.T) {
+	m := matchings(t, "cycle:7", "1/3")
+	first, _ := Minimise(t.Context(), m, Options{})
+	want := first.Cut.Ratio()
+	for maxBytes := 1 << 12; ; maxBytes *= 2 {
+		s := solverFromOneState(t, m)
+		s.relaxed = newRelaxedSearch(s.graph, s.integers)
+		s.relaxed.maxBytes = maxBytes
+		for s.relaxed.bytes() <= maxBytes && len(s.relaxed.open) > 0 {
+			s.relaxOnce(t.Context(), 0)
+		}
+		if done := s.relaxOnce(t.Context(), 0); done > 0 || s.lower.Cmp(want) > 0 || s.upper.Cmp(want) < 0 {
+			t.Fatalf("in %d bytes it worked %d more for [%v, %v], and Φ = %v", maxBytes, done, s.lower, s.upper, want)
+		}
+		if len(s.relaxed.open) == 0 {
+			if maxBytes == 1<<12 || s.lower.Cmp(want) != 0 {
+				t.Errorf("in %d bytes it finished with Φ ≥ %v, and it is %v", maxBytes, s.lower, want)
+			}
+			return
+		}
+	}
+}
+
 // The chain goes round a cycle, and stays at x with probability 1 − 1/w(x). So π is proportional to w, every
 // transition has the same flow, and the best cut is the heaviest arc with at most half the mass.
 func TestACertifiedLawGivesACertifiedConductance(t *testing.T) {

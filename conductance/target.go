@@ -73,21 +73,25 @@ func newTarget(z *integers, ratio *big.Rat) *target {
 	return t
 }
 
-// findCorners walks down from half the mass. With φ = p/q, the highest whole point
-// at mass k is r/q under the tent, where r in 1..q is congruent to p·k. For slopes
-// up to φ it matters only if it is nearer the tent than all those to its right. The
-// last corner stands for all lighter sets, by taking r = 1.
+// residue returns the r in 1..q that is congruent to p·k, where φ = p/q. The highest whole point at the whole
+// mass k is r/q under the tent.
+func (t *target) residue(k *big.Int) *big.Int {
+	r := new(big.Int).Mul(t.phi.Num(), k)
+	if r.Mod(r, t.phi.Denom()).Sign() == 0 {
+		r.Set(t.phi.Denom())
+	}
+	return r
+}
+
+// findCorners walks down from half the mass. For slopes up to φ, the highest whole point
+// at a mass matters only if it is nearer the tent than all those to its right. The
+// last corner stands for all lighter sets, by taking a residue of 1.
 func (t *target) findCorners(divisor *big.Int) {
-	p := t.phi.Num()
-	q := t.phi.Denom()
 	one := big.NewInt(1)
 	k := new(big.Int).Set(t.half)
-	r := new(big.Int)
-	nearest := new(big.Int).Add(q, one)
+	nearest := new(big.Int).Add(t.phi.Denom(), one)
 	for step := 0; k.Sign() > 0 && nearest.Cmp(one) > 0; step++ {
-		if r.Mul(p, k).Mod(r, q).Sign() == 0 {
-			r.Set(q)
-		}
+		r := t.residue(k)
 		if step == lattice || !t.total.IsInt64() {
 			r.Set(one)
 		}

@@ -105,6 +105,9 @@ func (r *Relaxation) Clone() *Relaxation {
 	return &Relaxation{vectors: r.vectors.clone(), triangles: slices.Clone(r.triangles), force: r.force, shift: r.shift, improved: true}
 }
 
+// Bytes returns about how much memory the relaxation holds.
+func (r *Relaxation) Bytes() int { return 8*cap(r.vectors.data) + 24*cap(r.triangles) }
+
 // Products returns vᵢ·vⱼ for each j.
 func (r *Relaxation) Products(i int) []float64 {
 	products := make([]float64, r.vectors.n)
