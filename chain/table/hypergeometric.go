@@ -52,7 +52,7 @@ func (c *HypergeometricChain) List(ctx context.Context, yield func(chain.State) 
 	bits := min(factorial.LogProduct(rows), factorial.LogProduct(cols)) / math.Ln2
 	if bits > maxWeightBits {
 		return work.Exceeded(work.Listing, 0,
-			"the tables' weights have up to %.3g bits, and the limit for listing them is %d", bits, maxWeightBits)
+			"the tables' weights have up to %.0f bits, and the limit for listing them is %d", math.Ceil(bits), maxWeightBits)
 	}
 	const squaredBitsPerVisit = 1 << 20
 	visits := 1 + int(bits/256+bits*bits/squaredBitsPerVisit)

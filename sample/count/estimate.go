@@ -165,21 +165,28 @@ func (e *estimator) limit(ctx context.Context, steps float64, resource work.Reso
 	if _, timed := ctx.Deadline(); timed || steps <= limit {
 		return nil
 	}
-	return work.Exceeded(resource, limit, "the estimate would take some %.1g steps, and the limit is %.3g",
-		steps, limit)
+	// The steps are rounded up to two digits, so that they never read as the limit does.
+	unit := math.Pow(10, math.Floor(math.Log10(min(steps, math.MaxFloat64)))-1)
+	return work.Exceeded(resource, limit, "the estimate would take some %.2g steps, and the limit is %g",
+		math.Ceil(steps/unit)*unit, limit)
 }
 
-// allow is limit for the steps that the error calls for. It tells of an estimate that will be long.
+// allow is limit for the steps that the error calls for, which it foretells.
 func (e *estimator) allow(ctx context.Context, steps float64) error {
 	if err := e.limit(ctx, steps, work.Accuracy); err != nil {
 		return err
 	}
+	e.foretell(steps)
+	return nil
+}
+
+// foretell tells of an estimate that will be long.
+func (e *estimator) foretell(steps float64) {
 	cost := chain.Budget(min(steps*float64(sample.StepTime), math.MaxInt64/2))
 	if e.Forecast != nil && cost >= longEstimate && steps > 2*e.foretold {
 		e.foretold = steps
 		e.Forecast(cost)
 	}
-	return nil
 }
 
 // run estimates, given the sweeps in which a run forgets its start.

@@ -26,8 +26,12 @@ func (e *estimator) byRejection(ctx context.Context, r *chain.Rejection) (Result
 		// The forecast is hopeful, so that bad luck at the start refuses nothing.
 		hoped := float64(successes) + 2*math.Sqrt(float64(successes)) + unseen
 		needed := float64(wanted) * max(1, float64(trials)/hoped)
-		if err := e.allow(ctx, needed*float64(cost)/float64(sample.StepTime)); err != nil {
+		steps := needed * float64(cost) / float64(sample.StepTime)
+		if err := e.limit(ctx, steps, work.Accuracy); err != nil {
 			return Result{}, err
+		}
+		if successes > 0 { // until then the forecast is only a lower bound
+			e.foretell(steps)
 		}
 		var outcomes [blocks][]bool
 		err := work.Each(ctx, blocks, func(worker, block int) error {
