@@ -126,6 +126,7 @@ class Instances:
             "edge-switch": tables,
             "curveball": tables,
             "contingency": tables,
+            "hypergeometric": tables,
             "knapsack": lambda k: f"--weights {self.listed(self.draws(k, 1, 60))} --capacity {12 * k}",
             "walk": lambda k: "--graph " + self.file("weights.txt", (f"{u} {v} {w}" for u, v, w in self.weighted(k))),
             "matrix": self.matrix,
