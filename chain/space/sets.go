@@ -53,6 +53,19 @@ func setOf(cells []int, text string) (chain.State, error) {
 	return s, nil
 }
 
+// Graphs is a space whose states are graphs, with an edge for each cell that is not 0.
+type Graphs interface {
+	// AllGraphs returns the space of all graphs on the same vertices.
+	AllGraphs() *Pairs
+	Ends(cell int) (u, v int)
+}
+
+// AllGraphs implements [Graphs].
+func (p *Pairs) AllGraphs() *Pairs { return p }
+
+// AllGraphs implements [Graphs].
+func (e *Edges) AllGraphs() *Pairs { return e.pairs }
+
 // Pairs is the space of graphs on given vertices. Cell u·N+v holds 1 if there is
 // an arc from u to v, or an edge between u < v.
 type Pairs struct {

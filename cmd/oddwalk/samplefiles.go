@@ -137,33 +137,32 @@ type stateWriter func(w io.Writer, s chain.State, name string) error
 
 // stateFormats returns the formats of the files that hold a state, if any, and their writer.
 func stateFormats(kind chain.Space) ([]string, stateWriter) {
-	asGraph := func(n int, labels []string, directed bool, ends func(cell int) (u, v int)) stateWriter {
-		return func(w io.Writer, s chain.State, name string) error {
-			edges := make([]graphs.Edge, len(s))
-			for i, e := range s {
-				u, v := ends(e.Cell)
-				edges[i] = graphs.Edge{U: int32(u), V: int32(v)}
-			}
-			if directed {
-				return format.WriteDigraph(w, &graphs.Digraph{N: n, Arcs: edges, Labels: labels}, name)
-			}
-			g := graphs.New(n, edges)
-			g.Labels = labels
-			return format.WriteGraph(w, g, name)
-		}
-	}
 	switch kind := kind.(type) {
-	case *space.Pairs:
-		return format.GraphWriterFormats(), asGraph(kind.N, kind.Labels(), kind.Directed, kind.Ends)
-	case *space.Edges:
-		g := graphs.From(kind.Graph)
-		return format.GraphWriterFormats(), asGraph(g.N, g.Labels, false, kind.Ends)
+	case space.Graphs:
+		return format.GraphWriterFormats(), graphWriter(kind)
 	case *space.Table:
 		return tableFormats, func(w io.Writer, s chain.State, name string) error {
 			return format.WriteMatrix(w, tableMatrix(kind, s), name)
 		}
 	}
 	return nil, nil
+}
+
+func graphWriter(kind space.Graphs) stateWriter {
+	all := kind.AllGraphs()
+	return func(w io.Writer, s chain.State, name string) error {
+		edges := make([]graphs.Edge, len(s))
+		for i, e := range s {
+			u, v := kind.Ends(e.Cell)
+			edges[i] = graphs.Edge{U: int32(u), V: int32(v)}
+		}
+		if all.Directed {
+			return format.WriteDigraph(w, &graphs.Digraph{N: all.N, Arcs: edges, Labels: all.Labels()}, name)
+		}
+		g := graphs.New(all.N, edges)
+		g.Labels = all.Labels()
+		return format.WriteGraph(w, g, name)
+	}
 }
 
 // tableMatrix returns a state of a table as a matrix, whose rows are read from the state as they are written.
