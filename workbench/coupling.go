@@ -14,8 +14,8 @@ import (
 var (
 	contractionQuantity = ofCoupling(Definition{
 		Name: "contraction", Label: "contraction β",
-		Meaning: "β, the worst ratio of the distance (Hamming's, " +
-			"or a script's own) after a coupled step to that before",
+		Meaning: "β, the worst ratio of the distance (Hamming's, or a script's own) " +
+			"after a coupled step to that before",
 		overview: &overviewPart{subject: "the contraction", share: 0.25, find: surveyCoupling},
 	}, func(ctx context.Context, c Coupled, _ Effort) (quantity.Quantity, error) {
 		contraction, err := c.Contraction(ctx)

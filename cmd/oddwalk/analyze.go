@@ -74,9 +74,7 @@ func (s *sheet) classes(classes []workbench.Class) {
 	for _, class := range classes[:min(len(classes), shownClasses)] {
 		s.line(describeClass(class))
 	}
-	if more := len(classes) - shownClasses; more > 0 {
-		s.line(fmt.Sprintf("and %d more, which --json lists", more))
-	}
+	s.more(len(classes) - shownClasses)
 	s.line()
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"time"
@@ -98,6 +99,15 @@ func (c *call) analysis() (*workbench.Analysis, error) {
 	return workbench.For(in, opts), nil
 }
 
+// instanceOf builds the instance that an option such as --on names.
+func (c *call) instanceOf(o option[catalog.Spec]) (*catalog.Instance, error) {
+	in, err := catalog.Build(c.ctx, o.get(c), catalog.Inputs{Stdin: os.Stdin})
+	if err != nil {
+		return nil, fmt.Errorf("--%s: %w", o.Name, err)
+	}
+	return in, c.checkContinuous(in)
+}
+
 // continuousCommands are those that give their results in the units of a chain in continuous time.
 var continuousCommands = []string{"analyze", "spectrum", "mixing", "conductance", "hitting", "export"}
 
@@ -112,6 +122,14 @@ func (c *call) checkContinuous(in *catalog.Instance) error {
 		return errors.New("--plot is for chains in discrete time, so it does not go with --rates")
 	}
 	return nil
+}
+
+// seed returns --seed, or else a new one that is short enough for any reader of JSON.
+func (c *call) seed() uint64 {
+	if seedOption.given(c) {
+		return seedOption.get(c)
+	}
+	return rand.Uint64N(1e15)
 }
 
 // timeLimit returns --time-limit or the command's own default; 0 means none.

@@ -19,8 +19,8 @@ var (
 var compareCommand = command{
 	name:    "compare",
 	summary: "the congestion A with which the chain simulates another, and the bounds that carry over",
-	description: "Routes each transition of the chain in --with along this chain's own, " +
-		"and finds the exact congestion A.\n" +
+	description: "" +
+		"Routes each transition of the chain in --with along this chain's own, and finds the exact congestion A.\n" +
 		"This chain's gap is then at least the other's over A, and its mixing time is bounded by the other's.",
 	example: `--with "INSTANCE --lazy"`,
 	onChain: true,

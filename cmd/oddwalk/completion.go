@@ -3,7 +3,6 @@ package main
 import (
 	"embed"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -36,10 +35,7 @@ func runCompletion(c *call) error {
 	} else {
 		return errors.New("completion takes one of bash, zsh, fish")
 	}
-	return c.write(func(w io.Writer) error {
-		_, err := fmt.Fprint(w, text)
-		return err
-	})
+	return c.write(func(w io.Writer) error { return writeStrings(w, text) })
 }
 
 // completions returns what the last of the words could become. With none, the

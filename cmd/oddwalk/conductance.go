@@ -19,8 +19,8 @@ var cutOption = newOption("cut", "FILE",
 var conductanceCommand = command{
 	name:    "conductance",
 	summary: "the narrowest bottleneck Φ, and a cut that attains it",
-	description: "Proves Φ = min Q(S,Sᶜ)/π(S) over 0 < π(S) ≤ 1/2 as a fraction. " +
-		"After 20 s of work on one core, or at\n" +
+	description: "" +
+		"Proves Φ = min Q(S,Sᶜ)/π(S) over 0 < π(S) ≤ 1/2 as a fraction. After 20 s of work on one core, or at\n" +
 		"--time-limit, it gives a certified interval and the best cut found.",
 	onChain: true,
 	options: withUsual("", cutOption, plotOption),

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
@@ -39,14 +38,6 @@ var countCommand = command{
 		threadsOption, listedOption, countTimeOption,
 	},
 	run: runCount,
-}
-
-// seed returns --seed, or else a new one that is short enough for any reader of JSON.
-func (c *call) seed() uint64 {
-	if seedOption.given(c) {
-		return seedOption.get(c)
-	}
-	return rand.Uint64N(1e15)
 }
 
 func runCount(c *call) error {

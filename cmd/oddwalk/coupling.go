@@ -16,8 +16,8 @@ var (
 	couplingOption = newOption("coupling", strings.Join(coupling.Couplings(), "|"), "how the two copies step together",
 		oneOf(coupling.Couplings()...)).or(coupling.Optimal)
 	metricOption = newOption("metric", strings.Join(coupling.Metrics(), "|"),
-		"the distance between states (default: hamming, "+
-			"or script if a script defines distance)", oneOf(coupling.Metrics()...))
+		"the distance between states (default: hamming, or script if a script defines distance)",
+		oneOf(coupling.Metrics()...))
 
 	influenceOption = newSwitch("influence",
 		"show instead how the effect of one change of a boundary decays with distance")

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -35,8 +34,8 @@ var (
 var exerciseCommand = command{
 	name:    "exercise",
 	summary: "a problem sheet for pencil and paper, or its worked solutions",
-	description: "Sets problems with exact answers, on small chains that it draws or on your own. A seed always " +
-		"gives\n" +
+	description: "" +
+		"Sets problems with exact answers, on small chains that it draws or on your own. A seed always gives\n" +
 		"the same problems, with --solutions or without, and the sheet shows the command that makes it again.",
 	example: "oddwalk exercise --topic conductance,odd-walks --seed 7 --count 4 --solutions",
 	options: []flag{
@@ -94,15 +93,10 @@ func drawSheetSeed(hidden bool) uint64 {
 
 // problemChain builds the chain of --on.
 func problemChain(c *call) (*catalog.Instance, error) {
-	spec := problemChainOption.get(c)
-	if flag, ok := spec.HasMatrix(); !ok {
+	if flag, ok := problemChainOption.get(c).HasMatrix(); !ok {
 		return nil, fmt.Errorf("--on: --%s is for sample and count, not for exercise", flag)
 	}
-	in, err := catalog.Build(c.ctx, spec, catalog.Inputs{Stdin: os.Stdin})
-	if err != nil {
-		return nil, fmt.Errorf("--on: %w", err)
-	}
-	return in, c.checkContinuous(in)
+	return c.instanceOf(problemChainOption)
 }
 
 func topicNames(text string) ([]string, error) {

@@ -26,18 +26,6 @@ var hittingCommand = command{
 	run:     runHitting,
 }
 
-// A repeatedOption is an option that may be given several times.
-type repeatedOption struct{ option[string] }
-
-func (o repeatedOption) check(c *call) error {
-	for _, text := range c.values(o.Param) {
-		if _, err := o.parse(text); err != nil {
-			return fmt.Errorf("--%s: %w", o.Name, err)
-		}
-	}
-	return nil
-}
-
 // shownHittingRows is the most states that a table of times or probabilities shows as text.
 const shownHittingRows = 50
 
@@ -75,9 +63,7 @@ func (s *sheet) table(left, right string, rows int, addRow func(i int)) {
 	for i := range min(rows, shownHittingRows) {
 		addRow(i)
 	}
-	if more := rows - shownHittingRows; more > 0 {
-		s.line(fmt.Sprintf("and %d more, which --json lists", more))
-	}
+	s.more(rows - shownHittingRows)
 }
 
 // describeJourney names the start and the target of the hitting time.

@@ -145,8 +145,5 @@ func showScript(c *call, name string) error {
 	if jsonOption.given(c) {
 		return errors.New("a script is printed as it is, so leave out --json")
 	}
-	return c.write(func(w io.Writer) error {
-		_, err := io.WriteString(w, example.Source)
-		return err
-	})
+	return c.write(func(w io.Writer) error { return writeStrings(w, example.Source) })
 }

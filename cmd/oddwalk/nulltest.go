@@ -96,10 +96,9 @@ func runNulltest(c *call) error {
 
 // testOptions reads the options of both tests.
 func (c *call) testOptions(alternative option[string]) (nulltest.Options, error) {
-	methods := map[string]sample.Method{"auto": sample.Auto, "exact": sample.Exact, "chain": sample.Chain}
 	opts := nulltest.Options{
 		Alternative: nulltest.Alternative(slices.Index(nulltest.Alternatives(), alternative.get(c))),
-		Method:      methods[testMethodOption.get(c)],
+		Method:      sampleMethods[testMethodOption.get(c)],
 		Samples:     testSamplesOption.get(c),
 		Steps:       testStepsOption.get(c),
 		Seed:        c.seed(),

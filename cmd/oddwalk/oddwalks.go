@@ -22,8 +22,8 @@ var (
 var oddWalksCommand = command{
 	name:    "odd-walks",
 	summary: "the congestion η of closed odd walks, its bound on λ_min, and whether laziness is needed",
-	description: "Gives each state a closed walk of odd length, and finds their exact congestion η. " +
-		"Then λ_min ≥ −1 + 2/η,\n" +
+	description: "" +
+		"Gives each state a closed walk of odd length, and finds their exact congestion η. Then λ_min ≥ −1 + 2/η,\n" +
 		"so the chain need not be made lazy to bound its mixing time.",
 	example: "--scheme best",
 	onChain: true,

@@ -72,6 +72,18 @@ func (o option[T]) get(c *call) T {
 	return value
 }
 
+// A repeatedOption is an option that may be given several times.
+type repeatedOption struct{ option[string] }
+
+func (o repeatedOption) check(c *call) error {
+	for _, text := range c.values(o.Param) {
+		if _, err := o.parse(text); err != nil {
+			return fmt.Errorf("--%s: %w", o.Name, err)
+		}
+	}
+	return nil
+}
+
 // The options that several commands share.
 var (
 	jsonOption      = newSwitch("json", "write JSON")

@@ -22,8 +22,8 @@ var (
 var pathsCommand = command{
 	name:    "paths",
 	summary: "the congestion ρ of paths between all states, and its bounds on the gap and the mixing time",
-	description: "Joins every two states by a path, checks each step against the matrix, " +
-		"and finds the exact congestion ρ.\n" +
+	description: "" +
+		"Joins every two states by a path, checks each step against the matrix, and finds the exact congestion ρ.\n" +
 		"Then the gap is at least 1/ρ. The canonical paths are those of the papers, and their encoding is checked too.",
 	example: "--scheme shortest",
 	onChain: true,

@@ -5,8 +5,8 @@ import "github.com/oddwalk/oddwalk/cmd/oddwalk/internal/report"
 var reportCommand = command{
 	name:    "report",
 	summary: "one web page on which to explore the chain",
-	description: "Writes one HTML file that works offline. It draws each state as what it is, " +
-		"shows the law spreading from a\n" +
+	description: "" +
+		"Writes one HTML file that works offline. It draws each state as what it is, shows the law spreading from a\n" +
 		"start, and lights up the bottleneck, the extreme eigenvectors, congestion and odd walks.",
 	example: "--output page.html",
 	onChain: true,

@@ -43,9 +43,7 @@ a run that was stopped.`,
 		samplesOption, sampleMethodOption, sampleStepsOption, restartOption, sampleFromOption, seedOption,
 		unprovedOption, sampleEffortOption, sampleFormatOption, newSwitch(jsonOption.Name, "write JSON Lines"),
 		sampleOutputOption, plotOption, threadsOption,
-		newOption(maxStatesOption.Name, "N", "list at most N states", maxStatesOption.parse).
-			or(maxStatesOption.Default),
-		sampleTimeOption,
+		listedOption.or(maxStatesOption.Default), sampleTimeOption,
 	}, partOptions...),
 	run: runSample,
 }

@@ -49,6 +49,13 @@ func (s *sheet) rows(rows ...workbench.Row) {
 // columns, and a line of none is blank.
 func (s *sheet) line(cells ...string) { s.lines = append(s.lines, strings.Join(cells, "\t")) }
 
+// more adds the number of lines that a list has left out, if that is positive.
+func (s *sheet) more(lines int) {
+	if lines > 0 {
+		s.line(fmt.Sprintf("and %d more, which --json lists", lines))
+	}
+}
+
 // shown returns two cells: the value, with a decimal beside a fraction, and the status.
 func shown(q quantity.Quantity) []string {
 	if q.IsNull() {

@@ -45,7 +45,8 @@ func writeEigenvalueJSON(w io.Writer, separator string, record spectrum.Record) 
 		return writeStrings(w, separator, string(text))
 	}
 	at := bytes.Index(text, []byte(`"interval"`))
-	return writeStrings(w, separator, string(text[:at]), `"polynomial": "`, polynomial, "\",\n      ", string(text[at:]))
+	return writeStrings(w, separator, string(text[:at]), `"polynomial": "`, polynomial, "\",\n      ",
+		string(text[at:]))
 }
 
 func writeStrings(w io.Writer, texts ...string) error {

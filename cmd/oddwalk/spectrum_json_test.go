@@ -17,7 +17,8 @@ func TestAListOfEigenvaluesIsWrittenAsPackageJSONWould(t *testing.T) {
 		"matrix --rates --matrix '[0 1 0; 1 0 1; 0 3 0]'",
 	} {
 		a := testkit.Must(workbench.Open(t.Context(), instance))
-		report := testkit.Must(a.SpectrumReport(t.Context(), workbench.SpectrumRequest{Exact: true, Coefficients: true}))
+		report := testkit.Must(a.SpectrumReport(t.Context(),
+			workbench.SpectrumRequest{Exact: true, Coefficients: true}))
 		var text, indented bytes.Buffer
 		if err := writeSpectrumJSON(&text, report); err != nil {
 			t.Fatal(err)
@@ -27,7 +28,8 @@ func TestAListOfEigenvaluesIsWrittenAsPackageJSONWould(t *testing.T) {
 		}
 		var got, want any
 		_ = json.Unmarshal(text.Bytes(), &got)
-		if err := json.Unmarshal(testkit.Must(json.Marshal(report)), &want); err != nil || !reflect.DeepEqual(got, want) {
+		err := json.Unmarshal(testkit.Must(json.Marshal(report)), &want)
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, want %v (%v)", instance, got, want, err)
 		}
 	}

@@ -67,11 +67,10 @@ is then proved for every value in it. With --output, the same command resumes a 
 const collectEvery = 16 << 20
 
 func runSweep(c *call) error {
-	inParts := shardOption.given(c) || slurmOption.given(c)
-	if byOption.get(c) != "" && !fitOption.get(c) && !plotOption.given(c) && !inParts {
+	if byOption.get(c) != "" && !fitOption.get(c) && !plotOption.given(c) && !c.isInParts() {
 		return errors.New("--by needs --fit or --plot")
 	}
-	if plotOption.given(c) && inParts {
+	if plotOption.given(c) && c.isInParts() {
 		return errors.New("a part has only some of the rows; give --plot to merge")
 	}
 	params := sweep.Params(c.kind)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,11 +60,8 @@ func runVerify(c *call) error {
 		if upToOption.given(c) {
 			return errors.New("give --on or --up-to, not both")
 		}
-		on, err = catalog.Build(c.ctx, onOption.get(c), catalog.Inputs{Stdin: os.Stdin})
+		on, err = c.instanceOf(onOption)
 		if err != nil {
-			return fmt.Errorf("--on: %w", err)
-		}
-		if err := c.checkContinuous(on); err != nil {
 			return err
 		}
 		opts.On = []*catalog.Instance{on}

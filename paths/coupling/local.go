@@ -126,8 +126,9 @@ func Disagreement(ctx context.Context, c chain.Chain) (BoundaryChange, error) {
 			laws = append(laws, law)
 			outcomes += len(b.laws[law].steps)
 			if len(rims.states) > maxRimStates || outcomes > maxRimOutcomes {
-				return BoundaryChange{}, work.Limitf("a block with %d sites inside and %d on its rim has too "+
-					"many states to try", len(interior), len(rim))
+				return BoundaryChange{}, work.Limitf(
+					"a block with %d sites inside and %d on its rim has too many states to try",
+					len(interior), len(rim))
 			}
 			for k := range with {
 				without := slices.Delete(slices.Clone(with), k, k+1)
