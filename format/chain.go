@@ -3,8 +3,10 @@ package format
 import (
 	"cmp"
 	"io"
+	"math"
 	"math/big"
 	"runtime"
+	"slices"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
@@ -30,7 +32,7 @@ type ChainOptions struct {
 }
 
 // ReadChain gives the result of [ReadTable] and then [Table.Transitions], or [Table.Uniformised] for rates.
-// Where a file holds decimals that need little mending, it makes no fraction until one is asked for.
+// Where a file holds only the decimals of its laws, it makes no fraction until one is asked for.
 func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
 	opts.Square = true
 	opts.packed = true
@@ -41,7 +43,7 @@ func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
 		return nil, err
 	}
 	c := &Chain{Format: t.Format, Reading: t.Reading}
-	if !opts.Rates && c.fromDecimals(t, opts.Transpose == Yes) {
+	if !opts.Rates && c.fromPacked(t, opts.Transpose == Yes) {
 		return c, nil
 	}
 	switch {
@@ -60,6 +62,40 @@ func ReadChain(r io.Reader, name string, opts ChainOptions) (*Chain, error) {
 	c.Names = t.RowNames
 	c.Notes = t.Notes
 	return c, nil
+}
+
+// fromPacked takes a packed table as the chain, and reports whether it could. It leaves to
+// [Table.Transitions] one that needs more than mending, such as a question or a change of its columns.
+func (c *Chain) fromPacked(t *Table, transpose bool) bool {
+	if t.packed == nil || len(t.packed.cols) < max(1, len(t.Rows)) {
+		return false
+	}
+	named := *t
+	named.Notes = nil
+	if named.nameStates() != nil || named.Notes != nil { // a note may say that columns were moved
+		return false
+	}
+	laws, side := t.packed, "row"
+	if transpose {
+		laws, side = laws.transposed(), "column"
+	}
+	// The first row spares a table of counts the sums of the others.
+	if first, _ := sum(laws.cells(0, nil)).Float64(); math.Abs(first-1) > 0.5 ||
+		slices.ContainsFunc(laws.others, func(value *big.Rat) bool { return value.Sign() < 0 }) {
+		return false
+	}
+	rows := laws.summed()
+	m := &mender{summedRows: rows, rounding: t.roundingOf(rows)}
+	if t.offRows(rows, m.rounding) != nil {
+		return false
+	}
+	var note string
+	c.Steps, note = m.mend(side)
+	c.Names, c.Notes = named.RowNames, t.Notes
+	if note != "" {
+		c.Notes = append(c.Notes, note)
+	}
+	return true
 }
 
 // isLargeAndHollow says whether a square table claims a great size, and has too few entries for it.
@@ -83,17 +119,22 @@ func stepsOf(rows [][]Cell) *chain.Table {
 	return steps
 }
 
-// Table returns the matrix with a fraction for each entry.
-func (c *Chain) Table() *Table {
-	n := len(c.Steps.Offsets) - 1
-	t := &Table{
-		Rows: make([][]Cell, n), Cols: n, RowNames: c.Names, ColNames: c.Names,
-		Format: c.Format, Reading: c.Reading, Notes: c.Notes,
-	}
-	for x := range n {
-		for e := c.Steps.Offsets[x]; e < c.Steps.Offsets[x+1]; e++ {
-			t.Rows[x] = append(t.Rows[x], Cell{c.Steps.Targets[e], c.Steps.Exact(x, e)})
+func rowsOf(steps *chain.Table) [][]Cell {
+	rows := make([][]Cell, len(steps.Offsets)-1)
+	for x := range rows {
+		rows[x] = make([]Cell, 0, steps.Offsets[x+1]-steps.Offsets[x])
+		for e := steps.Offsets[x]; e < steps.Offsets[x+1]; e++ {
+			rows[x] = append(rows[x], Cell{steps.Targets[e], steps.Exact(x, e)})
 		}
 	}
-	return t
+	return rows
+}
+
+// Table returns the matrix with a fraction for each entry.
+func (c *Chain) Table() *Table {
+	rows := rowsOf(c.Steps)
+	return &Table{
+		Rows: rows, Cols: len(rows), RowNames: c.Names, ColNames: c.Names,
+		Format: c.Format, Reading: c.Reading, Notes: c.Notes,
+	}
 }

@@ -60,7 +60,7 @@ func agreesWithGeneral(t *testing.T, file string, opts TransitionOptions) (fast 
 		}
 	}
 	packed, _ := readPacked(strings.NewReader(file), "f", TableOptions{Square: true, packed: true}, 1)
-	return new(Chain).fromDecimals(packed, opts.Transpose == Yes)
+	return new(Chain).fromPacked(packed, opts.Transpose == Yes)
 }
 
 func TestFastChainAgreesWithGeneral(t *testing.T) {
@@ -72,7 +72,7 @@ func TestFastChainAgreesWithGeneral(t *testing.T) {
 	const trials = 300
 	fast := 0
 	for trial := range trials {
-		how := precisions[random.IntN(4)]
+		how := precisions[random.IntN(len(precisions))]
 		file := randomSparse(random, 2+random.IntN(25), how, kinds[trial%len(kinds)]...)
 		var opts TransitionOptions
 		switch trial % 7 {
@@ -98,8 +98,9 @@ func TestFastChainAgreesWithGeneral(t *testing.T) {
 	for file, want := range map[string]bool{
 		"0.25 0.75\n1 0\n":                 true,
 		",b,a\na,0.25,0.75\nb,1,0\n":       false,
-		"0.25 0.75\n1 1e-20\n":             false,
+		"0.25 0.75\n1 1e-20\n":             true,
 		"25 75\n100 0\n":                   false,
+		"0.5 0.5\n1.5 -0.5\n":              false,
 		"0.25 0.75\n34.0282366920938463 1": false,
 	} {
 		if got := agreesWithGeneral(t, file, TransitionOptions{}); got != want {
@@ -137,8 +138,9 @@ func FuzzDecimal(f *testing.F) {
 		if err != nil || d.rat().Cmp(want) != 0 {
 			t.Fatalf("got %v, want %v, %v", d, want, err)
 		}
-		if d.exponent <= 0 && d.exponent >= -fixedPlaces {
-			x, settled := nearest(decimalPlaces()[-d.exponent].times(d.digits))
+		if d.isFixed() {
+			leading, rest := decimalPlaces()[-d.exponent].times(d.digits)
+			x, settled := nearest(leading, rest, 0)
 			if settled && x != fraction.Float(want) {
 				t.Fatalf("got the float %v", x)
 			}
@@ -148,7 +150,7 @@ func FuzzDecimal(f *testing.F) {
 
 // Half way between two floats, two floats cannot tell which is nearer.
 func TestNearestDoubtsATie(t *testing.T) {
-	if _, settled := nearest(decimalPlaces()[0].times(1<<53 + 1)); settled {
+	if _, settled := nearest(1<<53, 1, 0); settled {
 		t.Error("a tie was settled")
 	}
 }

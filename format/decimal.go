@@ -6,6 +6,9 @@ import (
 	"math/big"
 	"math/bits"
 	"sync"
+
+	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // A decimal is the number digits·10^exponent, in ten bytes where a big.Rat takes a hundred.
@@ -18,10 +21,12 @@ type decimal struct {
 // maxDecimalDigits is how many digits a uint64 always holds. NumPy's savetxt prints as many.
 const maxDecimalDigits = 19
 
+// maxPower is the largest exponent that is scanned, which is beyond those of floats.
+const maxPower = 350
+
 // scanDecimal reads a number such as 0.25 or 2.5e-01 from text[i:], and returns the place after it.
 // It fails on a sign, and on anything else that is rare or too long, which is left to [numbers.parse].
 func scanDecimal[Text string | []byte](text Text, i int) (d decimal, end int, ok bool) {
-	const maxPower = 350
 	start := i
 	for i < len(text) && text[i] == '0' {
 		i++
@@ -74,13 +79,15 @@ func scanDecimal[Text string | []byte](text Text, i int) (d decimal, end int, ok
 	return decimal{digits, int16(exponent)}, i, true
 }
 
-var smallPowersOfTen = [...]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+var wordPowersOfTen = [...]uint64{
+	1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+}
 
 // scanDigits appends the digits at text[i:] to n, modulo 2⁶⁴, and returns the place after them.
 func scanDigits[Text string | []byte](text Text, i int, n uint64) (uint64, int) {
 	for ; i+8 <= len(text); i += 8 {
 		digits, length := leadingDigits(wordAt(text, i))
-		n = n*smallPowersOfTen[length] + digits
+		n = n*wordPowersOfTen[length] + digits
 		if length < 8 {
 			return n, i + length
 		}
@@ -116,14 +123,42 @@ func wholeDecimal[Text string | []byte](text Text) (decimal, bool) {
 }
 
 func (d decimal) rat() *big.Rat {
-	digits := new(big.Int).SetUint64(d.digits)
-	if d.exponent >= 0 {
-		return new(big.Rat).SetInt(digits.Mul(digits, powerOfTen(int(d.exponent))))
+	if d.exponent >= 0 || d.digits == 0 {
+		whole := powerOfTen(max(0, int(d.exponent)))
+		return new(big.Rat).SetInt(whole.Mul(whole, new(big.Int).SetUint64(d.digits)))
 	}
-	return new(big.Rat).SetFrac(digits, powerOfTen(-int(d.exponent)))
+	twos, fives := int(-d.exponent), int(-d.exponent) // of the denominator
+	num := d.digits
+	for ; twos > 0 && num%2 == 0; twos-- {
+		num /= 2
+	}
+	for ; fives > 0 && num%5 == 0; fives-- {
+		num /= 5
+	}
+	r := fraction.LowestInts(new(big.Int).SetUint64(num), powersOfFive()[fives])
+	r.Denom().Lsh(r.Denom(), uint(twos))
+	return r
 }
 
-func powerOfTen(n int) *big.Int { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil) }
+// powersOfFive has one for each exponent that a decimal may have.
+var powersOfFive = sync.OnceValue(func() []*big.Int {
+	powers := []*big.Int{big.NewInt(1)}
+	for k := range maxPower + maxDecimalDigits {
+		powers = append(powers, new(big.Int).Mul(powers[k], big.NewInt(5)))
+	}
+	return powers
+})
+
+func powerOfTen(n int) *big.Int { return new(big.Int).Lsh(powersOfFive()[n], uint(n)) }
+
+// length returns the number of its digits.
+func (d decimal) length() int {
+	length := bits.Len64(d.digits) * 1233 >> 12 // the fraction is log₁₀ 2
+	return length + ints.Indicator(d.digits >= wordPowersOfTen[length])
+}
+
+// isFixed says whether its last digit is at one of the [decimalPlaces].
+func (d decimal) isFixed() bool { return -fixedPlaces <= d.exponent && d.exponent <= 0 }
 
 // fixedPlaces is the number of decimal places of a [fixedPoint].
 const fixedPlaces = 37
@@ -157,14 +192,19 @@ func (f fixedPoint) plus(digits uint64, unit fixedPoint) fixedPoint {
 	return fixedPoint{f.high + high + digits*unit.high + carry, low}
 }
 
-// minus returns f − g, to about 51 bits.
+// minus returns f − g, rounded once from about 90 bits.
 func (f fixedPoint) minus(g fixedPoint) float64 {
 	low, borrow := bits.Sub64(f.low, g.low, 0)
 	high, negative := bits.Sub64(f.high, g.high, borrow)
 	if negative != 0 {
 		return -g.minus(f)
 	}
-	return (float64(high)*0x1p64 + float64(low)) * math.Pow10(-fixedPlaces)
+	unit := &decimalPlaces()[fixedPlaces]
+	upper, upperRest := unit.times(high)
+	lower, lowerRest := unit.times(low)
+	leading := upper*0x1p64 + lower
+	lost := lower - (leading - upper*0x1p64)
+	return leading + (lost + upperRest*0x1p64 + lowerRest)
 }
 
 func (f fixedPoint) rat() *big.Rat {
@@ -185,10 +225,11 @@ func (p *decimalPlace) times(digits uint64) (leading, rest float64) {
 	return leading, math.FMA(high, p.float, -leading) + high*p.rest + low*p.float
 }
 
-// nearest returns the float nearest to a number that is within 2⁻⁷⁵ of leading + rest, as a share of it.
-// It fails if that does not settle which, as happens about once in a million.
-func nearest(leading, rest float64) (x float64, ok bool) {
-	doubt := leading * 0x1p-75
+// nearest returns the float nearest to leading + rest + change, of which the first two are good to 75 bits and the
+// last to 49. It fails if that does not settle which, as happens about once in a million if the change is slight.
+func nearest(leading, rest, change float64) (x float64, ok bool) {
+	doubt := leading*0x1p-75 + math.Abs(change)*0x1p-48
+	rest += change
 	x = leading + (rest + doubt)
 	return x, x == leading+(rest-doubt)
 }

@@ -146,8 +146,9 @@ func (law *Law) rescale(exact bool) error {
 	if isOne(total) {
 		return nil
 	}
-	t := &Table{Rows: [][]Cell{law.Cells}, fractions: exact}
-	if total.Sign() == 0 || t.isOff(law.Cells, t.roundingOf(t.Rows)) {
+	t := &Table{fractions: exact}
+	row := packCells([][]Cell{law.Cells}).summed()
+	if total.Sign() == 0 || t.offRows(row, t.roundingOf(row)) != nil {
 		return fmt.Errorf("the probabilities sum to %s, not 1", spell(total))
 	}
 	for i, c := range law.Cells {

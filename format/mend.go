@@ -5,7 +5,9 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"sync"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 )
@@ -15,8 +17,21 @@ const movedToReversible = "the entries are rounded floats in detailed balance to
 
 // A mender turns the rows of a square matrix, whose entries are positive, into laws.
 type mender struct {
+	*summedRows
 	rounding rounding
-	off      []bool // the rows that are to be rescaled, since they miss 1 by more than their rounding
+	off      []int // the rows that are to be rescaled, since they miss 1 by more than their rounding, ascending
+
+	// These are set by [mender.mendRows].
+	repairs []repair
+	floats  []float64    // by entry
+	made    [][]*big.Rat // by row: its mended entries, where its floats took fractions
+	mutex   sync.Mutex
+	shared  map[repairedEntry]*big.Rat
+}
+
+func (m *mender) isOff(x int) bool {
+	_, found := slices.BinarySearch(m.off, x)
+	return found
 }
 
 // mend returns rows that sum to exactly 1, and a note if that took more than the rescaling that was asked for.
@@ -26,46 +41,33 @@ type mender struct {
 //  2. The entries as they are, or with nearly equal ones made equal, if that is exactly reversible.
 //  3. A reversible matrix within the rounding of the entries.
 //  4. The entries as they are.
-func (m mender) mend(rows [][]Cell, side string) (mended [][]Cell, note string) {
-	asked := slices.Clone(rows)
-	var done mending
-	for i, row := range rows {
-		if m.off[i] {
-			asked[i] = rescaled(row)
-		} else if !isOne(sum(row)) {
-			done.misprinted++
+func (m *mender) mend(side string) (mended *chain.Table, note string) {
+	maySimplify := !m.rounding.exact()
+	for x := 0; x < m.len() && !maySimplify; x++ {
+		maySimplify = !m.sumsToOne(x) && !m.isOff(x)
+	}
+	mended, done := m.mendRows(maySimplify)
+	if done.unsimplified && !m.rounding.exact() {
+		if reversible, moved := m.reversibleInstead(mended); reversible != nil {
+			return reversible, movedToReversible + "; " + moved.String()
 		}
 	}
-	if done.misprinted == 0 && m.rounding.exact() {
-		return asked, ""
-	}
-	mended = slices.Clone(asked)
-	allSimple := !slices.Contains(m.off, true)
-	fractions := map[*big.Rat]*big.Rat{}
-	for i, row := range asked {
-		if m.off[i] {
-			continue
-		}
-		row, simple := m.simpleRow(row, fractions)
-		row, fixed := m.withSumOne(row, i)
-		mended[i] = row
-		allSimple = allSimple && simple
-		done.fixed = done.fixed || fixed
-	}
-	if !allSimple && !m.rounding.exact() && !isReversible(mended) {
-		if reversible := m.reversibleNear(rows); reversible != nil {
-			return reversible, movedToReversible + "; " + distance(asked, reversible).String()
-		}
-	}
-	done.moved = distance(asked, mended)
 	return mended, done.note(side)
 }
 
 // A mending is what was done to the rows of a matrix, each by itself.
 type mending struct {
-	misprinted int  // the rows that missed 1
-	fixed      bool // some did so even with simple fractions
-	moved      move
+	misprinted   int  // the rows that missed 1, though they are not off
+	fixed        bool // some did so even with simple fractions
+	unsimplified bool // some row is off, or keeps a long decimal
+	moved        move
+}
+
+func (m *mending) include(other mending) {
+	m.misprinted += other.misprinted
+	m.fixed = m.fixed || other.fixed
+	m.unsimplified = m.unsimplified || other.unsimplified
+	m.moved = m.moved.orLarger(other.moved)
 }
 
 // note returns "" if nothing was done. The side is what the file has for a row.
@@ -84,98 +86,35 @@ func (m mending) note(side string) string {
 	return ""
 }
 
-// reversibleNear returns a reversible transition matrix within the rounding of the rows, or nil if it finds none.
-func (m mender) reversibleNear(rows [][]Cell) [][]Cell {
-	if !hasSymmetricSupport(rows) {
-		return nil
+// reversibleInstead returns a reversible transition matrix within the rounding of the rows, and how far it is
+// from them. It returns nil if it finds none, or if the mended rows are reversible as they are.
+func (m *mender) reversibleInstead(mended *chain.Table) (*chain.Table, move) {
+	s := m.symmetricSupport()
+	if s == nil {
+		return nil, move{}
 	}
-	rows = withTies(rows, m.rounding.arithmetic*tieShare)
-	reversible := balanced(rows, m.rounding)
-	if reversible == nil {
-		return nil
+	floats := m.allPrinted()
+	if s.plainlyDrifts(floats, m.rounding) || s.isReversible(mended.Exact) {
+		return nil, move{}
 	}
+	tied := m.withTies(floats, m.rounding.arithmetic*tieShare)
+	n := balancedNetwork(tied, s, floats, m.rounding)
+	if n == nil {
+		return nil, move{}
+	}
+	var reversible *chain.Table
 	// Where ties were all that was missing, the entries that are equal can stay so.
-	if isReversible(rows) {
-		for i, row := range rows {
-			rows[i], _ = m.withSumOne(row, i)
-		}
-		return rows
+	if s.isReversible(func(_, e int) *big.Rat { return tied.value(tied.at(e)) }) {
+		reversible, _ = (&mender{summedRows: tied.summed(), rounding: m.rounding}).mendRows(false)
+	} else {
+		reversible = n.laws()
 	}
-	return reversible
-}
-
-// simpleRow turns 0.3333333333333333 into 1/3, if each long decimal of the row is such a fraction and it then sums
-// to exactly 1. It reports whether no long decimal is left. Equal entries go on sharing their value, through known.
-func (m mender) simpleRow(row []Cell, known map[*big.Rat]*big.Rat) (out []Cell, simple bool) {
-	out = slices.Clone(row)
-	changed := false
-	for k, c := range row {
-		value, found := known[c.Value]
-		if !found {
-			value = c.Value
-			if !m.rounding.isShort(value) {
-				value = simpleFraction(m.rounding.convergent(fraction.Float(value)))
-			}
-			if len(known) < maxShared {
-				known[c.Value] = value
-			}
-		}
-		if value == nil {
-			return row, false
-		}
-		out[k].Value = value
-		changed = changed || value != c.Value
-	}
-	if changed && !isOne(sum(out)) {
-		return row, false
-	}
-	return out, true
-}
-
-// leastDiagonal is the least entry that takes up what its row misses.
-const leastDiagonal = 1e-3
-
-// withSumOne returns row i with a sum of 1, and reports whether it had another. The diagonal takes up the
-// difference where that is slight, which keeps tiny rates and symmetry as they are. Otherwise the row is rescaled.
-func (m mender) withSumOne(row []Cell, i int) (out []Cell, changed bool) {
-	excess := excessOverOne(row)
-	if excess.Sign() == 0 {
-		return row, false
-	}
-	k, found := findColumn(row, i)
-	diagonal := 0.0
-	if found {
-		diagonal = fraction.Float(row[k].Value)
-	}
-	slight := max(printingError, 2*m.rounding.of(diagonal))
-	if diagonal < leastDiagonal || math.Abs(fraction.Float(excess)) > slight {
-		return rescaled(row), true
-	}
-	out = slices.Clone(row)
-	out[k].Value = excess.Sub(row[k].Value, excess)
-	return out, true
-}
-
-// excessOverOne returns the sum of a row, less 1.
-func excessOverOne(row []Cell) *big.Rat {
-	total := sum(row)
-	if isOne(total) {
-		return total.SetInt64(0)
-	}
-	return total.Sub(total, big.NewRat(1, 1))
+	return reversible, m.distance(reversible)
 }
 
 // findColumn returns the place in a row of the cell in column j.
 func findColumn(row []Cell, j int) (k int, found bool) {
 	return slices.BinarySearchFunc(row, Cell{Col: int32(j)}, byColumn)
-}
-
-func rescaled(row []Cell) []Cell {
-	out, total := slices.Clone(row), sum(row)
-	for k, c := range row {
-		out[k].Value = fraction.Quo(c.Value, total)
-	}
-	return out
 }
 
 // A move is the largest change of an entry, and the largest as a share of the entry.
@@ -204,23 +143,20 @@ func (m move) String() string {
 		roundingUp*m.absolute, roundingUp*m.relative)
 }
 
-// distance compares matrices that have their zeros in the same places.
-func distance(before, after [][]Cell) move {
-	var largest move
-	var old, change big.Int
-	var above, below, ratio big.Float
-	for i, row := range before {
-		for k, c := range row {
-			a, b := c.Value, after[i][k].Value
-			if a == b {
-				continue
+// distance compares the rows, rescaled where they are off, with a matrix that has its zeros in the same places.
+func (m *mender) distance(after *chain.Table) move {
+	include := func(largest *move, other move) { *largest = largest.orLarger(other) }
+	return gather(m.packedRows, include, func(x int, largest *move) {
+		var old, change, product big.Int
+		for e := m.offsets[x]; e < m.offsets[x+1]; e++ {
+			a, b := m.value(m.at(e)), after.Exact(x, e)
+			if m.isOff(x) {
+				a = m.sharedValue(x, e)
 			}
 			old.Mul(a.Num(), b.Denom())
-			change.Sub(change.Mul(b.Num(), a.Denom()), &old)
-			relative, _ := ratio.Quo(above.SetInt(change.Abs(&change)), below.SetInt(&old)).Float64()
-			largest.relative = max(largest.relative, relative)
-			largest.absolute = max(largest.absolute, relative*fraction.Float(a))
+			change.Sub(product.Mul(b.Num(), a.Denom()), &old)
+			relative := math.Abs(fraction.Quotient(&change, &old))
+			include(largest, move{relative * fraction.Float(a), relative})
 		}
-	}
-	return largest
+	})
 }

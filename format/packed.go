@@ -5,8 +5,10 @@ import (
 	"math/big"
 	"slices"
 	"sort"
+	"sync"
 	"sync/atomic"
 
+	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
@@ -38,6 +40,31 @@ func newPackedRows(entries, threads int) *packedRows {
 		threads: threads,
 	}
 }
+
+// packCells returns some rows as packed rows. Cells that share a value go on doing so.
+func packCells(rows [][]Cell) *packedRows {
+	p := &packedRows{offsets: make([]int, 1, len(rows)+1)}
+	known := map[*big.Rat]decimal{}
+	for _, row := range rows {
+		for _, c := range row {
+			d, found := known[c.Value]
+			if !found {
+				d = p.hold(c.Value)
+			}
+			if !found && len(known) < maxShared {
+				known[c.Value] = d
+			}
+			p.cols = append(pages.Grow(p.cols, 1), c.Col)
+			p.digits = append(pages.Grow(p.digits, 1), d.digits)
+			p.exponents = append(pages.Grow(p.exponents, 1), d.exponent)
+		}
+		p.offsets = append(p.offsets, len(p.cols))
+	}
+	return p
+}
+
+// len returns the number of rows, once they are compressed.
+func (p *packedRows) len() int { return len(p.offsets) - 1 }
 
 // add adds an entry to row i and column j, unless it is 0.
 func (p *packedRows) add(i, j int, d decimal) {
@@ -93,6 +120,34 @@ func (p *packedRows) value(d decimal) *big.Rat {
 }
 
 func (p *packedRows) at(e int) decimal { return decimal{p.digits[e], p.exponents[e]} }
+
+// printed returns the nearest float to an entry.
+func (p *packedRows) printed(e int) float64 {
+	d := p.at(e)
+	if d.isFixed() {
+		leading, rest := decimalPlaces()[-d.exponent].times(d.digits)
+		if x, settled := nearest(leading, rest, 0); settled {
+			return x
+		}
+	}
+	return fraction.Float(p.value(d))
+}
+
+func (p *packedRows) allPrinted() []float64 {
+	floats := pages.Make[float64](len(p.cols))
+	inRuns(p.threads, len(floats), runEntries, func(first, end int) {
+		for e := first; e < end; e++ {
+			floats[e] = p.printed(e)
+		}
+	})
+	return floats
+}
+
+// find returns the entry in row i and column j.
+func (p *packedRows) find(i, j int) (e int, found bool) {
+	k, found := slices.BinarySearch(p.cols[p.offsets[i]:p.offsets[i+1]], int32(j))
+	return p.offsets[i] + k, found
+}
 
 func (p *packedRows) set(e int, col int32, d decimal) {
 	p.cols[e], p.digits[e], p.exponents[e] = col, d.digits, d.exponent
@@ -151,9 +206,25 @@ const runEntries = 1 << 15
 func (p *packedRows) eachRun(do func(first, end int)) {
 	rowAt := func(e int) int {
 		row, _ := slices.BinarySearch(p.offsets, e)
-		return min(row, len(p.offsets)-1)
+		return min(row, p.len())
 	}
 	inRuns(p.threads, len(p.cols)+1, runEntries, func(first, end int) { do(rowAt(first), rowAt(end)) })
+}
+
+// gather lets each row add to a summary. The threads have their own, which are included in any order.
+func gather[Summary any](p *packedRows, include func(*Summary, Summary), add func(row int, to *Summary)) Summary {
+	var whole Summary
+	var mutex sync.Mutex
+	p.eachRun(func(first, end int) {
+		var part Summary
+		for row := first; row < end; row++ {
+			add(row, &part)
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		include(&whole, part)
+	})
+	return whole
 }
 
 // sortByRow is a counting sort, which sets the offsets.
@@ -227,7 +298,7 @@ func (r *packedRow) Swap(a, b int) {
 
 // transposed returns the compressed transpose of a square matrix.
 func (p *packedRows) transposed() *packedRows {
-	n := len(p.offsets) - 1
+	n := p.len()
 	out := newPackedRows(len(p.cols), p.threads)
 	out.others = p.others
 	for i := range n {
@@ -239,7 +310,7 @@ func (p *packedRows) transposed() *packedRows {
 	return out
 }
 
-// cells returns row i as fractions. Equal entries share the one in known, to which it adds.
+// cells returns row i as fractions. Equal entries share the one in known, to which it adds unless that is nil.
 func (p *packedRows) cells(i int, known map[decimal]*big.Rat) []Cell {
 	row := slices.Grow([]Cell(nil), p.offsets[i+1]-p.offsets[i])
 	for e := p.offsets[i]; e < p.offsets[i+1]; e++ {
@@ -247,7 +318,7 @@ func (p *packedRows) cells(i int, known map[decimal]*big.Rat) []Cell {
 		value := known[d]
 		if value == nil {
 			value = p.value(d)
-			if len(known) < maxShared {
+			if known != nil && len(known) < maxShared {
 				known[d] = value
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/ints"
 	"github.com/oddwalk/oddwalk/internal/phrase"
 )
 
@@ -56,20 +57,20 @@ func (t *Table) uniformise(opts TransitionOptions) (*big.Rat, error) {
 	}
 	rate := twiceAsPowerOfTwo(slices.MaxFunc(exits, (*big.Rat).Cmp))
 	// These rows all sum to the rate. They are divided by it last, since their rounding is that of the file's digits.
-	weights := make([][]Cell, len(t.Rows))
 	for i, row := range t.Rows {
 		k, _ := findColumn(row, i)
-		weights[i] = slices.Insert(row, k, Cell{int32(i), new(big.Rat).Sub(rate, exits[i])})
-		t.Rows[i] = rescaled(weights[i])
+		t.Rows[i] = slices.Insert(row, k, Cell{int32(i), new(big.Rat).Sub(rate, exits[i])})
 	}
-	if r.exact() || isReversible(t.Rows) {
-		return rate, nil
+	m := &mender{summedRows: packCells(t.Rows).summed(), rounding: r, off: ints.UpTo[int](len(t.Rows))}
+	steps, _ := m.mendRows(false)
+	if !r.exact() {
+		if reversible, moved := m.reversibleInstead(steps); reversible != nil {
+			t.Notes = append(t.Notes, fmt.Sprintf("%s; no rate moved by more than %.2g of itself",
+				movedToReversible, roundingUp*moved.relative))
+			steps = reversible
+		}
 	}
-	if reversible := (mender{rounding: r}).reversibleNear(weights); reversible != nil {
-		t.Notes = append(t.Notes, fmt.Sprintf("%s; no rate moved by more than %.2g of itself",
-			movedToReversible, roundingUp*distance(t.Rows, reversible).relative))
-		t.Rows = reversible
-	}
+	t.Rows = rowsOf(steps)
 	return rate, nil
 }
 
@@ -81,7 +82,7 @@ func (t *Table) roundingOfRates() rounding {
 	if strings.HasPrefix(t.Format, float32Format) {
 		return rounding{arithmetic: float32Error, digits: float32Digits}
 	}
-	printed := t.printedDigits()
+	printed := packCells(t.Rows).printedDigits()
 	shows := func(row []Cell) bool {
 		miss := math.Abs(fraction.Float(sum(row)))
 		return miss > 0 && miss < printed.ofSum(printed.longEntries(row))

@@ -5,14 +5,16 @@ import (
 	"iter"
 	"math"
 	"math/big"
+	"math/bits"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/fraction"
+	"github.com/oddwalk/oddwalk/internal/ints"
+	"github.com/oddwalk/oddwalk/internal/pages"
 )
 
-// A matrix P is in detailed balance if there are weights π > 0 with π(x)P(x,y) = π(y)P(y,x) for all
-// x and y. These products are the flows. Scaling a row of P only scales its weight, so nothing in
-// this file needs the rows to sum to 1.
+// This file moves a matrix of rounded floats to one that is exactly in detailed balance.
 
 // Of the error that is allowed to an entry's arithmetic, we keep these shares for
 // making ties and for our own arithmetic, which is in float64.
@@ -21,105 +23,31 @@ const (
 	ownShare = 1.0 / 8
 )
 
-// hasSymmetricSupport says whether each transition has a way back.
-func hasSymmetricSupport(rows [][]Cell) bool {
-	for x, row := range rows {
-		for _, c := range row {
-			if _, found := findColumn(rows[c.Col], x); !found {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// breadthFirst yields each state once, and before it the state from which it was reached.
-// That is -1 for the first state of a component.
-func breadthFirst(rows [][]Cell) iter.Seq2[int, int] {
-	return func(yield func(parent, state int) bool) {
-		reached := make([]bool, len(rows))
-		var queue []int
-		visit := func(parent, state int) bool {
-			if reached[state] {
-				return true
-			}
-			reached[state] = true
-			queue = append(queue, state)
-			return yield(parent, state)
-		}
-		for root := range rows {
-			if !visit(-1, root) {
-				return
-			}
-			for ; len(queue) > 0; queue = queue[1:] {
-				for _, c := range rows[queue[0]] {
-					if !visit(queue[0], int(c.Col)) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// isReversible says whether a matrix is exactly in detailed balance, with weights that are short enough to
-// compute with. Along a path of floats they gain 50 bits a step, and then [balanced] gives a better matrix.
-func isReversible(rows [][]Cell) bool {
-	const maxBits = 4096
-	if !hasSymmetricSupport(rows) {
-		return false
-	}
-	weights := make([]*big.Rat, len(rows))
-	common := big.NewInt(1) // denominator
-	for parent, x := range breadthFirst(rows) {
-		if parent < 0 {
-			weights[x] = big.NewRat(1, 1)
-		}
-		for _, c := range rows[x] {
-			y := int(c.Col)
-			if weights[y] == nil || y == x {
-				continue
-			}
-			k, _ := findColumn(rows[y], x)
-			weight := weights[y]
-			if back := rows[y][k].Value; !fraction.Same(back, c.Value) {
-				weight = fraction.Mul(weight, fraction.Quo(back, c.Value))
-			}
-			if weights[x] != nil && !fraction.Same(weight, weights[x]) {
-				return false
-			}
-			weights[x] = weight
-		}
-		fraction.LCM(common, weights[x].Denom())
-		if max(weights[x].Num().BitLen(), common.BitLen()) > maxBits {
-			return false
-		}
-	}
-	return true
-}
-
 // withTies returns a copy of a matrix in which entries that differ by at most the given share are equal.
-func withTies(rows [][]Cell, share float64) [][]Cell {
+// It makes the same change to the floats of the entries.
+func (p *packedRows) withTies(floats []float64, share float64) *packedRows {
 	type entry struct {
 		value float64
-		cell  *Cell
+		place int
 	}
-	var entries []entry
-	out := make([][]Cell, len(rows))
-	for x, row := range rows {
-		out[x] = slices.Clone(row)
-		for k, c := range row {
-			entries = append(entries, entry{fraction.Float(c.Value), &out[x][k]})
-		}
+	entries := pages.Make[entry](len(floats))
+	for e, value := range floats {
+		entries[e] = entry{value, e}
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.value, b.value) })
+	tied := *p
+	tied.digits = slices.Clone(p.digits)
+	tied.exponents = slices.Clone(p.exponents)
 	for run := range runsOf(entries, func(first, e entry) bool { return e.value-first.value < share*first.value }) {
-		median := run[len(run)/2].cell.Value
+		median := run[len(run)/2]
 		for _, e := range run {
-			e.cell.Value = median
+			if e != median {
+				tied.digits[e.place], tied.exponents[e.place] = p.digits[median.place], p.exponents[median.place]
+				floats[e.place] = median.value
+			}
 		}
 	}
-	return out
+	return &tied
 }
 
 // runsOf cuts a list into runs of elements that are close to the first of their run.
@@ -159,31 +87,31 @@ func (a wideFloat) compare(b wideFloat) int {
 	return cmp.Or(cmp.Compare(a.exponent, b.exponent), cmp.Compare(a.mantissa, b.mantissa))
 }
 
-// An arc is an entry of a matrix, in floats.
+// An arc is an entry of a matrix and its reverse, in floats.
 type arc struct {
-	to, back    int32 // the column; the place of the reverse arc in that column's row
-	probability float64
-	tolerance   float64 // the share of itself by which the entry may move
+	to          int32
+	forth, back rounded
 	imbalance   float64 // the logarithm of its flow over that of the reverse arc
 }
 
+// A rounded entry may move by its tolerance, as a share of itself.
+type rounded struct{ probability, tolerance float64 }
+
 // A network is a matrix with symmetric support, and weights that nearly balance it.
 type network struct {
-	arcs    [][]arc
-	count   int // of the arcs
+	rows    *packedRows
+	arcs    []arc // by entry
 	weights []wideFloat
 }
 
-// balanced returns an exactly reversible transition matrix next to one with symmetric support,
-// or nil if the rounding of the entries cannot account for their drift round some cycle.
-//
-// It finds weights under which the two flows between each pair of states agree to within their rounding,
-// and puts one flow W(x,y) = W(y,x) between them. The result is W with each row divided by its sum.
-// Those sums are its stationary weights, so they have as few digits as the entries, however long the paths.
-func balanced(rows [][]Cell, r rounding) [][]Cell {
+func (n *network) from(x int) []arc { return n.arcs[n.rows.offsets[x]:n.rows.offsets[x+1]] }
+
+// balancedNetwork finds weights under which the two flows between each pair of states agree to within their
+// rounding. It returns nil if the rounding of the entries cannot account for their drift round some cycle.
+func balancedNetwork(rows *packedRows, s *support, floats []float64, r rounding) *network {
 	// A search may scan the arcs so many times. Few take more than a dozen.
 	const passesToDecide, passesToImprove = 1000, 20
-	n := newNetwork(rows, r)
+	n := newNetwork(rows, s, floats, r)
 	if n == nil || !n.balance(1, passesToDecide) {
 		return nil
 	}
@@ -193,66 +121,58 @@ func balanced(rows [][]Cell, r rounding) [][]Cell {
 		}
 	}
 	n.tieWeights(r.arithmetic)
-	out := make([][]Cell, len(rows))
-	for x := range out {
-		out[x] = n.law(x)
-	}
-	return out
+	return n
 }
 
 // newNetwork starts from the weights that balance a spanning forest. It returns nil if an
 // entry is too small or too large for a float64 to hold all its digits.
-func newNetwork(rows [][]Cell, r rounding) *network {
+func newNetwork(rows *packedRows, s *support, floats []float64, r rounding) *network {
 	const (
 		least, most  = 0x1p-1020, 0x1p1020
 		maxTolerance = 0.01 // a small entry keeps two digits, even if only one was printed
 	)
-	n := &network{arcs: make([][]arc, len(rows)), weights: make([]wideFloat, len(rows))}
-	for x, row := range rows {
-		n.arcs[x] = make([]arc, len(row))
-		n.count += len(row)
-		for k, c := range row {
-			p := fraction.Float(c.Value)
-			if p < least || p > most {
-				return nil
-			}
-			back, _ := findColumn(rows[c.Col], x)
-			tolerance := min(maxTolerance, r.of(p)/p-r.arithmetic*tieShare-float64Error*ownShare)
-			n.arcs[x][k] = arc{to: c.Col, back: int32(back), probability: p, tolerance: tolerance}
-		}
+	if slices.ContainsFunc(floats, func(p float64) bool { return p < least || p > most }) {
+		return nil
 	}
-	for parent, x := range breadthFirst(rows) {
+	n := &network{rows: rows, arcs: pages.Make[arc](len(floats)), weights: make([]wideFloat, s.len())}
+	inRuns(rows.threads, len(floats), runEntries, func(first, end int) {
+		for e := first; e < end; e++ {
+			p := floats[e]
+			n.arcs[e].to = s.cols[e]
+			n.arcs[e].forth = rounded{p, min(maxTolerance, r.of(p)/p-r.arithmetic*tieShare-float64Error*ownShare)}
+			n.arcs[s.backs[e]].back = n.arcs[e].forth
+		}
+	})
+	for x, entry := range s.breadthFirst() {
 		n.weights[x] = newWideFloat(1, 0)
-		if parent >= 0 {
-			k, _ := findColumn(rows[x], parent)
-			forth, back := n.flows(x, n.arcs[x][k])
+		if entry >= 0 {
+			forth, back := n.flows(x, &n.arcs[s.backs[entry]])
 			n.weights[x] = newWideFloat(back.mantissa/forth.mantissa, back.exponent-forth.exponent)
 		}
 	}
 	return n
 }
 
-func (n *network) reverse(a arc) arc { return n.arcs[a.to][a.back] }
-
 // flows returns the flow along an arc from x, and the flow back.
-func (n *network) flows(x int, a arc) (forth, back wideFloat) {
-	return n.weights[x].times(a.probability), n.weights[a.to].times(n.reverse(a).probability)
+func (n *network) flows(x int, a *arc) (forth, back wideFloat) {
+	return n.weights[x].times(a.forth.probability), n.weights[a.to].times(a.back.probability)
 }
 
 // slack returns the largest imbalance of an arc that rounding can explain.
-func (n *network) slack(a arc) float64 { return a.tolerance + n.reverse(a).tolerance }
+func (a *arc) slack() float64 { return a.forth.tolerance + a.back.tolerance }
 
 // measure sets the imbalance of each arc, and reports whether all are within their slack.
 func (n *network) measure() bool {
-	within := true
-	for x, arcs := range n.arcs {
-		for k, a := range arcs {
+	include := func(some *bool, other bool) { *some = *some || other }
+	return !gather(n.rows, include, func(x int, beyond *bool) {
+		arcs := n.from(x)
+		for k := range arcs {
+			a := &arcs[k]
 			forth, back := n.flows(x, a)
-			arcs[k].imbalance = math.Log(forth.over(back))
-			within = within && math.Abs(arcs[k].imbalance) <= n.slack(a)
+			a.imbalance = math.Log(forth.over(back))
+			*beyond = *beyond || !(math.Abs(a.imbalance) <= a.slack())
 		}
-	}
-	return within
+	})
 }
 
 // balance changes the weights so that each imbalance is within the given share of its slack. It
@@ -264,7 +184,7 @@ func (n *network) measure() bool {
 // no solution just if some cycle has more drift than slack, and then the arcs that last lowered u close a cycle.
 func (n *network) balance(share float64, passes int) bool {
 	n.measure()
-	states := len(n.arcs)
+	states := len(n.weights)
 	u := make([]float64, states)
 	parents := make([]int32, states)
 	queue := make([]int32, states)
@@ -279,8 +199,8 @@ func (n *network) balance(share float64, passes int) bool {
 		x := queue[0]
 		queue = queue[1:]
 		queued[x] = false
-		for _, a := range n.arcs[x] {
-			if bound := u[x] + (a.imbalance + share*n.slack(a)); bound < u[a.to] {
+		for _, a := range n.from(int(x)) {
+			if bound := u[x] + (a.imbalance + share*a.slack()); bound < u[a.to] {
 				u[a.to] = bound
 				parents[a.to] = x
 				if !queued[a.to] {
@@ -289,8 +209,8 @@ func (n *network) balance(share float64, passes int) bool {
 				}
 			}
 		}
-		scanned += len(n.arcs[x])
-		if scanned > passes*n.count || step%states == 0 && hasCycle(parents) {
+		scanned += len(n.from(int(x)))
+		if scanned > passes*len(n.arcs) || step%states == 0 && hasCycle(parents) {
 			return false
 		}
 	}
@@ -323,10 +243,7 @@ func hasCycle(parents []int32) bool {
 // States that a symmetry of the matrix exchanges then get equal rows.
 func (n *network) tieWeights(share float64) {
 	untied := slices.Clone(n.weights)
-	order := make([]int, len(untied))
-	for x := range order {
-		order[x] = x
-	}
+	order := ints.UpTo[int](len(untied))
 	slices.SortFunc(order, func(x, y int) int { return untied[x].compare(untied[y]) })
 	for run := range runsOf(order, func(first, x int) bool { return untied[x].over(untied[first]) < 1+share }) {
 		for _, x := range run {
@@ -340,34 +257,64 @@ func (n *network) tieWeights(share float64) {
 
 // sharedFlow returns a flow between those of an arc from x and of its reverse, which moves each by the
 // same share of its tolerance. It gives the very same result for the reverse arc.
-func (n *network) sharedFlow(x int, a arc) wideFloat {
+func (n *network) sharedFlow(x int, a *arc) wideFloat {
 	low, high := n.flows(x, a)
+	tolerance := a.forth.tolerance
 	if low.compare(high) > 0 {
 		low, high = high, low
-		a = n.reverse(a)
+		tolerance = a.back.tolerance
 	}
-	return low.times(1 + (high.over(low)-1)*a.tolerance/n.slack(a))
+	return low.times(1 + (high.over(low)-1)*tolerance/a.slack())
 }
 
-// law returns the shared flows from x, each divided exactly by their sum.
-func (n *network) law(x int) []Cell {
+// laws returns an exactly reversible transition matrix. It puts one flow W(x,y) = W(y,x) between each pair of
+// states, and divides each row of W by its sum. Those sums are the stationary weights, so they have as few
+// digits as the entries, however long the paths.
+func (n *network) laws() *chain.Table {
+	values := make([]*big.Rat, len(n.arcs))
+	floats := pages.Make[float64](len(n.arcs))
+	n.rows.eachRun(func(first, end int) {
+		var flows []wideFloat
+		for x := first; x < end; x++ {
+			start, stop := n.rows.offsets[x], n.rows.offsets[x+1]
+			flows = flows[:0]
+			for e := start; e < stop; e++ {
+				flows = append(flows, n.sharedFlow(x, &n.arcs[e]))
+			}
+			setShares(values[start:stop], flows)
+			for e := start; e < stop; e++ {
+				floats[e] = fraction.Float(values[e])
+			}
+		}
+	})
+	exact := func(_, e int) *big.Rat { return values[e] }
+	return &chain.Table{Offsets: n.rows.offsets, Targets: n.rows.cols, Floats: floats, Exact: exact}
+}
+
+// setShares divides each of some numbers exactly by their sum. Each is one word times a power of 2,
+// so that one gcd of words brings its share to lowest terms.
+func setShares(shares []*big.Rat, numbers []wideFloat) {
 	const mantissaBits = 53
-	arcs := n.arcs[x]
-	flows := make([]wideFloat, len(arcs))
-	for k, a := range arcs {
-		flows[k] = n.sharedFlow(x, a)
+	unit := slices.MinFunc(numbers, wideFloat.compare).exponent
+	// split returns a number as so many units: an odd word times a power of 2.
+	split := func(number wideFloat) (odd uint64, twos uint) {
+		word := uint64(number.mantissa * (1 << mantissaBits))
+		zeros := bits.TrailingZeros64(word)
+		return word >> zeros, uint(number.exponent - unit + zeros)
 	}
-	unit := slices.MinFunc(flows, wideFloat.compare).exponent
-	integers := make([]big.Int, len(arcs))
-	var total big.Int
-	for k, flow := range flows {
-		integers[k].SetUint64(uint64(math.Ldexp(flow.mantissa, mantissaBits)))
-		integers[k].Lsh(&integers[k], uint(flow.exponent-unit))
-		total.Add(&total, &integers[k])
+	var total, word, num, den, rest big.Int
+	for _, number := range numbers {
+		odd, twos := split(number)
+		total.Add(&total, num.Lsh(word.SetUint64(odd), twos))
 	}
-	row := make([]Cell, len(arcs))
-	for k, a := range arcs {
-		row[k] = Cell{a.to, new(big.Rat).SetFrac(&integers[k], &total)}
+	for k, number := range numbers {
+		odd, twos := split(number)
+		den.QuoRem(&total, word.SetUint64(odd), &rest)
+		sharedOdd := ints.GCD(odd, rest.Uint64())
+		sharedTwos := min(twos, total.TrailingZeroBits())
+		num.Lsh(word.SetUint64(odd/sharedOdd), twos-sharedTwos)
+		den.Rsh(&total, sharedTwos)
+		den.QuoRem(&den, word.SetUint64(sharedOdd), &rest)
+		shares[k] = fraction.LowestInts(&num, &den)
 	}
-	return row
 }

@@ -51,6 +51,17 @@ func (r rounding) of(x float64) float64 {
 	return r.arithmetic*x + unit/2
 }
 
+// shareOf bounds the error of an entry x > 0 as a share of it, and is quicker than [rounding.of].
+func (r rounding) shareOf(x float64) float64 {
+	switch {
+	case r.places > 0:
+		return r.arithmetic + math.Pow10(-r.places)/x
+	case r.digits > 0:
+		return r.arithmetic + math.Pow10(1-r.digits)
+	}
+	return r.arithmetic
+}
+
 // ofSum returns the largest error of the sum of a row.
 func (r rounding) ofSum(row []Cell) float64 {
 	total := 0.0
@@ -64,7 +75,7 @@ func (r rounding) ofSum(row []Cell) float64 {
 //
 // Fractions are exact. So are decimals of under 15 digits, unless a row's sum shows otherwise.
 // And so are decimals that are more precise than a float64 can be.
-func (t *Table) roundingOf(laws [][]Cell) rounding {
+func (t *Table) roundingOf(laws *summedRows) rounding {
 	if t.fractions {
 		return rounding{}
 	}
@@ -72,20 +83,20 @@ func (t *Table) roundingOf(laws [][]Cell) rounding {
 		return rounding{arithmetic: float32Error, digits: float32Digits}
 	}
 	worst, tinyMiss := 0.0, false
-	for _, law := range laws {
-		miss := missOf(law)
+	for x := range laws.len() {
+		miss := laws.miss(x)
 		worst = max(worst, miss)
 		tinyMiss = tinyMiss || miss > 0 && miss <= printingError
 	}
-	printed := t.printedDigits()
+	printed := laws.printedDigits()
 	switch {
-	case printed.digits >= float32Digits && worst > printingError && t.printsFloats(32):
+	case printed.digits >= float32Digits && worst > printingError && laws.printsFloats(32):
 		printed.arithmetic = float32Error
 		return printed
-	case printed.digits > float64Digits && worst < math.Pow10(-float64Digits-1) && !t.printsFloats(64):
+	case printed.digits > float64Digits && worst < math.Pow10(-float64Digits-1) && !laws.printsFloats(64):
 		return rounding{}
 	case printed.digits >= fullDigits,
-		printed.digits >= fewestRoundedDigits && slices.ContainsFunc(laws, printed.isShownBy):
+		printed.digits >= fewestRoundedDigits && printed.isShownBy(laws):
 		return printed
 	case tinyMiss: // such as the row 1, 1e-20
 		return rounding{arithmetic: float64Error}
@@ -93,52 +104,79 @@ func (t *Table) roundingOf(laws [][]Cell) rounding {
 	return rounding{}
 }
 
-// printedDigits returns the rounding of float64s that were printed with the most digits that any entry has.
-func (t *Table) printedDigits() rounding {
-	r := rounding{arithmetic: float64Error}
-	mostPlaces := 0
-	fewestPlaces := 0 // among the entries with the most digits
-	cut := false      // some long entry has 15 places but fewer digits
-	for _, row := range t.Rows {
-		for _, c := range row {
-			digits, places := decimalDigits(c.Value)
-			if digits > r.digits || digits == r.digits && places < fewestPlaces {
-				r.digits = digits
-				fewestPlaces = places
-			}
-			mostPlaces = max(mostPlaces, places)
-			cut = cut || places == fullDigits && digits < fullDigits && digits > fullDigits/2
-		}
+// A census is what the digits of some entries show.
+type census struct {
+	digits       int  // the most that an entry has
+	fewestPlaces int  // among the entries with the most digits
+	mostPlaces   int  // among all
+	cut          bool // some long entry has 15 places but fewer digits
+}
+
+func (c *census) include(other census) {
+	if other.digits > c.digits || other.digits == c.digits && other.fewestPlaces < c.fewestPlaces {
+		c.digits = other.digits
+		c.fewestPlaces = other.fewestPlaces
 	}
+	c.mostPlaces = max(c.mostPlaces, other.mostPlaces)
+	c.cut = c.cut || other.cut
+}
+
+// printedDigits returns the rounding of float64s that were printed with the most digits that any entry has.
+func (p *packedRows) printedDigits() rounding {
+	c := gather(p, (*census).include, func(x int, c *census) {
+		for e := p.offsets[x]; e < p.offsets[x+1]; e++ {
+			digits, places := p.digitsOf(e)
+			c.include(census{digits, places, places, places == fullDigits && digits < fullDigits && digits > fullDigits/2})
+		}
+	})
+	r := rounding{arithmetic: float64Error, digits: c.digits}
 	// If no small entry has more places than the large ones, it is the places that were fixed, as by %.8f.
 	// But 15 digits are far more often R's than those of %.15f.
-	if mostPlaces == fewestPlaces && (r.digits < fullDigits || r.digits == fullDigits && cut) {
-		r.places = mostPlaces
+	if c.mostPlaces == c.fewestPlaces && (r.digits < fullDigits || r.digits == fullDigits && c.cut) {
+		r.places = c.mostPlaces
 	}
 	return r
 }
 
-// isShownBy says whether a row misses 1 by more than floats do, and by less than its long entries
+// isShownBy says whether some row misses 1 by more than floats do, and by less than its long entries
 // can explain. A short entry such as 0.25 explains nothing: it was probably typed.
-func (r rounding) isShownBy(row []Cell) bool {
-	miss := missOf(row)
-	return miss > float64Error && miss < r.ofSum(r.longEntries(row))
+func (r rounding) isShownBy(rows *summedRows) bool {
+	for x := range rows.len() {
+		if miss := rows.miss(x); miss > float64Error && miss < r.ofSum(r.longEntries(rows.cells(x, nil))) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r rounding) longEntries(row []Cell) []Cell {
-	return slices.DeleteFunc(slices.Clone(row), func(c Cell) bool { return r.isShort(new(big.Rat).Abs(c.Value)) })
+	return slices.DeleteFunc(slices.Clone(row), func(c Cell) bool {
+		digits, _ := decimalDigits(new(big.Rat).Abs(c.Value))
+		return !r.isLong(digits)
+	})
 }
 
 // printsFloats says whether each entry is a float of the given size, printed to the entry's own last digit.
-func (t *Table) printsFloats(bits int) bool {
-	return all(t.Rows, func(row []Cell) bool {
-		return all(row, func(c Cell) bool {
-			_, places := decimalDigits(c.Value)
-			text := c.Value.FloatString(places)
-			x, err := strconv.ParseFloat(text, bits)
-			return c.Value.Sign() < 0 || err == nil && strconv.FormatFloat(x, 'f', places, 64) == text
-		})
-	})
+func (p *packedRows) printsFloats(bits int) bool {
+	for e := range p.cols {
+		value := p.value(p.at(e))
+		_, places := p.digitsOf(e)
+		text := value.FloatString(places)
+		x, err := strconv.ParseFloat(text, bits)
+		if value.Sign() > 0 && (err != nil || strconv.FormatFloat(x, 'f', places, 64) != text) {
+			return false
+		}
+	}
+	return true
+}
+
+// digitsOf is [decimalDigits] for an entry.
+func (p *packedRows) digitsOf(e int) (digits, places int) {
+	d := p.at(e)
+	if d.isFixed() && d.exponent < 0 {
+		return d.length(), int(-d.exponent)
+	}
+	return decimalDigits(p.value(d))
 }
 
 // decimalDigits counts the significant digits and the decimal places of a decimal. It gives
@@ -152,7 +190,11 @@ func decimalDigits(r *big.Rat) (digits, places int) {
 	twos := int(r.Denom().TrailingZeroBits())
 	fives := int(math.Ceil(float64(r.Denom().BitLen()-twos-1) / math.Log2(5)))
 	places = max(twos, fives)
-	return places + decade(x) + 1, places
+	leading := decade(x)
+	if x == math.Pow10(leading) && r.Cmp(decimal{1, int16(leading)}.rat()) < 0 { // x was rounded up
+		leading--
+	}
+	return places + leading + 1, places
 }
 
 // decade returns the integer d with 10^d ≤ x < 10^(d+1), for x > 0.
@@ -164,13 +206,12 @@ func decade(x float64) int {
 	return d
 }
 
-// isShort says whether an entry has so few digits that it is probably not rounded.
-func (r rounding) isShort(value *big.Rat) bool {
-	digits, _ := decimalDigits(value)
+// isLong says whether an entry has so many digits that it may be rounded.
+func (r rounding) isLong(digits int) bool {
 	if r.coarse() {
-		return digits <= fewestRoundedDigits/2
+		return digits > fewestRoundedDigits/2
 	}
-	return digits <= fullDigits/2
+	return digits > fullDigits/2
 }
 
 // convergent returns the first convergent p/q of x > 0 that agrees with it to 14 digits, or to
@@ -197,10 +238,5 @@ func (r rounding) convergent(x float64) (p, q float64) {
 	}
 }
 
-// simpleFraction returns a convergent as a fraction, or nil if there is none. A convergent is in lowest terms.
-func simpleFraction(p, q float64) *big.Rat {
-	if q == 0 {
-		return nil
-	}
-	return fraction.Lowest(uint64(p), uint64(q))
-}
+// simpleFraction returns a convergent as a fraction. A convergent is in lowest terms.
+func simpleFraction(p, q float64) *big.Rat { return fraction.Lowest(uint64(p), uint64(q)) }

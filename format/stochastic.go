@@ -73,8 +73,8 @@ func (t *Table) makeStochastic(opts TransitionOptions) error {
 		laws = fromPercent(laws)
 		t.Notes = append(t.Notes, fmt.Sprintf("each %s sums to 100, so the entries were read as percentages", side))
 	}
-	m := mender{rounding: t.roundingOf(laws)}
-	if err := t.dropNegatives(m.rounding, false); err != nil {
+	r := t.roundingOf(packCells(laws).summed())
+	if err := t.dropNegatives(r, false); err != nil {
 		return err
 	}
 	if err := t.nameStates(); err != nil {
@@ -86,37 +86,30 @@ func (t *Table) makeStochastic(opts TransitionOptions) error {
 	if opts.Absorbing {
 		t.absorb(side)
 	}
-	var off []int
-	m.off = make([]bool, len(t.Rows))
-	for i, row := range t.Rows {
-		m.off[i] = t.isOff(row, m.rounding)
-		if m.off[i] {
-			off = append(off, i)
-		}
-	}
-	if len(off) > 0 {
-		if err := t.allowRescaling(off, side, opts); err != nil {
+	rows := packCells(t.Rows).summed()
+	m := &mender{summedRows: rows, rounding: r, off: t.offRows(rows, r)}
+	if len(m.off) > 0 {
+		if err := t.allowRescaling(m.off, side, opts); err != nil {
 			return err
 		}
 	}
-	var note string
-	t.Rows, note = m.mend(t.Rows, side)
+	mended, note := m.mend(side)
+	t.Rows = rowsOf(mended)
 	if note != "" {
 		t.Notes = append(t.Notes, note)
 	}
 	return nil
 }
 
-// isOff says whether a row misses 1 by more than its rounding explains.
-func (t *Table) isOff(row []Cell, r rounding) bool {
-	switch {
-	case len(row) == 0:
-		return true
-	case t.fractions:
-		return !isOne(sum(row))
+// offRows lists the rows that miss 1 by more than their rounding explains.
+func (t *Table) offRows(rows *summedRows, r rounding) (off []int) {
+	for x := range rows.len() {
+		miss := rows.miss(x)
+		if t.fractions && !rows.sumsToOne(x) || miss > printingError && miss >= r.ofSum(rows.cells(x, nil)) {
+			off = append(off, x)
+		}
 	}
-	miss := missOf(row)
-	return miss > printingError && miss >= r.ofSum(row)
+	return off
 }
 
 // allSumTo says whether each row has the given sum: exactly, or as nearly as printed floats do.
@@ -128,9 +121,6 @@ func (t *Table) allSumTo(rows [][]Cell, total float64) bool {
 		return sumsTo(row, total, printingError)
 	})
 }
-
-// missOf returns the distance of a row's sum from 1.
-func missOf(row []Cell) float64 { return math.Abs(fraction.Float(excessOverOne(row))) }
 
 // magnitude returns the sum of the absolute values in a row.
 func magnitude(row []Cell) float64 {

@@ -296,7 +296,10 @@ func TestWrittenMatricesReadBack(t *testing.T) {
 					want.Rows[i] = append(want.Rows[i], Cell{int32(j), new(big.Rat).SetInt(new(big.Int).Add(huge, big.NewInt(random.Int64N(3))))})
 				}
 			}
-			want.Rows[i] = rescaled(want.Rows[i])
+			total := sum(want.Rows[i])
+			for _, c := range want.Rows[i] {
+				c.Value.Quo(c.Value, total)
+			}
 		}
 		want.ColNames = want.RowNames
 		m := Matrix{Rows: n, Cols: n, RowNames: want.RowNames, ColNames: want.RowNames, Transitions: true, Row: func(i int) []Cell { return want.Rows[i] }}
