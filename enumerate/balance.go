@@ -129,7 +129,14 @@ func (m *Matrix) balancesModuloPrime(ctx context.Context) bool {
 // must have a way back. It returns none if ctx ends.
 func (m *Matrix) treeWeights(ctx context.Context) Fractions {
 	pool := fraction.NewPool()
-	p := pool.InternAll(m.Moves.Dictionary())
+	known := make([]fraction.Code, len(m.Moves.Floats)) // few of the probabilities may lie on the forest
+	p := func(e int) fraction.Code {
+		code := &known[m.Moves.Code(e)]
+		if *code == fraction.Zero {
+			*code = pool.Intern(m.Moves.At(e))
+		}
+		return *code
+	}
 	w := make([]fraction.Code, m.Len())
 	var tree []int32
 	var tally fraction.Tally
@@ -151,7 +158,7 @@ func (m *Matrix) treeWeights(ctx context.Context) Fractions {
 					return Fractions{}
 				}
 				back := m.Transition(int(y), x)
-				w[y] = pool.Mul(w[x], pool.Quo(p[m.Moves.Code(first+k)], p[m.Moves.Code(back)]))
+				w[y] = pool.Mul(w[x], pool.Quo(p(first+k), p(back)))
 				tree = append(tree, y)
 			}
 		}
@@ -160,9 +167,7 @@ func (m *Matrix) treeWeights(ctx context.Context) Fractions {
 			w[x] = pool.Mul(scale, w[x])
 		}
 	}
-	var weights coder
-	weights.append(pool, w...)
-	return weights.Fractions
+	return fromPool(pool, w)
 }
 
 // WeightsAreStationary reports whether the chain states weights w, and wP = w exactly.

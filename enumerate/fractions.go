@@ -148,9 +148,14 @@ func (f *Fractions) addValue(value *big.Rat) {
 
 // NewFractions returns the vector with the given entries.
 func NewFractions(entries []*big.Rat) Fractions {
-	var c coder
 	pool := fraction.NewPool()
-	c.append(pool, pool.InternAll(entries)...)
+	return fromPool(pool, pool.InternAll(entries))
+}
+
+// fromPool returns the vector whose entries have the given codes in a pool.
+func fromPool(pool *fraction.Pool, codes []fraction.Code) Fractions {
+	c := coder{distinct: pool, foreign: map[*fraction.Pool][]uint32{}}
+	c.append(pool, codes...)
 	return c.Fractions
 }
 
@@ -200,7 +205,10 @@ func (c *coder) learn(from *fraction.Pool, code fraction.Code) []uint32 {
 		c.foreign = map[*fraction.Pool][]uint32{}
 	}
 	value := from.Value(code)
-	id := c.distinct.Intern(value)
+	id := code
+	if from != c.distinct {
+		id = c.distinct.Intern(value)
+	}
 	c.own = reach(c.own, id)
 	if c.own[id] == 0 {
 		c.addValue(value)

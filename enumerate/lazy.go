@@ -61,7 +61,5 @@ func (f *Fractions) interned() Fractions {
 		}
 		codes[i] = code
 	}
-	var c coder
-	c.append(pool, codes...)
-	return c.Fractions
+	return fromPool(pool, codes)
 }
