@@ -230,10 +230,10 @@ func (b *builder) sortVertices() {
 	}
 }
 
-// noteLookalikes points out two labels that may be one, typed in two ways.
-func (b *builder) noteLookalikes() {
+// lookalikes finds two labels that may be one, typed in two ways.
+func (b *builder) lookalikes() (one, other string, ok bool) {
 	if len(b.named) == 0 {
-		return
+		return "", "", false
 	}
 	folded := map[string]string{} // only of the labels that folding changes
 	for _, label := range b.labels {
@@ -249,9 +249,9 @@ func (b *builder) noteLookalikes() {
 			other, seen = plain, true
 		}
 		if seen {
-			b.notef("%s and %s look alike, but are two vertices", show(other), show(label))
-			return
+			return other, label, true
 		}
 		folded[plain] = label
 	}
+	return "", "", false
 }

@@ -115,26 +115,32 @@ func (e edgeList) sideFits(l layout) bool {
 	const manyRows = 5 // few weighted graphs have so many edges, each from a greater vertex than the last
 	first, n := e.rows[0], len(l.body)
 	side, second, third := column(l.body, 0), column(l.body, 1), column(l.body, 2)
-	short, named := l.header && e.lacksCorner(), l.header && namesEnds(first)
 	if n == 0 || repeated(side) >= 0 || slices.Contains(third, "") {
 		return !l.rowNames
 	}
-	// The rows of a weighted path or cycle also rise, but each leads to the next.
-	path := slices.Equal(second[:n-1], side[1:])
-	counted := isIndex(side) && !path
-	numbers, words := !mostlyText(side), mostlyText(third)
-	if l.header && first.fields[0] == "" || !named && l.body[0].quoted&3 == 1 && areLevels(side) ||
-		short && (l.body[0].isQuoted(0) || numbers && words || counted && named) {
-		return l.rowNames
-	}
-	// The row numbers of a subset have gaps. In a few rows, the ends show by having more labels in common.
+	short, named := l.header && e.lacksCorner(), l.header && namesEnds(first)
+	numbers, endsInWords := !mostlyText(side), mostlyText(third)
+	path := slices.Equal(second[:n-1], side[1:]) // the rows of a weighted path also rise, but each leads to the next
 	rising := n > 2 && areLevels(side) && !path &&
-		(counted || n >= manyRows || inCommon(second, third) > inCommon(second, side))
-	if named && !short { // a spreadsheet gives the short header an empty name at its end
-		return !l.rowNames || rising && first.filled() < e.width
+		(isIndex(side) || n >= manyRows || inCommon(second, third) > inCommon(second, side))
+	switch {
+	case l.header && first.fields[0] == "", // pandas' to_csv and R's write.csv
+		short && l.body[0].isQuoted(0),                                       // R's write.table
+		short && (numbers && endsInWords || named && isIndex(side) && !path), // the same without quotes
+		!named && l.body[0].quoted&3 == 1 && areLevels(side):                 // the same without a header
+		return l.rowNames
+	case !l.rowNames:
+		return true
+	case named && !short: // a spreadsheet gives the short header an empty name at its end
+		return rising && first.filled() < e.width
+	case l.header && isRowNamesHeading(first.fields[0]), short && (endsInWords || numbers && named):
+		return true
+	case l.header && !short && isUsual(fieldAt(first.fields, 2)): // the third column is then no end
+		return false
+	case endsInWords:
+		return rising || numbers && mostlyText(second)
 	}
-	return !l.rowNames || l.header && isRowNamesHeading(first.fields[0]) || short && (words || numbers && named) ||
-		numbers && (words && mostlyText(second) || (rising || short && !path) && (words || all(third, isNatural)))
+	return (rising || short && numbers && !path) && all(third, isNatural)
 }
 
 // inCommon counts the fields of a that are also in b.
@@ -214,7 +220,7 @@ func (c *edgeColumns) describe(wantsWeights bool) string {
 func (r *edgeReader) findLayout(rows []record) error {
 	for i, row := range rows {
 		if strings.HasPrefix(fieldAt(row.fields, 2), "{") { // networkx's dictionary is one field, like a weight
-			rows[i].fields = append(row.fields[:2], "0.5")
+			rows[i].fields = []string{row.fields[0], row.fields[1], "0.5"}
 		}
 	}
 	s, opts := &sheet{delimited: r.text, rows: rows, edges: true}, r.tableOptions(false)
@@ -228,11 +234,11 @@ func (r *edgeReader) findLayout(rows []record) error {
 	default:
 		s.skipTitles()
 	}
+	if len(s.rows) == 1 && opts.Header.allows(true, s.isHeader(s.rows[0])) {
+		return errorAt(s.rows[0].line, "there is a header but no edges")
+	}
 	if opts.Header == Yes && r.declared.readSizes(s.rows[0]) {
 		s.rows, opts.Header = s.rows[1:], No
-	}
-	if len(s.rows) == 0 {
-		return errorAt(r.declared.line, "there is a header but no edges")
 	}
 	left := s.layouts(newEdgeList(s), opts)
 	if r.opts.Columns != nil { // then it does not matter what the first column may be
@@ -242,13 +248,18 @@ func (r *edgeReader) findLayout(rows []record) error {
 	if err != nil {
 		return err
 	}
+	return r.useLayout(s, l, opts.Header == Yes)
+}
+
+// useLayout finds the columns. A header that does not fit them is a title, unless it is known to be the header.
+func (r *edgeReader) useLayout(s *sheet, l layout, headerIsKnown bool) (err error) {
 	u := ints.Indicator(l.rowNames)
 	r.edgeColumns = edgeColumns{u: u, v: u + 1, weight: u + 2, kind: -1}
 	switch top := s.rows[0]; {
 	case !l.header:
 	case l.rowNames && top.fields[0] != "" && top.filled() < s.width:
 		r.names = append([]string{""}, trimEnd(top.fields)...)
-	case len(top.fields) > 1 && (len(top.fields) == s.width || namesEnds(top) || opts.Header == Yes):
+	case len(top.fields) > 1 && (len(top.fields) == s.width || namesEnds(top) || headerIsKnown):
 		r.names = top.fields
 	default:
 		s.skipTitle()
@@ -265,7 +276,8 @@ func (r *edgeReader) findLayout(rows []record) error {
 		err = r.checkUnread(l.body)
 	}
 	// A plain list needs no description, unless it could be one of row numbers and two ends.
-	if r.names != nil || r.opts.Columns != nil || l.rowNames || areLevels(l.side()) && all(column(l.body, 2), isNatural) {
+	mayBeNumbered := areLevels(l.side()) && all(column(l.body, 2), isNatural)
+	if r.names != nil || r.opts.Columns != nil || l.rowNames || mayBeNumbered {
 		r.reading = r.describe(r.opts.Weights)
 	}
 	return err

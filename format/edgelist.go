@@ -208,7 +208,9 @@ func (r *edgeReader) finishList(lastLine int) error {
 	if err != nil {
 		return err
 	}
-	r.noteLookalikes()
+	if one, other, ok := r.lookalikes(); ok {
+		r.notef("%s and %s look alike, but are two vertices", show(one), show(other))
+	}
 	if missing := int(n) - r.n; missing > 0 && !r.declared.twoMode {
 		next := 1
 		if r.find("0") >= 0 || r.n == 0 {

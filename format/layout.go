@@ -48,17 +48,21 @@ func (s *sheet) layouts(f form, opts TableOptions) []layout {
 func (s *sheet) only(left []layout, opts TableOptions) (layout, error) {
 	topIsClear := opts.Header != Auto || s.isHeader(s.rows[0]) || s.mayStartWithNumbers()
 	switch {
-	case len(left) == 1 && len(left[0].body) == 0:
-		return layout{}, errorAt(s.rows[0].line, "there is a header but no %s", s.rowsAre())
 	case len(left) == 1:
-		return left[0], s.checkWidths(left[0].body)
+		return left[0], s.checkBody(left[0])
 	case len(left) == 0 && topIsClear, len(left) > 0 && left[0].header == left[len(left)-1].header:
 		return layout{}, ask("the first column may be the names of the rows or data", yesOrNo("row-names")...)
 	}
 	return layout{}, s.askHeader()
 }
 
-func (s *sheet) rowsAre() string { return map[bool]string{false: "rows", true: "edges"}[s.edges] }
+// checkBody refuses a layout that leaves no rows, or a row that is cut short.
+func (s *sheet) checkBody(l layout) error {
+	if len(l.body) == 0 {
+		return errorAt(s.rows[0].line, "there is a header but no rows")
+	}
+	return s.checkWidths(l.body)
+}
 
 func (s *sheet) askHeader() error {
 	switch first := s.rows[0]; {

@@ -51,32 +51,31 @@ func (s *sheet) isLongForm(l layout) (_ Choice, factors []int) {
 // They may if the groups are names that recur. If they are numbers, the headings must be unlike,
 // and the levels few: a table of them would have at least one observation for every two cells.
 func (s *sheet) mayEndInOutcomes(l layout) bool {
-	const fewestRows = 6
+	const fewestRows, mostLevels, sampled = 6, 12, 1000
 	j := s.width - 2
-	groups, outcomes := column(l.body, j), column(l.body, j+1)
 	if s.holdsNames(j) {
-		return repeated(groups) >= 0
+		return repeated(column(l.body, j)) >= 0
 	}
-	return len(l.body) >= fewestRows && stemOf(l.names[j]) != stemOf(l.names[j+1]) &&
-		len(levels(groups))*len(levels(outcomes)) <= 2*len(l.body)
+	rows := l.body[:min(len(l.body), sampled)]
+	groups, outcomes := levels(column(rows, j)).n, levels(column(rows, j+1)).n
+	return len(rows) >= fewestRows && stemOf(l.names[j]) != stemOf(l.names[j+1]) &&
+		max(groups, outcomes) <= mostLevels && groups*outcomes <= 2*len(rows)
 }
 
 // listsPairs says whether two columns have every pair of levels once, as in R, or some in order, as in pandas.
 func listsPairs(body []record, by []int) bool {
 	rows, cols := column(body, by[0]), column(body, by[1])
 	return repeated(rows) >= 0 && repeated(cols) >= 0 && !repeatsPair(body, by) &&
-		(len(levels(rows))*len(levels(cols)) == len(body) || areLevels(slices.Compact(rows)))
+		(levels(rows).n*levels(cols).n == len(body) || areLevels(slices.Compact(rows)))
 }
 
-// levels numbers the distinct fields in order of appearance.
-func levels(fields []string) map[string]int {
-	places := map[string]int{}
+// levels numbers the distinct fields in order of appearance, as the labels of vertices are.
+func levels(fields []string) *builder {
+	b := &builder{}
 	for _, field := range fields {
-		if _, seen := places[field]; !seen {
-			places[field] = len(places)
-		}
+		b.vertex(field)
 	}
-	return places
+	return b
 }
 
 func repeatsPair(body []record, by []int) bool {
@@ -115,42 +114,44 @@ func (t *Table) crossTabulate(s *sheet, l layout, by []int, opts TableOptions) (
 
 	rows, cols := column(body, by[0]), column(body, by[1])
 	rowOf, colOf := levels(rows), levels(cols)
-	if states := levels(slices.Concat(rows, cols)); opts.Square && len(states) < len(rowOf)+len(colOf) {
-		if err := t.checkSpelling(rowOf, colOf, inOrder(states), by, opts); err != nil {
+	if states := levels(slices.Concat(rows, cols)); opts.Square && states.n < rowOf.n+colOf.n {
+		inOne := func(state string) bool { return rowOf.find(state) < 0 || colOf.find(state) < 0 }
+		if err := t.checkSpelling(states.labels, inOne, by, opts); err != nil {
 			return err
 		}
 		rowOf, colOf = states, states // some state may be only left, or only entered
 	}
-	t.Rows, t.Cols = make([][]Cell, len(rowOf)), len(colOf)
-	t.RowNames, t.ColNames = inOrder(rowOf), inOrder(colOf)
-	cells := map[[2]int]*big.Rat{}
+	for _, factor := range slices.Compact([]*builder{rowOf, colOf}) {
+		if one, other, ok := factor.lookalikes(); ok {
+			t.Notes = append(t.Notes, show(one)+" and "+show(other)+" look alike, but are two levels")
+		}
+	}
+	t.Rows, t.Cols = make([][]Cell, rowOf.n), colOf.n
+	t.RowNames, t.ColNames = rowOf.labels, slices.Clone(colOf.labels)
+	cells := map[[2]int32]*big.Rat{}
 	for k, count := range counts.Values {
 		if count == nil || rows[k] == "" || cols[k] == "" {
 			return errorAt(body[k].line, "a row in long form needs both of its levels, and a finite count")
 		}
-		at := [2]int{rowOf[rows[k]], colOf[cols[k]]}
+		at := [2]int32{rowOf.find(rows[k]), colOf.find(cols[k])}
 		cells[at] = new(big.Rat).Add(count, cmp.Or(cells[at], new(big.Rat)))
 	}
-	for _, at := range slices.SortedFunc(maps.Keys(cells), func(a, b [2]int) int { return a[1] - b[1] }) {
+	for _, at := range slices.SortedFunc(maps.Keys(cells), func(a, b [2]int32) int { return int(a[1] - b[1]) }) {
 		if cells[at].Sign() != 0 {
-			t.Rows[at[0]] = append(t.Rows[at[0]], Cell{int32(at[1]), cells[at]})
+			t.Rows[at[0]] = append(t.Rows[at[0]], Cell{at[1], cells[at]})
 		}
 	}
 	return nil
 }
 
-// checkSpelling adds to the reading a state that is only left or only entered. If the factors were not chosen,
-// it asks when such a state is one slip from another, unless the names are short, or a family as HH, HHT and HHH are.
-func (t *Table) checkSpelling(left, entered map[string]int, states []string, by []int, opts TableOptions) error {
+// checkSpelling adds to the reading a state that is in only one factor. If the factors were not chosen, it asks
+// when such a state is one slip from another, unless the names are short, or a family as HH, HHT and HHH are.
+func (t *Table) checkSpelling(states []string, inOne func(string) bool, by []int, opts TableOptions) error {
 	const mostChecked = 20
-	odd := slices.DeleteFunc(slices.Clone(states), func(state string) bool {
-		_, isLeft := left[state]
-		_, isEntered := entered[state]
-		return isLeft && isEntered
-	})
 	near := func(name string) []string {
-		return slices.DeleteFunc(slices.Clone(states), func(other string) bool { return !isSlip(name, other) })
+		return those(states, func(other string) bool { return isSlip(name, other) })
 	}
+	odd := those(states, inOne)
 	for _, state := range odd[:min(len(odd), mostChecked)] {
 		twins := near(state)
 		if opts.Factors == nil && len(twins) == 1 && len(state+twins[0]) > 6 && len(near(twins[0])) == 1 {
@@ -163,13 +164,17 @@ func (t *Table) checkSpelling(left, entered map[string]int, states []string, by 
 	return nil
 }
 
+func those(names []string, test func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !test(name) })
+}
+
 // isSlip says whether two words differ by their case, one letter, or two letters that have changed places.
 // Numbered names are so alike by design.
 func isSlip(a, b string) bool {
-	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
 	if stemOf(a) == stemOf(b) {
 		return false
 	}
+	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
 	for len(x) > 0 && len(y) > 0 && x[0] == y[0] {
 		x, y = x[1:], y[1:]
 	}
@@ -177,8 +182,4 @@ func isSlip(a, b string) bool {
 		x, y = x[:len(x)-1], y[:len(y)-1]
 	}
 	return max(len(x), len(y)) < 2 || len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]
-}
-
-func inOrder(places map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(places), func(a, b string) int { return places[a] - places[b] })
 }

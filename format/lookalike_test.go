@@ -92,6 +92,13 @@ func TestAMisspeltStateAsks(t *testing.T) {
 	}
 }
 
+func TestLevelsThatLookAlikeAreNoted(t *testing.T) {
+	table := mustRead(t, "drink,mood,Freq\nTea,calm,3\ntea,tense,1\ncola,calm,2\n", TableOptions{})
+	if got := fmt.Sprint(table.Notes); got != `["tea" and "Tea" look alike, but are two levels]` {
+		t.Errorf("got the notes %s", got)
+	}
+}
+
 func TestCommentsAmongEdgesTakeNoMemory(t *testing.T) {
 	allocations := func(comments int) float64 {
 		text := "ann bob\n" + strings.Repeat("#made by hand\n# and checked\n", comments) + "bob cy\n"

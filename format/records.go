@@ -289,8 +289,13 @@ func (r *record) splitQuoted(buffer *bufio.Reader, text string, separator byte) 
 		return 0, errorAt(r.line, "%w", err)
 	}
 	r.fields = fields
+	at := 1 // the line with which the text starts
 	for i, field := range fields {
-		if line, column := in.FieldPos(i); line > 1 || strings.HasPrefix(text[column-1:], `"`) {
+		line, column := in.FieldPos(i)
+		for ; at < line; at++ {
+			_, text, _ = strings.Cut(text, "\n")
+		}
+		if strings.HasPrefix(text[column-1:], `"`) {
 			r.quoted |= 1 << i
 		} else {
 			field = strings.TrimSpace(field)

@@ -108,8 +108,8 @@ func readDelimited(d delimited, opts TableOptions) (*Table, error) {
 
 // read chooses between long form and the layouts of a table that stands as it is.
 func (t *Table) read(s *sheet, opts TableOptions) error {
-	list, err := s.only([]layout{s.layout(opts.Header.allows(true, s.headsVariables()), false)}, opts)
-	if err != nil {
+	list := s.layout(opts.Header.allows(true, s.headsVariables()), false)
+	if err := s.checkBody(list); err != nil {
 		return err
 	}
 	if opts.Factors != nil {

@@ -63,6 +63,8 @@ var goodTables = []tableCase{
 	{name: "title of three words", text: "Counts by kind\nx y z\n5 0 7\n2 3 9\n", want: "[] [x y z] 5 0 7; 2 3 9"},
 	{name: "title as wide as the table", text: "Counts, by kind, in May, 2020\nkind,x,y,z\na,5,0,7\nb,2,3,9\n", want: namedTable},
 	{name: "a level called none", text: "pain,none,mild\nmild,1,2\nnone,3,4\n", want: "[mild none] [none mild] 1 2; 3 4"},
+	{name: "line break in a name", text: "k,x,y\n\"a\nb\",1,2\nc,3,4\n", want: "[a\nb c] [x y] 1 2; 3 4"},
+	{name: "two encodings of a level", text: "r,c,Freq\n\u00e9,x,1\ne\u0301,y,2\nb,x,3\n", want: "[é b] [x y] 1 2; 3 0"},
 	{name: "row with no name", text: "k,x,y\n,1,2\nb,3,4\nc,5,0\n", want: "[ b c] [x y] 1 2; 3 4; 5 0"},
 	{name: "names of one kind", text: "x,y,z\n1,2,3\n4,5,6\n", want: "[] [x y z] 1 2 3; 4 5 6"},
 	{name: "two columns", text: "yes,no\n1,2\n4,5\n", want: "[] [yes no] 1 2; 4 5"},
