@@ -137,9 +137,11 @@ func newSession(t *testing.T, port, capabilities string) *session {
 		t.Fatal(err)
 	}
 	s.tab = toJSON(tab.Context)
-	s.call(t, "session.subscribe", `{"events": ["log.entryAdded", "network.beforeRequestSent"], "contexts": [%s]}`, s.tab)
+	s.call(t, "session.subscribe",
+		`{"events": ["log.entryAdded", "network.beforeRequestSent"], "contexts": [%s]}`, s.tab)
 	// The protocol has no event for what the page's security policy blocks.
-	const listener = "() => addEventListener('securitypolicyviolation', (e) => console.error('blocked: ' + e.blockedURI))"
+	const listener = "() => addEventListener('securitypolicyviolation', " +
+		"(e) => console.error('blocked: ' + e.blockedURI))"
 	s.call(t, "script.addPreloadScript", `{"functionDeclaration": %s}`, toJSON(listener))
 	return s
 }
