@@ -1,12 +1,8 @@
 package spectrum
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"math/big"
-	"slices"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -38,11 +34,17 @@ func All(ctx context.Context, m *enumerate.Matrix) ([]Eigenvalue, error) {
 			"listing all eigenvalues takes at most %d states, and the chain has %d; ask for the top few",
 			MaxDenseStates, n)
 	}
+	return allReversible(ctx, m, splittingOf(ctx, m))
+}
+
+// allReversible is [All] for a reversible chain within the limit.
+func allReversible(ctx context.Context, m *enumerate.Matrix, split *splitting) ([]Eigenvalue, error) {
+	n := m.Len()
 	matrix, err := newSymmetric(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	values, err := denseEigenvalues(ctx, matrix)
+	values, err := split.eigenvalues(ctx, matrix)
 	if err != nil {
 		return nil, err
 	}
@@ -120,42 +122,6 @@ func groupEstimates(ones int, rest []estimate) []Eigenvalue {
 	return list
 }
 
-// Limits on the eigenvectors that Top keeps, and on their entries.
-const (
-	maxLocked        = 1000
-	maxLockedEntries = 1 << 28
-)
-
-// Top returns the start of the list of [All]: the fewest entries whose multiplicities
-// add up to k or more. On a large chain each eigenvalue costs about twice
-// as much as [Extremes], and needs a vector's memory.
-func Top(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) {
-	if k < 1 {
-		return nil, fmt.Errorf("the number of eigenvalues must be at least 1, not %d", k)
-	}
-	if !m.Reversible {
-		return topComplex(ctx, m, k)
-	}
-	// Each eigenvalue takes some hundreds of steps of Lanczos's method, as a rule. If the dense method could
-	// take over, deflation gets only a small part of what that would cost.
-	n := m.Len()
-	tooLargeForDense := n > MaxDenseStates
-	budget := work.Budget(math.MaxInt64)
-	if !tooLargeForDense {
-		denseCost := work.Budget(n*n) * work.Budget(n) / 50
-		budget = denseCost / 8
-	}
-	usualCost := quickSteps * float64(k) * float64(len(m.Targets)+(k+5)*n)
-	if k < n && usualCost < float64(budget) {
-		list, err := topByDeflation(ctx, m, k, budget)
-		if err == nil || ctx.Err() != nil || tooLargeForDense {
-			return list, err
-		}
-	}
-	list, err := All(ctx, m)
-	return Leading(list, k), err
-}
-
 // Leading returns the fewest entries at the start of a list whose multiplicities add
 // up to k or more, or else the whole list.
 func Leading(list []Eigenvalue, k int) []Eigenvalue {
@@ -166,65 +132,4 @@ func Leading(list []Eigenvalue, k int) []Eigenvalue {
 		}
 	}
 	return list
-}
-
-// topByDeflation is [Top] by Lanczos's method. It finds eigenvalues one at a time, each orthogonally to
-// the vectors of those before and from a new start, which is how it sees multiplicities. It goes
-// on until it has one that is clear of the kth.
-func topByDeflation(ctx context.Context, m *enumerate.Matrix, k int, budget work.Budget) ([]Eigenvalue, error) {
-	n := m.Len()
-	ones := len(m.Classes)
-	if k <= ones || ones == n {
-		return groupEstimates(ones, nil), nil
-	}
-	most := min(maxLocked, maxLockedEntries/n)
-	tooMany := work.Limitf(
-		"on a chain of %d states at most %d eigenvalues can be listed, counted with multiplicity", n, most)
-	if k > most {
-		return nil, tooMany
-	}
-	s, err := newSolver(ctx, m, true)
-	if err != nil {
-		return nil, err
-	}
-	s.budget = budget
-	var found []estimate
-	var second quantity.Quantity // λ₂, with the digits of its gap that an estimate would lose
-	locked := [][]float64{s.matrix.sqrtPi}
-	for {
-		work.Report(ctx, "eigenvalues found", len(locked), max(k, len(locked))+1)
-		ends, err := s.solve(ctx, locked, top)
-		if err != nil {
-			return nil, err
-		}
-		if !ends[top].ritz.converged {
-			return nil, work.Limitf("eigenvalue %d lies too close to others to be told from them", len(locked)+1)
-		}
-		lambda := quantity.Int(1).Sub(ends[top].gap)
-		if len(locked) == 1 {
-			second = lambda
-		}
-		lo, hi := lambda.Bounds()
-		found = append(found, estimate{lambda.Float64(), lo, hi})
-		slices.SortFunc(found, func(a, b estimate) int { return cmp.Compare(b.value, a.value) })
-
-		belowOne := found[min(ones-1, len(found)):]
-		list := groupEstimates(ones, belowOne)
-		leading := Leading(list, k)
-		if len(leading) < len(list) || len(found) == n-1 {
-			if ones == 1 && leading[1].Multiplicity == 1 {
-				leading[1].Real = second
-			}
-			return leading, nil
-		}
-		if len(locked) > most {
-			return nil, tooMany
-		}
-		vectors, err := ritzVectors(ctx, ends[top].ritz)
-		if err != nil {
-			return nil, err
-		}
-		orthonormalise(vectors[0], locked)
-		locked = append(locked, vectors[0])
-	}
 }

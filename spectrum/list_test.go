@@ -214,7 +214,7 @@ func TestTopOfAWeightedTreeIsCheap(t *testing.T) {
 	}
 	m := matrixOf(tree)
 	all := testkit.Must(All(t.Context(), m))
-	for i, e := range testkit.Must(topByDeflation(t.Context(), m, 4, 30*time.Millisecond)) {
+	for i, e := range testkit.Must(topByDeflation(t.Context(), m, 4, 60*time.Millisecond)) {
 		lo, hi := all[i].Real.Bounds()
 		if got := e.Real.Float64(); got < lo || got > hi || e.Multiplicity != 1 {
 			t.Errorf("eigenvalue %d is %v, want %v", i+1, e, all[i])

@@ -32,6 +32,7 @@ const (
 	// Elimination may take as many multiplications as it would on eliminationStates states with no zeros.
 	eliminationStates = 2600
 	maxElimination    = eliminationStates * eliminationStates * eliminationStates / 6
+	eliminationCost   = 2 // of one of them, in nanoseconds
 )
 
 // An end is an extreme eigenvalue λ, kept as its gap: 1 − λ at the top and 1 + λ
@@ -49,7 +50,8 @@ type solver struct {
 	matrix    *symmetric
 	tolerance func(value float64) float64 // the width at which an eigenvalue of S has converged
 
-	budget work.Budget // what is left for all its runs
+	budget, spent work.Budget // for all its work
+	inverseFirst  bool        // see [solver.solveNext]
 
 	inverses  [2]*factoredInverse // by side, made when first needed
 	tooLittle [2]work.Budget      // by side, the greatest budget that was not enough for an inverse
@@ -106,13 +108,41 @@ func (s *solver) solve(ctx context.Context, locked [][]float64, sides ...side) (
 	return ends, err
 }
 
+// solveNext is [solver.solve] for the top. Where the last eigenvalue came from the inverse the next mostly
+// does too, so it then begins there, and runs on S only if that could give a narrower interval.
+func (s *solver) solveNext(ctx context.Context, locked [][]float64) (end, error) {
+	if s.inverseFirst {
+		r, err := s.invert(ctx, top, locked, false)
+		if err != nil {
+			return end{}, err
+		}
+		if r.converged && r.lo > 0 {
+			gap := s.inverses[top].gap(quantity.Numerical, r.value, r.lo, r.hi)
+			if lo, hi := gap.Bounds(); hi-lo < finestTolerance {
+				return end{gap, r}, nil
+			}
+		}
+	}
+	ends, err := s.solve(ctx, locked, top)
+	_, s.inverseFirst = ends[top].ritz.op.(*factoredInverse)
+	return ends[top], err
+}
+
+// left returns what is left of the budget.
+func (s *solver) left() work.Budget { return max(0, s.budget-s.spent) }
+
+// stepCost returns the cost of a step of Lanczos's method.
+func stepCost(op operator, locked [][]float64) work.Budget {
+	n, _, cost := op.shape()
+	return work.Budget(cost + (len(locked)-1)*n)
+}
+
 // run is [lanczos.run], but within the solver's budget.
 func (s *solver) run(ctx context.Context, l *lanczos, limit int, ends ...*ritz) error {
-	n, _, cost := l.op.shape()
-	stepCost := work.Budget(cost + (len(l.locked)-1)*n)
+	cost := stepCost(l.op, l.locked)
 	before := len(l.alpha)
-	err := l.run(ctx, before+int(min(work.Budget(limit-before), s.budget/stepCost)), ends...)
-	s.budget -= work.Budget(len(l.alpha)-before) * stepCost
+	err := l.run(ctx, before+int(min(work.Budget(limit-before), s.left()/cost)), ends...)
+	s.spent += work.Budget(len(l.alpha)-before) * cost
 	return err
 }
 
@@ -135,10 +165,10 @@ func (s *solver) leastResolvedGap() float64 {
 // costs too much: more than can be afforded if it is needed, and otherwise more
 // than going on with S is likely to.
 func (s *solver) invert(ctx context.Context, side side, locked [][]float64, needed bool) (*ritz, error) {
-	budget := min(maxElimination, s.budget)
+	budget := min(maxElimination, s.left()/eliminationCost)
 	if !needed {
-		_, _, stepCost := s.matrix.shape()
-		budget = min(budget, quickSteps*work.Budget(stepCost))
+		_, _, cost := s.matrix.shape()
+		budget = min(budget, quickSteps*work.Budget(cost))
 	}
 	if err := s.factorise(ctx, side, budget); err != nil || s.inverses[side] == nil {
 		return nil, err
@@ -176,6 +206,9 @@ func (s *solver) factorise(ctx context.Context, side side, budget work.Budget) (
 	}
 	if errors.Is(err, work.ErrBudget) {
 		s.inverses[side], err = newEnvelopeInverse(ctx, s.m, side, envelope, budget)
+		if err == nil {
+			s.spent += eliminationCost * work.Budget(envelope.cost)
+		}
 	}
 	if errors.Is(err, work.ErrBudget) {
 		s.tooLittle[side] = budget

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/kernel"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -178,13 +179,29 @@ func (s *splitting) block(matrix *symmetric, chi int) (denseSymmetric, int) {
 	return a, n
 }
 
-// denseEigenvalues returns all the eigenvalues of S, descending, from the blocks of a [splitting].
-func denseEigenvalues(ctx context.Context, matrix *symmetric) ([]float64, error) {
+// splittingOf returns the splitting for the dense method.
+func splittingOf(ctx context.Context, m *enumerate.Matrix) *splitting {
 	var generators [][]int32
-	if matrix.m.Len() >= splitStates {
-		generators = matrix.m.Symmetries(ctx).Generators
+	if m.Len() >= splitStates {
+		generators = m.Symmetries(ctx).Generators
 	}
-	s := newSplitting(matrix.m.Len(), generators)
+	return newSplitting(m.Len(), generators)
+}
+
+// denseCost estimates the work of [splitting.eigenvalues] on one thread, as if the blocks were equal.
+func (s *splitting) denseCost() work.Budget {
+	n := work.Budget(len(s.orbitOf))
+	order := n >> len(s.involutions)
+	return n * order * (order/100 + 10)
+}
+
+// denseEigenvalues returns all the eigenvalues of S, descending.
+func denseEigenvalues(ctx context.Context, matrix *symmetric) ([]float64, error) {
+	return splittingOf(ctx, matrix.m).eigenvalues(ctx, matrix)
+}
+
+// eigenvalues returns all those of S, descending, from its blocks.
+func (s *splitting) eigenvalues(ctx context.Context, matrix *symmetric) ([]float64, error) {
 	parts := make([][]float64, 1<<len(s.involutions))
 	inner := work.WithThreads(ctx, (work.Threads(ctx)+len(parts)-1)/len(parts))
 	err := work.Each(ctx, len(parts), func(_, chi int) (err error) {

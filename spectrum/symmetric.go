@@ -127,7 +127,11 @@ func (s *symmetric) eachEntry(x int, visit func(y int, value float64)) {
 
 // shape implements [operator].
 func (s *symmetric) shape() (n, block, cost int) {
-	return s.m.Len(), blockStates, len(s.m.Targets) + 5*s.m.Len()
+	cost = len(s.m.Targets) + 5*s.m.Len()
+	if s.windows != nil {
+		cost /= 3
+	}
+	return s.m.Len(), blockStates, cost
 }
 
 // roundingError implements [operator]. It allows for a long row of equal terms, whose roundings do not cancel.
