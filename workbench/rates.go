@@ -47,7 +47,7 @@ func (a *Analysis) computeForRates(
 	ctx context.Context, d Definition, scheme string, effort Effort,
 ) (quantity.Quantity, error) {
 	switch d.Name {
-	case "states", "transitions", "irreducible", "ergodic", "reversible", "period", "pi_min", "diameter":
+	case "states", "transitions", "irreducible", "ergodic", "reversible", "pi_min", "diameter":
 		return d.compute(ctx, a, scheme, effort)
 	case "eigenvalue":
 		lambda, err := d.compute(ctx, a, scheme, effort)

@@ -17,7 +17,7 @@ type Structure struct {
 	States      int  `json:"states"`
 	Transitions int  `json:"transitions"` // ordered pairs x ≠ y with P(x,y) > 0
 	Irreducible bool `json:"irreducible"`
-	Period      *int `json:"period"` // nil if the chain is reducible
+	Period      *int `json:"period"` // nil if the chain is reducible, or in continuous time
 	Reversible  bool `json:"reversible"`
 	// WeightsStationary says whether πP = π for the weights that the chain states. It is
 	// nil if they are in detailed balance, which implies that, or if there are none.
@@ -42,8 +42,8 @@ func (a *Analysis) Describe(ctx context.Context) (MatrixReport, *enumerate.Matri
 		Irreducible: m.Irreducible(), Reversible: m.Reversible,
 	}}
 	if r.Irreducible {
-		r.Period = new(m.Classes[0].Period)
-	} else {
+		r.Period = a.periodOf(m.Classes[0])
+	} else if a.Rate == nil {
 		r.Notes.add(Note{Text: "the chain is reducible, so it has no one period", Minor: true})
 	}
 	if m.Total == nil || m.Balanced {
@@ -59,11 +59,19 @@ func (a *Analysis) Describe(ctx context.Context) (MatrixReport, *enumerate.Matri
 	return r, m, err
 }
 
+// periodOf returns nil in continuous time, which has no periods.
+func (a *Analysis) periodOf(class enumerate.Class) *int {
+	if a.Rate != nil {
+		return nil
+	}
+	return &class.Period
+}
+
 // A Class is a communicating class.
 type Class struct {
 	Size   int  `json:"size"`
 	Closed bool `json:"closed"`
-	Period int  `json:"period"`
+	Period *int `json:"period"` // nil in continuous time
 	// States is empty if the chain is too large to list them.
 	States []string `json:"states,omitempty"`
 	// Stationary is the law of a closed class, by state, as fractions or, if it is not exact, as decimals.
@@ -81,9 +89,9 @@ const (
 )
 
 // classes returns each communicating class and, if it is closed, its law.
-func classes(ctx context.Context, m *enumerate.Matrix, notes *Notes) ([]Class, error) {
+func (a *Analysis) classes(ctx context.Context, m *enumerate.Matrix, notes *Notes) ([]Class, error) {
 	if m.Irreducible() && m.Balanced && m.Len() > maxObviousLawStates {
-		return []Class{{Size: m.Len(), Closed: true, Period: m.Classes[0].Period}}, nil
+		return []Class{{Size: m.Len(), Closed: true, Period: a.periodOf(m.Classes[0])}}, nil
 	}
 	law, err := m.StationaryLaw(ctx)
 	switch {
@@ -105,7 +113,7 @@ func classes(ctx context.Context, m *enumerate.Matrix, notes *Notes) ([]Class, e
 	list := make([]Class, len(m.Classes))
 	for i, members := range m.Members() {
 		class := &list[i]
-		*class = Class{Size: m.Classes[i].Size, Closed: m.Classes[i].Closed, Period: m.Classes[i].Period}
+		*class = Class{Size: m.Classes[i].Size, Closed: m.Classes[i].Closed, Period: a.periodOf(m.Classes[i])}
 		if m.Len() > maxLawStates {
 			continue
 		}

@@ -169,7 +169,7 @@ func (s *survey) timeBound(method string, t quantity.Quantity) {
 func (s *survey) stationaryLaw(ctx context.Context) (err error) {
 	ctx, a, cancel := s.analysis.Within(ctx, 0)
 	defer cancel()
-	s.Classes, err = classes(ctx, s.m, &s.Notes)
+	s.Classes, err = a.classes(ctx, s.m, &s.Notes)
 	if err != nil {
 		return err
 	}

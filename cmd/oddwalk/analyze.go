@@ -81,7 +81,7 @@ func (s *sheet) classes(classes []workbench.Class) {
 func describeClass(class workbench.Class) string {
 	text := "transient class of " + phrase.Count(class.Size, "state")
 	if class.Closed {
-		text = fmt.Sprintf("closed class of %s, %s", phrase.Count(class.Size, "state"), periodicity(class.Period))
+		text = "closed class of " + phrase.Count(class.Size, "state") + periodicity(class.Period)
 	}
 	separator := ": "
 	for k, state := range class.States {

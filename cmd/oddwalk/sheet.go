@@ -76,7 +76,7 @@ func shown(q quantity.Quantity) []string {
 func (s *sheet) structure(chain workbench.Structure) {
 	shape := fmt.Sprintf("reducible (%d classes)", chain.ClassCount)
 	if chain.Irreducible {
-		shape = "irreducible, " + periodicity(*chain.Period)
+		shape = "irreducible" + periodicity(chain.Period)
 	}
 	reversible := "reversible"
 	if !chain.Reversible {
@@ -87,11 +87,15 @@ func (s *sheet) structure(chain workbench.Structure) {
 	s.line()
 }
 
-func periodicity(period int) string {
-	if period == 1 {
-		return "aperiodic"
+// periodicity returns a comma and the words for a period, or nothing in continuous time.
+func periodicity(period *int) string {
+	switch {
+	case period == nil:
+		return ""
+	case *period == 1:
+		return ", aperiodic"
 	}
-	return fmt.Sprintf("period %d", period)
+	return fmt.Sprintf(", period %d", *period)
 }
 
 // print writes the sheet in the form that was asked for.
