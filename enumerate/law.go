@@ -43,7 +43,7 @@ func (m *Matrix) StationaryLaw(ctx context.Context) (*Law, error) {
 }
 
 func (m *Matrix) certifiedLaw(ctx context.Context) (*Law, error) {
-	classes, recurrent := m.closedClasses()
+	classes, recurrent := m.closedMembers()
 	law, err := mmatrix.Stationary(ctx, m.Rates(), classes, lawBudget)
 	if errors.Is(err, work.ErrBudget) {
 		return nil, work.Limitf("the stationary law of %d states is out of reach: no iteration could be proved "+

@@ -84,6 +84,19 @@ type Class struct {
 // Irreducible reports whether every state can reach every other.
 func (s Structure) Irreducible() bool { return len(s.Classes) == 1 }
 
+// ClosedClasses returns the number of closed classes, which is the multiplicity of the eigenvalue 1.
+func (s Structure) ClosedClasses() (count int) {
+	for _, class := range s.Classes {
+		if class.Closed {
+			count++
+		}
+	}
+	return count
+}
+
+// HasTransientStates reports whether some class is not closed.
+func (s Structure) HasTransientStates() bool { return s.ClosedClasses() < len(s.Classes) }
+
 // Ergodic reports whether the chain is irreducible and aperiodic.
 func (s Structure) Ergodic() bool { return s.Irreducible() && s.Classes[0].Period == 1 }
 

@@ -46,7 +46,7 @@ func (m *Matrix) exactLaw(ctx context.Context, budget func(share float64) float6
 			return m.stated.normalised(), nil
 		}
 	}
-	classes, recurrent := m.closedClasses()
+	classes, recurrent := m.closedMembers()
 	law := slices.Repeat([]*big.Rat{new(big.Rat)}, m.Len())
 	uniform := big.NewRat(1, int64(recurrent))
 	rates := sync.OnceValue(func() *modular.Rates {
@@ -93,8 +93,8 @@ func (s Structure) Members() [][]int {
 	return members
 }
 
-// closedClasses returns the states of each closed class, and how many they are in all.
-func (s Structure) closedClasses() (classes [][]int, recurrent int) {
+// closedMembers returns the states of each closed class, and how many they are in all.
+func (s Structure) closedMembers() (classes [][]int, recurrent int) {
 	for c, states := range s.Members() {
 		if s.Classes[c].Closed {
 			classes = append(classes, states)

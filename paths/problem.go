@@ -105,7 +105,7 @@ func newProblem(ctx context.Context, m *enumerate.Matrix, k kind, odd bool) (*Pr
 	if p.arcs() > math.MaxInt32/2 {
 		return nil, work.Limitf("the chain has more than %d transitions, too many to route along", math.MaxInt32/2)
 	}
-	if slices.ContainsFunc(m.Classes, func(c enumerate.Class) bool { return !c.Closed }) {
+	if m.HasTransientStates() {
 		p.none = "the chain has transient states, whose transitions carry no stationary flow"
 		return p, nil
 	}

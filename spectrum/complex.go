@@ -63,7 +63,7 @@ func complexList(ctx context.Context, m *enumerate.Matrix, solve classSolver) ([
 			all = append(all, disc{centre: complex(m.Holds.Floats[code], 0), count: count, exact: m.Holds.Dictionary()[code]})
 		}
 	}
-	return listDiscs(closedClasses(m), all), nil
+	return listDiscs(m.ClosedClasses(), all), nil
 }
 
 // allComplex is [All] for a chain that is not reversible.

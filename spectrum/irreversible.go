@@ -39,7 +39,7 @@ func irreversibleEnds(ctx context.Context, m *enumerate.Matrix) *Ends {
 func triangularEnds(m *enumerate.Matrix) (second, smallest quantity.Quantity) {
 	holds := slices.SortedFunc(slices.Values(m.Holds.Dictionary()), (*big.Rat).Cmp)
 	smallest = quantity.Rat(holds[0])
-	if closedClasses(m) > 1 {
+	if m.ClosedClasses() > 1 {
 		return quantity.Int(1), smallest
 	}
 	return quantity.Rat(holds[len(holds)-2]), smallest
@@ -99,7 +99,7 @@ func topComplex(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, 
 
 // topByArnoldi is [topComplex] with only the leading eigenvalues of each large class.
 func topByArnoldi(ctx context.Context, m *enumerate.Matrix, k int) ([]Eigenvalue, error) {
-	ones := closedClasses(m)
+	ones := m.ClosedClasses()
 	if k <= ones {
 		return listDiscs(ones, nil), nil
 	}
@@ -139,14 +139,4 @@ func (e *Ends) MayBeReal() bool {
 		return lo > n*(hi-lo)
 	}
 	return !e.nonReal && !slices.ContainsFunc(e.list, clearlyComplex)
-}
-
-// closedClasses returns the number of closed classes, which is the multiplicity of the eigenvalue 1.
-func closedClasses(m *enumerate.Matrix) (count int) {
-	for _, class := range m.Classes {
-		if class.Closed {
-			count++
-		}
-	}
-	return count
 }

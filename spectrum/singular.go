@@ -40,7 +40,7 @@ func singularGap(ctx context.Context, m *enumerate.Matrix, status quantity.Statu
 	switch {
 	case m.Len() == 1:
 		return quantity.Null(whyOneState), nil
-	case closedClasses(m) > 1:
+	case m.ClosedClasses() > 1:
 		return quantity.Int(0), nil
 	case !m.Irreducible():
 		return quantity.Null("some states are transient, so there is no singular gap"), nil

@@ -37,7 +37,7 @@ const maxFates = 20
 
 // absorption returns nil if no state is transient.
 func (a *Analysis) absorption(ctx context.Context, m *enumerate.Matrix) (*Absorption, error) {
-	if !hasTransientStates(m) {
+	if !m.HasTransientStates() {
 		return nil, nil
 	}
 	opts := a.hittingOptions(Quick)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 
 	"github.com/oddwalk/oddwalk/chain"
@@ -30,9 +29,8 @@ func (a *Analysis) ExportStationary(ctx context.Context, floats bool) (*Stationa
 	if err != nil {
 		return nil, err
 	}
-	closed := slices.DeleteFunc(slices.Clone(m.Classes), func(class enumerate.Class) bool { return !class.Closed })
-	if len(closed) > 1 {
-		return nil, fmt.Errorf("the chain has %d closed classes, so its stationary law is not unique", len(closed))
+	if closed := m.ClosedClasses(); closed > 1 {
+		return nil, fmt.Errorf("the chain has %d closed classes, so its stationary law is not unique", closed)
 	}
 	effort := Exact
 	if floats {

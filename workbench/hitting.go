@@ -2,7 +2,6 @@ package workbench
 
 import (
 	"context"
-	"slices"
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/quantity"
@@ -17,7 +16,7 @@ var hittingTimeQuantity = Definition{
 		if err != nil {
 			return quantity.Quantity{}, err
 		}
-		if !hasTransientStates(m) {
+		if !m.HasTransientStates() {
 			pairs, err := a.hittingPairs(ctx, m, hitting.AnyStart, effort)
 			return pairs.Time, err
 		}
@@ -59,8 +58,4 @@ func (a *Analysis) hittingPairs(
 	return a.known.hitting.At(pairsKey{start, opts}).Get(func() (hitting.Pairs, error) {
 		return hitting.AllPairs(ctx, m, start, opts)
 	})
-}
-
-func hasTransientStates(m *enumerate.Matrix) bool {
-	return slices.ContainsFunc(m.Classes, func(class enumerate.Class) bool { return !class.Closed })
 }

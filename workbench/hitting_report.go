@@ -87,7 +87,7 @@ func (a *Analysis) HittingReport(ctx context.Context, request HittingRequest) (*
 		r.Target = GivenTarget
 		slices.Sort(target)
 		err = r.toTarget(ctx, a, m, slices.Compact(target), start)
-	case hasTransientStates(m):
+	case m.HasTransientStates():
 		r.Target = ClosedClasses
 		err = r.toTarget(ctx, a, m, hitting.Recurrent(m), start)
 	default:

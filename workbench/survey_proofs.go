@@ -27,7 +27,7 @@ func surveyRoutes(
 	if err != nil {
 		return err
 	}
-	if law.Status != quantity.Exact && a.Budget > 0 && !hasTransientStates(m) {
+	if law.Status != quantity.Exact && a.Budget > 0 && !m.HasTransientStates() {
 		return chain.ErrBudget // routes are weighed with the exact law, which is not quick
 	}
 	p, err := problemOf(ctx)

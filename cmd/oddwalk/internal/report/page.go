@@ -146,7 +146,7 @@ func (p *Page) draw(ctx context.Context, a *workbench.Analysis, m *enumerate.Mat
 	pi, err := m.StationaryLaw(ctx)
 	for x := range m.Len() {
 		s := state{Name: m.Spell(x)}
-		if err == nil && closedClasses(m) == 1 {
+		if err == nil && m.ClosedClasses() == 1 {
 			s.Pi = new(pi.Float(x))
 			s.PiText = number(pi.Quantity(x), 5)
 		}

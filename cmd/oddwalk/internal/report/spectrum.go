@@ -127,8 +127,8 @@ func spectrumChart(m *enumerate.Matrix, ends *spectrum.Ends, list []spectrum.Eig
 			high = list[len(list)-1].Real.Float64()
 		} else if len(list) == 0 {
 			stems.X = []float64{1}
-			stems.Y = []float64{float64(closedClasses(m))}
-			rest -= closedClasses(m)
+			stems.Y = []float64{float64(m.ClosedClasses())}
+			rest -= m.ClosedClasses()
 		}
 		name := fmt.Sprintf("the range of the other %d eigenvalues", rest)
 		chart.Series = append(chart.Series, figure.Series{
@@ -144,15 +144,6 @@ func spectrumChart(m *enumerate.Matrix, ends *spectrum.Ends, list []spectrum.Eig
 		}
 	}
 	return chart
-}
-
-func closedClasses(m *enumerate.Matrix) (closed int) {
-	for _, class := range m.Classes {
-		if class.Closed {
-			closed++
-		}
-	}
-	return closed
 }
 
 func complexChart(ends *spectrum.Ends, list []spectrum.Eigenvalue) figure.Chart {

@@ -23,7 +23,7 @@ func structure(m *enumerate.Matrix) string {
 	shape := "Irreducible, aperiodic"
 	switch {
 	case !m.Irreducible():
-		shape = fmt.Sprintf("Reducible (%d classes, %d closed)", len(m.Classes), closedClasses(m))
+		shape = fmt.Sprintf("Reducible (%d classes, %d closed)", len(m.Classes), m.ClosedClasses())
 	case !m.Ergodic():
 		shape = fmt.Sprintf("Irreducible, of period %d", m.Classes[0].Period)
 	}
