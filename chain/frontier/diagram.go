@@ -3,6 +3,8 @@ package frontier
 import (
 	"context"
 	"math/big"
+
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 // A Diagram holds every node of a plan, so that each configuration is one path from
@@ -26,7 +28,17 @@ func (p *Plan) Diagram(ctx context.Context, maxNodes int) (*Diagram, error) {
 	for _, s := range p.steps {
 		d.Sites = append(d.Sites, s.site)
 	}
-	err := p.sweep(ctx, min(maxNodes, 1<<30), func(forks []fork, after int) {
+	maxNodes = min(maxNodes, 1<<30)
+	spent := 0
+	allow := func(nodes int) error {
+		words := nodes * p.words()
+		spent += words
+		if spent > maxNodes || words > maxLayerWords {
+			return work.Limitf("the graph is too wide to sum over in %d partial configurations", min(spent-1, maxNodes))
+		}
+		return ctx.Err()
+	}
+	err := p.sweep(allow, func(forks []fork, after int) {
 		before := d.first[len(d.first)-1] - 1
 		for _, f := range forks {
 			d.forks = append(d.forks, fork{f.skip + min(f.skip, 1)*before, f.take + min(f.take, 1)*before})

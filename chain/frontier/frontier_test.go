@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/chaintest"
@@ -39,7 +40,7 @@ func TestCountsAreThoseOfBruteForce(t *testing.T) {
 			"matchings":        {Matchings(g), bruteForce(graphs.Line(g), fugacity, 0)},
 			"near-perfect":     {NearPerfect(g, holes), bruteForce(graphs.Line(g), fugacity, (g.N-holes+1)/2)},
 		} {
-			if got, err := c.plan.Count(t.Context(), fugacity, 1<<20); err != nil || got.Cmp(c.want) != 0 {
+			if got, err := c.plan.Count(t.Context(), fugacity, time.Second); err != nil || got.Cmp(c.want) != 0 {
 				t.Errorf("seed %d, %s: %v, %v; want %v", seed, name, got, err, c.want)
 			}
 		}
@@ -48,15 +49,15 @@ func TestCountsAreThoseOfBruteForce(t *testing.T) {
 
 func TestANarrowOrderIsFound(t *testing.T) {
 	one := big.NewRat(1, 1)
-	if got, err := NearPerfect(chaintest.Graph(t, "grid:8x8"), 0).Count(t.Context(), one, 1<<14); err != nil || got.RatString() != "12988816" {
+	if got, err := NearPerfect(chaintest.Graph(t, "grid:8x8"), 0).Count(t.Context(), one, 2*time.Millisecond); err != nil || got.RatString() != "12988816" {
 		t.Errorf("domino tilings of a chessboard: %v, %v", got, err)
 	}
 	for _, plan := range []func(*graphs.Graph) *Plan{Matchings, IndependentSets} {
-		tall, _ := plan(chaintest.Graph(t, "grid:40x6")).Count(t.Context(), one, 1<<16)
-		if wide, err := plan(chaintest.Graph(t, "grid:6x40")).Count(t.Context(), one, 1<<16); err != nil || wide.Cmp(tall) != 0 {
+		tall, _ := plan(chaintest.Graph(t, "grid:40x6")).Count(t.Context(), one, 8*time.Millisecond)
+		if wide, err := plan(chaintest.Graph(t, "grid:6x40")).Count(t.Context(), one, 8*time.Millisecond); err != nil || wide.Cmp(tall) != 0 {
 			t.Errorf("a grid on its side has %v, %v; want %v", wide, err, tall)
 		}
-		if _, err := plan(chaintest.Graph(t, "grid:50x50")).Count(t.Context(), one, 1<<16); !errors.Is(err, work.ErrLimit) {
+		if _, err := plan(chaintest.Graph(t, "grid:50x50")).Count(t.Context(), one, 8*time.Millisecond); !errors.Is(err, work.ErrLimit) {
 			t.Errorf("a wide grid: error %v", err)
 		}
 	}
@@ -150,7 +151,7 @@ func TestForgettingChangesNoDraw(t *testing.T) {
 func BenchmarkCount(b *testing.B) {
 	g := chaintest.Graph(b, "grid:12x40")
 	for b.Loop() {
-		if _, err := Matchings(g).Count(b.Context(), big.NewRat(1, 1), 1<<30); err != nil {
+		if _, err := Matchings(g).Count(b.Context(), big.NewRat(1, 1), time.Minute); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -3,8 +3,8 @@ package frontier
 import (
 	"context"
 	"math/big"
+	"slices"
 
-	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 )
 
@@ -27,6 +27,7 @@ func Product(factors []*big.Int) *big.Int {
 
 // OverComponents returns the product of a sum over the components of g, each of which
 // keeps the order of its vertices. Apart, each gets its own best order and short numbers.
+// The largest comes first, since it is the likeliest to be refused.
 func OverComponents(ctx context.Context, g *graphs.Graph, sum func(part *graphs.Graph) (*big.Rat, error),
 ) (*big.Rat, error) {
 	component, count := graphs.Components(g)
@@ -37,6 +38,7 @@ func OverComponents(ctx context.Context, g *graphs.Graph, sum func(part *graphs.
 	for v, c := range component {
 		members[c] = append(members[c], int32(v))
 	}
+	slices.SortStableFunc(members, func(a, b []int32) int { return len(b) - len(a) })
 	var tops, bottoms []*big.Int
 	for _, vertices := range members {
 		if err := ctx.Err(); err != nil {
@@ -50,14 +52,6 @@ func OverComponents(ctx context.Context, g *graphs.Graph, sum func(part *graphs.
 		bottoms = append(bottoms, factor.Denom())
 	}
 	return new(big.Rat).SetFrac(Product(tops), Product(bottoms)), nil
-}
-
-// CountWithin is [Plan.Count] within a budget.
-func (p *Plan) CountWithin(ctx context.Context, fugacity *big.Rat, budget chain.Budget) (*big.Rat, error) {
-	// Half way through, a sum has at most so many words.
-	words := len(p.steps) * max(fugacity.Num().BitLen(), fugacity.Denom().BitLen()) / 128
-	p.room = MaxBytes / (8 * (words + 8))
-	return p.Count(ctx, fugacity, int(budget.Nanoseconds())/(120+words))
 }
 
 // Sweeping is how a plan or a recurrence on a graph counts.

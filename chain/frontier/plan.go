@@ -15,7 +15,6 @@ type Plan struct {
 	bits  int32
 	holes int // the most vertices that may stay unmatched, if limited
 	limit bool
-	room  int // the most nodes in a layer, if their sums are long; otherwise 0
 }
 
 const holeBits = 8
@@ -24,6 +23,7 @@ const holeBits = 8
 // and then it sets its marks. Either way, the bits that are spent are given back.
 type step struct {
 	site                int32
+	width               int32 // the bits that are lent during the step
 	needs, marks, spent []int32
 }
 
@@ -100,6 +100,7 @@ func (p *Plan) lendBits(vertices int) {
 				s.spent = append(s.spent, bit[v])
 			}
 		}
+		s.width = p.bits - holeBits - int32(len(free))
 		free = append(free, s.spent...)
 	}
 }

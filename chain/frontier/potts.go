@@ -8,7 +8,6 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // Potts returns the sum, over the ways to give each vertex one of q labels, of
@@ -39,13 +38,12 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 	// The frontier of an order is the open vertices of its reverse.
 	order := narrowOrder(g)
 	slices.Reverse(order)
-	ahead := layersByWidth(g, order)
-	if q > 1 && interaction.Sign() > 0 && leastFreeCost(ahead) > float64(meter.left) {
-		meter.Refuse()
+	layers := layersOf(g, order)
+	if q > 1 && interaction.Sign() > 0 && !affordFree(meter, layers) {
 		return r
 	}
+	meter.Expect(layers)
 	for _, v := range order {
-		before := meter.left
 		near = near[:0]
 		kept = kept[:0]
 		waiting[v] = g.Degree(int(v))
@@ -87,11 +85,7 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 				r.Add(next, times)
 			}
 		}
-		// A later layer that is as wide will hardly cost much less, so a hopeless sum can end early.
-		ahead[len(open)]--
-		if cost := before - meter.left; cost > dearLayer && cost/4*ints.Sum(ahead[len(open):]) > meter.left {
-			meter.Refuse()
-		}
+		meter.EndStage()
 		open = slices.DeleteFunc(open, func(u int32) bool { return waiting[u] == 0 })
 		if r.Err() != nil {
 			break
@@ -100,30 +94,30 @@ func labelAll(meter *Meter, g *graphs.Graph, q int, interaction *big.Rat, meet f
 	return r
 }
 
-// dearLayer is the least cost of a layer, in nanoseconds, from which that of the rest is foreseen.
-const dearLayer = 1e6
-
-// leastFreeCost returns a lower bound on the cost of some layers, counted by their widths, if no labelling is
-// forbidden. A layer then has a node for each way to split in two the vertices that were open before it.
-func leastFreeCost(layers []int) (nanoseconds float64) {
-	const nodeCost = 100
-	for width, count := range layers {
-		if count > 0 {
-			nanoseconds += nodeCost * math.Ldexp(float64(count), width-2)
+// affordFree refuses layers that cannot fit if no labelling is forbidden, and reports whether to go on.
+// A layer then has a node for each way to split in two the vertices that were open before it, and each node
+// leads on in two ways or more.
+func affordFree(meter *Meter, layers []Stage) bool {
+	cost := 0.0
+	for _, layer := range layers {
+		nodes := math.Ldexp(1, int(layer.Width)-2)
+		if nodes*nodeBytes > MaxBytes {
+			meter.Refuse()
 		}
+		cost += 2 * nodes * nodeCost
 	}
-	return nanoseconds
+	return meter.require(cost)
 }
 
-// layersByWidth counts the layers by their number of open vertices.
-func layersByWidth(g *graphs.Graph, order []int32) []int {
-	layers := make([]int, g.N+1)
+// layersOf returns a stage for each vertex, whose width is the number of open vertices.
+func layersOf(g *graphs.Graph, order []int32) []Stage {
+	layers := make([]Stage, 0, g.N)
 	waiting := make([]int, g.N)
 	labelled := make([]bool, g.N)
 	open := 0
 	for _, v := range order {
 		open++
-		layers[open]++
+		layers = append(layers, Stage{Width: float64(open), Length: 1})
 		labelled[v] = true
 		for _, u := range g.Neighbours(int(v)) {
 			if !labelled[u] {

@@ -1,57 +1,16 @@
 package frontier
 
 import (
-	"context"
 	"encoding/binary"
 	"iter"
 	"math/big"
-
-	"github.com/oddwalk/oddwalk/chain"
-	"github.com/oddwalk/oddwalk/internal/work"
 )
-
-// A Meter charges work to a budget. It counts work
-// and never times it, so what is refused is the same on every machine.
-type Meter struct {
-	ctx        context.Context
-	what       string
-	left, next int
-	err        error
-	keeps      bool // the recurrences on this meter keep their arcs, for [Retrace]
-}
-
-// NewMeter returns a meter whose refusal says that what is too large.
-func NewMeter(ctx context.Context, budget chain.Budget, what string) *Meter {
-	left := int(budget.Nanoseconds())
-	return &Meter{ctx: ctx, what: what, left: left, next: left}
-}
-
-// Charge spends about so many nanoseconds, and reports whether to go on.
-func (m *Meter) Charge(cost int) bool {
-	m.left -= cost
-	if m.left < m.next && m.err == nil {
-		m.next = max(0, m.left-1<<22)
-		work.Report(m.ctx, "counting", 0, 0)
-		m.err = m.ctx.Err()
-		if m.left < 0 {
-			m.Refuse()
-		}
-	}
-	return m.err == nil
-}
-
-// Refuse ends the work at a limit.
-func (m *Meter) Refuse() {
-	if m.err == nil {
-		m.err = work.Limitf("%s too large to count exactly", m.what)
-	}
-}
-
-// Err returns why the work was cut short, if it was.
-func (m *Meter) Err() error { return m.err }
 
 // MaxBytes bounds the memory of one layer of a sum.
 const MaxBytes = 1 << 29
+
+// nodeBytes is the memory of a node, apart from its key and the digits of its sum.
+const nodeBytes = 160
 
 // A Recurrence counts the ways to make a sequence of choices, when all that the past
 // means to the future is a node: a short vector of integers that are not negative.
@@ -131,7 +90,7 @@ func (r *Recurrence) Add(next []int, times *big.Int) bool {
 		} else {
 			r.to.ways = append(r.to.ways, big.Int{})
 		}
-		r.bytes += 160 + len(key) + 8*words
+		r.bytes += nodeBytes + len(key) + 8*words
 		if r.bytes > MaxBytes {
 			r.Refuse()
 		}

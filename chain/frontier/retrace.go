@@ -37,6 +37,7 @@ func Retrace(ctx context.Context, budget chain.Budget, recur func(*Meter) *Recur
 ) (*chain.Source, error) {
 	meter := NewMeter(ctx, min(budget, maxUnits*unit), "")
 	meter.keeps = true
+	meter.limit = meter.budget // which bounds the memory of the arcs
 	r := recur(meter)
 	for range r.Nodes() {
 		r.Add(nil, nil)

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/oddwalk/oddwalk/internal/work"
+	"github.com/oddwalk/oddwalk/chain"
 )
 
 // A fork gives the nodes that follow one when its site is skipped or taken. Within
@@ -54,21 +54,20 @@ func (l *layer) add(node []uint64) int32 {
 	}
 }
 
-// sweep makes the layers in turn, from the one node of the first. For each step it
-// gives visit the forks of the nodes before it and the number of nodes after it.
-func (p *Plan) sweep(ctx context.Context, maxNodes int, visit func(forks []fork, after int)) error {
-	width := int(p.bits+63) / 64
+// words returns the length of a node.
+func (p *Plan) words() int { return int(p.bits+63) / 64 }
+
+// sweep makes the layers in turn, from the one node of the first. Before each step it asks
+// allow whether to go on from so many nodes. After it, it gives visit the forks of those
+// nodes and the number of nodes that follow them.
+func (p *Plan) sweep(allow func(nodes int) error, visit func(forks []fork, after int)) error {
+	width := p.words()
 	from := &layer{width: width, words: make([]uint64, width)}
 	to := &layer{width: width}
 	node := make([]uint64, width)
 	var forks []fork
-	spent := 0
 	for _, s := range p.steps {
-		spent += len(from.words)
-		if spent > maxNodes || len(from.words) > maxLayerWords || 0 < p.room && p.room < from.len() {
-			return work.Limitf("the graph is too wide to sum over in %d partial configurations", min(spent-1, maxNodes))
-		}
-		if err := ctx.Err(); err != nil {
+		if err := allow(from.len()); err != nil {
 			return err
 		}
 		to.reset(2 * from.len())
@@ -106,21 +105,31 @@ func (p *Plan) settle(s *step, node []uint64, to *layer) int32 {
 	return to.add(node)
 }
 
-// Count returns the sum of λ^size over the configurations. It is refused if it would
-// pass through more than maxNodes nodes, each of which costs two sums of integers.
+// Count returns the sum of λ^size over the configurations, unless the budget is too small.
+// Each node costs two sums of integers.
 //
 // With λ = a/b, a site that is taken weighs a and one that is skipped weighs b.
-func (p *Plan) Count(ctx context.Context, fugacity *big.Rat, maxNodes int) (*big.Rat, error) {
+func (p *Plan) Count(ctx context.Context, fugacity *big.Rat, budget chain.Budget) (*big.Rat, error) {
 	if p.holes < 0 {
 		return new(big.Rat), nil
 	}
 	a, b := fugacity.Num(), fugacity.Denom()
+	sumWords := len(p.steps) * max(a.BitLen(), b.BitLen()) / 128 // half way through, at most
+	room := min(maxLayerWords/p.words(), MaxBytes/(8*(sumWords+8)))
+	meter := NewMeter(ctx, budget, "the graph's width is")
+	meter.Expect(p.stages())
+	allow := func(nodes int) error {
+		if nodes > room {
+			meter.Refuse()
+		}
+		meter.Charge(nodes * p.words() * (120 + sumWords))
+		return meter.Err()
+	}
 	sums := make([]big.Int, 2)
 	term := new(big.Int)
 	sums[1].SetInt64(1)
 	var next []big.Int
-	done := 0
-	err := p.sweep(ctx, maxNodes, func(forks []fork, after int) {
+	err := p.sweep(allow, func(forks []fork, after int) {
 		next = slices.Grow(next[:0], after+1)[:after+1]
 		for i := range next {
 			next[i].SetInt64(0)
@@ -132,8 +141,7 @@ func (p *Plan) Count(ctx context.Context, fugacity *big.Rat, maxNodes int) (*big
 			}
 		}
 		sums, next = next, sums
-		done++
-		work.Report(ctx, "counting", done, len(p.steps))
+		meter.EndStage()
 	})
 	if err != nil {
 		return nil, err
@@ -145,9 +153,19 @@ func (p *Plan) Count(ctx context.Context, fugacity *big.Rat, maxNodes int) (*big
 	return new(big.Rat).SetFrac(total, term.Exp(b, big.NewInt(int64(len(p.steps))), nil)), nil
 }
 
+func (p *Plan) stages() []Stage {
+	stages := make([]Stage, len(p.steps))
+	for i, s := range p.steps {
+		stages[i] = Stage{Width: float64(s.width), Length: 1}
+	}
+	return stages
+}
+
 // addProduct adds weight·x to sum, for a weight that is not negative.
 func addProduct(sum, weight, x, scratch *big.Int) {
-	if weight.BitLen() != 1 {
+	if shift := weight.BitLen() - 1; shift >= bits.UintSize && int(weight.TrailingZeroBits()) == shift {
+		x = scratch.Lsh(x, uint(shift))
+	} else if shift != 0 {
 		x = scratch.Mul(weight, x)
 	}
 	sum.Add(sum, x)

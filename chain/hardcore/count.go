@@ -28,7 +28,7 @@ func (m *independentSets) Count(ctx context.Context, budget chain.Budget) (chain
 func (g *gas) count(ctx context.Context, budget chain.Budget, plan func(*graphs.Graph) *frontier.Plan,
 ) (chain.Total, error) {
 	weight, err := frontier.OverComponents(ctx, g.graph, func(part *graphs.Graph) (*big.Rat, error) {
-		return plan(part).CountWithin(ctx, g.fugacity, budget)
+		return plan(part).Count(ctx, g.fugacity, budget)
 	})
 	return chain.Total{Weight: weight, How: frontier.Sweeping}, err
 }

@@ -17,7 +17,7 @@ func (m *nearPerfect) Exact(ctx context.Context, budget chain.Budget) (*chain.So
 
 // Count implements [chain.Counter], for a narrow graph. Its components share the holes.
 func (m *nearPerfect) Count(ctx context.Context, budget chain.Budget) (chain.Total, error) {
-	weight, err := frontier.NearPerfect(m.graph, 2).CountWithin(ctx, one(), budget)
+	weight, err := frontier.NearPerfect(m.graph, 2).Count(ctx, one(), budget)
 	return chain.Total{Weight: weight, How: frontier.Sweeping}, err
 }
 

@@ -17,6 +17,7 @@ type load struct{ weight, sets *big.Int }
 func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, error) {
 	meter := frontier.NewMeter(ctx, budget, "the items and the capacity are")
 	capacity := new(big.Int).SetBits(slices.Clone(c.capacity))
+	meter.Expect(append(c.stages(0, c.items/2, capacity), c.stages(c.items/2, c.items, capacity)...))
 	first := c.loads(meter, 0, c.items/2, capacity)
 	second := c.loads(meter, c.items/2, c.items, capacity)
 	total := new(big.Int)
@@ -29,6 +30,17 @@ func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, er
 		total.Add(total, scratch.Mul(heavy.sets, fitting))
 	}
 	return chain.Total{Weight: new(big.Rat).SetInt(total), How: "by a recurrence on the weight that is packed"}, meter.Err()
+}
+
+// stages has one for each of the items from..to−1. The loads are no more than the sets of the items so far,
+// nor than the weights that those can reach.
+func (c *Chain) stages(from, to int, capacity *big.Int) (stages []frontier.Stage) {
+	var sum, item big.Int
+	for i := from; i < to; i++ {
+		stages = append(stages, frontier.Stage{Width: float64(min(i-from, sum.BitLen(), capacity.BitLen())), Length: 1})
+		sum.Add(&sum, item.SetBits(c.weight(i)))
+	}
+	return stages
 }
 
 // loads returns the loads that fit of the items from..to−1, ascending.
@@ -62,6 +74,7 @@ func (c *Chain) loads(meter *frontier.Meter, from, to int, capacity *big.Int) []
 		meter.Charge(5 * len(without))
 		merged = append(merged, without...)
 		loads, merged = merged, loads[:0]
+		meter.EndStage()
 	}
 	return loads
 }

@@ -61,6 +61,7 @@ func (r *Restrictions) countNested() *big.Int {
 func (r *Restrictions) countIntervals(ctx context.Context, budget chain.Budget) (*big.Int, error) {
 	rows := slices.SortedFunc(slices.Values(r.runs), func(a, b run) int { return int(a.lo - b.lo) })
 	ways := frontier.NewRecurrence(frontier.NewMeter(ctx, budget, "the intervals are"), nil)
+	ways.Expect(r.columnStages())
 	var deadlines []int32 // ascending
 	var waiting []int     // by deadline: the rows that have begun and have no column yet
 	var joining []int     // by deadline: the rows that begin in this column
@@ -111,6 +112,23 @@ func (r *Restrictions) countIntervals(ctx context.Context, budget chain.Budget) 
 			}
 		}
 		deadlines = deadlines[due:]
+		ways.EndStage()
 	}
 	return ways.Total()
+}
+
+// columnStages has one for each column, whose width is the number of intervals that hold it.
+func (r *Restrictions) columnStages() []frontier.Stage {
+	change := make([]int, r.Len()+1)
+	for _, row := range r.runs {
+		change[row.lo]++
+		change[row.hi+1]--
+	}
+	stages := make([]frontier.Stage, r.Len())
+	width := 0
+	for col := range stages {
+		width += change[col]
+		stages[col] = frontier.Stage{Width: float64(width), Length: 1}
+	}
+	return stages
 }

@@ -36,7 +36,7 @@ func (l *Labeller) automorphisms(ctx context.Context, g *Graph, colours []int, r
 	}
 	var classes [][]int32
 	if rounds > 0 {
-		classes = twins(g, colours)
+		classes = Twins(g, colours)
 	}
 	if classes == nil {
 		l.search(ctx, g, colours)
@@ -84,10 +84,10 @@ func rotate(image, cycle []int32) {
 	}
 }
 
-// twins returns the classes of vertices that have the same colour and the same
+// Twins returns the classes of vertices that have the same colour and the same
 // neighbours apart from each other, or nil if every class is a single vertex. A
 // class is a clique or an independent set.
-func twins(g *Graph, colours []int) [][]int32 {
+func Twins(g *Graph, colours []int) [][]int32 {
 	// An open-addressing table of vertices, each entered under a digest of its
 	// neighbours and under one that takes in the vertex too.
 	type entry struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/big"
 	"slices"
+	"time"
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/frontier"
@@ -189,8 +190,7 @@ var (
 
 // countOf returns the number of structures that a plan describes, without listing them.
 func countOf(ctx context.Context, plan *frontier.Plan) (quantity.Quantity, error) {
-	const maxNodes = 1 << 22
-	total, err := plan.Count(ctx, big.NewRat(1, 1), maxNodes)
+	total, err := plan.Count(ctx, big.NewRat(1, 1), time.Second)
 	if err != nil {
 		return quantity.Quantity{}, err
 	}

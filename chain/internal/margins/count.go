@@ -10,11 +10,13 @@ import (
 
 	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/chain/frontier"
+	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // Count implements [chain.Counter]. It fills in a row at a time. Columns that lack the
 // same amount are alike, so it keeps only how many lack each amount.
 func (m *Model) Count(ctx context.Context, budget chain.Budget) (chain.Total, error) {
+	budget += budget / 3 // forecasts run high where the sums are uneven
 	c := &census{meter: frontier.NewMeter(ctx, budget, "the margins or degrees are"), known: map[[2]int]*big.Int{}}
 	var r *frontier.Recurrence
 	switch rows, cols := m.spec.Rows, m.spec.Cols; m.spec.Shape {
@@ -45,6 +47,20 @@ func descending(sums []int) []int {
 type census struct {
 	meter *frontier.Meter
 	known map[[2]int]*big.Int
+}
+
+// expect tells the meter of a stage for each line that is to be filled in, which places pace times its sum.
+// The nodes are polynomial in what has been placed, or in what is lacking if that is less.
+func (c *census) expect(sums []int, pace float64) {
+	total := float64(ints.Sum(sums))
+	stages := make([]frontier.Stage, len(sums))
+	placed := 0.0
+	for i, sum := range sums {
+		spread := max(0, min(placed+float64(sum), total-placed))
+		stages[i] = frontier.Stage{Width: math.Log2(1 + spread), Length: float64(max(1, sum))}
+		placed += pace * float64(sum)
+	}
+	c.meter.Expect(stages)
 }
 
 func (c *census) binomial(n, k int) *big.Int {
@@ -122,6 +138,7 @@ func (c *census) matrices(rows, cols []int) *frontier.Recurrence {
 		rows, cols = cols, rows
 	}
 	r := frontier.NewRecurrence(c.meter, histogram(cols))
+	c.expect(rows, 1)
 	for i := 0; i < len(rows) && r.Err() == nil; i++ {
 		for node := range r.Nodes() {
 			node[need] = rows[i]
@@ -130,6 +147,7 @@ func (c *census) matrices(rows, cols []int) *frontier.Recurrence {
 			}
 		}
 		c.spend(r, groups+cols[0]+1, cols[0]+1)
+		r.EndStage()
 	}
 	return r
 }
@@ -153,6 +171,8 @@ func completable(rows, lacking []int) bool {
 // graphs joins a vertex that lacks most to the others, until none lacks any.
 func (c *census) graphs(degrees []int) *frontier.Recurrence {
 	r := frontier.NewRecurrence(c.meter, histogram(degrees))
+	const pace = 1.3 // a vertex also meets the needs of its later neighbours
+	c.expect(degrees, pace)
 	for i := 0; i < len(degrees) && r.Err() == nil; i++ {
 		for node := range r.Nodes() {
 			open, most := 0, 0
@@ -170,6 +190,7 @@ func (c *census) graphs(degrees []int) *frontier.Recurrence {
 			}
 		}
 		c.spend(r, groups+degrees[0]+1, degrees[0]+1)
+		r.EndStage()
 	}
 	return r
 }
@@ -192,6 +213,7 @@ func (c *census) digraphs(out, in []int) *frontier.Recurrence {
 		senders += min(1, group)
 	}
 	r := frontier.NewRecurrence(c.meter, start)
+	c.expect(descending(out), 1)
 	for ; senders > 0 && r.Err() == nil; senders-- {
 		for node := range r.Nodes() {
 			cell := end - 1
@@ -208,6 +230,7 @@ func (c *census) digraphs(out, in []int) *frontier.Recurrence {
 			node[groups], node[end] = 0, 0
 			r.Add(node, nil)
 		}
+		r.EndStage()
 	}
 	return r
 }

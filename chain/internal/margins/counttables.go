@@ -31,8 +31,10 @@ func (c *census) tables(rows, cols []int) *frontier.Recurrence {
 		c.firstPair(r, cols[0], cols[1])
 		cols = cols[2:]
 	}
+	c.expect(cols[:len(cols)-last], 1)
 	for ; len(cols) > last && r.Err() == nil; cols = cols[1:] {
 		fillColumn(r, len(rows), cols[0])
+		r.EndStage()
 	}
 	if last == 2 {
 		ways := new(big.Int)
@@ -77,6 +79,11 @@ func (c *census) firstPair(r *frontier.Recurrence, first, second int) {
 		shares := make([]int, len(lacking))
 		next := make([]int, len(lacking))
 		ways := new(big.Int)
+		// The deals cost much the same, and their number is known.
+		const stages = 64
+		c.meter.Expect(slices.Repeat([]frontier.Stage{{Length: 1}}, stages))
+		deals, _ := c.splits(ways, lacking, first+second).Float64()
+		dealt, perStage := 0, int(min(deals/stages, 1<<30))+1
 		var deal func(row, left int)
 		deal = func(row, left int) {
 			if row == len(shares) {
@@ -85,6 +92,9 @@ func (c *census) firstPair(r *frontier.Recurrence, first, second int) {
 				}
 				slices.Sort(next)
 				r.Add(next, c.splits(ways, shares, first))
+				if dealt++; dealt%perStage == 0 {
+					r.EndStage()
+				}
 				return
 			}
 			later := 0

@@ -1,7 +1,8 @@
 // Package perfect counts the perfect matchings of a graph, and draws them uniformly, without running a chain.
 //
 // Each component gets the method that suits it: Kasteleyn's Pfaffian if it is planar, a sweep if it is narrow,
-// and, if it is bipartite, Ryser's formula for a small one or Huber and Law's rejection for a dense one.
+// a recurrence if it has many twins, inclusion and exclusion if it lacks few edges, and, if it is bipartite,
+// Ryser's formula for a small one or Huber and Law's rejection for a dense one.
 // Every graph that is passed in must have a perfect matching. A matching's cells are the numbers of its edges.
 package perfect
 
@@ -22,12 +23,14 @@ import (
 const (
 	byPfaffians = "by Kasteleyn's Pfaffian for planar graphs"
 	byRejection = "by Huber and Law's rejection"
+	byTwins     = "by a recurrence on the classes of twins"
+	byMissing   = "by inclusion and exclusion over the missing edges"
 	byRyser     = "by Ryser's formula"
 )
 
 // ErrOutOfReach refuses an exact count.
 var ErrOutOfReach = work.Limitf("perfect matchings are counted exactly only where each component is planar, "+
-	"or narrow, or bipartite with at most %d rows", maxRyser)
+	"narrow, nearly complete, made of twins, or bipartite with at most %d rows", maxRyser)
 
 // methods are the distinct ways in which the components were done.
 type methods []string
@@ -59,8 +62,11 @@ const (
 	briefSweep = 10 * time.Millisecond
 )
 
+// A method for special graphs gets 1/specialShare of the budget, since the sweep is still to come.
+const specialShare = 4
+
 func countBySweep(ctx context.Context, g *graphs.Graph, budget chain.Budget) (chain.Total, error) {
-	weight, err := frontier.NearPerfect(g, 0).CountWithin(ctx, big.NewRat(1, 1), budget)
+	weight, err := frontier.NearPerfect(g, 0).Count(ctx, big.NewRat(1, 1), budget)
 	return chain.Total{Weight: weight, How: frontier.Sweeping}, err
 }
 
@@ -85,6 +91,8 @@ func countConnected(ctx context.Context, g *graphs.Graph, budget chain.Budget) (
 	direct := bipartite && g.N/2 <= maxRyser && ryserCost(g.N/2) <= budget
 	if direct {
 		budget = SweepBudget(g.N/2, budget)
+	} else if counted, err := countSpecial(ctx, g, budget/specialShare); !errors.Is(err, work.ErrLimit) {
+		return counted, err
 	}
 	swept, err := countBySweep(ctx, g, budget)
 	switch {
@@ -95,6 +103,14 @@ func countConnected(ctx context.Context, g *graphs.Graph, budget chain.Budget) (
 		return total(count, byRyser, err)
 	}
 	return chain.Total{}, refusal
+}
+
+// countSpecial counts on a graph that has many twins or few missing edges.
+func countSpecial(ctx context.Context, g *graphs.Graph, budget chain.Budget) (chain.Total, error) {
+	if counted, err := countByTwins(ctx, g, budget); !errors.Is(err, work.ErrLimit) {
+		return counted, err
+	}
+	return countByMissing(ctx, g, budget)
 }
 
 func total(count *big.Int, how string, err error) (chain.Total, error) {
@@ -209,6 +225,9 @@ func connectedSource(ctx context.Context, g *graphs.Graph, budget chain.Budget) 
 		source, err = s.source(ctx, budget)
 	}
 	if source != nil || work.Stopped(err) {
+		return source, err
+	}
+	if source, err := twinSource(ctx, g, budget/specialShare); source != nil || err != nil {
 		return source, err
 	}
 	return sweep(budget)
