@@ -106,8 +106,12 @@ func (t *Table) isLargeAndHollow() bool {
 }
 
 func stepsOf(rows [][]Cell) *chain.Table {
-	var values []*big.Rat
-	steps := &chain.Table{Offsets: []int{0}, Exact: func(_, entry int) *big.Rat { return values[entry] }}
+	cells := countCells(rows)
+	values := make([]*big.Rat, 0, cells)
+	steps := &chain.Table{
+		Offsets: make([]int, 1, len(rows)+1), Targets: make([]int32, 0, cells), Floats: make([]float64, 0, cells),
+		Exact: func(_, entry int) *big.Rat { return values[entry] },
+	}
 	for _, row := range rows {
 		for _, c := range row {
 			values = append(values, c.Value)

@@ -125,7 +125,7 @@ func TestHollowMatrixIsRefusedAtOnce(t *testing.T) {
 func FuzzDecimal(f *testing.F) {
 	for _, text := range []string{
 		"0", "00.100", "1.", "7.088627848791809738e-01", "18446744073709551616", "9007199254740993e-16",
-		"1E+3", "1e", "1e-", "0.000000000000000000e+00", "0.12345678:", "1234567/9",
+		"1E+3", "1e", "1e-", "0.000000000000000000e+00", "0.12345678:", "1234567/9", "0.0625", "1.024", "3125e-350",
 	} {
 		f.Add(text)
 	}
@@ -135,8 +135,11 @@ func FuzzDecimal(f *testing.F) {
 			return
 		}
 		want, err := quantity.ParseRat(text)
-		if err != nil || d.rat().Cmp(want) != 0 {
+		if err != nil || !fraction.Same(d.rat(), want) {
 			t.Fatalf("got %v, want %v, %v", d, want, err)
+		}
+		if d.digits > 0 && d.length() != len(fmt.Sprint(d.digits)) {
+			t.Fatalf("got the length %d", d.length())
 		}
 		if d.isFixed() {
 			leading, rest := decimalPlaces()[-d.exponent].times(d.digits)

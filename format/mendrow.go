@@ -44,7 +44,7 @@ func (m *mender) mendRows(maySimplify bool) (*chain.Table, mending) {
 func (m *mender) mendRow(x int, maySimplify bool, done *mending) {
 	if m.isOff(x) {
 		m.repairs[x] = byRescaling
-		m.setFloats(x)
+		m.setFloats(x, new(move)) // which was asked for, and so does not count
 		done.unsimplified = true
 		return
 	}
@@ -56,7 +56,7 @@ func (m *mender) mendRow(x int, maySimplify bool, done *mending) {
 	}
 	m.repairs[x] = m.repairOfSum(x)
 	done.fixed = done.fixed || m.repairs[x] != asPrinted
-	done.moved = done.moved.orLarger(m.setFloats(x))
+	m.setFloats(x, &done.moved)
 }
 
 // leastDiagonal is the least entry that takes up what its row misses.
@@ -77,17 +77,19 @@ func (m *mender) repairOfSum(x int) repair {
 	return byRescaling
 }
 
-// setFloats sets the floats of a row whose repair is not asSimple, and returns how far that moves them.
-func (m *mender) setFloats(x int) (moved move) {
+// setFloats sets the floats of a row whose repair is not asSimple, and counts how far that moves them.
+func (m *mender) setFloats(x int, moved *move) {
 	places := decimalPlaces()
 	start, end := m.offsets[x], m.offsets[x+1]
 	excess := m.excesses[x]
-	var shrink float64 // the share of itself that the repair takes from every entry
+	shrink, diagonal := 0.0, -1 // the share of itself that every entry loses; the one entry that loses the excess
 	if m.repairs[x] == byRescaling {
 		shrink = excess / (1 + excess)
+	} else if m.repairs[x] == onDiagonal {
+		diagonal, _ = m.find(x, x)
 	}
 	change := func(e int, entry float64) float64 {
-		if m.repairs[x] == onDiagonal && int(m.cols[e]) == x {
+		if e == diagonal {
 			return -excess
 		}
 		return -entry * shrink
@@ -100,7 +102,7 @@ func (m *mender) setFloats(x int) (moved move) {
 			moved.include(m.printed(e), change(e, m.printed(e)))
 		}
 		m.made[x] = values
-		return moved
+		return
 	}
 	for e := start; e < end; e++ {
 		leading, rest := places[-m.exponents[e]].times(m.digits[e])
@@ -111,7 +113,6 @@ func (m *mender) setFloats(x int) (moved move) {
 			m.floats[e] = fraction.Float(m.repaired(x, e))
 		}
 	}
-	return moved
 }
 
 // simplify turns 0.3333333333333333 into 1/3, if each long decimal of the row is such a fraction and it then sums

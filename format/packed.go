@@ -43,7 +43,8 @@ func newPackedRows(entries, threads int) *packedRows {
 
 // packCells returns some rows as packed rows. Cells that share a value go on doing so.
 func packCells(rows [][]Cell) *packedRows {
-	p := &packedRows{offsets: make([]int, 1, len(rows)+1)}
+	p := newPackedRows(countCells(rows), 1)
+	p.rows, p.offsets = nil, make([]int, 1, len(rows)+1)
 	known := map[*big.Rat]decimal{}
 	for _, row := range rows {
 		for _, c := range row {
@@ -54,13 +55,20 @@ func packCells(rows [][]Cell) *packedRows {
 			if !found && len(known) < maxShared {
 				known[c.Value] = d
 			}
-			p.cols = append(pages.Grow(p.cols, 1), c.Col)
-			p.digits = append(pages.Grow(p.digits, 1), d.digits)
-			p.exponents = append(pages.Grow(p.exponents, 1), d.exponent)
+			p.cols = append(p.cols, c.Col)
+			p.digits = append(p.digits, d.digits)
+			p.exponents = append(p.exponents, d.exponent)
 		}
 		p.offsets = append(p.offsets, len(p.cols))
 	}
 	return p
+}
+
+func countCells(rows [][]Cell) (cells int) {
+	for _, row := range rows {
+		cells += len(row)
+	}
+	return cells
 }
 
 // len returns the number of rows, once they are compressed.

@@ -41,6 +41,21 @@ func TestThreadsChangeNothingThatIsRead(t *testing.T) {
 	wantError(t, "two faults", err, fmt.Sprint(line, `: row "8001"`))
 }
 
+func TestThreadsChangeNoReversibleMatrix(t *testing.T) {
+	p := randomChain(rand.New(rand.NewPCG(4, 5)), 230, 0) // more entries than one thread takes
+	file := matrixLayout{tool: "save"}.write(p, precisions[1])
+	read := func(threads int) *Table {
+		return testkit.Must(ReadChain(strings.NewReader(file), "f", ChainOptions{Threads: threads})).Table()
+	}
+	alone, shared := read(1), read(3)
+	if entries(alone) != entries(shared) || !slices.Equal(alone.Notes, shared.Notes) {
+		t.Error("the threads changed the matrix")
+	}
+	if !isBalanced(shared) || farthest(shared, p) > 1e-16 {
+		t.Errorf("the matrix is not reversible, or has moved by %g", farthest(shared, p))
+	}
+}
+
 func TestDecimalsAreWrittenInOrder(t *testing.T) {
 	column := Decimals{Heading: "pi", Threads: 3}
 	column.Append = func(text []byte, row int) []byte { return fmt.Appendf(text, "%d.5", row) }

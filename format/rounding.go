@@ -125,6 +125,10 @@ func (c *census) include(other census) {
 func (p *packedRows) printedDigits() rounding {
 	c := gather(p, (*census).include, func(x int, c *census) {
 		for e := p.offsets[x]; e < p.offsets[x+1]; e++ {
+			// Past the full digits the places tell nothing, so only a longer entry counts.
+			if c.digits > fullDigits && p.exponents[e] != notDecimal && p.at(e).length() <= c.digits {
+				continue
+			}
 			digits, places := p.digitsOf(e)
 			c.include(census{digits, places, places, places == fullDigits && digits < fullDigits && digits > fullDigits/2})
 		}

@@ -220,6 +220,26 @@ func TestDriftRoundACycle(t *testing.T) {
 	}
 }
 
+func TestSharesAreInLowestTerms(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 7))
+	for range 500 {
+		var numbers []wideFloat
+		var exact []*big.Rat
+		for range 1 + random.IntN(4) {
+			x := math.Ldexp(float64(1+random.Int64N(1<<(1+random.IntN(53)))), random.IntN(2)*random.IntN(200))
+			numbers = append(numbers, newWideFloat(x, -1500))
+			exact = append(exact, new(big.Rat).SetFloat64(x))
+		}
+		shares := make([]*big.Rat, len(numbers))
+		setShares(shares, numbers)
+		for k, share := range shares {
+			if want := new(big.Rat).Quo(exact[k], fraction.Total(exact)); !fraction.Same(share, want) {
+				t.Fatalf("got %v, want %v", share, want)
+			}
+		}
+	}
+}
+
 func TestFractionsNeverMove(t *testing.T) {
 	const (
 		above = "333333333333333334/1000000000000000000"

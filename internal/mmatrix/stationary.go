@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/extended"
-	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
@@ -24,7 +23,7 @@ func Stationary(ctx context.Context, rates *Rates, classes [][]int, budget work.
 	if s.len() > smallOrder {
 		it.relax(ctx, classes, roots)
 	}
-	b := pages.Make[extended.Float](s.len())
+	b := make([]extended.Float, s.len())
 	for _, root := range roots {
 		s.Stopped[root] = true
 		for e := s.Offsets[root]; e < s.Offsets[root+1]; e++ {
