@@ -19,6 +19,9 @@ const (
 	// blockStates is how many states a thread takes at once. Sums are formed by
 	// blocks and added in order, so threads do not change them.
 	blockStates = 4096
+
+	// sharedCost is the least cost of a product that repays waking other threads at each step.
+	sharedCost = 300_000
 )
 
 // An operator is a symmetric matrix A of norm at most 1.
@@ -85,12 +88,15 @@ func newLanczos(ctx context.Context, op operator, locked [][]float64) (*lanczos,
 func (l *lanczos) sumOverBlocks(
 	ctx context.Context, count int, pass func(lo, hi int, sums []float64),
 ) ([]float64, error) {
-	n, block, _ := l.op.shape()
+	n, block, cost := l.op.shape()
 	blocks := (n + block - 1) / block
 	totals := l.sums[:count]
 	if blocks == 1 {
 		pass(0, n, totals)
 		return totals, ctx.Err()
+	}
+	if cost < sharedCost {
+		ctx = work.WithThreads(ctx, 1)
 	}
 	err := l.crew.Each(ctx, blocks, func(_, b int) error {
 		pass(b*block, min(n, (b+1)*block), l.sums[b*count:][:count])

@@ -8,10 +8,9 @@ import (
 	"errors"
 	"math/rand/v2"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 type (
@@ -50,31 +49,43 @@ func Report(ctx context.Context, stage string, done, total int) {
 
 // Each calls do for the tasks 0..n-1, handing them out in order to workers
 // numbered below Threads(ctx). It stops at the first error or when ctx ends.
+//
+// The caller is worker 0, and waits only for the workers that have begun. On a busy machine
+// another may get no core until all the tasks are done.
 func Each(ctx context.Context, n int, do func(worker, task int) error) error {
-	var next atomic.Int64
-	run := func(ctx context.Context, worker int) error {
+	var shared struct {
+		next    atomic.Int64
+		begun   sync.RWMutex // each worker that has begun holds it for reading
+		failed  sync.Once
+		failure error
+	}
+	run := func(worker int) {
 		for {
-			task := int(next.Add(1)) - 1
+			task := int(shared.next.Add(1)) - 1
 			if task >= n {
-				return nil
+				return
 			}
-			if err := ctx.Err(); err != nil {
-				return err
+			err := ctx.Err()
+			if err == nil {
+				err = do(worker, task)
 			}
-			if err := do(worker, task); err != nil {
-				return err
+			if err != nil {
+				shared.failed.Do(func() { shared.failure = err })
+				shared.next.Store(int64(n))
 			}
 		}
 	}
-	workers := min(Threads(ctx), n)
-	if workers <= 1 {
-		return run(ctx, 0)
+	for worker := 1; worker < min(Threads(ctx), n); worker++ {
+		go func() {
+			shared.begun.RLock()
+			defer shared.begun.RUnlock()
+			run(worker)
+		}()
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	for worker := range workers {
-		group.Go(func() error { return run(ctx, worker) })
-	}
-	return group.Wait()
+	run(0)
+	shared.begun.Lock()
+	defer shared.begun.Unlock()
+	return shared.failure
 }
 
 // Generator returns the random numbers of the task with the given name, of up to four
