@@ -36,6 +36,10 @@ type regionOutcome struct {
 // roundingSlack exceeds the error in the mass of a set, and in F, that comes of rounding the program.
 const roundingSlack = 0x1p-36
 
+// maxSpareMass bounds the room that a program adds to its range of masses. That room lowers the bound by an amount
+// that no splitting of the range wins back.
+const maxSpareMass = 1.0 / 800
+
 // The iterations of a step. A region that is about to be closed needs a better bound than one that is about to be split.
 const (
 	roughIterations = 120
@@ -143,9 +147,9 @@ func (r *region) program(t *target) (p *signs.Program, free []int32) {
 		}
 	}
 	// The mass is (1 + Σ weight·sign)/2, so it is in the range just if Σ weight·sign − (lo + hi − 1) is
-	// at most hi − lo in size. Room for half a vertex more at each end makes the relaxation far easier to solve.
+	// at most hi − lo in size. Up to half a vertex more at each end makes the relaxation far easier to solve.
 	lo, hi := quotient(r.lightest, t.total), quotient(r.heaviest, t.total)
-	p = &signs.Program{Normal: make([]float64, 1+len(free)), Radius: hi - lo + 1/float64(t.Len())}
+	p = &signs.Program{Normal: make([]float64, 1+len(free)), Radius: hi - lo + min(1/float64(t.Len()), maxSpareMass)}
 	p.Normal[0] = 1 - lo - hi
 	// The constant's share of the capacities may be far above 1 and have millions of terms. Its rounding in floats
 	// could pass roundingSlack, so it is added up in whole halves, and rounded down once.
