@@ -39,6 +39,7 @@ type TableOptions struct {
 	Sheet    string   // the sheet of a workbook, if several hold data
 	Square   bool     // a square matrix is wanted, so its shape tells names from numbers
 	Factors  []string // in long form, the two columns to cross-tabulate
+	Present  string   // if not empty, the mark that stands for 1 in a table whose empty cells are 0
 
 	packed      bool // the entries may be left packed
 	mayLackRows bool // the square matrix may lack some rows, so its shape rules out no layout
@@ -85,10 +86,18 @@ func readDelimited(d delimited, opts TableOptions) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.rates {
-		if opts, err = s.settleOpenDiagonal(opts); err != nil {
-			return nil, err
-		}
+	switch {
+	case opts.rates:
+		opts, err = s.settleOpenDiagonal(opts)
+	case opts.Present != "":
+		opts.Header, opts.RowNames = Yes, Yes
+		s.notes = append(s.notes, show(opts.Present)+" was read as 1, and an empty cell as 0")
+		err = s.fillMarks(opts.Present)
+	case !opts.Square && opts.Factors == nil:
+		err = s.askAboutMarks()
+	}
+	if err != nil {
+		return nil, err
 	}
 	t := &Table{Format: d.formatName()}
 	if err := t.read(s, opts); err != nil {

@@ -33,9 +33,14 @@ var (
 	factorsParam = Param{
 		Name: "factors", Value: "ROWS,COLUMNS", Usage: "cross-tabulate these two columns of a table in long form",
 	}
+	presentParam = Param{
+		Name: "present", Value: "MARK", Usage: "read this mark, such as x, as 1 in the table, and an empty cell as 0",
+	}
 
 	// The flags of a chain that takes a table.
-	tableParams = []Param{tableParam, headerParam, rowNamesParam, totalsParam, decimalParam, sheetParam, factorsParam}
+	tableParams = []Param{
+		tableParam, headerParam, rowNamesParam, totalsParam, decimalParam, sheetParam, factorsParam, presentParam,
+	}
 )
 
 // table reads --table.
@@ -105,6 +110,7 @@ func layout(flags map[string]string) (opts format.TableOptions, err error) {
 	opts.Totals = choices[choose(totalsParam)]
 	opts.Decimal = []byte{0, '.', ','}[choose(decimalParam)]
 	opts.Sheet = flags[sheetParam.Name]
+	opts.Present = flags[presentParam.Name]
 	if text, given := flags[factorsParam.Name]; given {
 		opts.Factors = strings.Split(text, ",")
 	}
@@ -120,7 +126,7 @@ func (b *builder) checkFileFlags() error {
 		applies bool
 	}{
 		{graphFormatParam, graph}, {edgeColumnsParam, graph}, {commentsParam, graph},
-		{factorsParam, b.fromTable}, {totalsParam, b.fromTable || graph},
+		{factorsParam, b.fromTable}, {presentParam, b.fromTable}, {totalsParam, b.fromTable || graph},
 		{headerParam, read}, {rowNamesParam, read}, {decimalParam, read}, {sheetParam, read},
 	} {
 		if b.has(flag.Param) && !flag.applies {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/oddwalk/oddwalk/format"
 )
 
@@ -17,7 +19,10 @@ func WithAnswers(err error) error {
 	}
 	flags := make([]string, len(question.Answers))
 	for i, answer := range question.Answers {
-		flags[i] = strings.TrimSpace("--" + answer.Option + " " + answer.Value)
+		flags[i] = "--" + answer.Option
+		if answer.Value != "" {
+			flags[i] += " " + shellquote.Join(answer.Value)
+		}
 	}
 	return fmt.Errorf("%w: give %s", err, strings.Join(flags, " or "))
 }
