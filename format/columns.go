@@ -56,6 +56,11 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	if err != nil {
 		return nil, err
 	}
+	byName := slices.ContainsFunc(columns, isText)
+	if byName && s.endsWithoutName() && repeated(column(l.body, 0)) < 0 && s.last.filled() == s.width {
+		return nil, errorAt(s.rows[0].line, "the last column has no name, so each name may belong one column further "+
+			"right, as R writes them: give every column its name, or choose the columns by number")
+	}
 	places, err := findColumns(l.names, columns)
 	if err != nil {
 		return nil, err

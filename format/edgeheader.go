@@ -131,8 +131,10 @@ func (e edgeList) sideFits(l layout) bool {
 		return l.rowNames
 	case !l.rowNames:
 		return true
-	case named && !short: // a spreadsheet gives the short header an empty name at its end
-		return rising && first.filled() < e.width
+	case l.header && e.endsWithoutName():
+		return rising || areLevels(side) && !isUsual(first.fields[0])
+	case named && !short:
+		return false
 	case l.header && isRowNamesHeading(first.fields[0]), short && (endsInWords || numbers && named):
 		return true
 	case l.header && !short && isUsual(fieldAt(first.fields, 2)): // the third column is then no end

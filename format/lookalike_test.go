@@ -112,3 +112,35 @@ func TestCommentsAmongEdgesTakeNoMemory(t *testing.T) {
 		t.Errorf("%v allocations for 200 comments, and %v for 10,000", few, many)
 	}
 }
+
+func TestATitleAsWideAsTheHeaderIsSkippedIfItStandsApart(t *testing.T) {
+	for text, want := range map[string]string{
+		"Calls made today\n\n\t2001\t2002\nhigh\t4\t28\nlow\t33\t3\n": "2×2 table, total 68",
+		"Calls made today\nkind\tno\tyes\nhigh\t4\t28\nlow\t33\t3\n":  "2×2 table, total 68",
+		"Table 2\ndose\tgrade\nlow\tA\nlow\tB\nhigh\tA\nlow\tA\n":     "2×2 table, total 4",
+		"My data\n\ndose grade\nlow A\nlow B\nhigh A\nlow A\n":        "2×2 table, total 4",
+		"kind no yes\n\nhigh 28 4\nlow 33 3\n":                        "2×2 table, total 68",
+		"kind no yes\n\nhigh 4 28\n\nlow 33 3\n":                      "2×2 table, total 68",
+	} {
+		if got := mustRead(t, text, TableOptions{}).Reading; !strings.HasPrefix(got, want+",") {
+			t.Errorf("%q was read as %s", text, got)
+		}
+	}
+	const levels = "Calls made today\n\nkind 1 5\nhigh 4 28\nlow 33 3\n"
+	_, err := ReadTable(strings.NewReader(levels), "f", TableOptions{})
+	wantError(t, levels, withSettings(err), "--header yes")
+}
+
+// R's write.table gives the row numbers no name, and a spreadsheet then adds an empty name at the other end.
+func TestAShortHeaderThatWasFilledOutIsNotTrusted(t *testing.T) {
+	const frame = "age,delay,\n1,34,3\n2,44,7\n"
+	_, err := ReadFrame(strings.NewReader(frame), "f", TableOptions{}, "age")
+	wantError(t, frame, err, "the last column has no name")
+	f, err := ReadFrame(strings.NewReader(frame), "f", TableOptions{}, "2")
+	if err != nil || f.Columns[0].Values[1].RatString() != "44" {
+		t.Errorf("by number: got %v, %v", f, err)
+	}
+	const edges = "from,to,weight,\n2,4,1,7.25\n3,2,1,8.25\n6,3,1,5.25\n"
+	_, err = ReadGraph(strings.NewReader(edges), "f", weights)
+	wantError(t, edges, withSettings(err), "--row-names yes")
+}

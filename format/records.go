@@ -14,6 +14,7 @@ type record struct {
 	line   int
 	fields []string
 	quoted uint64 // which of the first 64 fields stood in quotes
+	spaced bool   // it was split at blanks, in a file that is otherwise split at tabs
 }
 
 func (r record) isQuoted(i int) bool { return r.quoted>>i&1 == 1 }
@@ -251,6 +252,7 @@ func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 // splitLine splits a line, unless quotes hide a separator, a quote or a line's end.
 func (r *record) splitLine(line string, separator byte) bool {
 	if separator == blank || separator == '\t' && !strings.Contains(line, "\t") {
+		r.spaced = separator == '\t'
 		r.splitBlanks(strings.TrimSpace(line))
 		return true
 	}

@@ -67,7 +67,8 @@ func (s *sheet) measure() {
 	s.width = min(to, len(s.rows[len(s.rows)-1].fields)) - from
 	votes := map[int]int{}
 	for i, row := range s.rows {
-		row = record{row.line, row.fields[from:min(to, len(row.fields))], row.quoted >> from}
+		row.fields = row.fields[from:min(to, len(row.fields))]
+		row.quoted >>= from
 		s.rows[i] = row
 		n := len(row.fields)
 		votes[n] += ints.Indicator(s.edges && i > 0 && n > 1 || !s.edges && slices.ContainsFunc(row.fields, isValue))
@@ -133,10 +134,32 @@ func (s *sheet) startsWithTitle() bool {
 		return !s.edges || isText(first.fields[0]) && s.labelsIn(first, first.keys()) == 0
 	case s.isHeader(next) && (len(trimEnd(first.fields)) != s.width || s.namesAboveNumbers(next) > 0):
 		return slices.ContainsFunc(first.fields, isText)
+	case !s.edges && s.standsAboveHeader():
+		return true
 	case first.filled() == 1 && next.filled() == 1 && s.edges && s.labelsIn(next, next.keys()) > 0:
 		return false // a list of the vertices comes before the edges
 	}
 	return s.isProse(first) || next.filled() > s.width && s.isProse(next) && !s.isData(first)
+}
+
+// standsAboveHeader says whether the first row is text that is set apart from the rest, by an empty line or by
+// having no tabs, and the next can be a header: words or levels, after a word or an empty corner.
+func (s *sheet) standsAboveHeader() bool {
+	if len(s.rows) < 3 {
+		return false
+	}
+	first, next, third := s.rows[0], s.rows[1], s.rows[2]
+	apart := first.spaced && !next.spaced || next.line > first.line+1 && third.line == next.line+1
+	names := next.fields[1:]
+	heads := len(names) > 0 && !isNumber(next.fields[0]) && (all(names, isText) || areLevels(names))
+	mayBeData := s.isData(first) && slices.ContainsFunc(s.last.fields, isValue)
+	return apart && heads && isText(first.fields[0]) && !mayBeData
+}
+
+// endsWithoutName says whether the first row lacks just its last name, as R's short header does
+// once a spreadsheet has filled it out with an empty cell.
+func (s *sheet) endsWithoutName() bool {
+	return len(s.rows[0].fields) >= s.width && s.rows[0].filled() == s.width-1 && s.rows[0].fields[s.width-1] == ""
 }
 
 // isProse says whether a row is text that is too wide or too narrow for a header.
