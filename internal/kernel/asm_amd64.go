@@ -56,6 +56,9 @@ func gatherNarrow32AVX2(rows int, ends *int, links *uint32, first int, dst *floa
 func gatherNarrow64AVX2(keep float64, rows int, ends *int, links *uint32, first int, dst *float64, src *float64, values *float64)
 
 //go:noescape
+func cellsAVX2(runs int, cells *uint16, weights *float64, x *float64, sums *float64)
+
+//go:noescape
 func sturmAVX2(runs int, rows *float64, points *float64, masks *uint64, counts *int)
 
 //go:noescape
@@ -87,6 +90,9 @@ func gatherWide32AVX512(rows int, ends *int, links *uint32, first int, dst *floa
 
 //go:noescape
 func gatherWide64AVX512(keep float64, rows int, ends *int, links *uint32, first int, dst *float64, src *float64, values *float64)
+
+//go:noescape
+func cellsAVX512(runs int, cells *uint16, weights *float64, x *float64, sums *float64)
 
 //go:noescape
 func sturmAVX512(runs int, rows *float64, points *float64, masks *uint64, counts *int)

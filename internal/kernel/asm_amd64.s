@@ -1014,6 +1014,89 @@ link:
 	VZEROUPPER
 	RET
 
+// func cellsAVX2(runs int, cells *uint16, weights *float64, x *float64, sums *float64)
+// Requires: AVX, MMX+
+TEXT ·cellsAVX2(SB), NOSPLIT, $0-40
+	MOVQ runs+0(FP), AX
+	MOVQ cells+8(FP), CX
+	MOVQ weights+16(FP), DX
+	MOVQ x+24(FP), BX
+	MOVQ sums+32(FP), SI
+
+run:
+	PREFETCHT0 1024(CX)
+	PREFETCHT0 2048(DX)
+	MOVWQZX    258(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     (DX), X0
+	MOVWQZX    2(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    (CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    262(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     8(DX), X0
+	MOVWQZX    6(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    4(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    266(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     16(DX), X0
+	MOVWQZX    10(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    8(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    270(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     24(DX), X0
+	MOVWQZX    14(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    12(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    274(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     32(DX), X0
+	MOVWQZX    18(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    16(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    278(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     40(DX), X0
+	MOVWQZX    22(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    20(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    282(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     48(DX), X0
+	MOVWQZX    26(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    24(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    286(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     56(DX), X0
+	MOVWQZX    30(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    28(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000040, DX
+	DECQ       AX
+	JNZ        run
+	VZEROUPPER
+	RET
+
 // func sturmAVX2(runs int, rows *float64, points *float64, masks *uint64, counts *int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sturmAVX2(SB), NOSPLIT, $0-40
@@ -1885,6 +1968,89 @@ link:
 	ADDQ         $0x08, CX
 	DECQ         AX
 	JNZ          row
+	VZEROUPPER
+	RET
+
+// func cellsAVX512(runs int, cells *uint16, weights *float64, x *float64, sums *float64)
+// Requires: AVX, MMX+
+TEXT ·cellsAVX512(SB), NOSPLIT, $0-40
+	MOVQ runs+0(FP), AX
+	MOVQ cells+8(FP), CX
+	MOVQ weights+16(FP), DX
+	MOVQ x+24(FP), BX
+	MOVQ sums+32(FP), SI
+
+run:
+	PREFETCHT0 1024(CX)
+	PREFETCHT0 2048(DX)
+	MOVWQZX    258(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     (DX), X0
+	MOVWQZX    2(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    (CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    262(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     8(DX), X0
+	MOVWQZX    6(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    4(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    266(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     16(DX), X0
+	MOVWQZX    10(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    8(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    270(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     24(DX), X0
+	MOVWQZX    14(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    12(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    274(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     32(DX), X0
+	MOVWQZX    18(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    16(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    278(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     40(DX), X0
+	MOVWQZX    22(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    20(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    282(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     48(DX), X0
+	MOVWQZX    26(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    24(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	MOVWQZX    286(CX), DI
+	PREFETCHT0 (BX)(DI*8)
+	VMOVSD     56(DX), X0
+	MOVWQZX    30(CX), DI
+	VMULSD     (BX)(DI*8), X0, X0
+	MOVWQZX    28(CX), DI
+	VADDSD     (SI)(DI*8), X0, X0
+	VMOVSD     X0, (SI)(DI*8)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000040, DX
+	DECQ       AX
+	JNZ        run
 	VZEROUPPER
 	RET
 

@@ -72,6 +72,10 @@ func gatherNarrow64AVX2(keep float64, rows int, ends *int, links *uint32, first 
 	panic("kernel: level not on this processor")
 }
 
+func cellsAVX2(runs int, cells *uint16, weights, x, sums *float64) {
+	panic("kernel: level not on this processor")
+}
+
 func sturmAVX2(runs int, rows, points *float64, masks *uint64, counts *int) {
 	panic("kernel: level not on this processor")
 }
@@ -113,6 +117,10 @@ func gatherWide32AVX512(rows int, ends *int, links *uint32, first int, dst, src,
 }
 
 func gatherWide64AVX512(keep float64, rows int, ends *int, links *uint32, first int, dst, src, values *float64) {
+	panic("kernel: level not on this processor")
+}
+
+func cellsAVX512(runs int, cells *uint16, weights, x, sums *float64) {
 	panic("kernel: level not on this processor")
 }
 

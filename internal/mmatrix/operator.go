@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/internal/kernel"
 	"github.com/oddwalk/oddwalk/internal/pages"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -30,12 +31,9 @@ type operator struct {
 
 // A tile has its entries in the order of the transitions.
 type tile struct {
-	cells   []cell
+	cells   []kernel.Cell
 	weights []float64
 }
-
-// A cell is a place in a tile.
-type cell struct{ row, column uint16 }
 
 const (
 	maxBlockBits = 15
@@ -60,7 +58,7 @@ func newOperator(ctx context.Context, s *System, side Side, blockBits int) *oper
 	for range op.blocks() {
 		op.tiles = append(op.tiles, make([]tile, op.blocks()))
 	}
-	storage := tile{pages.Make[cell](len(s.Targets)), pages.Make[float64](len(s.Targets))}
+	storage := tile{pages.Make[kernel.Cell](len(s.Targets)), pages.Make[float64](len(s.Targets))}
 	op.eachBlock(ctx, func(_, block int) {
 		op.setTiles(s, side, block, storage)
 		op.setDiagonal(s, block)
@@ -117,9 +115,9 @@ func (op *operator) setTiles(s *System, side Side, block int, storage tile) {
 	for x := first; x < end; x++ {
 		for e := s.Offsets[x]; e < s.Offsets[x+1]; e++ {
 			y := s.Targets[e]
-			c := cell{uint16(x - first), uint16(y & (1<<blockBits - 1))}
+			c := kernel.Cell{Row: uint16(x - first), Column: uint16(y & (1<<blockBits - 1))}
 			if side == Left {
-				c = cell{c.column, c.row}
+				c.Row, c.Column = c.Column, c.Row
 			}
 			place := &places[tileOf(x, y)]
 			storage.cells[*place] = c
@@ -183,7 +181,7 @@ func (op *operator) sweepBlock(block, swept int, next, u, b, scale []float64) (c
 		if other < swept {
 			latest = next
 		}
-		t.addProduct(sums, latest[other<<op.blockBits:])
+		kernel.Best().AddCells(sums, t.cells, t.weights, latest[other<<op.blockBits:])
 	}
 	op.lower[block].substitute(sums, inverse)
 	for i := range sums {
@@ -196,18 +194,9 @@ func (op *operator) sweepBlock(block, swept int, next, u, b, scale []float64) (c
 	return change
 }
 
-// addProduct adds the product of the tile and u to the sums. Inlined, its loop would run out of registers.
-//
-//go:noinline
-func (t tile) addProduct(sums, u []float64) {
-	weights := t.weights[:len(t.cells)]
-	for k, c := range t.cells {
-		sums[c.row] += weights[k] * u[c.column]
-	}
-}
-
 // substitute is forward substitution, for a tile below the diagonal. Whether its entries are in
-// order of rows or of columns, each sum is complete before it is read.
+// order of rows or of columns, each sum is complete before it is read. Inlined, its loop would
+// run out of registers.
 //
 //go:noinline
 func (t tile) substitute(sums, inverse []float64) {
@@ -216,12 +205,12 @@ func (t tile) substitute(sums, inverse []float64) {
 	lastRow, lastSum := -1, 0.0
 	for k, c := range t.cells {
 		sum := lastSum
-		if int(c.column) != lastRow {
-			sum = sums[c.column]
+		if int(c.Column) != lastRow {
+			sum = sums[c.Column]
 		}
-		lastRow = int(c.row)
-		lastSum = sums[c.row] + weights[k]*inverse[c.column]*sum
-		sums[c.row] = lastSum
+		lastRow = int(c.Row)
+		lastSum = sums[c.Row] + weights[k]*inverse[c.Column]*sum
+		sums[c.Row] = lastSum
 	}
 }
 
@@ -235,8 +224,8 @@ type rowSum struct {
 // addCompensated adds the product of the tile, whose first column is given, and hi + lo to the sums.
 func (t tile) addCompensated(sums []rowSum, hi, lo []float64, firstColumn int) {
 	for k, c := range t.cells {
-		y, weight := firstColumn+int(c.column), t.weights[k]
-		sum := &sums[c.row]
+		y, weight := firstColumn+int(c.Column), t.weights[k]
+		sum := &sums[c.Row]
 		sum.addProduct(weight, hi[y], entryOrZero(lo, y))
 		sum.size += weight * math.Abs(hi[y])
 		sum.terms++

@@ -23,6 +23,7 @@ var kernels = []func(*width){
 	ranks,
 	triples,
 	gathers,
+	cells,
 	sturm,
 	pair,
 	pairDots,
