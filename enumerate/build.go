@@ -22,24 +22,45 @@ func Build(ctx context.Context, c chain.Chain, opts Options) (*Matrix, error) {
 		return nil, err
 	}
 	m := &Matrix{Chain: plain, states: listing.states, later: new(later)}
-	if twin := m.states.index(); twin >= 0 {
-		return nil, fmt.Errorf("the state %s is listed twice", m.Spell(twin))
-	}
 	maxTransitions := transitionsPerState * opts.room()
-	if table := tableOf(plain); table != nil {
-		err = m.copyRows(ctx, table, maxTransitions)
-	} else {
-		err = m.fillRows(ctx, maxTransitions)
+	index := func() error {
+		if twin := m.states.index(); twin >= 0 {
+			return fmt.Errorf("the state %s is listed twice", m.Spell(twin))
+		}
+		return nil
 	}
+	table := tableOf(plain)
+	rows := func() (err error) {
+		if table != nil {
+			err = m.copyRows(ctx, table, maxTransitions)
+		} else {
+			err = m.fillRows(ctx, maxTransitions)
+		}
+		if err != nil {
+			return err
+		}
+		return m.findStructure(ctx, listing.Weights)
+	}
+	parts := []func() error{index, rows}
+	threads := 1
+	if table != nil { // whose rows need no index, and take one thread
+		threads = work.Threads(ctx)
+	}
+	err = work.Each(work.WithThreads(ctx, threads), len(parts), func(_, part int) error { return parts[part]() })
 	if err != nil {
 		return nil, err
 	}
-	if listing.Weights.Len() > 0 {
-		m.Total = listing.Weights.Sum()
+	return m.Held(hold)
+}
+
+// findStructure finds the classes, and whether the chain is reversible.
+func (m *Matrix) findStructure(ctx context.Context, stated Fractions) error {
+	if stated.Len() > 0 {
+		m.Total = stated.Sum()
 	}
-	m.findBalance(ctx, listing.Weights)
+	m.findBalance(ctx, stated)
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return err
 	}
 	if m.Reversible && slices.Max(m.Holds.Floats) > 0 && m.plainlyConnected() {
 		m.Classes = []Class{{Size: m.Len(), Closed: true, Period: 1}}
@@ -47,7 +68,7 @@ func Build(ctx context.Context, c chain.Chain, opts Options) (*Matrix, error) {
 	} else {
 		m.findClasses()
 	}
-	return m.Held(hold)
+	return nil
 }
 
 // The rows are made in waves of blocks: the workers fill a wave, and its blocks

@@ -10,6 +10,7 @@ import (
 	"github.com/oddwalk/oddwalk/chain/space"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/format"
+	"github.com/oddwalk/oddwalk/internal/work"
 )
 
 // ExportPower returns the exact Pᵗ with the names of its states, for [format.WriteMatrix].
@@ -78,18 +79,25 @@ func (a *Analysis) exportGenerator(ctx context.Context, m *enumerate.Matrix) (fo
 func stateNames(ctx context.Context, m *enumerate.Matrix) ([]string, error) {
 	_, named := m.Chain.Space().(*space.Named)
 	names := make([]string, m.Len())
-	var state chain.State
-	var text []byte
-	for x := range names {
-		if x%4096 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+	if !named { // another space may not be safe for concurrent use
+		ctx = work.WithThreads(ctx, 1)
+	}
+	const run = 4096
+	err := work.Each(ctx, (len(names)+run-1)/run, func(_, task int) error {
+		var state chain.State
+		var text []byte
+		for x := task * run; x < min((task+1)*run, len(names)); x++ {
+			state = m.State(x, state)
+			text = m.Chain.Space().Append(text[:0], state)
+			names[x] = string(text)
+			if named && names[x][0] == '"' {
+				names[x], _ = strconv.Unquote(names[x])
+			}
 		}
-		state = m.State(x, state)
-		text = m.Chain.Space().Append(text[:0], state)
-		names[x] = string(text)
-		if named && names[x][0] == '"' {
-			names[x], _ = strconv.Unquote(names[x])
-		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return names, nil
 }
