@@ -83,7 +83,7 @@ func TestStructureAgreesWithPowersOfTheMatrix(t *testing.T) {
 		}
 		pi, err := m.Stationary(t.Context())
 		if err != nil || pi.Sum().Cmp(big.NewRat(1, 1)) != 0 {
-			t.Fatal(pi.Values, err)
+			t.Fatal(pi.Dictionary(), err)
 		}
 		diameter, balanced := 0, true
 		for x := range rows {

@@ -17,8 +17,8 @@ import (
 // A vector with very many values may be lazy: it makes a fraction only when that is asked
 // for, and two of its codes may have equal values. Those of a reversible chain never are.
 type Fractions struct {
-	Values []*big.Rat // by code, or nil if the vector is lazy: see [Fractions.Dictionary]
-	Floats []float64  // the nearest float64 to each value, which may be 0 by underflow
+	Floats []float64  // by code: the nearest float64 to the value, which may be 0 by underflow
+	values []*big.Rat // by code, or nil if the vector is lazy
 	lazy   *lazyValues
 
 	// The codes are in Narrow while there are at most 256 values, and in Wide after.
@@ -44,7 +44,7 @@ func (f *Fractions) value(code int) *big.Rat {
 	if f.lazy != nil {
 		return f.lazy.at(code)
 	}
-	return f.Values[code]
+	return f.values[code]
 }
 
 // Dictionary returns the values, by code. A lazy vector makes them all.
@@ -52,7 +52,7 @@ func (f *Fractions) Dictionary() []*big.Rat {
 	if f.lazy != nil {
 		return f.lazy.all()
 	}
-	return f.Values
+	return f.values
 }
 
 // Positive reports whether entry i is above 0.
@@ -142,7 +142,7 @@ func (f Fractions) mapped(apply func(*big.Rat) *big.Rat) Fractions {
 }
 
 func (f *Fractions) addValue(value *big.Rat) {
-	f.Values = append(pages.Grow(f.Values, 1), value)
+	f.values = append(pages.Grow(f.values, 1), value)
 	f.Floats = append(pages.Grow(f.Floats, 1), fraction.Float(value))
 }
 
@@ -212,9 +212,9 @@ func (c *coder) learn(from *fraction.Pool, code fraction.Code) []uint32 {
 	c.own = reach(c.own, id)
 	if c.own[id] == 0 {
 		c.addValue(value)
-		c.own[id] = uint32(len(c.Values))
+		c.own[id] = uint32(len(c.values))
 	}
-	if len(c.Values) > 256 && c.Wide == nil {
+	if len(c.values) > 256 && c.Wide == nil {
 		c.Wide = make([]uint32, len(c.Narrow), cap(c.Narrow))
 		for i, narrow := range c.Narrow {
 			c.Wide[i] = uint32(narrow)

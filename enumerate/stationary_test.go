@@ -81,7 +81,7 @@ func TestANearlyUniformLaw(t *testing.T) {
 	c, _ := explicit.Dense([][]*big.Rat{{p(1), p(1e17 - 1), p(0)}, {p(0), p(0), p(1e17)}, {p(1e17), p(0), p(0)}}, nil)
 	m, _ := enumerate.Build(t.Context(), c, enumerate.Options{})
 	if pi, err := m.Stationary(t.Context()); err != nil || pi.At(0).Cmp(big.NewRat(1e17, 3e17-2)) != 0 {
-		t.Errorf("π = %v, %v", pi.Values, err)
+		t.Errorf("π = %v, %v", pi.Dictionary(), err)
 	}
 }
 

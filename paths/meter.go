@@ -28,7 +28,7 @@ func (p *Problem) newMeter(budget work.Budget) *meter {
 		return nil
 	}
 	words := 0
-	for _, value := range p.pi.Values {
+	for _, value := range p.pi.Dictionary() {
 		words = max(words, len(value.Denom().Bits()))
 	}
 	return &meter{budget: budget, loadCost: work.Budget(2*(words-1)) * time.Nanosecond}

@@ -113,7 +113,7 @@ func newProblem(ctx context.Context, m *enumerate.Matrix, k kind, odd bool) (*Pr
 	if p.pi, err = m.Stationary(ctx); err != nil {
 		return nil, err
 	}
-	p.weights, err = exactly(p.pi.Values)
+	p.weights, err = exactly(p.pi.Dictionary())
 	return p, err
 }
 
@@ -197,7 +197,7 @@ func Comparison(ctx context.Context, m, other *enumerate.Matrix, odd bool) (*Pro
 				if code, known = codes[[2]int{class, prob}]; !known {
 					code = int32(len(flows))
 					codes[[2]int{class, prob}] = code
-					flows = append(flows, new(big.Rat).Mul(p.pi.Values[class], probs[prob]))
+					flows = append(flows, new(big.Rat).Mul(p.pi.Dictionary()[class], probs[prob]))
 					p.floats = append(p.floats, floats[prob])
 				}
 			}
@@ -265,13 +265,13 @@ func sameLaw(ctx context.Context, m, other *enumerate.Matrix, there []int32) err
 	if err != nil {
 		return err
 	}
-	twin := make([]int, len(first.Values)) // 1 + the code in second of an equal value
+	twin := make([]int, len(first.Dictionary())) // 1 + the code in second of an equal value
 	for x, z := range there {
 		a, b := first.Code(x), second.Code(int(z))
-		if twin[a] != b+1 && first.Values[a].Cmp(second.Values[b]) != 0 {
+		if twin[a] != b+1 && first.Dictionary()[a].Cmp(second.Dictionary()[b]) != 0 {
 			return fmt.Errorf(
 				"the chains have different stationary laws: %s has probability %s in the first and %s in the second",
-				m.Spell(x), first.Values[a].RatString(), second.Values[b].RatString())
+				m.Spell(x), first.Dictionary()[a].RatString(), second.Dictionary()[b].RatString())
 		}
 		twin[a] = b + 1
 	}

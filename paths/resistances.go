@@ -28,8 +28,8 @@ func newResistances(p *Problem) *resistances {
 		return scale(values, maxResistanceBits)
 	}
 	loopless := len(p.m.Holds.Floats) == 1 && !p.hasLoop(0)
-	equal := loopless && len(p.pi.Values) == 1 && len(p.m.Moves.Floats) == 1
-	return &resistances{p, equal, inverses(p.pi.Values), inverses(p.m.Moves.Dictionary(), p.m.Holds.Dictionary())}
+	equal := loopless && len(p.pi.Dictionary()) == 1 && len(p.m.Moves.Floats) == 1
+	return &resistances{p, equal, inverses(p.pi.Dictionary()), inverses(p.m.Moves.Dictionary(), p.m.Holds.Dictionary())}
 }
 
 func (r *resistances) size() int { return r.states.size + r.arcs.size }

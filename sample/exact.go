@@ -174,12 +174,12 @@ func (p *planner) solved(ctx context.Context) (*Sampler, error) {
 
 // byWeight chooses one of the distinct weights by the mass of its states, and then one of those.
 func byWeight(weights enumerate.Fractions, state func(x int, buf chain.State) chain.State, how string) *chain.Source {
-	members := make([][]int32, len(weights.Values))
-	masses := make([]*big.Rat, len(weights.Values))
+	members := make([][]int32, len(weights.Dictionary()))
+	masses := make([]*big.Rat, len(weights.Dictionary()))
 	for x := range weights.Len() {
 		members[weights.Code(x)] = append(members[weights.Code(x)], int32(x))
 	}
-	for code, weight := range weights.Values {
+	for code, weight := range weights.Dictionary() {
 		masses[code] = new(big.Rat).Mul(weight, big.NewRat(int64(len(members[code])), 1))
 	}
 	law := chain.NewWeights(masses)

@@ -130,8 +130,8 @@ type field struct {
 
 func newField(m *enumerate.Matrix, state func(x int, buf chain.State) chain.State, sites, top int) *field {
 	f := &field{m: m, sites: sites, top: top, values: make([]uint8, m.Len()*sites)}
-	common := denominator(m.Pi.Values)
-	for _, p := range m.Pi.Values {
+	common := denominator(m.Pi.Dictionary())
+	for _, p := range m.Pi.Dictionary() {
 		f.weights = append(f.weights, numerator(p, common))
 	}
 	var s chain.State

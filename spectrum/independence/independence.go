@@ -59,10 +59,10 @@ func Spectral(ctx context.Context, m *enumerate.Matrix) (quantity.Quantity, erro
 	var law []atom
 	for x, state := range states {
 		code := pi.Code(x)
-		if pi.Values[code].Sign() == 0 {
+		if pi.Dictionary()[code].Sign() == 0 {
 			continue
 		}
-		p, _ := pi.Values[code].Float64()
+		p, _ := pi.Dictionary()[code].Float64()
 		if p < leastProbability {
 			return quantity.Quantity{}, work.Limitf("spectral independence needs every π(x) ≥ %g", leastProbability)
 		}

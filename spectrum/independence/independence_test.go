@@ -36,7 +36,7 @@ func byDefinition(m *enumerate.Matrix) float64 {
 		for _, entry := range m.State(x, nil) {
 			set |= 1 << entry.Cell
 		}
-		law[set], _ = m.Pi.Values[m.Pi.Code(x)].Float64()
+		law[set], _ = m.Pi.Dictionary()[m.Pi.Code(x)].Float64()
 	}
 	mass := func(pinned, values int) (sum float64) {
 		for set, p := range law {

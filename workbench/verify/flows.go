@@ -88,7 +88,7 @@ func startBindings(ctx context.Context, t *trial, lazy bool) ([]binding, error) 
 		}
 	}
 	var bindings []binding
-	for code, pi := range m.Pi.Values {
+	for code, pi := range m.Pi.Dictionary() {
 		if x, used := slowest[code]; used {
 			values := []quantity.Quantity{longest[code], quantity.Rat(pi)}
 			bindings = append(bindings, binding{"from " + m.Spell(x), values})

@@ -145,7 +145,7 @@ func twoRings(d *draft) error {
 		return err
 	}
 	law := good.pi
-	if len(good.Pi.Values) < 3 || denominator(law...) > 24 {
+	if len(good.Pi.Dictionary()) < 3 || denominator(law...) > 24 {
 		return errDeclined
 	}
 	chains := []*model{good, bad}

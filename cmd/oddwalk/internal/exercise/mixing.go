@@ -33,7 +33,7 @@ func mixingByPowers(d *draft) error {
 	}
 	epsilon := pick(d, frac(1, 4), frac(1, 5), frac(1, 8), frac(1, 10))
 	law := m.pi
-	if !m.Ergodic() || denominator(law...) > 8 || len(m.Pi.Values) == 1 ||
+	if !m.Ergodic() || denominator(law...) > 8 || len(m.Pi.Dictionary()) == 1 ||
 		numerator(d.exact(m.at(epsilon), "mixing_time")) != steps {
 		return errDeclined
 	}
