@@ -72,7 +72,9 @@ func (s *relaxedSearch) take() []*region {
 }
 
 // round takes a step on some regions. It returns sets that may beat φ, and the work that it did.
-func (s *relaxedSearch) round(ctx context.Context, t *target, group [][]int32) (candidates [][]flow.Side, done work.Budget) {
+func (s *relaxedSearch) round(
+	ctx context.Context, t *target, group [][]int32,
+) (candidates [][]flow.Side, done work.Budget) {
 	batch := s.take()
 	outcomes := make([]regionOutcome, len(batch))
 	for i := range batch {

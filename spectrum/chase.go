@@ -21,7 +21,9 @@ import (
 type band []bandBlocks
 
 // bandBlocks are a diagonal block, stored whole, and the block above it.
-type bandBlocks struct{ above, diagonal [bandWidth * bandWidth]float64 }
+type bandBlocks struct {
+	above, diagonal [bandWidth * bandWidth]float64
+}
 
 // newBand returns a zero band whose order n is a multiple of bandWidth.
 func newBand(n int) band { return pages.Make[bandBlocks](n/bandWidth + 1) }
