@@ -37,7 +37,7 @@ func (t *stateTable) add(key []uint64, entries []chain.Entry) bool {
 		if uint(e.Cell) >= uint(t.cells) {
 			return false
 		}
-		bit := uint(e.Cell) << t.shift
+		bit := uint(e.Cell) << (t.shift & 63)
 		word := &key[bit/64]
 		if uint(int(*word>>(bit%64)&t.mask)+e.Value) > uint(t.top) {
 			return false

@@ -43,6 +43,7 @@ type result struct {
 const (
 	firstCacheBits = 5
 	cacheBits      = 9
+	lastCacheBits  = 14
 )
 
 // A slot holds the hash of a value and its code, which is not Zero unless the slot is free.
@@ -198,6 +199,9 @@ func (p *Pool) miss(o operation) Code {
 	} else if p.misses == 2<<firstCacheBits {
 		p.recent = make([]result, 1<<cacheBits)
 		p.shift = 32 - cacheBits
+	} else if p.misses == 2<<lastCacheBits {
+		p.recent = make([]result, 1<<lastCacheBits)
+		p.shift = 32 - lastCacheBits
 	}
 	code, ok := p.inWords(o)
 	if !ok {
