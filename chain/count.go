@@ -11,7 +11,7 @@ import (
 // Counter is a chain that can add up the weights of its states without listing them.
 type Counter interface {
 	// Count is refused, with an error that matches [ErrLimit], if it would pass the
-	// budget.
+	// budget. One that goes by a forecast of its work may overrun the budget a few times.
 	Count(ctx context.Context, budget Budget) (Total, error)
 }
 

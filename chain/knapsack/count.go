@@ -29,7 +29,8 @@ func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, er
 		}
 		total.Add(total, scratch.Mul(heavy.sets, fitting))
 	}
-	return chain.Total{Weight: new(big.Rat).SetInt(total), How: "by a recurrence on the weight that is packed"}, meter.Err()
+	const how = "by a recurrence on the weight that is packed"
+	return chain.Total{Weight: new(big.Rat).SetInt(total), How: how}, meter.Err()
 }
 
 // stages has one for each of the items from..to−1. The loads are no more than the sets of the items so far,

@@ -13,14 +13,16 @@ import (
 // They are missing from the complete graph, or from the complete bipartite graph if g has two sides.
 //
 // If the missing edges have mₖ matchings of k edges, and the complete graph has cⱼ perfect matchings of j edges,
-// the count is the sum of (−1)ᵏ·mₖ·c(n/2−k) (Godsil 1981). The mₖ are the digits of a sum over the matchings at a
-// fugacity that is a large power of two.
+// the count is the sum of (−1)ᵏ·mₖ·c(n/2−k) (Godsil 1981). The mₖ are the digits of a sum over the
+// matchings at a fugacity that is a large power of two.
 func countByMissing(ctx context.Context, g *graphs.Graph, budget chain.Budget) (chain.Total, error) {
 	side, bipartite := graphs.Bipartition(g)
 	half := g.N / 2
-	pairs, choices := half*(g.N-1), func(j int) int { return 2*j - 1 } // cⱼ is cⱼ₋₁ times choices(j)
+	pairs := half * (g.N - 1)
+	choices := func(j int) int { return 2*j - 1 } // cⱼ is cⱼ₋₁ times choices(j)
 	if bipartite {
-		pairs, choices = half*half, func(j int) int { return j }
+		pairs = half * half
+		choices = func(j int) int { return j }
 	}
 	if pairs-len(g.Edges) > len(g.Edges)/2 {
 		return chain.Total{}, ErrOutOfReach
