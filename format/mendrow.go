@@ -29,7 +29,7 @@ type repairedEntry struct {
 	total fixedPoint
 }
 
-// mendRows gives each row a sum of 1, if it may by simple fractions, and returns the result.
+// mendRows gives each row a sum of 1, by simple fractions where it may and can, and returns the result.
 func (m *mender) mendRows(maySimplify bool) (*chain.Table, mending) {
 	m.floats = pages.Make[float64](len(m.cols))
 	m.repairs = make([]repair, m.len())
@@ -83,10 +83,12 @@ func (m *mender) setFloats(x int, moved *move) {
 	start, end := m.offsets[x], m.offsets[x+1]
 	excess := m.excesses[x]
 	shrink, diagonal := 0.0, -1 // the share of itself that every entry loses; the one entry that loses the excess
-	if m.repairs[x] == byRescaling {
+	switch m.repairs[x] {
+	case byRescaling:
 		shrink = excess / (1 + excess)
-	} else if m.repairs[x] == onDiagonal {
+	case onDiagonal:
 		diagonal, _ = m.find(x, x)
+	default:
 	}
 	change := func(e int, entry float64) float64 {
 		if e == diagonal {

@@ -143,7 +143,7 @@ func (p *packedRows) printed(e int) float64 {
 
 func (p *packedRows) allPrinted() []float64 {
 	floats := pages.Make[float64](len(p.cols))
-	inRuns(p.threads, len(floats), runEntries, func(first, end int) {
+	inRuns(p.threads, len(floats), func(first, end int) {
 		for e := first; e < end; e++ {
 			floats[e] = p.printed(e)
 		}
@@ -207,16 +207,13 @@ func (p *packedRows) compress(rows int, add bool) (repeats int) {
 	return repeats
 }
 
-// runEntries is the number of entries that a thread takes at a time.
-const runEntries = 1 << 15
-
 // eachRun cuts the rows into runs with about equally many entries, and shares those among the threads.
 func (p *packedRows) eachRun(do func(first, end int)) {
 	rowAt := func(e int) int {
 		row, _ := slices.BinarySearch(p.offsets, e)
 		return min(row, p.len())
 	}
-	inRuns(p.threads, len(p.cols)+1, runEntries, func(first, end int) { do(rowAt(first), rowAt(end)) })
+	inRuns(p.threads, len(p.cols)+1, func(first, end int) { do(rowAt(first), rowAt(end)) })
 }
 
 // gather lets each row add to a summary. The threads have their own, which are included in any order.
@@ -270,7 +267,7 @@ func (p *packedRows) sortByRow(rows int) {
 // moved returns a list with each element at its given place.
 func moved[T any](list []T, places []int32, threads int) []T {
 	out := pages.Make[T](len(list))
-	inRuns(threads, len(list), runEntries, func(first, end int) {
+	inRuns(threads, len(list), func(first, end int) {
 		for e := first; e < end; e++ {
 			out[places[e]] = list[e]
 		}

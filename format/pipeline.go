@@ -8,11 +8,14 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// inRuns cuts the numbers from 0 to n−1 into runs of the given length, and shares those among so many threads.
-func inRuns(threads, n, length int, do func(first, end int)) {
+// runEntries is the number of entries that a thread takes at a time.
+const runEntries = 1 << 15
+
+// inRuns cuts the entries from 0 to n−1 into runs, and shares those among so many threads.
+func inRuns(threads, n int, do func(first, end int)) {
 	ctx := work.WithThreads(context.Background(), max(1, threads))
-	_ = work.Each(ctx, (n+length-1)/length, func(_, run int) error { // nothing fails
-		do(run*length, min((run+1)*length, n))
+	_ = work.Each(ctx, (n+runEntries-1)/runEntries, func(_, run int) error { // nothing fails
+		do(run*runEntries, min((run+1)*runEntries, n))
 		return nil
 	})
 }

@@ -27,7 +27,8 @@ func TestThreadsChangeNothingThatIsRead(t *testing.T) {
 	want := testkit.Must(read(strings.ReplaceAll(file, "\n", " \n"), 1)) // in which no line is plain
 	for _, threads := range []int{1, 3} {
 		got := testkit.Must(read(file, threads))
-		if !slices.Equal(got.Steps.Offsets, want.Steps.Offsets) || !slices.Equal(got.Steps.Targets, want.Steps.Targets) ||
+		if !slices.Equal(got.Steps.Offsets, want.Steps.Offsets) ||
+			!slices.Equal(got.Steps.Targets, want.Steps.Targets) ||
 			!slices.Equal(got.Steps.Floats, want.Steps.Floats) || !slices.Equal(got.Notes, want.Notes) {
 			t.Errorf("%d threads read another chain", threads)
 		}

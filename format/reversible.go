@@ -135,7 +135,7 @@ func newNetwork(rows *packedRows, s *support, floats []float64, r rounding) *net
 		return nil
 	}
 	n := &network{rows: rows, arcs: pages.Make[arc](len(floats)), weights: make([]wideFloat, s.len())}
-	inRuns(rows.threads, len(floats), runEntries, func(first, end int) {
+	inRuns(rows.threads, len(floats), func(first, end int) {
 		for e := first; e < end; e++ {
 			p := floats[e]
 			n.arcs[e].to = s.cols[e]

@@ -130,7 +130,8 @@ func (p *packedRows) printedDigits() rounding {
 				continue
 			}
 			digits, places := p.digitsOf(e)
-			c.include(census{digits, places, places, places == fullDigits && digits < fullDigits && digits > fullDigits/2})
+			cut := places == fullDigits && digits < fullDigits && digits > fullDigits/2
+			c.include(census{digits: digits, fewestPlaces: places, mostPlaces: places, cut: cut})
 		}
 	})
 	r := rounding{arithmetic: float64Error, digits: c.digits}

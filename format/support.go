@@ -103,7 +103,8 @@ func (s *support) isReversible(exact func(x, e int) *big.Rat) bool {
 // It tries the cycles that close a breadth-first forest, and so is far quicker than a [network] to say no.
 func (s *support) plainlyDrifts(floats []float64, r rounding) bool {
 	const leastSlack = 1e-13
-	if slices.ContainsFunc(floats, func(p float64) bool { return p < 0x1p-500 || p > 0x1p500 }) { // a ratio may underflow
+	extreme := func(p float64) bool { return p < 0x1p-500 || p > 0x1p500 } // so that a ratio may underflow
+	if slices.ContainsFunc(floats, extreme) {
 		return false
 	}
 	logWeights := make([]float64, s.len())
