@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/oddwalk/oddwalk/internal/kernel"
 	"github.com/oddwalk/oddwalk/internal/pages"
@@ -15,9 +16,8 @@ import (
 // entries of that row with the weight w in column y.
 //
 // The states are cut into blocks, and so the matrix into tiles, whose parts of two vectors fit the cache.
-// A tile is a plain list of entries, so a loop over it has no branch to mispredict. A stage is a run of
-// blocks that threads may sweep at the same time. Blocks and stages depend only on the matrix, so the
-// number of threads changes no result.
+// A tile is a plain list of entries, so a loop over it has no branch to mispredict. Threads take the blocks
+// in order, and the tiles of a block in a fixed order, so their number changes no result.
 type operator struct {
 	blockBits int      // a block has 1<<blockBits states
 	tiles     [][]tile // by the block of the rows, and then of the columns
@@ -27,6 +27,7 @@ type operator struct {
 	stopped   []bool
 	// outgoing are the offsets of the rates, which tell how many terms each entry of the diagonal has.
 	outgoing []int
+	crew     *work.Crew
 }
 
 // A tile has its entries in the order of the transitions.
@@ -38,8 +39,6 @@ type tile struct {
 const (
 	maxBlockBits = 15
 	blockEntries = 1 << 19 // about what a block has, unless its rows are very short
-	// The blocks of a stage do not see each other's new values, which slows convergence if stages are few.
-	leastStages = 8
 )
 
 // blockBits returns the size of the blocks that suits the rates.
@@ -52,7 +51,7 @@ func newOperator(ctx context.Context, s *System, side Side, blockBits int) *oper
 	op := &operator{
 		blockBits: blockBits,
 		diagonal:  pages.Make[doubleDouble](n), inverse: pages.Make[float64](n),
-		stopped: s.Stopped, outgoing: s.Offsets,
+		stopped: s.Stopped, outgoing: s.Offsets, crew: work.NewCrew(),
 	}
 	op.lower = make([]tile, op.blocks())
 	for range op.blocks() {
@@ -153,52 +152,55 @@ func (op *operator) stop(x int) {
 // sweep sets next to the result of one pass of Gauss and Seidel's method over u, for the right-hand
 // side b, which is 0 if nil. It returns the largest change of an entry, over that entry of scale, or
 // 0 if scale is nil.
+//
+// A block first takes the old values of the later blocks, and then the new values of the earlier ones as they
+// come. So threads overlap, and yet mass can cross all the states in one sweep.
 func (op *operator) sweep(ctx context.Context, next, u, b, scale []float64) (change float64) {
-	width := 1 << bits.Len(uint(op.blocks()/leastStages/2))
-	var stages []int
-	for left := op.blocks(); left > 0; left -= width {
-		stages = append(stages, min(left, width))
-	}
+	ctx = context.WithoutCancel(ctx)
 	changes := make([]float64, op.blocks())
-	_ = work.Phases(context.WithoutCancel(ctx), stages, func(stage, task int) {
-		block := stage*width + task
-		changes[block] = op.sweepBlock(block, stage*width, next, u, b, scale)
+	var swept atomic.Int64 // blocks
+	_ = op.crew.Each(ctx, op.blocks(), func(worker, block int) error {
+		first, end := op.rows(block)
+		sums := next[first:end]
+		if b == nil {
+			clear(sums)
+		} else {
+			copy(sums, b[first:])
+		}
+		for other := block; other < op.blocks(); other++ {
+			op.addProduct(sums, block, other, u)
+		}
+		for other := range block {
+			_ = op.crew.Await(ctx, worker, &swept, other+1) // ctx does not end
+			op.addProduct(sums, block, other, next)
+		}
+		op.lower[block].substitute(sums, op.inverse[first:end])
+		swept.Add(1)
+		if scale != nil {
+			changes[block] = largestChange(sums, u[first:end], scale[first:end])
+		}
+		return nil
 	})
 	return slices.Max(changes)
 }
 
-// sweepBlock sweeps one block, once so many of the first blocks have been swept.
-func (op *operator) sweepBlock(block, swept int, next, u, b, scale []float64) (change float64) {
-	first, end := op.rows(block)
-	sums, inverse := next[first:end], op.inverse[first:end]
-	if b == nil {
-		clear(sums)
-	} else {
-		copy(sums, b[first:])
-	}
-	for other, t := range op.tiles[block] {
-		latest := u
-		if other < swept {
-			latest = next
-		}
-		kernel.Best().AddCells(sums, t.cells, t.weights, latest[other<<op.blockBits:])
-	}
-	op.lower[block].substitute(sums, inverse)
-	for i := range sums {
-		sums[i] *= inverse[i]
-		step := math.Abs(sums[i] - u[first+i])
-		if scale != nil && step > change*scale[first+i] {
-			change = step / scale[first+i]
+// addProduct adds the product of a tile and its part of u to the sums.
+func (op *operator) addProduct(sums []float64, block, other int, u []float64) {
+	t := op.tiles[block][other]
+	kernel.Best().AddCells(sums, t.cells, t.weights, u[other<<op.blockBits:])
+}
+
+func largestChange(next, u, scale []float64) (change float64) {
+	for i, value := range next {
+		if step := math.Abs(value - u[i]); step > change*scale[i] {
+			change = step / scale[i]
 		}
 	}
 	return change
 }
 
-// substitute is forward substitution, for a tile below the diagonal. Whether its entries are in
-// order of rows or of columns, each sum is complete before it is read. Inlined, its loop would
-// run out of registers.
-//
-//go:noinline
+// substitute turns the sums into the solution by forward substitution, for a tile below the diagonal.
+// Whether its entries are in order of rows or of columns, each sum is complete before it is read.
 func (t tile) substitute(sums, inverse []float64) {
 	weights := t.weights[:len(t.cells)]
 	// Where each state leads to the next, each entry waits for the one before, whose sum is kept at hand.
@@ -211,6 +213,9 @@ func (t tile) substitute(sums, inverse []float64) {
 		lastRow = int(c.Row)
 		lastSum = sums[c.Row] + weights[k]*inverse[c.Column]*sum
 		sums[c.Row] = lastSum
+	}
+	for i, factor := range inverse {
+		sums[i] *= factor
 	}
 }
 

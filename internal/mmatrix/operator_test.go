@@ -12,7 +12,7 @@ import (
 	"github.com/oddwalk/oddwalk/internal/work"
 )
 
-// Blocks of a few states give a small chain as many tiles and stages as a large one has.
+// Blocks of a few states give a small chain as many tiles as a large one has.
 func TestBlocksAndThreadsChangeNoSolution(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 10))
 	for trial := range 12 {
@@ -33,7 +33,7 @@ func TestBlocksAndThreadsChangeNoSolution(t *testing.T) {
 	}
 }
 
-// Where each stage is one block, a sweep is that of the textbook.
+// However many blocks and threads there are, each state sees the new values of all before it.
 func TestASweepIsGaussAndSeidels(t *testing.T) {
 	const n = 50
 	rng := rand.New(rand.NewPCG(11, 12))
@@ -53,7 +53,8 @@ func TestASweepIsGaussAndSeidels(t *testing.T) {
 			u[x], b[x] = rng.Float64(), rng.Float64()
 		}
 		u[20] = 0
-		newOperator(t.Context(), s, side, 3).sweep(t.Context(), got, u, b, nil)
+		ctx := work.WithThreads(t.Context(), 3)
+		newOperator(ctx, s, side, 1).sweep(ctx, got, u, b, nil)
 		for x := range u {
 			sum := b[x]
 			for y := range u {
