@@ -3,7 +3,6 @@ package work
 import (
 	"context"
 	"runtime"
-	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -98,27 +97,4 @@ func (c *Crew) Each(ctx context.Context, n int, do func(worker, task int) error)
 	}
 	c.endWait(finished)
 	return context.Cause(inner)
-}
-
-// Phases is [Crew.Each] for loops of the given sizes in turn, each of which begins when the one
-// before has ended. Its threads stay awake between them, which tells when loops are short.
-func Phases(ctx context.Context, sizes []int, do func(phase, task int)) error {
-	starts := make([]int, len(sizes)+1)
-	widest := 1
-	for i, size := range sizes {
-		starts[i+1] = starts[i] + size
-		widest = max(widest, size)
-	}
-	var done atomic.Int64
-	crew := NewCrew()
-	return crew.Each(WithThreads(ctx, min(Threads(ctx), widest)), starts[len(sizes)], func(worker, task int) error {
-		after, _ := slices.BinarySearch(starts, task+1)
-		first := starts[after-1]
-		if err := crew.Await(ctx, worker, &done, first); err != nil {
-			return err
-		}
-		do(after-1, task-first)
-		done.Add(1)
-		return nil
-	})
 }
