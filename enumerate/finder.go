@@ -86,9 +86,7 @@ func (f *finder) follow(move chain.Move, chance fraction.Code) {
 // appendKey appends the key that a move leads to. It returns its digest, and a hash of the move.
 func (f *finder) appendKey(move chain.Move) (digest, change uint64) {
 	start := len(f.keys)
-	for _, word := range f.from { // for a few words a call of memmove is dear
-		f.keys = append(f.keys, word)
-	}
+	f.keys = append(f.keys, f.from...)
 	key := f.keys[start:]
 	if !f.states.add(key, move) {
 		f.strayed = true

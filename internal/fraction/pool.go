@@ -193,15 +193,13 @@ func (p *Pool) apply(o operation) Code {
 
 func (p *Pool) miss(o operation) Code {
 	p.misses++
-	if p.recent == nil {
-		p.recent = make([]result, 1<<firstCacheBits)
-		p.shift = 32 - firstCacheBits
-	} else if p.misses == 2<<firstCacheBits {
-		p.recent = make([]result, 1<<cacheBits)
-		p.shift = 32 - cacheBits
-	} else if p.misses == 2<<lastCacheBits {
-		p.recent = make([]result, 1<<lastCacheBits)
-		p.shift = 32 - lastCacheBits
+	switch p.misses {
+	case 1:
+		p.resizeCache(firstCacheBits)
+	case 2 << firstCacheBits:
+		p.resizeCache(cacheBits)
+	case 2 << lastCacheBits:
+		p.resizeCache(lastCacheBits)
 	}
 	code, ok := p.inWords(o)
 	if !ok {
@@ -216,6 +214,12 @@ func (p *Pool) miss(o operation) Code {
 	}
 	p.recent[p.place(o)] = result{o, code}
 	return code
+}
+
+// resizeCache replaces the recent results by an empty cache with 2^size places.
+func (p *Pool) resizeCache(size uint8) {
+	p.recent = make([]result, 1<<size)
+	p.shift = 32 - size
 }
 
 // inWords does one of a pool's first operations in machine words, if its operands

@@ -33,7 +33,7 @@ type windowGroup struct {
 	// Each row has four bits for each window: 0, or hasEntry plus its column less the first. For AVX2
 	// see [windowGroup.splitFields].
 	fields [maxLanes]uint16
-	codes   [groupWindows]uint8
+	codes  [groupWindows]uint8
 }
 
 const hasEntry = 8
