@@ -101,13 +101,11 @@ LIMITS = [
     Limit("outcomes", "spectrum script --script in", 1 << 25, (1 << 25) + 1, REFUSED, lambda n: script("[0]", f"0 * pick({n})")),
     Limit("table cells", "spectrum curveball --rows 1,0^{0} --cols 1,0^{0}", 5791, 5792),
     Limit("listing", "spectrum colouring --graph gnp:{},1/10,1 --colours 5", None, 120),
-    Limit(
-        "stationary dense", f"conductance {MATRIX} --time-limit 0 --cut cut", 2500, 3500, REFUSED, lambda n: directed(n, lambda _: range(n))
-    ),
+    Limit("law in fractions", f"sample {MATRIX} --seed 1", 1500, 3500, REFUSED, lambda n: directed(n, lambda _: range(n))),
     Limit("all eigenvalues", "spectrum walk --graph regular:{},4,1 --all", 20_000, 20_001),
     Limit("certify", "spectrum walk --graph regular:{},4,1 --certify", 20_000, 20_001),
     Limit("top", "spectrum walk --graph regular:20002,4,1 --top {}", 100, 1001),
-    Limit("exact spectrum", "spectrum walk --graph regular:{},4,1 --exact", 900, 1500),
+    Limit("exact spectrum", "spectrum walk --graph regular:{},4,1 --exact", 3000, 8000),
     Limit("complex spectrum", f"spectrum {MATRIX} --all", 2000, 2001, REFUSED, lambda n: directed(n, lambda rng: [1, rng.randrange(2, n)])),
     Limit("comparison", "sweep walk --graph regular:{},4,1 --check 'gap >= 1/100'", 5000, 20_001),
     Limit("conductance", "conductance walk --graph regular:{},32,1", 131_072, 131_074, 0),
@@ -166,7 +164,6 @@ def attempt(bench: Bench, limit: Limit, size: int, code: int) -> str:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        (bench.folder / "cut").write_text("1\n")
         print("| Limit | Inside | Outside |\n|---|---|---|")
         for limit in LIMITS:
             if any(word in limit.name for word in sys.argv[1:] or [""]):
