@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oddwalk/oddwalk/chain"
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/poly"
 	"github.com/oddwalk/oddwalk/internal/work"
@@ -92,7 +93,13 @@ func (a *Algebraic) Polynomial(ctx context.Context) ([]*big.Rat, error) {
 // refuses, with an error that matches chain.ErrLimit, work that would take more
 // than a few minutes; see [ExactCost].
 func Exact(ctx context.Context, m *enumerate.Matrix) (*Algebraic, error) {
-	p, err := charPoly(ctx, m, exactCost, maxExactCost)
+	return ExactWithin(ctx, m, maxExactCost)
+}
+
+// ExactWithin is [Exact] with a budget for the polynomial. Unlike [ExactCost] it allows for repeated
+// eigenvalues, which can make the work many times longer. It finds them, and refuses, early on.
+func ExactWithin(ctx context.Context, m *enumerate.Matrix, budget chain.Budget) (*Algebraic, error) {
+	p, err := charPoly(ctx, m, exactCost, budget)
 	if err != nil {
 		return nil, err
 	}

@@ -214,3 +214,24 @@ func BenchmarkExact(b *testing.B) {
 		})
 	}
 }
+
+// A random tree has the eigenvalue 0 many times over, which a forecast from its size cannot know.
+func TestExactWithinChargesForRepeatedEigenvalues(t *testing.T) {
+	const n = 200
+	r := rand.New(rand.NewPCG(20, 4))
+	for _, repeats := range []bool{false, true} {
+		tree := newNetwork(n)
+		for v := 1; v < n; v++ {
+			parent := v - 1 // the eigenvalues of a path are simple
+			if repeats {
+				parent = r.IntN(min(v, n/4))
+			}
+			tree.edge(parent, v, big.NewRat(1+r.Int64N(9), 1))
+		}
+		m := matrixOf(tree)
+		_, err := ExactWithin(t.Context(), m, ExactCost(m))
+		if errors.Is(err, work.ErrLimit) != repeats {
+			t.Errorf("repeated eigenvalues %t: %v", repeats, err)
+		}
+	}
+}

@@ -42,6 +42,8 @@ const (
 	// extremeDoubtBudget takes its place if the chain has extreme rates, since joined
 	// eigenvalues are then often distinct.
 	extremeDoubtBudget = 20 * time.Second
+	// repeatsAllowance is added to either once the work has begun, for what repeated eigenvalues add to it.
+	repeatsAllowance = time.Second
 )
 
 // exactBudget returns the budget for exact work that is asked for, or 0 for no limit.
@@ -153,8 +155,7 @@ func (a *Analysis) Eigenvalues(ctx context.Context, k int, effort Effort) ([]spe
 		return nil, err
 	}
 	key := listKey{length: cmp.Or(k, m.Len()), exact: a.wantsExact(m, effort), lean: a.Lean}
-	exactList := func() ([]spectrum.Eigenvalue, error) {
-		exact, err := a.Algebraic(ctx)
+	listOf := func(exact *spectrum.Algebraic, err error) ([]spectrum.Eigenvalue, error) {
 		if err != nil {
 			return nil, err
 		}
@@ -163,27 +164,28 @@ func (a *Analysis) Eigenvalues(ctx context.Context, k int, effort Effort) ([]spe
 	}
 	return a.known.spectrum.lists.At(key).Get(func() ([]spectrum.Eigenvalue, error) {
 		if key.exact {
-			if list, err := exactList(); !errors.Is(err, chain.ErrLimit) {
+			if list, err := listOf(a.Algebraic(ctx)); !errors.Is(err, chain.ErrLimit) {
 				return list, err
 			}
 		}
 		list, err := spectrum.Top(ctx, m, key.length)
-		if err == nil && !key.lean && worthSeparating(m, list) {
-			if separated, err := exactList(); err == nil {
+		if err != nil || key.lean || !slices.ContainsFunc(list, spectrum.Eigenvalue.Joined) {
+			return list, err
+		}
+		// Only an exact spectrum can tell whether the eigenvalues that rounding has joined are equal.
+		if budget := separationBudget(m); spectrum.ExactCost(m) <= budget {
+			if separated, err := listOf(spectrum.ExactWithin(ctx, m, budget+repeatsAllowance)); err == nil {
 				return separated, nil
 			}
 		}
-		return list, err
+		return list, nil
 	})
 }
 
-// worthSeparating reports whether rounding has joined eigenvalues in a list, and an exact
-// spectrum, which would tell whether they are equal, is affordable.
-func worthSeparating(m *enumerate.Matrix, list []spectrum.Eigenvalue) bool {
-	if !slices.ContainsFunc(list, spectrum.Eigenvalue.Joined) {
-		return false
+// separationBudget returns the work that it is worth to tell joined eigenvalues apart.
+func separationBudget(m *enumerate.Matrix) chain.Budget {
+	if !m.Reversible || slices.Min(m.Pi.Floats)*slices.Min(m.Moves.Floats) < 1e-9 {
+		return extremeDoubtBudget
 	}
-	extreme := !m.Reversible || slices.Min(m.Pi.Floats)*slices.Min(m.Moves.Floats) < 1e-9
-	cost := spectrum.ExactCost(m)
-	return cost <= doubtBudget || extreme && cost <= extremeDoubtBudget
+	return doubtBudget
 }
