@@ -22,7 +22,7 @@ func (t *Table) nameStates() error {
 		if t.lines == nil {
 			return ask(cause)
 		}
-		return ask(cause+", unless its names were misread", Setting{"header", "yes|no"}, Setting{"row-names", "yes|no"})
+		return ask(cause+", unless its names were misread", append(yesOrNo("header"), yesOrNo("row-names")...)...)
 	}
 	if i := repeated(t.RowNames); i >= 0 {
 		return fmt.Errorf("%s has the name of an earlier row", nameOf("row", t.RowNames, i))

@@ -41,6 +41,7 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 		{"walk --graph - --directed", "a b\nb c\n", "no arc leaves vertex c"},
 		{"walk --graph - --comments maybe", "a b\n", "--comments"},
 		{"insert-delete --graph -", "#a b\nb c\nc d\n", "--comments yes"},
+		{"matrix --matrix -", "0.5,0.25,0.25\n", "give --header yes or --header no or --row-names yes or --row-names no"},
 		{"matrix --matrix - --rates --lazy", "0 1\n1 0\n", "no steps to hold"},
 		{"walk --graph path:3 --walks walks.txt", "", "ends in .star"},
 		{"script --script top-to-randm", "", "top-to-random"},
