@@ -83,8 +83,10 @@ func (op *operator) eachBlock(ctx context.Context, do func(worker, block int)) {
 // setTiles sorts the transitions from a block of states into tiles, by counting, in their part of the storage.
 func (op *operator) setTiles(s *System, side Side, block int, storage tile) {
 	first, end := op.rows(block)
-	blockBits, lower := op.blockBits, op.blocks()
-	// tileOf returns the block of the target, or lower.
+	blockBits := op.blockBits
+	lower := op.blocks() // stands for the block's tile in op.lower
+	// tileOf returns the block of y, or lower if the transition from x to y stays in this block and lies below
+	// the diagonal. On the left side the matrix is transposed, so those are the transitions to later states.
 	tileOf := func(x int, y int32) int {
 		if other := int(y) >> blockBits; other != block || (x < int(y)) != (side == Left) {
 			return other
