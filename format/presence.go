@@ -32,9 +32,10 @@ func (s *sheet) askAboutMarks() error {
 
 // fillMarks writes 1 for each mark, in either case, and 0 in each empty cell.
 // The rows and columns must have names, since nothing else shows one that is wholly empty.
-func (s *sheet) fillMarks(mark string) error {
-	isCell := func(field string) bool { return field == "" || strings.EqualFold(field, mark) }
-	if all(s.rows[0].fields[1:], isCell) || all(column(s.rows[1:], 0), isCell) {
+func (s *sheet) fillMarks(opts TableOptions) error {
+	isCell := func(field string) bool { return field == "" || strings.EqualFold(field, opts.Present) }
+	unnamed := all(s.rows[0].fields[1:], isCell) || all(column(s.rows[1:], 0), isCell)
+	if unnamed || opts.Header == No || opts.RowNames == No {
 		return errors.New("a table of marks and empty cells needs a name for each row and each column")
 	}
 	for _, row := range s.rows[1:] {
@@ -47,5 +48,6 @@ func (s *sheet) fillMarks(mark string) error {
 			}
 		}
 	}
+	s.notes = append(s.notes, show(opts.Present)+" was read as 1, and an empty cell as 0")
 	return nil
 }

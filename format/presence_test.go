@@ -53,4 +53,7 @@ func TestWhatIsNoTableOfMarks(t *testing.T) {
 		_, err := ReadTable(strings.NewReader(c.text), "f", TableOptions{Present: c.mark})
 		wantError(t, c.text, err, c.want)
 	}
+	const named = ",a,b\np,x,\nq,,x\n"
+	_, err := ReadTable(strings.NewReader(named), "f", TableOptions{Present: "x", Header: No})
+	wantError(t, named, err, "needs a name for each row")
 }

@@ -90,9 +90,8 @@ func readDelimited(d delimited, opts TableOptions) (*Table, error) {
 	case opts.rates:
 		opts, err = s.settleOpenDiagonal(opts)
 	case opts.Present != "":
+		err = s.fillMarks(opts)
 		opts.Header, opts.RowNames = Yes, Yes
-		s.notes = append(s.notes, show(opts.Present)+" was read as 1, and an empty cell as 0")
-		err = s.fillMarks(opts.Present)
 	case !opts.Square && opts.Factors == nil:
 		err = s.askAboutMarks()
 	}
