@@ -281,10 +281,10 @@ func (r *edgeReader) startsWithSizes() bool {
 	}
 	n, edges := d.vertices, r.edges
 	if d.edges >= 0 {
-		edges = edges[1:]
-		if d.edges != r.listed-1 && n <= MaxVertices || d.edges < max(1, r.listed-1) {
+		if len(edges) == 0 || d.edges != r.listed-1 && n <= MaxVertices || d.edges < max(1, r.listed-1) {
 			return false
 		}
+		edges = edges[1:] // the first is the row in question
 	}
 	least, most := n, int64(0)
 	for _, e := range edges {

@@ -73,6 +73,8 @@ func FuzzReadTable(f *testing.F) {
 		opts := TableOptions{Square: flags&1 > 0, Header: Choice(flags >> 2 % 3), RowNames: Choice(flags >> 4 % 3)}
 		if flags > 200 {
 			opts.Factors = []string{"1", "2"}
+		} else if flags > 180 {
+			opts.Present = "1"
 		}
 		_, err := ReadFrame(strings.NewReader(text), "f", opts, "x", "2")
 		oneLine(t, err)
