@@ -61,12 +61,13 @@ def eigenvalues(bench: Bench) -> None:
 
 
 def solvers(bench: Bench) -> None:
-    """The strongest eigensolvers, on one thread. The last instance of each list had no part in any tuning."""
+    """The strongest eigensolvers, on one thread. The last three instances for SLEPc, and the last for LAPACK, had no part in any tuning."""
     with peers.serial_openblas() as lapack:
-        for graph in ["grid:4x5", "grid:4x6", "gnp:18,0.25,1", "gnp:18,0.27,11"]:
-            job = f"spectrum {MATCHINGS}{graph} --threads 1"
+        matchings = [MATCHINGS + graph for graph in ["grid:4x5", "grid:4x6", "gnp:18,0.25,1", "gnp:18,0.27,11", "gnp:19,0.22,8"]]
+        for instance in [*matchings, "insert-delete --graph regular:28,3,2", "ising --graph gnp:17,0.25,3 --interaction 3/2"]:
+            job = f"spectrum {instance} --threads 1"
             ours = bench.run(job + " --json")
-            ends, seconds = timed(partial(peers.slepc_ends, peers.symmetrised(bench.matrix(MATCHINGS + graph))))
+            ends, seconds = timed(partial(peers.slepc_ends, peers.symmetrised(bench.matrix(instance))))
             right = np.allclose(ends, [ours.value("second_largest"), ours.value("smallest")], rtol=0, atol=1e-9)
             bench.versus(job, ours, "SLEPc", seconds, 4, right=right)
         for instance in [ASYMMETRIC, MATCHINGS + "gnp:13,0.33,12"]:
