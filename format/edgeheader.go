@@ -122,7 +122,7 @@ func (e edgeList) sideFits(l layout) bool {
 	numbers, endsInWords := !mostlyText(side), mostlyText(third)
 	path := slices.Equal(second[:n-1], side[1:]) // the rows of a weighted path also rise, but each leads to the next
 	rising := n > 2 && areLevels(side) && !path &&
-		(isIndex(side) || n >= manyRows || inCommon(second, third) > inCommon(second, side))
+		(isIndex(side) || n >= manyRows || inCommon(second, third) > inCommon(second, side)) && e.keepsRising()
 	switch {
 	case l.header && first.fields[0] == "", // pandas' to_csv and R's write.csv
 		short && l.body[0].isQuoted(0),                                       // R's write.table
@@ -143,6 +143,22 @@ func (e edgeList) sideFits(l layout) bool {
 		return rising || numbers && mostlyText(second)
 	}
 	return (rising || short && numbers && !path) && all(third, isNatural)
+}
+
+// keepsRising says whether the first column goes on rising past the rows from which the layout is told.
+func (e edgeList) keepsRising() bool {
+	last := e.rows[len(e.rows)-1]
+	before := approximate(last.fields[0])
+	for row := range e.records() {
+		if row.line > last.line {
+			number := approximate(fieldAt(row.fields, e.margin))
+			if number <= before {
+				return false
+			}
+			before = number
+		}
+	}
+	return true
 }
 
 // inCommon counts the fields of a that are also in b.

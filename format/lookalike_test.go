@@ -63,6 +63,21 @@ func TestRowNumbersWithGapsAsk(t *testing.T) {
 	}
 }
 
+// A list that gives each vertex an edge in turn starts as row numbers do, but the whole file shows otherwise.
+func TestAFirstColumnThatFallsLaterHoldsVertices(t *testing.T) {
+	const n = 3 * sampledRows
+	text := ""
+	for _, stride := range []int{7, 11} {
+		for v := range n {
+			text += fmt.Sprintf("%d %d %d\n", v, (v+stride)%n, 1+v%5)
+		}
+	}
+	f, err := ReadGraph(strings.NewReader(text), "f", weights)
+	if err != nil || f.Graph.N != n || len(f.Graph.Edges) != 2*n {
+		t.Errorf("got %v, %v", f, err)
+	}
+}
+
 func TestAMisspeltStateAsks(t *testing.T) {
 	const rates = "from,to,rate\nsunny,rainy,2\nrainy,cloudy,1\ncloudy,sunny,3\n"
 	for _, slip := range []string{"suny", "sunnny", "sumny", "snuny", "Sunny"} {
