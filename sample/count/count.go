@@ -111,12 +111,17 @@ func Exact(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	var refusal error
 	if counter, ok := chain.As[chain.Counter](c); ok {
 		var total chain.Total
-		total, refusal = counter.Count(ctx, opts.Budget*chain.Budget(opts.Effort))
+		budget := opts.Budget * chain.Budget(opts.Effort)
+		total, refusal = counter.Count(ctx, budget)
 		if refusal == nil {
 			return Result{Total: quantity.Rat(total.Weight), Warrant: exactly, How: "counted " + total.How}, nil
 		}
 		if !errors.Is(refusal, work.ErrLimit) {
 			return Result{}, refusal
+		}
+		// A listing seldom succeeds where the chain's own method has failed, so its search gets no more work than that.
+		if opts.MaxStates <= enumerate.DefaultMaxStates {
+			ctx = chain.WithSearchBudget(ctx, budget)
 		}
 	}
 	listing, err := enumerate.List(ctx, c, enumerate.Options{MaxStates: opts.MaxStates})

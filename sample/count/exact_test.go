@@ -180,3 +180,23 @@ func BenchmarkPermanent(b *testing.B) {
 		testkit.Must(Exact(ctx, c, Options{}))
 	}
 }
+
+// uncounted is a chain whose own method of counting always refuses.
+type uncounted struct{ chain.Chain }
+
+func (uncounted) Count(context.Context, chain.Budget) (chain.Total, error) {
+	return chain.Total{}, chain.ErrBudget
+}
+
+func TestAListingAfterARefusalKeepsToTheBudget(t *testing.T) {
+	const n = 8
+	c := uncounted{permanent(permutation.FromTable(matrixOf(n, n, func(int, int) int { return 1 })))}
+	if _, err := Exact(ctx, c, Options{Budget: time.Millisecond}); !errors.Is(err, chain.ErrLimit) {
+		t.Errorf("got %v, want a refusal", err)
+	}
+	for _, opts := range []Options{{Budget: time.Millisecond, Effort: 1000}, {Budget: time.Millisecond, MaxStates: 1e7}} {
+		if r, err := Exact(ctx, c, opts); err != nil || int64(r.States) != factorial(n).Int64() {
+			t.Errorf("%+v: got %d states, %v", opts, r.States, err)
+		}
+	}
+}
