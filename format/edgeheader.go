@@ -121,8 +121,11 @@ func (e edgeList) sideFits(l layout) bool {
 	short, named := l.header && e.lacksCorner(), l.header && namesEnds(first)
 	numbers, endsInWords := !mostlyText(side), mostlyText(third)
 	path := slices.Equal(second[:n-1], side[1:]) // the rows of a weighted path also rise, but each leads to the next
-	rising := n > 2 && areLevels(side) && !path &&
-		(isIndex(side) || n >= manyRows || inCommon(second, third) > inCommon(second, side)) && e.keepsRising()
+	// rising may read the whole file, so it is called only where the header leaves a doubt.
+	rising := func() bool {
+		likeRowNumbers := isIndex(side) || n >= manyRows || inCommon(second, third) > inCommon(second, side)
+		return n > 2 && areLevels(side) && !path && likeRowNumbers && e.keepsRising()
+	}
 	switch {
 	case l.header && first.fields[0] == "", // pandas' to_csv and R's write.csv
 		short && l.body[0].isQuoted(0),                                       // R's write.table
@@ -132,7 +135,7 @@ func (e edgeList) sideFits(l layout) bool {
 	case !l.rowNames:
 		return true
 	case l.header && e.endsWithoutName():
-		return rising || areLevels(side) && !isUsual(first.fields[0])
+		return rising() || areLevels(side) && !isUsual(first.fields[0])
 	case named && !short:
 		return false
 	case l.header && isRowNamesHeading(first.fields[0]), short && (endsInWords || numbers && named):
@@ -140,9 +143,9 @@ func (e edgeList) sideFits(l layout) bool {
 	case l.header && !short && isUsual(fieldAt(first.fields, 2)): // the third column is then no end
 		return false
 	case endsInWords:
-		return rising || numbers && mostlyText(second)
+		return rising() || numbers && mostlyText(second)
 	}
-	return (rising || short && numbers && !path) && all(third, isNatural)
+	return all(third, isNatural) && (short && numbers && !path || rising())
 }
 
 // keepsRising says whether the first column goes on rising past the rows from which the layout is told.
