@@ -8,6 +8,7 @@ import (
 
 	"github.com/oddwalk/oddwalk/enumerate"
 	"github.com/oddwalk/oddwalk/internal/flow"
+	"github.com/oddwalk/oddwalk/internal/fraction"
 )
 
 // A graph is a chain's one closed class as an undirected graph. Vertex v has mass
@@ -30,7 +31,7 @@ func newGraph(m *enumerate.Matrix, pi enumerate.Fractions) *graph {
 	}
 	greatest := slices.MaxFunc(g.rates.Dictionary(), (*big.Rat).Cmp)
 	for _, rate := range g.rates.Dictionary() {
-		g.relative = append(g.relative, quotient(
+		g.relative = append(g.relative, fraction.Quotient(
 			new(big.Int).Mul(rate.Num(), greatest.Denom()), new(big.Int).Mul(rate.Denom(), greatest.Num())))
 	}
 	return g
@@ -98,16 +99,6 @@ func (g *graph) generators(group *enumerate.Group) [][]int32 {
 		images = append(images, image)
 	}
 	return images
-}
-
-// quotient returns a/b with a relative error below 2⁻⁵², unless it underflows.
-func quotient(a, b *big.Int) float64 {
-	if a.BitLen() <= 53 && b.BitLen() <= 53 {
-		return float64(a.Int64()) / float64(b.Int64())
-	}
-	x := new(big.Float).SetPrec(64).SetInt(a)
-	f, _ := x.Quo(x, new(big.Float).SetPrec(64).SetInt(b)).Float64()
-	return f
 }
 
 // estimate returns a set's ratio in relative rates, to better than one part in 10⁶

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/flow"
+	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/signs"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -81,7 +82,7 @@ func (r *region) step(ctx context.Context, t *target, group [][]int32) (out regi
 	// The region is split once further steps would gain little, on whatever promises more.
 	shortfall := limit - r.value
 	stalled := shortfall > 0 && gain < shortfall/4 || r.steps >= maxSteps
-	width := quotient(new(big.Int).Sub(r.heaviest, r.lightest), t.total)
+	width := fraction.Quotient(new(big.Int).Sub(r.heaviest, r.lightest), t.total)
 	wide := width > program.Radius/4 // or else the room at its ends is most of the radius
 	switch {
 	case stalled && wide && progress.Force*width > min(shortfall, reach)/3:
@@ -103,7 +104,7 @@ func (r *region) close(
 	if certificate.Bound > limit {
 		return true
 	}
-	floor := 1 + min(0, certificate.Bound-roundingSlack)/quotient(r.lightest, t.total)
+	floor := 1 + min(0, certificate.Bound-roundingSlack)/fraction.Quotient(r.lightest, t.total)
 	r.floor = max(r.floor, floor-roundingSlack)
 	if limit-certificate.Bound > reach && len(free) > fewFree {
 		return false
@@ -148,7 +149,7 @@ func (r *region) program(t *target) (p *signs.Program, free []int32) {
 	}
 	// The mass is (1 + Σ weight·sign)/2, so it is in the range just if Σ weight·sign − (lo + hi − 1) is
 	// at most hi − lo in size. Up to half a vertex more at each end makes the relaxation far easier to solve.
-	lo, hi := quotient(r.lightest, t.total), quotient(r.heaviest, t.total)
+	lo, hi := fraction.Quotient(r.lightest, t.total), fraction.Quotient(r.heaviest, t.total)
 	p = &signs.Program{Normal: make([]float64, 1+len(free)), Radius: hi - lo + min(1/float64(t.Len()), maxSpareMass)}
 	p.Normal[0] = 1 - lo - hi
 	// The constant's share of the capacities may be far above 1 and have millions of terms. Its rounding in floats
@@ -191,7 +192,7 @@ func (r *region) limit(t *target) float64 {
 			}
 		}
 	}
-	return roundingSlack - quotient(least, new(big.Int).Mul(t.phi.Num(), t.total))
+	return roundingSlack - fraction.Quotient(least, new(big.Int).Mul(t.phi.Num(), t.total))
 }
 
 // rounded returns cuts that the vectors suggest: each takes the vertices in order of their products with one vector.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/flow"
+	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/graphs"
 	"github.com/oddwalk/oddwalk/internal/work"
 )
@@ -69,7 +70,7 @@ func newRouting(ctx context.Context, z *integers, generators [][]int32) *routing
 	}
 	relative := make([]float64, len(z.capacities))
 	for code, capacity := range z.capacities {
-		relative[code] = quotient(capacity, r.greatest)
+		relative[code] = fraction.Quotient(capacity, r.greatest)
 		if relative[code] < leastCapacity {
 			return nil
 		}

@@ -3,6 +3,8 @@ package conductance
 import (
 	"math"
 	"math/big"
+
+	"github.com/oddwalk/oddwalk/internal/fraction"
 )
 
 // A target is the question "is there a cut with a ratio below φ?", in machine numbers.
@@ -68,7 +70,7 @@ func newTarget(z *integers, ratio *big.Rat) *target {
 			t.degree[v] += t.rounded[a]
 		}
 	}
-	t.coarse = t.scale*quotient(big.NewInt(1), divisor) > 2*t.fuzz
+	t.coarse = t.scale*fraction.Quotient(big.NewInt(1), divisor) > 2*t.fuzz
 	t.findCorners(divisor)
 	return t
 }
@@ -96,8 +98,8 @@ func (t *target) findCorners(divisor *big.Int) {
 			r.Set(one)
 		}
 		if r.Cmp(nearest) < 0 {
-			mass := quotient(k, t.total)
-			t.corners = append(t.corners, point{mass, t.scale * (mass - quotient(r, divisor))})
+			mass := fraction.Quotient(k, t.total)
+			t.corners = append(t.corners, point{mass, t.scale * (mass - fraction.Quotient(r, divisor))})
 			nearest.Set(r)
 		}
 		k.Sub(k, one)

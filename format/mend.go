@@ -112,11 +112,6 @@ func (m *mender) reversibleInstead(mended *chain.Table) (*chain.Table, move) {
 	return reversible, m.distance(reversible)
 }
 
-// findColumn returns the place in a row of the cell in column j.
-func findColumn(row []Cell, j int) (k int, found bool) {
-	return slices.BinarySearchFunc(row, Cell{Col: int32(j)}, byColumn)
-}
-
 // A move is the largest change of an entry, and the largest as a share of the entry.
 type move struct{ absolute, relative float64 }
 

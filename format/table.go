@@ -257,9 +257,14 @@ func sum(rows ...[]Cell) *big.Rat {
 	return total.Rat()
 }
 
+// findColumn returns the place in a row of the cell in column j.
+func findColumn(row []Cell, j int) (k int, found bool) {
+	return slices.BinarySearchFunc(row, Cell{Col: int32(j)}, byColumn)
+}
+
 // At returns an entry, which must not be changed.
 func (t *Table) At(i, j int) *big.Rat {
-	if k, ok := slices.BinarySearchFunc(t.Rows[i], j, func(c Cell, j int) int { return int(c.Col) - j }); ok {
+	if k, ok := findColumn(t.Rows[i], j); ok {
 		return t.Rows[i][k].Value
 	}
 	return new(big.Rat)

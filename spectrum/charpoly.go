@@ -94,11 +94,7 @@ func charPolyByBlocks(
 	if m.Len() > maxExactStates || len(m.Targets) > 2*maxLumpedEntries {
 		return scaledPoly{}, work.ErrBudget
 	}
-	var generators [][]int32
-	if m.Len() >= splitStates {
-		generators = m.Symmetries(ctx).Generators
-	}
-	s := newSplitting(m.Len(), generators)
+	s := splittingOf(ctx, m)
 	blocks := float64(int(1) << len(s.involutions))
 	if blocks*cost(sampleSize(m).share(1/blocks)) > 4*float64(budget) {
 		return scaledPoly{}, work.ErrBudget // before the matrix is made, as that may take long itself

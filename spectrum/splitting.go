@@ -179,7 +179,7 @@ func (s *splitting) block(matrix *symmetric, chi int) (denseSymmetric, int) {
 	return a, n
 }
 
-// splittingOf returns the splitting for the dense method.
+// splittingOf returns the splitting by a chain's symmetries, which are not sought if it is small.
 func splittingOf(ctx context.Context, m *enumerate.Matrix) *splitting {
 	var generators [][]int32
 	if m.Len() >= splitStates {

@@ -58,11 +58,10 @@ func Spectral(ctx context.Context, m *enumerate.Matrix) (quantity.Quantity, erro
 	}
 	var law []atom
 	for x, state := range states {
-		code := pi.Code(x)
-		if pi.Dictionary()[code].Sign() == 0 {
+		if !pi.Positive(x) {
 			continue
 		}
-		p, _ := pi.Dictionary()[code].Float64()
+		p := pi.Float(x)
 		if p < leastProbability {
 			return quantity.Quantity{}, work.Limitf("spectral independence needs every π(x) ≥ %g", leastProbability)
 		}
