@@ -24,7 +24,7 @@ func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
 	if err != nil || len(rows) == width+sampledRows {
 		return "edgelist", b.readEdgeList(d)
 	}
-	t, err := readDelimited(d, b.tableOptions(true))
+	t, err := b.readSquare(d)
 	twoSided := err == nil && t.namesTwoSides()
 	sameNames := err == nil && t.RowNames != nil && slices.Equal(t.RowNames, t.ColNames) && mostlyText(t.RowNames)
 	if err == nil {
@@ -41,13 +41,10 @@ func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
 		return "", askFormat("as an adjacency matrix: "+err.Error(), "biadjacency", "adjlist", "edgelist")
 	}
 	matrix, list := t.readings()
-	// A header of bare numbers, such as "0 1 2", is also an edge.
-	headerIsEdge := t.ColNames != nil && head[0].quoted == 0 && all(head[0].fields, isNatural) &&
-		len(head[0].fields) == width && width <= maxEdgeFields && b.opts.Header == Auto
 	switch {
 	case !matrix:
 		return "edgelist", b.readEdgeList(d)
-	case list || headerIsEdge:
+	case list || b.opts.Header == Auto && t.ColNames != nil && startsWithEdge(rows, t.lines[0]):
 		cause := "these rows may be an edge list or an adjacency matrix"
 		return "", errorAt(t.lines[0], "%w", askFormat(cause, "edgelist", "adjacency"))
 	case twoSided:
@@ -55,6 +52,28 @@ func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
 		return "", errorAt(t.lines[0], "%w", askFormat(cause, "adjacency", "biadjacency"))
 	}
 	return "adjacency", b.addSquare(t)
+}
+
+// readSquare reads an adjacency matrix. Numbers that rise are its header if it has a row too many without one.
+func (b *builder) readSquare(d delimited) (*Table, error) {
+	opts := b.tableOptions(true)
+	t, err := readDelimited(d, opts)
+	if err == nil && opts.Header == Auto && t.ColNames == nil && len(t.Rows) == t.Cols+1 {
+		opts.Header = Yes
+		if headed, err := readDelimited(d, opts); err == nil && areLevels(headed.ColNames) && headed.isSymmetric() {
+			return headed, nil
+		}
+	}
+	return t, err
+}
+
+// startsWithEdge says whether the header above a line is of bare numbers, such as "0 1 2", that are also an edge.
+func startsWithEdge(rows []record, line int) bool {
+	i := slices.IndexFunc(rows, func(r record) bool { return r.line == line })
+	header := rows[max(0, i-1)]
+	fields := trimEnd(header.fields)
+	fields = fields[count(fields, func(f string) bool { return f == "" }):]
+	return i > 0 && header.quoted == 0 && all(fields, isNatural) && len(fields) <= maxEdgeFields && len(fields) == rows[i].filled()
 }
 
 // nameVertices names the rows and the columns of a square table alike, as those of a transition matrix are.
@@ -121,8 +140,10 @@ func (b *builder) readMatrix(text, format string) (string, error) {
 	var err error
 	if isMatrixMarket(text) || format == "mtx" {
 		t, err = readMatrixMarket(text)
+	} else if format == "adjacency" {
+		t, err = b.readSquare(newDelimited(text))
 	} else {
-		t, err = readDelimited(newDelimited(text), b.tableOptions(format == "adjacency"))
+		t, err = readDelimited(newDelimited(text), b.tableOptions(false))
 	}
 	switch {
 	case errors.Is(err, errNoSizes) && len(firstLines(text, 2)) == 2:

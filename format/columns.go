@@ -49,10 +49,7 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 		return nil, err
 	}
 	opts.RowNames = No // every column may be chosen
-	if opts.Header == Auto && s.headsVariables() {
-		opts.Header = Yes
-	}
-	l, err := s.only(s.layouts(grid{sheet: s}, opts), opts)
+	l, err := s.only(s.layouts(opts, s.frameHeader(), s.gridRowNames))
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +88,19 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	return f, nil
 }
 
+// frameHeader says whether the first row of a data frame is its header. Each row may start with a name,
+// so numbers after one are taken for names only if they dwarf the rest.
+func (s *sheet) frameHeader() Choice {
+	first := s.rows[0]
+	switch {
+	case s.headsVariables():
+		return Yes
+	case s.holdsNames(0) && !s.lacksCorner() && s.namesAboveNumbers(first) == 0:
+		return doubtOrNo(s.dwarfsTheRest(1))
+	}
+	return s.gridHeader(false)
+}
+
 // headsVariables says whether the first row names variables. Words do, unless they recur as levels would.
 func (s *sheet) headsVariables() bool {
 	first := s.rows[0]
@@ -99,7 +109,7 @@ func (s *sheet) headsVariables() bool {
 		words = words[:len(words)-1]
 	}
 	recurs := func(r record) bool { return r.fields[0] == words[0] || r.fields[len(words)-1] == words[len(words)-1] }
-	return s.lacksCorner() || words[0] == "" || s.isHeader(first) ||
+	return words[0] == "" || s.isHeader(first) ||
 		!slices.ContainsFunc(words, isValue) && !slices.ContainsFunc(s.rows[1:], recurs)
 }
 

@@ -73,18 +73,18 @@ func (d *declaration) readSizes(row record) bool {
 // Among numbered vertices such a line is an edge that was commented out.
 func (r *edgeReader) checkMarked() error {
 	const mostSeen = 100_000 // of the labels of marked lines, so that comments take little memory
-	if r.opts.Comments != Auto || !strings.Contains(r.text.text, "#") && !strings.Contains(r.text.text, "%") {
+	if r.opts.Comments != Auto || !strings.Contains(r.sheet.text, "#") && !strings.Contains(r.sheet.text, "%") {
 		return nil
 	}
 	numbered := r.n > 0 && !slices.ContainsFunc(r.labels, isText)
 	seen, buffer := map[string]bool{}, new(bufio.Reader)
 	var row record
-	for number, line := range lines(r.text.text) {
+	for number, line := range lines(r.sheet.text) {
 		if !isMarked(line) || number == r.declared.header.line {
 			continue
 		}
-		if row = (record{line: number, fields: row.fields[:0]}); !row.splitLine(line, r.text.separator) {
-			_, _ = row.splitQuoted(buffer, line, r.text.separator) // a comment's quotes need not close
+		if row = (record{line: number, fields: row.fields[:0]}); !row.splitLine(line, r.sheet.separator) {
+			_, _ = row.splitQuoted(buffer, line, r.sheet.separator) // a comment's quotes need not close
 		}
 		if row.filled() < 2 || r.n > 0 && len(trimEnd(row.fields)) != len(r.first.fields) {
 			continue

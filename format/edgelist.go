@@ -23,8 +23,7 @@ type edgeReader struct {
 	*builder
 	edgeColumns
 	declared declaration
-	text     delimited
-	margin   int  // the number of empty columns on the left
+	sheet    *sheet
 	forced   bool // the user says that it is an edge list
 	weighted bool // weights are kept, and their column holds some
 
@@ -45,30 +44,29 @@ func (b *builder) readEdgeList(d delimited) error {
 		b.numberSides(int(r.declared.sides[0]), int(r.declared.sides[1]))
 	}
 	d.comments = cmp.Or(b.opts.Comments, Yes) // until checkMarked has seen the vertices
-	r.text = d
 	rows, err := d.head(sampledRows)
+	r.sheet = &sheet{delimited: d, rows: rows, edges: true}
 	if errors.Is(err, errNoRows) {
 		return r.finishList(r.declared.line)
 	} else if err != nil {
 		return err
 	}
-	if err := r.findLayout(rows); err != nil {
+	if err := r.findLayout(); err != nil {
 		return err
 	}
-	if err := r.surveyWeights(); err != nil {
+	body := r.sheet.below(r.first.line - 1)
+	if err := r.surveyWeights(body); err != nil {
 		return err
 	}
 	b.edges = make([]Edge, 0, min(strings.Count(d.text, "\n")+1, len(d.text)/4+1, 1<<22))
 	last := 0
-	for row, err := range d.records() {
+	for row, err := range body.records() {
 		if err != nil {
 			return err
 		}
 		last = row.line
-		if row.line >= r.first.line {
-			if err := r.row(trimEnd(row.fields), row.line); err != nil {
-				return errorAt(row.line, "%w", err)
-			}
+		if err := r.row(trimEnd(row.fields), row.line); err != nil {
+			return errorAt(row.line, "%w", err)
 		}
 	}
 	return r.finishList(last)
@@ -84,29 +82,21 @@ func (d delimited) countEdges() (n int64) {
 }
 
 // surveyWeights finds whether the column of weights holds any, and its decimal mark.
-func (r *edgeReader) surveyWeights() error {
+func (r *edgeReader) surveyWeights(body delimited) error {
 	if !r.opts.Weights || r.weight < 0 {
 		return nil
 	}
 	r.weighted = r.names != nil
-	for row := range r.text.records() {
-		if row.line >= r.first.line {
-			weight := fieldAt(row.fields, r.margin+r.weight)
-			r.numbers.observe(weight, row.line, r.text.separator)
-			r.weighted = r.weighted || isNumber(weight) || strings.HasPrefix(weight, "{")
-		}
+	for row := range body.records() {
+		weight := fieldAt(row.fields, r.weight)
+		r.numbers.observe(weight, row.line, body.separator)
+		r.weighted = r.weighted || isNumber(weight) || strings.HasPrefix(weight, "{")
 	}
 	return r.numbers.settle()
 }
 
 func (r *edgeReader) row(fields []string, line int) error {
-	if r.margin > 0 {
-		if len(fields) <= r.margin || strings.Join(fields[:r.margin], "") != "" {
-			return errors.New("the row starts further left than the rows at the top")
-		}
-		fields = fields[r.margin:]
-	}
-	if r.text.separator == '\t' && r.u == 0 { // KONECT mixes tabs and spaces
+	if r.sheet.separator == '\t' && r.u == 0 { // KONECT mixes tabs and spaces
 		if u, v, ok := strings.Cut(fields[0], " "); ok && isNatural(u) && isNatural(v) {
 			fields = append([]string{u, v}, fields[1:]...)
 		}
@@ -158,7 +148,7 @@ func (r *edgeReader) checkWidth(fields []string, weight string) error {
 	case len(fields) > r.u+maxEdgeFields:
 		return askFormat(fmt.Sprintf("%d fields are too many for an edge", len(fields)),
 			"adjlist", "adjacency", "biadjacency", "metis", "edgelist")
-	case r.text.separator == blank && weight != "" && isText(weight):
+	case r.sheet.separator == blank && weight != "" && isText(weight):
 		return askFormat(show(weight)+" is not a weight, and a label that holds a blank needs quotes",
 			"adjlist", "edgelist")
 	case len(fields) != len(r.first.fields) && min(len(fields), len(r.first.fields)) == 2 &&
@@ -204,7 +194,7 @@ func (r *edgeReader) finishList(lastLine int) error {
 	}
 	n := r.declared.vertices
 	err := cmp.Or(r.checkMarked(), r.checkLone(lastLine), r.checkLabels(),
-		r.checkCount(r.declared.edges, r.listed, r.text.text, lastLine), checkVertices(n))
+		r.checkCount(r.declared.edges, r.listed, r.sheet.text, lastLine), checkVertices(n))
 	if err != nil {
 		return err
 	}
@@ -239,7 +229,7 @@ func (r *edgeReader) checkLone(lastLine int) error {
 	isolated := 0
 	for _, row := range r.lone {
 		used := touched[r.find(row.fields[0])]
-		cut := used && row.line != r.first.line || row.line == lastLine && !strings.HasSuffix(r.text.text, "\n")
+		cut := used && row.line != r.first.line || row.line == lastLine && !strings.HasSuffix(r.sheet.text, "\n")
 		stray := !expected && (r.listed == 0 || numbered && !isNumber(row.fields[0]))
 		if !r.forced && (cut && !listsVertices || stray) {
 			cause := "an edge needs two ends, so " + show(row.fields[0]) + " is a vertex, or the file is cut short"
@@ -274,26 +264,21 @@ func (r *edgeReader) checkLabels() error {
 }
 
 // startsWithSizes says whether the first row can be sizes that account for the edges below it.
+// Sizes past the limit may also head a list of small numbers that was cut short.
 func (r *edgeReader) startsWithSizes() bool {
+	const small = 10_000
 	d := declaration{edges: -1}
-	if r.names != nil || !d.readSizes(r.first) || d.edges < 0 && (r.forced || len(r.lone) > 1) {
+	if r.names != nil || !d.readSizes(r.first) {
 		return false
 	}
-	n, edges := d.vertices, r.edges
-	if d.edges >= 0 {
-		if len(edges) == 0 || d.edges != r.listed-1 && n <= MaxVertices || d.edges < max(1, r.listed-1) {
-			return false
-		}
-		edges = edges[1:] // the first is the row in question
+	counts := d.edges < 0 && !r.forced && len(r.lone) < 2 || d.edges == r.listed-1
+	if d.vertices > MaxVertices {
+		counts = counts || d.edges >= r.listed
+		d.vertices = small
 	}
-	least, most := n, int64(0)
-	for _, e := range edges {
-		u, uIsNumber := natural(r.labels[e.U])
-		v, vIsNumber := natural(r.labels[e.V])
-		if !uIsNumber || !vIsNumber {
-			return false
-		}
-		least, most = min(least, u, v), max(most, u, v)
+	numberedFrom := func(least int64) bool {
+		isVertex := func(label string) bool { v, ok := natural(label); return ok && least <= v && v < least+d.vertices }
+		return !r.sheet.anyBelow(r.first, func(row record) bool { return !all(trimEnd(row.keys()), isVertex) })
 	}
-	return (most < n || most == n && least > 0) && (n <= MaxVertices || len(edges) > 0 && most < 10_000)
+	return counts && d.edges != 0 && (numberedFrom(0) || numberedFrom(1))
 }

@@ -36,7 +36,7 @@ func (s *sheet) isLongForm(l layout) (_ Choice, factors []int) {
 	switch named := s.holdsNames(factors[0]); {
 	case named && s.holdsNames(factors[1]):
 		return Yes, factors
-	case names[factors[0]] == "", named && repeated(rows) < 0, !named && isSeries(names[factors[0]:]):
+	case names[factors[0]] == "", named && repeated(rows) < 0, !named && !s.holdsNames(factors[1]) && isSeries(names[factors[0]:]):
 		return No, nil
 	case isFreq(names[s.width-1]):
 		return Yes, factors
@@ -45,6 +45,14 @@ func (s *sheet) isLongForm(l layout) (_ Choice, factors []int) {
 		return Auto, factors
 	}
 	return No, nil
+}
+
+// mayHaveTitle says whether the second of many rows has two levels that never recur. Where blanks separate
+// the fields, a title of two words is as wide as the header, and that row may then be the header.
+func (s *sheet) mayHaveTitle() bool {
+	const manyRows = 8
+	return s.separator == blank && s.width == 2 && len(s.rows) > manyRows &&
+		all(s.rows[1].fields, isText) && !s.recurs(s.rows[1], s.rows[1].fields...)
 }
 
 // mayEndInOutcomes says whether the last two columns may be a group and a numeric outcome for each observation.

@@ -51,6 +51,9 @@ func isCellError(text string) bool {
 // isText says whether a field can only be a name.
 func isText(text string) bool { return !isNumber(text) && !isMissing(text) && infinity(text) == 0 }
 
+// isWord says whether a field is neither a number, a missing value nor a dictionary of networkx.
+func isWord(field string) bool { return isText(field) && field[0] != '{' }
+
 func mostlyText(fields []string) bool { return 2*count(fields, isText) > len(fields) }
 
 // isValue says whether a field is spelt like an entry: a number, an infinity, TRUE or FALSE.

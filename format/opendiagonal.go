@@ -45,7 +45,7 @@ func (s *sheet) settleOpenDiagonal(opts TableOptions) (TableOptions, error) {
 	case !mayBeNames:
 		opts.Header = No
 		opts.RowNames = cmp.Or(opts.RowNames, No)
-	case runFrom(top) != 0:
+	case !countsFrom(0, top):
 		return opts, s.askHeader()
 	}
 	return opts, nil

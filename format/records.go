@@ -86,6 +86,14 @@ type delimited struct {
 	separator byte
 	// comments says whether marked lines are comments. If it is Auto, one that is as wide as a row is an error.
 	comments Choice
+	// The rows leave out this many lines at the top, and this many empty columns on the left.
+	skipped, margin int
+}
+
+// below returns the text that lies below a line.
+func (d delimited) below(line int) delimited {
+	d.skipped = line
+	return d
 }
 
 // isMarked recognises a line such as "#jazz kim", which has no blank after the mark of a comment.
@@ -234,10 +242,18 @@ func (d delimited) records() iter.Seq2[record, error] {
 				after = rest[n:]
 			}
 			rest = after
-			if row.filled() == 0 {
+			if row.filled() == 0 || row.line <= d.skipped {
 				continue
 			}
 			width = len(row.fields)
+			if d.margin > 0 {
+				if width <= d.margin || strings.Join(row.fields[:d.margin], "") != "" {
+					yield(record{}, errorAt(row.line, "the row starts further left than the rows at the top"))
+					return
+				}
+				row.fields = slices.Delete(row.fields, 0, d.margin)
+				row.quoted >>= d.margin
+			}
 			if !yield(row, nil) {
 				return
 			}

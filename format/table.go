@@ -2,7 +2,6 @@ package format
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/graphs"
-	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
 // Choice settles a question that a file may leave open.
@@ -25,10 +23,16 @@ const (
 	No
 )
 
-// allows says whether an answer stands. The choice decides, and if it is Auto, whether the answer fits the file.
-func (c Choice) allows(answer, fits bool) bool {
-	return c == Auto && fits || c != Auto && answer == (c == Yes)
+// answers returns those that a choice leaves open, with false first.
+func (c Choice) answers() []bool {
+	return [][]bool{Auto: {false, true}, Yes: {true}, No: {false}}[c]
 }
+
+// yesOrDoubt returns Yes if that is sure, and otherwise Auto.
+func yesOrDoubt(sure bool) Choice { return map[bool]Choice{true: Yes, false: Auto}[sure] }
+
+// doubtOrNo returns Auto if Yes is possible, and otherwise No.
+func doubtOrNo(possible bool) Choice { return map[bool]Choice{true: Auto, false: No}[possible] }
 
 // TableOptions settle what a file of rows and columns may leave open.
 type TableOptions struct {
@@ -116,8 +120,8 @@ func readDelimited(d delimited, opts TableOptions) (*Table, error) {
 
 // read chooses between long form and the layouts of a table that stands as it is.
 func (t *Table) read(s *sheet, opts TableOptions) error {
-	list := s.layout(opts.Header.allows(true, s.headsVariables()), false)
-	if err := s.checkBody(list); err != nil {
+	list, err := s.only([]layout{s.layout(opts.Header == Yes || opts.Header == Auto && (s.lacksCorner() || s.headsVariables()), false)})
+	if err != nil {
 		return err
 	}
 	if opts.Factors != nil {
@@ -128,54 +132,27 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 		return t.crossTabulate(s, list, by, opts)
 	}
 	long, by := s.isLongForm(list)
-	g := grid{s, opts.Square}
-	left := s.layouts(g, opts)
-	square := slices.ContainsFunc(left, g.isSquare)
+	left := s.layouts(opts, s.gridHeader(opts.Square), s.gridRowNames)
+	square := opts.Square && slices.ContainsFunc(left, s.isSquare)
 	if square && !opts.mayLackRows {
-		left = slices.DeleteFunc(left, func(l layout) bool { return !g.isSquare(l) })
+		left = slices.DeleteFunc(left, func(l layout) bool { return !s.isSquare(l) })
 	}
 	counted := headsCounts(list.names[s.width-1])
 	switch {
+	case long == Yes && s.mayHaveTitle():
+		cause := "this may be the header, under a title, or an observation"
+		return errorAt(s.rows[1].line, "%w", ask(cause, Setting{"factors", strings.Join(s.rows[1].keys(), ",")}, factorsAre(by)))
 	case long == Yes && (opts.RowNames == Auto || s.holdsNames(by[1])),
 		long == Auto && opts.Square && !square && counted:
 		return t.crossTabulate(s, list, by, opts)
 	case long == Auto && opts.RowNames == Auto && (counted || !square):
 		return ask("the table may be in long form, or stand as it is", append(yesOrNo("row-names"), factorsAre(by))...)
 	}
-	l, err := s.only(left, opts)
+	l, err := s.only(left)
 	if err != nil {
 		return err
 	}
-	return t.readLayout(s, l, opts)
-}
-
-// readLayout takes the names and the numbers from where a layout has them.
-func (t *Table) readLayout(s *sheet, l layout, opts TableOptions) error {
-	skip := ints.Indicator(l.rowNames)
-	numbered := l.rowNames && s.width > 2 && all(column(l.body, 0), isNatural)
-	if numbered && (s.holdsNames(1) || l.header && isFactorAndLevels(l.names[1:])) {
-		skip = 2 // a data frame has its row numbers, and then the real names
-	}
-	t.Cols = s.width - skip
-	if t.Cols == 0 {
-		return errors.New("there are names of rows but no numbers")
-	}
-	if l.header && !l.rowNames && s.lacksCorner() {
-		s.skipTitle()
-	} else if l.header {
-		t.ColNames, t.Reading = l.names[skip:], ", with a header"
-	}
-	if l.rowNames {
-		t.RowNames = column(l.body, skip-1)
-		t.Reading += fmt.Sprintf(", rows named by column %d", skip)
-		if l.header && l.names[skip-1] != "" {
-			t.Reading = ", rows named by " + quoteName(l.names[skip-1])
-		}
-	}
-	if opts.packed && t.pack(l.body, skip, s.separator, opts.Decimal) {
-		return nil
-	}
-	return t.fill(s, l.body, skip, opts)
+	return t.readGrid(s, l, opts)
 }
 
 // ownNames copies names out of the file's text, so that it can be freed.

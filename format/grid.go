@@ -1,0 +1,110 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/oddwalk/oddwalk/internal/ints"
+)
+
+// A grid is a table or a matrix that stands as it is: all but its names are numbers. Words can only be names.
+// Numbers can be names too, where a tool writes them so. The corner is the first field of the first row.
+
+// gridHeader says whether the first row of a grid names the columns.
+func (s *sheet) gridHeader(square bool) Choice {
+	first, l := s.rows[0], s.layout(true, false)
+	names, side := withoutTotals(l.names), l.side()
+	corner, top := fieldAt(names, 0), names[min(1, len(names)):]
+	alike := slices.Equal(top, side) && repeated(top) < 0
+	levels := len(side) > 1 && areLevels(top) && (s.holdsNames(0) || areLevels(side))
+	switch {
+	case s.isHeader(first):
+		return Yes
+	case s.lacksCorner(): // R's write.table, without quotes
+		return yesOrDoubt(alike || isIndex(top) && (s.holdsNames(0) || isIndex(side) && len(top) > 2))
+	case corner == "": // pandas' to_csv
+		return yesOrDoubt(alike || levels || isIndex(top))
+	case s.namesAboveNumbers(first) > 0: // pandas' crosstab
+		return yesOrDoubt(!isNumber(corner) && (alike || levels))
+	case !isNumber(corner): // the same, or a row with its name
+		return doubtOrNo(alike || levels || square && len(top) == len(side))
+	}
+	// Pandas can leave out the index, and then nothing marks its header.
+	return doubtOrNo(len(names)+len(side) > 3 && (countsFrom(0, names) || s.dwarfsTheRest(0)) ||
+		square && isIndex(names) && len(names) == len(side))
+}
+
+// dwarfsTheRest says whether the first row, from a column on, is of levels that are over twice every number beneath.
+func (s *sheet) dwarfsTheRest(from int) bool {
+	top := withoutTotals(s.rows[0].fields[from:])
+	isSmall := func(field string) bool { return 2*approximate(field) < approximate(top[0]) }
+	return areLevels(top) && all(s.rows[1:], func(r record) bool { return all(r.fields[from:], isSmall) })
+}
+
+// gridRowNames says whether the first column of a grid names the rows.
+func (s *sheet) gridRowNames(l layout) Choice {
+	names, side := withoutTotals(s.rows[0].fields), l.side()
+	switch {
+	case s.width == 1:
+		return No
+	case s.holdsNames(0), len(side) < len(l.body):
+		return Yes
+	case l.header && s.lacksCorner(): // unless R numbered the rows, the header may have lost a name
+		return yesOrDoubt(isIndex(side) || slices.Equal(side, names))
+	case l.header && (isRowNamesHeading(l.names[0]) || isFactorAndLevels(names)):
+		return Yes
+	case slices.ContainsFunc(l.body, func(r record) bool { return s.isName(r, 0) }):
+		return Auto
+	case !l.header: // the row numbers of pandas, although many a 0/1 table of two rows starts so
+		hasCounts := slices.ContainsFunc(s.last.fields, func(f string) bool { return f != "0" && f != "1" })
+		return doubtOrNo(countsFrom(0, side) && s.width > 2 && (len(side) > 2 || len(side) == 2 && hasCounts))
+	}
+	// A crosstab of pandas has a factor's name in the corner, and its levels beneath.
+	return doubtOrNo(!isSeries(names) && !isNumber(l.names[0]) &&
+		(areLevels(side) && s.width > 2 || isIndex(side) && len(side) > 2))
+}
+
+// isFactorAndLevels recognises a header such as "dose,0,1", whose first name is not like the rest.
+func isFactorAndLevels(names []string) bool {
+	return len(names) > 1 && isText(names[0]) && all(names[1:], isNumber)
+}
+
+// isSquare says whether a layout gives a square matrix, and the shape shows that it is meant.
+// It does not show that for rows such as "0 1", "0 2", "2 0", which may well be a list of edges.
+func (s *sheet) isSquare(l layout) bool {
+	twoIntegers := s.width == 2 && all(s.last.fields, isNatural)
+	if s.rows[0].fields[0] == "0" && !s.lacksCorner() && (l.rowNames || l.header && twoIntegers) {
+		return false
+	}
+	return len(l.side()) == len(withoutTotals(l.names))-ints.Indicator(l.rowNames)
+}
+
+// readGrid takes the names and the numbers from where a layout has them.
+func (t *Table) readGrid(s *sheet, l layout, opts TableOptions) error {
+	skip := ints.Indicator(l.rowNames)
+	numbered := l.rowNames && s.width > 2 && all(column(l.body, 0), isNatural)
+	if numbered && (s.holdsNames(1) || l.header && isFactorAndLevels(l.names[1:])) {
+		skip = 2 // a data frame has its row numbers, and then the real names
+	}
+	t.Cols = s.width - skip
+	if t.Cols == 0 {
+		return errors.New("there are names of rows but no numbers")
+	}
+	if l.header && !l.rowNames && s.lacksCorner() {
+		s.skipTitle()
+	} else if l.header {
+		t.ColNames, t.Reading = l.names[skip:], ", with a header"
+	}
+	if l.rowNames {
+		t.RowNames = column(l.body, skip-1)
+		t.Reading += fmt.Sprintf(", rows named by column %d", skip)
+		if l.header && l.names[skip-1] != "" {
+			t.Reading = ", rows named by " + quoteName(l.names[skip-1])
+		}
+	}
+	if opts.packed && t.pack(l.body, skip, s.separator, opts.Decimal) {
+		return nil
+	}
+	return t.fill(s, l.body, skip, opts)
+}
