@@ -68,7 +68,7 @@ func (m *Meter) check() {
 	m.err = m.ctx.Err()
 	limit := min(m.limit, m.forecast.atDone+m.budget)
 	if m.spent > limit {
-		m.Refuse()
+		m.stop(work.Effort, "")
 	}
 	if m.forecast.due(m.spent) {
 		m.foresee()
@@ -91,15 +91,17 @@ func (m *Meter) require(cost float64) bool {
 		allowed = tolerance * budget
 	}
 	if spent+cost > allowed {
-		m.Refuse()
+		m.stop(work.Effort, "")
 	}
 	return m.err == nil
 }
 
-// Refuse ends the work at a limit.
-func (m *Meter) Refuse() {
+// Refuse ends the work at the limit on memory, which no budget lifts.
+func (m *Meter) Refuse() { m.stop(work.Size, " in the memory that a count may take") }
+
+func (m *Meter) stop(resource work.Resource, detail string) {
 	if m.err == nil {
-		m.err = work.Limitf("%s too large to count exactly", m.what)
+		m.err = work.Exceeded(resource, 0, "%s too large to count exactly%s", m.what, detail)
 	}
 }
 

@@ -31,7 +31,7 @@ func (c *Chain) Count(ctx context.Context, budget chain.Budget) (chain.Total, er
 		budget -= 2 * share
 	}
 	if r.Ones() > maxCountedOnes {
-		return chain.Total{}, perfect.ErrOutOfReach
+		return chain.Total{}, work.Limitf("%v", perfect.ErrOutOfReach) // whatever the effort
 	}
 	return perfect.Count(ctx, r.graph(), budget)
 }

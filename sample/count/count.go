@@ -126,7 +126,7 @@ func Exact(ctx context.Context, c chain.Chain, opts Options) (Result, error) {
 	}
 	listing, err := enumerate.List(ctx, c, enumerate.Options{MaxStates: opts.MaxStates})
 	if refusal != nil && errors.Is(err, work.ErrLimit) {
-		err = work.Exceeded(work.Effort, 0, "%v, and the states are too many to list", refusal)
+		err = fmt.Errorf("%w, and the states are too many to list", refusal)
 	}
 	if err != nil {
 		return Result{}, err

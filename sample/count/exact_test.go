@@ -173,6 +173,20 @@ func TestWhatIsTooLargeIsRefused(t *testing.T) {
 	}
 }
 
+func TestARefusalBlamesEffortOnlyIfMoreCouldHelp(t *testing.T) {
+	for side, want := range map[int]chain.Resource{12: chain.LimitEffort, 40: chain.LimitSize} {
+		c := testkit.Must(spin.NewIsing(fixtures.Grid(side, side), big.NewRat(2, 1)))
+		_, err := Exact(ctx, c, Options{Budget: time.Millisecond, MaxStates: 10})
+		if limit, ok := errors.AsType[*chain.LimitError](err); !ok || limit.Resource != want {
+			t.Errorf("a grid of side %d: got %v, want a limit on %s", side, err, want)
+		}
+		_, err = Exact(ctx, c, Options{Budget: time.Millisecond, MaxStates: 10, Effort: 10_000})
+		if (err == nil) != (want == chain.LimitEffort) {
+			t.Errorf("a grid of side %d, with more effort: %v", side, err)
+		}
+	}
+}
+
 func BenchmarkPermanent(b *testing.B) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	c := permanent(permutation.FromTable(matrixOf(30, 30, func(i, j int) int { return ints.Indicator(i == j || rng.IntN(3) > 0) })))

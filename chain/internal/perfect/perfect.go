@@ -29,8 +29,8 @@ const (
 )
 
 // ErrOutOfReach refuses an exact count.
-var ErrOutOfReach = work.Limitf("perfect matchings are counted exactly only where each component is planar, "+
-	"narrow, nearly complete, made of twins, or bipartite with at most %d rows", maxRyser)
+var ErrOutOfReach = work.Exceeded(work.Effort, 0, "perfect matchings are counted exactly only where each component "+
+	"is planar, narrow, nearly complete, made of twins, or bipartite with at most %d rows", maxRyser)
 
 // methods are the distinct ways in which the components were done.
 type methods []string
