@@ -22,6 +22,7 @@ type edgeColumns struct {
 func (r *edgeReader) findLayout() error {
 	s, opts := r.sheet, r.tableOptions(false)
 	for i, row := range s.rows {
+		s.rows[i].fields = s.splitEnds(row.fields)
 		if strings.HasPrefix(fieldAt(row.fields, 2), "{") { // networkx's dictionary is one field, like a weight
 			s.rows[i].fields = []string{row.fields[0], row.fields[1], "0.5"}
 		}

@@ -72,6 +72,7 @@ func (b *builder) readEdgeList(d delimited) error {
 	return r.finishList(last)
 }
 
+// countEdges counts the rows that hold more than one label.
 func (d delimited) countEdges() (n int64) {
 	for row := range d.records() {
 		if row.filled() > 1 {
@@ -96,10 +97,8 @@ func (r *edgeReader) surveyWeights(body delimited) error {
 }
 
 func (r *edgeReader) row(fields []string, line int) error {
-	if r.sheet.separator == '\t' && r.u == 0 { // KONECT mixes tabs and spaces
-		if u, v, ok := strings.Cut(fields[0], " "); ok && isNatural(u) && isNatural(v) {
-			fields = append([]string{u, v}, fields[1:]...)
-		}
+	if r.u == 0 {
+		fields = r.sheet.splitEnds(fields)
 	}
 	u := fieldAt(fields, r.u)
 	v := fieldAt(fields, r.v)
@@ -134,6 +133,16 @@ func (r *edgeReader) row(fields []string, line int) error {
 		return r.add(r.onSide(0, wholeLabel(u)), r.onSide(1, wholeLabel(v)), weight)
 	}
 	return r.add(r.vertex(wholeLabel(u)), r.vertex(wholeLabel(v)), weight)
+}
+
+// splitEnds parts two numbers that a space joins at the start of a row, since KONECT mixes tabs and spaces.
+func (d delimited) splitEnds(fields []string) []string {
+	if d.separator == '\t' {
+		if u, v, ok := strings.Cut(fields[0], " "); ok && isNatural(u) && isNatural(v) {
+			return append([]string{u, v}, fields[1:]...)
+		}
+	}
+	return fields
 }
 
 // checkWidth refuses a row that has a field which the layout does not account for.

@@ -256,6 +256,21 @@ var graphLayouts = []struct {
 		}
 		return w.join(rows, " ", ",")
 	}},
+	{"a matrix from pandas with no index", false, func(w edgeRows) string {
+		rows := w.matrix()
+		for i := 1; i < len(rows); i++ {
+			rows[i] = rows[i][1:]
+		}
+		return pickOne(w.random, "", "Who called whom\n\n") + w.join(rows, ",", ";")
+	}},
+	{"a matrix from R, padded by Excel", true, func(w edgeRows) string {
+		if w.numbered {
+			return "" // with no quotes, the header is a row that lacks a value
+		}
+		rows := w.matrix()
+		rows[0] = append(rows[0], "")
+		return w.join(rows, ",", "\t")
+	}},
 	{"a matrix from pandas", true, func(w edgeRows) string { return w.join(withCorner(w.matrix()), ",", "\t", ";") }},
 	{"a matrix from R", true, func(w edgeRows) string { return w.join(quoteAsR(w.matrix(), true), " ", "\t") }},
 }

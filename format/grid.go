@@ -26,7 +26,7 @@ func (s *sheet) gridHeader(square bool) Choice {
 	case corner == "": // pandas' to_csv
 		return yesOrDoubt(alike || levels || isIndex(top))
 	case s.namesAboveNumbers(first) > 0: // pandas' crosstab
-		return yesOrDoubt(!isNumber(corner) && (alike || levels))
+		return yesOrDoubt(alike || levels)
 	case !isNumber(corner): // the same, or a row with its name
 		return doubtOrNo(alike || levels || square && len(top) == len(side))
 	}

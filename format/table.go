@@ -139,7 +139,7 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 	}
 	counted := headsCounts(list.names[s.width-1])
 	switch {
-	case long == Yes && s.mayHaveTitle():
+	case long == Yes && opts.Header == Auto && s.mayHaveTitle():
 		cause := "this may be the header, under a title, or an observation"
 		return errorAt(s.rows[1].line, "%w", ask(cause, Setting{"factors", strings.Join(s.rows[1].keys(), ",")}, factorsAre(by)))
 	case long == Yes && (opts.RowNames == Auto || s.holdsNames(by[1])),

@@ -40,6 +40,9 @@ const (
 	germanTotals = ",x,y,z,Gesamt\na,5,0,7,12\nb,2,3,9,14\nGesamt,7,3,16,26\n"
 )
 
+// titledObservations has a title that is as wide as its header.
+var titledObservations = "My data\n" + strings.ReplaceAll(observations, ",", " ")
+
 var square = TableOptions{Square: true}
 
 var goodTables = []tableCase{
@@ -68,6 +71,16 @@ var goodTables = []tableCase{
 	{name: "row with no name", text: "k,x,y\n,1,2\nb,3,4\nc,5,0\n", want: "[ b c] [x y] 1 2; 3 4; 5 0"},
 	{name: "names of one kind", text: "x,y,z\n1,2,3\n4,5,6\n", want: "[] [x y z] 1 2 3; 4 5 6"},
 	{name: "two columns", text: "yes,no\n1,2\n4,5\n", want: "[] [yes no] 1 2; 4 5"},
+	{name: "write.table, saved again by Excel", text: "x,y,z,\na,5,0,7\nb,2,3,9\n", want: namedTable},
+	{name: "write.table of a matrix", text: "1 2 3\na 5 0 7\nb 2 3 9\n", want: "[a b] [1 2 3] 5 0 7; 2 3 9"},
+	{name: "write.table of one row", text: "\"0\" \"3\"\n\"a\" 7 2\n", want: "[a] [0 3] 7 2"},
+	{name: "remark with no tabs", text: "# made by hand\n5\t0\t7\n2\t3\t9\n", want: bareTable},
+	{name: "numbered title", text: "Table 2\na\t5\t0\t7\nb\t9\t3\t2\n", want: "[a b] [] 5 0 7; 9 3 2"},
+	{name: "title above levels", text: "Counts by dose\ndose 0 1\n1 2 0\n5 0 1\n", want: "[1 5] [0 1] 2 0; 0 1"},
+	{name: "totals under numbers", text: "dose,x,y\n1,5,0\n2,2,3\nTotal,7,3\n", want: "[1 2] [x y] 5 0; 2 3"},
+	{name: "totals as data", text: ",x,y\na,5,0\nTotal,5,0\n", opts: TableOptions{Totals: No}, want: "[a Total] [x y] 5 0; 5 0"},
+	{name: "observations under a title", text: titledObservations, opts: TableOptions{Factors: []string{"group", "result"}},
+		want: "[tea cola] [calm tense] 3 1; 1 3"},
 	{name: "two levels of names", text: "out,a,a,b\ng,0,1,1\ntreated,,,\nno,1,1,0\nyes,1,0,2\n",
 		want: "[no yes] [a: 0 a: 1 b: 1] 1 1 0; 1 0 2"},
 	{name: "levels on both sides", text: "dose,0,1\n1,2,0\n5,0,1\n", want: "[1 5] [0 1] 2 0; 0 1"},
@@ -134,6 +147,14 @@ var badTables = []tableCase{
 	{name: "wrong totals", text: ",x,y\na,5,0\nb,2,3\nTotal,7,4\n", want: "--totals yes or --totals no"},
 	{name: "totals first", text: ",x,y\nTotal,7,3\na,5,0\nb,2,3\n", want: "totals come last"},
 	{name: "totals in German", text: germanTotals, want: "--totals yes or --totals no"},
+	{name: "a column of sums", text: "x,y,z\n120,35,155\n64,80,144\n31,12,43\n", want: "column 3 (\"z\") is the sum of the rest"},
+	{name: "a row of sums", text: "x,y,z\n120,64,31\n35,80,12\n155,144,43\n", want: "row 3 is the sum of the rest"},
+	{name: "numbers beside one column", text: "dose,cases\n1,5\n2,3\n3,1\n", want: "--row-names yes or --row-names no"},
+	{name: "observations under a title", text: titledObservations, want: "--factors group,result or --factors 1,2"},
+	{name: "observations of years", text: "x,y\n2004,blue\n2002,red\n2004,red\n", want: "--factors 1,2"},
+	{name: "one factor twice", text: observations, opts: TableOptions{Factors: []string{"1", "group"}}, want: "needs two factors"},
+	{name: "infinite count", text: "r,c,Freq\na,x,Inf\nb,y,1\n", want: "line 2: a row in long form needs"},
+	{name: "names alone", text: "a\nb\n", opts: TableOptions{Header: No, RowNames: Yes}, want: "no numbers"},
 	{name: "remarks", text: ",x,y,remark\na,5,0,checked\nb,2,3,\n", want: `column 3 ("remark") holds no numbers`},
 	{name: "numbered row like a comment", text: ",x,y\na,5,0\n#2,2,3\n", want: "may be a comment or a row"},
 	{name: "open quote", text: "1,2\n\"a,3\n", want: "line 2: a quote is not closed"},
@@ -271,14 +292,16 @@ func TestReadColumns(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"a,b\n1,2\n":                 `no column "x"; the columns are "a", "b"`,
-		"x,b\n1,2\nNA,3\n":           `line 3: row 2 has no value ("NA") in the column "x"`,
-		"x,b\n1,2\nlow,3\n":          `line 3: row 2, column "x"`,
-		"b,x\n-,-\n1,2\n":            "line 2 is a row of units",
-		"b,x\na,1\nTotal Recall,2\n": "holds no sum",
-		"0,1,2\n5,6,7\n":             "names of the columns or a row of data",
-		"x,x\n1,2\n":                 "several columns",
-		"x,b\n1,2\n3,4\n5\n":         "line 4",
+		"a,b\n1,2\n":                     `no column "x"; the columns are "a", "b"`,
+		"x,b\n1,2\nNA,3\n":               `line 3: row 2 has no value ("NA") in the column "x"`,
+		"x,b\n1,2\nlow,3\n":              `line 3: row 2, column "x"`,
+		"b,x\n-,-\n1,2\n":                "line 2 is a row of units",
+		"b,x\na,1\nTotal Recall,2\n":     "holds no sum",
+		"0,1,2\n5,6,7\n":                 "names of the columns or a row of data",
+		"kind,2001,2002\na,1,2\nb,3,4\n": "names of the columns or a row of data",
+		"Table 2\nAnn 7 8\nBo 14 6\n":    "it is a header or is cut short",
+		"x,x\n1,2\n":                     "several columns",
+		"x,b\n1,2\n3,4\n5\n":             "line 4",
 	} {
 		_, err := ReadFrame(strings.NewReader(text), "f", TableOptions{}, "x")
 		wantError(t, text, err, want)

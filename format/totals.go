@@ -45,7 +45,7 @@ func (t *Table) dropTotals(opts TableOptions) error {
 		sidesWithSums += ints.Indicator(sums && first > 1 && odds > 2)
 		namesComeLast := first > 0 && len(withoutTotals(t.ColNames)) == first
 		switch {
-		case named && namesComeLast && (sums || opts.Totals == Yes), !named && sums && opts.Totals == Yes:
+		case namesComeLast && (sums || opts.Totals == Yes), !named && sums && opts.Totals == Yes:
 			t.Notes = append(t.Notes, "the totals were left out, from "+which)
 			t.Cols = first
 			t.ColNames = t.ColNames[:min(first, len(t.ColNames))]
