@@ -44,7 +44,7 @@ func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
 	switch {
 	case !matrix:
 		return "edgelist", b.readEdgeList(d)
-	case list || b.opts.Header == Auto && t.ColNames != nil && startsWithEdge(rows, t.lines[0]):
+	case list || b.opts.Header == Auto && t.ColNames != nil && hasEdgeForHeader(rows, t.lines[0]):
 		cause := "these rows may be an edge list or an adjacency matrix"
 		return "", errorAt(t.lines[0], "%w", askFormat(cause, "edgelist", "adjacency"))
 	case twoSided:
@@ -67,13 +67,14 @@ func (b *builder) readSquare(d delimited) (*Table, error) {
 	return t, err
 }
 
-// startsWithEdge says whether the header above a line is of bare numbers, such as "0 1 2", that are also an edge.
-func startsWithEdge(rows []record, line int) bool {
+// hasEdgeForHeader says whether the row above a line is of bare numbers, such as "0 1 2", that are also an edge.
+func hasEdgeForHeader(rows []record, line int) bool {
 	i := slices.IndexFunc(rows, func(r record) bool { return r.line == line })
-	header := rows[max(0, i-1)]
-	fields := trimEnd(header.fields)
-	fields = fields[count(fields, func(f string) bool { return f == "" }):]
-	return i > 0 && header.quoted == 0 && all(fields, isNatural) && len(fields) <= maxEdgeFields && len(fields) == rows[i].filled()
+	if i < 1 {
+		return false
+	}
+	header, n := rows[i-1], rows[i].filled()
+	return header.quoted == 0 && header.filled() == n && count(header.fields, isNatural) == n && n <= maxEdgeFields
 }
 
 // nameVertices names the rows and the columns of a square table alike, as those of a transition matrix are.
@@ -138,11 +139,12 @@ func (t *Table) readings() (matrix, list bool) {
 func (b *builder) readMatrix(text, format string) (string, error) {
 	var t *Table
 	var err error
-	if isMatrixMarket(text) || format == "mtx" {
+	switch {
+	case isMatrixMarket(text) || format == "mtx":
 		t, err = readMatrixMarket(text)
-	} else if format == "adjacency" {
+	case format == "adjacency":
 		t, err = b.readSquare(newDelimited(text))
-	} else {
+	default:
 		t, err = readDelimited(newDelimited(text), b.tableOptions(false))
 	}
 	switch {

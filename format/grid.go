@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -107,4 +108,42 @@ func (t *Table) readGrid(s *sheet, l layout, opts TableOptions) error {
 		return nil
 	}
 	return t.fill(s, l.body, skip, opts)
+}
+
+// fill parses the cells that follow the first skip fields of each row.
+func (t *Table) fill(s *sheet, body []record, skip int, opts TableOptions) error {
+	p, err := s.survey(body, skip, s.width, opts.Decimal)
+	if err != nil {
+		return err
+	}
+	t.Rows = make([][]Cell, len(body))
+	for i, row := range body {
+		t.lines = append(t.lines, row.line)
+		t.Rows[i] = slices.Grow(t.Rows[i], count(row.fields[skip:], func(field string) bool { return field != "0" }))
+		for j, field := range row.fields[skip:] {
+			if field == "0" {
+				continue
+			}
+			if opts.rates && isMissing(field) {
+				t.Rows[i] = append(t.Rows[i], Cell{int32(j), openEntry})
+				continue
+			}
+			t.fractions = t.fractions || isFraction(field)
+			value, err := p.parse(cmp.Or(logical(field), field))
+			switch {
+			case err == nil:
+			case isText(field) && !slices.ContainsFunc(column(body, j+skip), isValue):
+				which := nameOf("column", t.ColNames, j)
+				return fmt.Errorf("%s holds no numbers: delete it, or put it first if it names the rows", which)
+			case isMissing(field):
+				return fmt.Errorf("%s has no value (%s); write 0 if that is meant", t.place(i, j), show(field))
+			default:
+				return fmt.Errorf("%s: %w", t.place(i, j), err)
+			}
+			if value.Sign() != 0 {
+				t.Rows[i] = append(t.Rows[i], Cell{int32(j), value})
+			}
+		}
+	}
+	return nil
 }

@@ -47,18 +47,25 @@ func (s *sheet) layouts(opts TableOptions, header Choice, rowNames func(layout) 
 
 // only returns the one layout that is left, or else asks about what is in doubt.
 func (s *sheet) only(left []layout) (layout, error) {
-	switch l := left[0]; {
+	l := left[0]
+	switch {
 	case l.header != left[len(left)-1].header:
 		return l, s.askHeader()
-	case len(l.body) == 0 && s.edges:
-		return l, errorAt(s.rows[0].line, "there is a header but no edges")
-	case len(l.body) == 0:
-		return l, errorAt(s.rows[0].line, "there is a header but no rows")
-	case len(left) > 1:
+	case len(left) > 1 && len(l.body) > 0:
 		return l, ask("the first column may be the names of the rows or data", yesOrNo("row-names")...)
-	default:
-		return l, s.checkWidths(l.body)
 	}
+	return l, s.checkBody(l)
+}
+
+// checkBody refuses a layout that leaves no rows, or a row that is cut short.
+func (s *sheet) checkBody(l layout) error {
+	switch {
+	case len(l.body) > 0:
+		return s.checkWidths(l.body)
+	case s.edges:
+		return errorAt(s.rows[0].line, "there is a header but no edges")
+	}
+	return errorAt(s.rows[0].line, "there is a header but no rows")
 }
 
 func (s *sheet) askHeader() error {
@@ -66,7 +73,8 @@ func (s *sheet) askHeader() error {
 	case s.edges:
 		return askAbout(first, "a header or an edge", "header")
 	case s.lacksCorner():
-		return errorAt(first.line, "%w", ask(s.widthFault(first)+", so it is a header or is cut short", yesOrNo("header")...))
+		cause := s.widthFault(first) + ", so it is a header or is cut short"
+		return errorAt(first.line, "%w", ask(cause, yesOrNo("header")...))
 	}
 	return askAbout(s.rows[0], "the names of the columns or a row of data", "header")
 }

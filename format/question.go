@@ -20,3 +20,34 @@ func ask(cause string, answers ...Setting) error { return &Question{Cause: cause
 
 // yesOrNo returns both settings of an option that is a [Choice].
 func yesOrNo(option string) []Setting { return []Setting{{option, "yes"}, {option, "no"}} }
+
+// Choice settles a question that a file may leave open.
+type Choice int
+
+// The zero Choice leaves the answer to the file.
+const (
+	Auto Choice = iota
+	Yes
+	No
+)
+
+// answers returns those that a choice leaves open, with false first.
+func (c Choice) answers() []bool {
+	return [][]bool{Auto: {false, true}, Yes: {true}, No: {false}}[c]
+}
+
+// yesOrDoubt returns Yes if that is sure, and otherwise Auto.
+func yesOrDoubt(sure bool) Choice {
+	if sure {
+		return Yes
+	}
+	return Auto
+}
+
+// doubtOrNo returns Auto if Yes is possible, and otherwise No.
+func doubtOrNo(possible bool) Choice {
+	if possible {
+		return Auto
+	}
+	return No
+}

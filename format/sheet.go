@@ -68,7 +68,8 @@ func (s *sheet) measure() {
 		s.rows[i] = row
 		n := len(row.fields)
 		votes[n] += ints.Indicator(s.edges && i > 0 && n > 1 || !s.edges && slices.ContainsFunc(row.fields, isValue))
-		if n == s.width || votes[n] > votes[s.width] || votes[n] == votes[s.width] && votes[n] > 0 && n > s.width {
+		winsTie := votes[n] > 0 && votes[n] == votes[s.width] && n > s.width // the narrower may be cut short
+		if n == s.width || votes[n] > votes[s.width] || winsTie {
 			s.width, s.last = n, row
 		}
 	}
@@ -94,9 +95,12 @@ func (s *sheet) isName(r record, j int) bool {
 	return quoted || isText(field) || strings.EqualFold(field, "none")
 }
 
-// holdsNames says whether a column is mostly of names, in up to 1000 rows under the first.
+// sample returns up to 1000 rows under the first, or the first if there is no other.
+func (s *sheet) sample() []record { return s.rows[min(1, len(s.rows)-1):min(1001, len(s.rows))] }
+
+// holdsNames says whether a column is mostly of names.
 func (s *sheet) holdsNames(j int) bool {
-	rows := s.rows[min(1, len(s.rows)-1):min(1001, len(s.rows))]
+	rows := s.sample()
 	return 2*count(rows, func(r record) bool { return s.isName(r, j) }) > len(rows)
 }
 
@@ -115,8 +119,11 @@ func (s *sheet) namesAboveNumbers(r record) int {
 // keys returns the first two fields, which in a list are the ends of an edge or the levels of two factors.
 func (r record) keys() []string { return r.fields[:min(2, len(r.fields))] }
 
-// anyBelow says whether some row below r passes a test. It reads the text again, since a sheet may hold only its top.
+// anyBelow says whether some row below r passes a test. Of an edge list, it reads the whole text again.
 func (s *sheet) anyBelow(r record, test func(record) bool) bool {
+	if !s.edges {
+		return slices.ContainsFunc(s.rows, func(row record) bool { return row.line > r.line && test(row) })
+	}
 	for row, err := range s.below(r.line).records() {
 		if err == nil && test(row) {
 			return true
@@ -129,14 +136,15 @@ func (s *sheet) anyBelow(r record, test func(record) bool) bool {
 func (s *sheet) recurs(r record, labels ...string) bool {
 	isUnique := func(label string) bool { return strings.Count(s.text, label) < 2 } // which is far quicker to find
 	isLabel := func(key string) bool { return slices.Contains(labels, key) }
-	return !all(labels, isUnique) && s.anyBelow(r, func(row record) bool { return slices.ContainsFunc(row.keys(), isLabel) })
+	holds := func(row record) bool { return slices.ContainsFunc(row.keys(), isLabel) }
+	return !all(labels, isUnique) && s.anyBelow(r, holds)
 }
 
 // resembles says whether a label is of one series with a key of another row, as n1 is with n7, or a with b.
 func (s *sheet) resembles(r record, label string) bool {
 	alike := func(key string) bool { return key != "" && seriesOf(key) == seriesOf(label) }
 	holds := func(row record) bool { return row.line != r.line && slices.ContainsFunc(row.keys(), alike) }
-	return slices.ContainsFunc(s.rows, holds)
+	return holds(s.rows[0]) || slices.ContainsFunc(s.sample(), holds)
 }
 
 func seriesOf(label string) string {

@@ -79,7 +79,7 @@ func (s *sheet) startsWithTitle() bool {
 // the rest, by an empty line or by having no tabs, it is enough that the next row may be the header.
 func (s *sheet) standsAboveHeader() bool {
 	first, next, rest := s.rows[0], s.rows[1], *s
-	rest.rows = s.rows[1:]
+	rest.rows = s.sample()
 	if !isText(first.fields[0]) || s.isData(first) && slices.ContainsFunc(s.last.fields, isValue) {
 		return false
 	}
