@@ -68,7 +68,8 @@ func (r *edgeReader) useLayout(l layout, headerIsKnown bool) (err error) {
 	r.notes = append(r.notes, s.notes...)
 	switch {
 	case r.opts.Columns != nil:
-		err = r.useColumns(slices.Concat(r.names, s.layout(false, false).names[min(len(r.names), s.width):]), r.opts.Columns)
+		numbers := s.layout(false, false).names
+		err = r.useColumns(slices.Concat(r.names, numbers[min(len(r.names), s.width):]), r.opts.Columns)
 	case r.names != nil:
 		err = r.useNames(l.body, r.opts.Weights)
 	default:
@@ -150,7 +151,8 @@ func (r *edgeReader) checkUnread(body []record) error {
 	fields := column(body, unread)
 	ends := slices.Concat(column(body, r.u), column(body, r.v))
 	isVertex := func(field string) bool { return isText(field) && slices.Contains(ends, field) }
-	if !r.forced && r.sheet.separator != blank && slices.ContainsFunc(fields, isVertex) { // with blanks, checkWidth asks
+	// Where blanks separate the fields, checkWidth asks.
+	if !r.forced && r.sheet.separator != blank && slices.ContainsFunc(fields, isVertex) {
 		return askFormat(fmt.Sprintf("column %d also holds vertices", unread+1), "adjlist", "edgelist")
 	}
 	if len(trimEnd(fields)) > 0 {

@@ -36,7 +36,8 @@ func (s *sheet) isLongForm(l layout) (_ Choice, factors []int) {
 	switch named := s.holdsNames(factors[0]); {
 	case named && s.holdsNames(factors[1]):
 		return Yes, factors
-	case names[factors[0]] == "", named && repeated(rows) < 0, !named && !s.holdsNames(factors[1]) && isSeries(names[factors[0]:]):
+	case names[factors[0]] == "", named && repeated(rows) < 0,
+		!named && !s.holdsNames(factors[1]) && isSeries(names[factors[0]:]):
 		return No, nil
 	case isFreq(names[s.width-1]):
 		return Yes, factors

@@ -27,7 +27,8 @@ func (s *sheet) uncoverHeader() {
 	}
 	header := record{line: at, fields: rows[0].fields}
 	isSentence := s.separator == blank || rows[0].spaced || strings.Contains(comment, ", ")
-	if s.hasKnownNames(header) || !isSentence && len(header.fields) == s.width && s.isHeader(header) && !s.isHeader(top) {
+	isPlain := !isSentence && len(header.fields) == s.width && s.isHeader(header) && !s.isHeader(top)
+	if s.hasKnownNames(header) || isPlain {
 		s.rows = slices.Insert(s.rows, 0, header)
 	}
 }
@@ -83,7 +84,8 @@ func (s *sheet) standsAboveHeader() bool {
 	if !isText(first.fields[0]) || s.isData(first) && slices.ContainsFunc(s.last.fields, isValue) {
 		return false
 	}
-	apart := first.spaced && !next.spaced || next.line > first.line+1 && len(s.rows) > 2 && s.rows[2].line == next.line+1
+	afterGap := next.line > first.line+1 && len(s.rows) > 2 && s.rows[2].line == next.line+1
+	apart := afterGap || first.spaced && !next.spaced
 	header := rest.gridHeader(false)
 	return header == Yes && next.fields[0] != "" || apart && (header != No || all(next.fields, isText))
 }
@@ -121,8 +123,10 @@ func (s *sheet) isHeader(r record) bool {
 		return false
 	case s.edges:
 		return r.fields[0] == "" && n > 2 || aboveMost && s.isName(r, 0) && !s.recurs(r, r.keys()...)
+	case r.fields[0] == "" && s.isName(s.last, 0):
+		return true
 	}
-	return r.fields[0] == "" && s.isName(s.last, 0) || aboveMost && (names > 1 || n < s.width || !s.recurs(r, r.fields[0]))
+	return aboveMost && (names > 1 || n < s.width || !s.recurs(r, r.fields[0]))
 }
 
 // hasKnownNames says whether a row has the names that are wanted or, in an edge list, the usual names of ends.
