@@ -19,9 +19,18 @@ func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
 	if err != nil || b.opts.Columns != nil {
 		return "edgelist", b.readEdgeList(d)
 	}
-	width := len(head[len(head)/2].fields)
+	middle := head[len(head)/2].fields
+	width := len(middle)
+	wide := width > maxEdgeFields+1 && !isText(middle[1])
+	padded := wide && isNumber(middle[1]) && len(trimEnd(middle)) <= maxEdgeFields // as a spreadsheet saves a list
+	wide = wide && !padded
+	named := slices.ContainsFunc(head, headsEdgesOnly)
 	rows, err := d.head(width + sampledRows)
-	if err != nil || len(rows) == width+sampledRows {
+	switch tall := len(rows) == width+sampledRows; {
+	case tall && wide && !named && all(middle[1:], isNumber):
+		cause := fmt.Sprintf("%d fields are too many for an edge, and the rows too many for a square", width)
+		return "", askFormat(cause, "biadjacency", "adjlist", "metis", "edgelist")
+	case tall || err != nil:
 		return "edgelist", b.readEdgeList(d)
 	}
 	t, err := b.readSquare(d)
@@ -30,8 +39,7 @@ func (b *builder) readListOrMatrix(d delimited) (format string, err error) {
 	if err == nil {
 		err = t.nameVertices()
 	}
-	named := !sameNames && slices.ContainsFunc(head, namesEnds) && !slices.ContainsFunc(head, namesSeries)
-	wide := width > maxEdgeFields+1 && isNumber(head[len(head)/2].fields[1])
+	named = named && !sameNames && (err != nil || !wide || !t.isSymmetric())
 	switch _, asks := errors.AsType[*Question](err); {
 	case named, err != nil && !wide, err == nil && t.lines == nil: // long form is a list of edges too
 		return "edgelist", b.readEdgeList(d)
@@ -89,13 +97,17 @@ func (t *Table) nameVertices() error {
 	return t.nameStates()
 }
 
-// namesSeries says whether a row names its ends by two of a longer series: R's V1, V2, V3, or single letters.
-func namesSeries(row record) bool {
-	u, _, named := namedEnds(row.fields)
-	names := slices.DeleteFunc(slices.Clone(row.fields), func(name string) bool { return name == "" })
-	return named && all(names, func(name string) bool {
-		return stemOf(name) == stemOf(row.fields[u]) || len(name) == 1 && len(row.fields[u]) == 1
-	})
+// headsEdgesOnly says whether a row names the ends of an edge, by names that are not two among those of a matrix:
+// of single letters, of a longer series such as V1, V2, V3, or numbered names that stand far from the start.
+func headsEdgesOnly(row record) bool {
+	u, v, named := namedEnds(row.fields)
+	if !named {
+		return false
+	}
+	end, stem := row.fields[u], stemOf(row.fields[u])
+	ofSeries := func(name string) bool { return name == "" || stemOf(name) == stem || len(name) == 1 && len(end) == 1 }
+	amongOthers := stem != end && (max(u, v) > maxEdgeFields || slices.Contains(row.fields, stem+"3"))
+	return !all(row.fields, ofSeries) && !amongOthers
 }
 
 // namesTwoSides says whether rows and columns have names of their own that all differ.

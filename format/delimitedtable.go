@@ -20,7 +20,7 @@ func (d delimited) formatName() string {
 
 // readDelimited reads a table in the one layout that accounts for the whole file, or returns a [Question].
 func readDelimited(d delimited, opts TableOptions) (*Table, error) {
-	s, err := readSheet(d, opts.Factors)
+	s, err := readSheet(d, opts.factors())
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +60,13 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 		return err
 	}
 	if opts.Factors != nil {
-		by, err := findColumns(list.names, opts.Factors)
+		by, err := findColumns(list.names, opts.factors())
 		if err != nil {
 			return err
+		}
+		if len(by) == 1 { // the other factor runs along the header
+			list.rowNames = true
+			return t.readGrid(s, list, by[0]+1, opts)
 		}
 		return t.crossTabulate(s, list, by, opts)
 	}
@@ -73,6 +77,12 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 		left = slices.DeleteFunc(left, func(l layout) bool { return !s.isSquare(l) })
 	}
 	counted := headsCounts(list.names[s.width-1])
+	if u, v, named := namedEnds(list.names); named && counted && opts.Square && !square && long == No {
+		long, by = Auto, []int{min(u, v), max(u, v)}
+	}
+	if opts.Square && len(by) == 2 && startsWithLaterState(list.names[by[0]], list.names[by[1]]) {
+		slices.Reverse(by)
+	}
 	switch {
 	case long == Yes && opts.Header == Auto && s.mayHaveTitle():
 		cause := "this may be the header, under a title, or an observation"
@@ -88,7 +98,11 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 	if err != nil {
 		return err
 	}
-	return t.readGrid(s, l, opts)
+	skip, err := s.columnsOfNames(l, opts)
+	if err != nil {
+		return err
+	}
+	return t.readGrid(s, l, skip, opts)
 }
 
 // ownNames copies names out of the file's text, so that it can be freed.

@@ -40,6 +40,10 @@ func (r *edgeReader) findLayout() error {
 	if opts.Header == Yes && len(s.rows) > 1 && r.declared.readSizes(s.rows[0]) {
 		s.rows, opts.Header = s.rows[1:], No
 	}
+	if link := fieldAt(s.last.fields, 1); r.opts.Columns == nil && isLink(link) && len(trimEnd(s.last.fields)) > 2 &&
+		all(column(s.sample(), 1), isLink) {
+		return ask(show(link)+" may stand between the two ends of each edge", Setting{"edge-columns", "1,3"})
+	}
 	left := s.layouts(opts, s.edgeHeader(), s.edgeRowNames)
 	if r.opts.Columns != nil { // then it does not matter what the first column may be
 		left = slices.CompactFunc(left, func(a, b layout) bool { return a.header == b.header })
@@ -49,6 +53,11 @@ func (r *edgeReader) findLayout() error {
 		return err
 	}
 	return r.useLayout(l, opts.Header == Yes)
+}
+
+// isLink recognises what people type between the ends of an edge.
+func isLink(field string) bool {
+	return slices.Contains([]string{"-", "--", "->", "-->", "<->", "=>", "–", "—", "→", "↔"}, field)
 }
 
 // useLayout finds the columns. A header that does not fit them is a title, unless it is known to be the header.
@@ -87,7 +96,7 @@ func (r *edgeReader) useLayout(l layout, headerIsKnown bool) (err error) {
 func (c *edgeColumns) useNames(body []record, wantsWeights bool) error {
 	var unknown []int
 	for j := c.u; j < len(c.names); j++ {
-		if !isUsual(c.names[j]) && (j > 0 || c.names[j] != "") {
+		if !isUsual(c.names[j]) && (j > 0 || c.names[j] != "" || fieldAt(c.names, 1) == "") {
 			unknown = append(unknown, j)
 		}
 	}
@@ -103,22 +112,27 @@ func (c *edgeColumns) useNames(body []record, wantsWeights bool) error {
 	plain := respelt(c.names, plainName)
 	plain[c.u], plain[c.v] = "id", "id"
 	c.kind, c.weight = slices.Index(plain, "type"), -1
-	for _, usual := range weightNames {
+	for _, usual := range slices.Concat(weightNames, []string{"0"}) { // pandas heads a lone column of values so
 		if c.weight = slices.Index(plain, usual); c.weight >= 0 {
 			return nil
 		}
 	}
 	for _, j := range unknown {
 		if wantsWeights && plain[j] != "id" && plain[j] != "index" && slices.ContainsFunc(column(body, j), isNumber) {
-			ends := fmt.Sprintf("%d,%d", c.u+1, c.v+1)
-			return ask(fmt.Sprintf("column %d (%s) may or may not hold the weights", j+1, show(c.names[j])),
-				Setting{"edge-columns", ends + "," + strconv.Itoa(j+1)}, Setting{"edge-columns", ends})
+			cause := fmt.Sprintf("column %d (%s) may or may not hold the weights", j+1, show(c.names[j]))
+			return c.askAboutWeights(cause, j)
 		}
 	}
 	if len(trimEnd(column(body, len(c.names)))) > 0 { // the one column that may go without a name
 		c.weight = len(c.names)
 	}
 	return nil
+}
+
+// askAboutWeights asks whether to read column j as the weights, or only the ends.
+func (c *edgeColumns) askAboutWeights(cause string, j int) error {
+	ends := fmt.Sprintf("%d,%d", c.u+1, c.v+1)
+	return ask(cause, Setting{"edge-columns", ends + "," + strconv.Itoa(j+1)}, Setting{"edge-columns", ends})
 }
 
 // useColumns takes the ends and the weight from the columns that the user has chosen.

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,10 +13,11 @@ var (
 	endNames = [][2]string{
 		{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"source", "destination"},
 		{"origin", "destination"}, {"origin", "dest"}, {"sender", "receiver"}, {"tail", "head"},
+		{"parent", "child"}, {"ego", "alter"},
 		{"u", "v"}, {"i", "j"}, {"x", "y"},
 	}
 	weightNames = []string{"weight", "weights", "w", "value", "count", "freq", "strength", "v3", "x3", "2"}
-	otherNames  = []string{"unnamed:0", "rownames", "key", "year", "date", "time", "timestamp", "type", "label"}
+	otherNames  = []string{"unnamed:0", "rownames", "edgeid", "key", "year", "date", "time", "timestamp", "type", "label"}
 
 	endSuffix   = regexp.MustCompile(`(node|vertex)?(id|name)?$`) // of "FromNodeId"
 	punctuation = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "#", "")
@@ -89,7 +89,25 @@ func (s *sheet) edgeHeader() Choice {
 		unlike = keys
 	}
 	standsOut := aboveWeights || named && !alike || unlike != nil && !s.recurs(first, unlike...)
-	return doubtOrNo(len(s.rows) > 1 && first.filled() > 1 && standsOut)
+	return doubtOrNo(len(s.rows) > 1 && first.filled() > 1 && (standsOut || s.mayHaveDefaultHeader()))
+}
+
+// mayHaveDefaultHeader says whether the first row is the "0,1" or "0,1,2" of pandas, and is odd as an edge: it is
+// listed again, or lies apart from the rest, or has a weight unlike theirs, or one that would hang 0 on a graph
+// numbered from 1.
+func (s *sheet) mayHaveDefaultHeader() bool {
+	first := s.rows[0]
+	if s.separator == blank || !countsFrom(0, first.fields) || areLevels(column(s.rows, 0)) {
+		return false
+	}
+	weighted := len(first.fields) > 2
+	switch {
+	case weighted && !slices.ContainsFunc(column(s.rows[1:], 2), isNatural):
+		return true
+	case !s.recurs(first, "0"):
+		return !s.recurs(first, "1") || weighted
+	}
+	return slices.ContainsFunc(s.rows[1:], func(r record) bool { return slices.Equal(r.keys(), first.keys()) })
 }
 
 // edgeRowNames says whether the first column of an edge list names its rows. Such names differ,
@@ -120,6 +138,10 @@ func (s *sheet) edgeRowNames(l layout) Choice {
 		return No
 	}
 	wordsFollow := numbers && endsInWords && mostlyText(column(l.body, 1))
+	isSecondEnd := func(label string) bool { return slices.Contains(third, label) }
+	if wordsFollow && isIndex(side) && slices.ContainsFunc(column(l.body, 1), isSecondEnd) {
+		return Yes
+	}
 	return doubtOrNo(wordsFollow || (endsInWords || all(third, isNatural)) && s.mayBeNumbered(l.body))
 }
 
@@ -128,20 +150,34 @@ func isPath(body []record) bool {
 	return slices.Equal(column(body[:len(body)-1], 1), column(body[1:], 0))
 }
 
-// mayBeNumbered says whether the first column rises all through the file, as row numbers do. A few weighted edges
-// often rise by chance, so then the numbers must count the rows, or the next two columns share more labels.
+// mayBeNumbered says whether the first column differs all through the file, as row numbers do. That is chance in a
+// few weighted edges, so then they must count the rows or rise. If very few rise, the next two columns must share
+// more labels.
 func (s *sheet) mayBeNumbered(body []record) bool {
-	const manyRows = 5 // few weighted graphs have so many edges, each from a greater vertex than the last
+	const (
+		manyRising   = 5 // few weighted graphs have so many edges, each from a greater vertex than the last
+		manyShuffled = 20
+	)
 	side := column(body, 0)
 	shared := func(j int) int {
 		return count(column(body, 1), func(label string) bool { return slices.Contains(column(body, j), label) })
 	}
-	before := math.Inf(-1)
-	falls := func(row record) bool {
-		number, previous := approximate(row.fields[0]), before
-		before = number
-		return number <= previous
+	likely := len(body) >= manyRising || isIndex(side) || len(body) > 2 && shared(2) > shared(0)
+	if !areLevels(side) {
+		counts := len(body) >= manyRising && isIndex(slices.SortedFunc(slices.Values(side), byValue))
+		likely = all(side, isNatural) && (counts || len(body) >= manyShuffled)
+	} else if s.width > 3 {
+		return !s.repeatsFirstField(body[0])
 	}
-	likely := len(body) >= manyRows || isIndex(side) || len(body) > 2 && shared(2) > shared(0)
-	return areLevels(side) && (s.width > 3 || likely && !isPath(body)) && !s.anyBelow(body[0], falls)
+	return likely && !isPath(body) && !s.repeatsFirstField(body[0])
+}
+
+// repeatsFirstField says whether two of the rows from r on start with the same number.
+func (s *sheet) repeatsFirstField(r record) bool {
+	seen := map[float64]bool{approximate(r.fields[0]): true}
+	return s.anyBelow(r, func(row record) bool {
+		before := len(seen)
+		seen[approximate(row.fields[0])] = true
+		return len(seen) == before
+	})
 }

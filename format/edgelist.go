@@ -31,6 +31,8 @@ type edgeReader struct {
 	listed  int64    // the number of edges
 	lone    []record // the rows that hold one label
 	beyond1 bool     // some end is neither 0 nor 1
+
+	weightless int // the rows that were left out for their weight of 0, where weights are not kept
 }
 
 func (b *builder) readEdgeList(d delimited) error {
@@ -130,9 +132,23 @@ func (r *edgeReader) row(fields []string, line int) error {
 	r.listed++
 	r.beyond1 = r.beyond1 || v != "0" && v != "1" || u != "0" && u != "1" && isNumber(u)
 	if r.declared.twoMode {
-		return r.add(r.onSide(0, wholeLabel(u)), r.onSide(1, wholeLabel(v)), weight)
+		return r.addRow(r.onSide(0, wholeLabel(u)), r.onSide(1, wholeLabel(v)), weight)
 	}
-	return r.add(r.vertex(wholeLabel(u)), r.vertex(wholeLabel(v)), weight)
+	return r.addRow(r.vertex(wholeLabel(u)), r.vertex(wholeLabel(v)), weight)
+}
+
+// addRow adds an edge. A table in long form lists every pair, and gives 0 to those that are no edge,
+// so dropping the weights would join them all.
+func (r *edgeReader) addRow(u, v int32, weight string) error {
+	known := r.names != nil || r.opts.Columns != nil
+	switch {
+	case r.opts.Weights || !known || !strings.HasPrefix(weight, "0") || approximate(weight) != 0:
+		return r.add(u, v, weight)
+	case r.opts.Columns == nil:
+		return r.askAboutWeights("a row with the weight 0 may be no edge, or an edge like the rest", r.weight)
+	}
+	r.weightless++
+	return nil
 }
 
 // splitEnds parts two numbers that a space joins at the start of a row, since KONECT mixes tabs and spaces.
@@ -202,10 +218,13 @@ func (r *edgeReader) finishList(lastLine int) error {
 		return askAbout(r.first, "the size of the graph or a part of it", "header")
 	}
 	n := r.declared.vertices
-	err := cmp.Or(r.checkMarked(), r.checkLone(lastLine), r.checkLabels(),
+	err := cmp.Or(r.checkMarked(), r.checkLone(lastLine), r.checkLabels(), r.checkPunctuation(),
 		r.checkCount(r.declared.edges, r.listed, r.sheet.text, lastLine), checkVertices(n))
 	if err != nil {
 		return err
+	}
+	if r.weightless > 0 {
+		r.notef("left out %s with the weight 0", phrase.Count(r.weightless, "row"))
 	}
 	if one, other, ok := r.lookalikes(); ok {
 		r.notef("%s and %s look alike, but are two vertices", show(one), show(other))
@@ -251,23 +270,6 @@ func (r *edgeReader) checkLone(lastLine int) error {
 	if isolated > 0 && r.declared.vertices < 0 {
 		r.notef("lines with one label, the first being line %d, gave %s with no edges",
 			r.lone[0].line, phrase.Count(isolated, "vertex"))
-	}
-	return nil
-}
-
-// checkLabels asks about labels that can be the entries of a matrix, or missing values.
-func (r *edgeReader) checkLabels() error {
-	isName := func(l string) bool { return isText(l) || strings.Count(l, ".") > 1 } // or an IP address
-	odd := slices.IndexFunc(r.labels, func(l string) bool { return !isNumber(l) || strings.ContainsAny(l, ".,/") })
-	switch {
-	case r.forced || r.declared.vertices >= 0:
-	case r.names == nil && r.listed > 1 && !r.beyond1 && isNatural(fieldAt(r.first.fields, 2)):
-		return askFormat("rows of 0 and 1 look like a matrix, but it is not square", "biadjacency", "edgelist")
-	case odd < 0 || slices.ContainsFunc(r.labels, isName):
-	case isNumber(r.labels[odd]):
-		return askFormat("the vertex "+show(r.labels[odd])+" looks like an entry of a matrix", "adjacency", "edgelist")
-	case r.n > 2:
-		return askFormat("among numbers, the vertex "+show(r.labels[odd])+" looks like a missing value", "edgelist")
 	}
 	return nil
 }

@@ -49,7 +49,32 @@ var (
 	arcs    = GraphOptions{Directed: true}
 )
 
+const everyPair = "from,to,Freq\na,b,1\na,c,0\nb,c,2\n"
+
+// star returns a header, and under it the adjacency matrix of a star on six vertices.
+func star(header string) string {
+	return header + "\n0,1,1,1,1,1\n" + strings.Repeat("1,0,0,0,0,0\n", 5)
+}
+
 var goodGraphs = []graphCase{
+	{name: "vertices named like ends", text: star("hub,source,target,Count,x,y"),
+		want: "hub|source|target|Count|x|y / hub-source hub-target hub-Count hub-x hub-y"},
+	{name: "numbered vertices", text: star("hub,E1,E2,E3,x,z"), want: "hub|E1|E2|E3|x|z / hub-E1 hub-E2 hub-E3 hub-x hub-z"},
+	{name: "R's names for numbers", text: "\"\",\"X0\",\"X1\",\"X2\"\n\"0\",0,1,0\n\"1\",1,0,1\n\"2\",0,1,0\n",
+		want: "X0|X1|X2 / X0-X1 X1-X2"},
+	{name: "rows of weight 0 left out", text: everyPair, opts: GraphOptions{Columns: []string{"1", "2", "3"}}, want: pathABC},
+	{name: "rows of weight 0 kept", text: everyPair, opts: GraphOptions{Columns: []string{"1", "2"}}, want: "a|b|c / a-b a-c b-c"},
+	{name: "stacked matrix", text: ",,0\na,a,0\na,b,2\nb,a,2\nb,b,0\n", opts: weights, want: "a|b / a-b:2"},
+	{name: "igraph's frame", text: "edge ID,source,target\n0,0,1\n1,1,2\n", opts: weights, want: path012},
+	{name: "row numbers beside words", text: "0,a,b\n1,b,c\n", want: pathABC},
+	{name: "parents and children", text: "child,parent\nb,a\nc,b\n", opts: arcs, want: "a|b|c / a>b b>c"},
+	{name: "Markdown", text: "| from | to |\n|---|---|\n| a | b |\n| b | c |\n", want: pathABC},
+	{name: "size above a matrix", text: "3\n0 1 0\n1 0 1\n0 1 0\n", want: path012},
+	{name: "colons", text: "1: 2\n2: 1 3\n3: 2\n", opts: GraphOptions{Format: "adjlist"}, want: path123},
+	{name: "arrows", text: "a -> b\nb -> c\n", opts: GraphOptions{Columns: []string{"1", "3"}}, want: pathABC},
+	{name: "empty columns", text: "1,2,,,,,\n2,3,,,,,\n", want: path123},
+	{name: "Namibia", text: "\"from\",\"to\"\n\"ZA\",\"NA\"\n", want: "ZA|NA / ZA-NA"},
+	{name: "a matching", text: "0,1\n2,3\n4,5\n", want: "0|1|2|3|4|5 / 0-1 2-3 4-5"},
 	{name: "plain", text: "0 1\n1 2\n", want: path012},
 	{name: "comments and CRLF", text: "# x\r\n% y\r\n\r\n0\t1\r\n1  2 # z\r\n", want: path012},
 	{name: "old Mac", text: "0 1\r1 2", want: path012},
@@ -129,6 +154,20 @@ var goodGraphs = []graphCase{
 }
 
 var badGraphs = []graphCase{
+	{name: "rows of weight 0", text: everyPair, want: "--edge-columns 1,2,3 --edge-columns 1,2"},
+	{name: "pandas' header, repeated", text: "0,1\n0,1\n0,2\n1,2\n", want: "--header"},
+	{name: "pandas' header above floats", text: "0,1,2\n0,2,0.5\n1,2,1.5\n2,3,0.25\n", want: "--header"},
+	{name: "pandas' header, from 1", text: "0,1,2\n1,2,3\n1,5,3\n2,3,5\n3,4,7\n", want: "--header"},
+	{name: "pandas' header, apart", text: "0,1\n10,20\n10,30\n", want: "--header"},
+	{name: "sorted frame", text: "3,7,8\n0,7,9\n4,8,9\n1,9,10\n2,8,10\n", want: "--row-names"},
+	{name: "R's missing value", text: "\"from\",\"to\"\n\"ann\",\"bob\"\n\"eve\",NA\n", want: "looks like a missing value"},
+	{name: "colons", text: "1: 2 4\n2: 1 3\n3: 2 4\n4: 1 3\n", want: "--graph-format adjlist"},
+	{name: "footnote", text: "ann bob\nbob cy\ncy ann\n\nSource: survey\n", want: "or a remark"},
+	{name: "pairs in brackets", text: "(1,2),\n(2,3),\n(3,4),\n(4,2)\n", want: "take the brackets off"},
+	{name: "dashes", text: "1 -- 2\n2 -- 3\n", want: "--edge-columns 1,3"},
+	{name: "two sides, numbered", text: "woman,E1,E2,E3,E4,E5\nann,1,0,1,0,1\nbea,0,1,1,0,0\n", want: "--graph-format biadjacency"},
+	{name: "two sides, tall", text: "site,oak,ash,elm,fir,yew\n" + strings.Repeat("a,1,0,3,0,2\n", 2*sampledRows),
+		want: "--graph-format biadjacency"},
 	{name: "empty", text: " \n", want: "f: the file is empty"},
 	{name: "half an edge", text: "0 1\n1 2\n2\n", want: "line 3: an edge needs two ends"},
 	{name: "cut in a line", text: "10 11\n11 12\n1", want: "line 3: an edge needs two ends"},

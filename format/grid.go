@@ -29,7 +29,7 @@ func (s *sheet) gridHeader(square bool) Choice {
 	case s.namesAboveNumbers(first) > 0: // pandas' crosstab
 		return yesOrDoubt(alike || levels)
 	case !isNumber(corner): // the same, or a row with its name
-		return doubtOrNo(alike || levels || square && len(top) == len(side))
+		return doubtOrNo(alike || len(side) > 1 && mayBeLevels(top) || square && len(top) == len(side))
 	}
 	// Pandas can leave out the index, and then nothing marks its header.
 	return doubtOrNo(len(names)+len(side) > 3 && (countsFrom(0, names) || s.dwarfsTheRest(0)) ||
@@ -40,7 +40,7 @@ func (s *sheet) gridHeader(square bool) Choice {
 func (s *sheet) dwarfsTheRest(from int) bool {
 	top := withoutTotals(s.rows[0].fields[from:])
 	isSmall := func(field string) bool { return 2*approximate(field) < approximate(top[0]) }
-	return areLevels(top) && all(s.rows[1:], func(r record) bool { return all(r.fields[from:], isSmall) })
+	return mayBeLevels(top) && all(s.rows[1:], func(r record) bool { return all(r.fields[from:], isSmall) })
 }
 
 // gridRowNames says whether the first column of a grid names the rows.
@@ -59,11 +59,36 @@ func (s *sheet) gridRowNames(l layout) Choice {
 		return Auto
 	case !l.header: // the row numbers of pandas, although many a 0/1 table of two rows starts so
 		hasCounts := slices.ContainsFunc(s.last.fields, func(f string) bool { return f != "0" && f != "1" })
-		return doubtOrNo(countsFrom(0, side) && s.width > 2 && (len(side) > 2 || len(side) == 2 && hasCounts))
+		numbered := countsFrom(0, side) && (len(side) > 2 || len(side) == 2 && hasCounts)
+		return doubtOrNo(s.width > 2 && (numbered || areYears(side)))
 	}
-	// A crosstab of pandas has a factor's name in the corner, and its levels beneath.
-	return doubtOrNo(!isSeries(names) && !isNumber(l.names[0]) &&
-		(areLevels(side) && s.width > 2 || isIndex(side) && len(side) > 2))
+	return doubtOrNo(mayBeCrosstab(names, side))
+}
+
+// mayBeCrosstab says whether a header may start with the name of a factor, whose levels are the numbers beneath it.
+func mayBeCrosstab(names, side []string) bool {
+	if len(names) < 2 || isSeries(names) || isNumber(names[0]) {
+		return false
+	}
+	return levelsHeading.MatchString(names[0]) || mayBeLevels(side) && len(names) > 2 || isIndex(side) && len(side) > 2
+}
+
+// columnsOfNames counts the columns that stand before the numbers. A data frame has its row numbers, and then the
+// real names. If those may be numbers too, it asks.
+func (s *sheet) columnsOfNames(l layout, opts TableOptions) (int, error) {
+	if !l.rowNames || s.width <= 2 || !all(column(l.body, 0), isNatural) {
+		return ints.Indicator(l.rowNames), nil
+	}
+	if s.holdsNames(1) || l.header && isFactorAndLevels(l.names[1:]) {
+		return 2, nil
+	}
+	names, second := withoutTotals(l.names[1:]), column(l.body, 1)
+	numbered := isRowNamesHeading(l.names[0]) && (isIndex(l.side()) || levelsHeading.MatchString(l.names[1]))
+	if numbered && opts.RowNames == Auto && !opts.Square && mayBeCrosstab(names, second) {
+		cause := "the column " + show(l.names[1]) + " may name the rows, or hold data beside the names in column 1"
+		return 0, ask(cause, Setting{"factors", "2"}, Setting{"row-names", "yes"})
+	}
+	return 1, nil
 }
 
 // isFactorAndLevels recognises a header such as "dose,0,1", whose first name is not like the rest.
@@ -81,13 +106,8 @@ func (s *sheet) isSquare(l layout) bool {
 	return len(l.side()) == len(withoutTotals(l.names))-ints.Indicator(l.rowNames)
 }
 
-// readGrid takes the names and the numbers from where a layout has them.
-func (t *Table) readGrid(s *sheet, l layout, opts TableOptions) error {
-	skip := ints.Indicator(l.rowNames)
-	numbered := l.rowNames && s.width > 2 && all(column(l.body, 0), isNatural)
-	if numbered && (s.holdsNames(1) || l.header && isFactorAndLevels(l.names[1:])) {
-		skip = 2 // a data frame has its row numbers, and then the real names
-	}
+// readGrid takes the numbers from after the first skip columns, of which the last names the rows.
+func (t *Table) readGrid(s *sheet, l layout, skip int, opts TableOptions) error {
 	t.Cols = s.width - skip
 	if t.Cols == 0 {
 		return errors.New("there are names of rows but no numbers")

@@ -2,7 +2,6 @@ package format
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -83,36 +82,4 @@ func (s *sheet) askHeader() error {
 func askAbout(row record, readings, option string) error {
 	cause := show(strings.Join(trimEnd(row.fields), " ")) + " may be " + readings
 	return errorAt(row.line, "%w", ask(cause, yesOrNo(option)...))
-}
-
-// areLevels says whether fields are numbers that rise, as R and pandas sort the levels of a factor.
-func areLevels(fields []string) bool {
-	byValue := func(a, b string) int { return cmp.Compare(approximate(a), approximate(b)) }
-	return len(fields) > 1 && all(fields, isNumber) && slices.IsSortedFunc(fields, byValue) && repeated(fields) < 0
-}
-
-// countsFrom says whether fields count up by ones from a number.
-func countsFrom(start int, fields []string) bool {
-	for i, field := range fields {
-		if field != strconv.Itoa(start+i) {
-			return false
-		}
-	}
-	return len(fields) > 0
-}
-
-// isIndex recognises the default names of pandas (0, 1, …) and R (1, 2, …).
-func isIndex(fields []string) bool { return countsFrom(0, fields) || countsFrom(1, fields) }
-
-func isRowNamesHeading(name string) bool {
-	return slices.Contains([]string{"", "id", "index", "rownames", "unnamed:0"}, plainName(name))
-}
-
-func stemOf(name string) string { return strings.TrimRight(name, "0123456789") }
-
-// isSeries recognises names of one kind, such as V1, V2, V3 or x, y, z.
-func isSeries(names []string) bool {
-	const alphabet = "a b c d e f g h i j k l m n o p q r s t u v w x y z"
-	return all(names, func(name string) bool { return stemOf(name) == stemOf(names[0]) }) ||
-		strings.Contains(alphabet, strings.ToLower(strings.Join(names, " ")))
 }

@@ -267,9 +267,6 @@ func TestEveryLayoutReadsBackOrAsks(t *testing.T) {
 		for range trials {
 			isSquare, rowWords, colWords := random.IntN(3) == 0, random.IntN(2) == 0, random.IntN(2) == 0
 			m := randomModel(random, isSquare, rowWords, colWords)
-			if w.name == "reset_index" && !rowWords && colWords && !isSquare {
-				continue // this is also how pandas writes a table with one more column, which is how it is read
-			}
 			total++
 			text := randomText(random, w.write(m), w.blanks)
 			right, asks := readsAs(t, m, text, TableOptions{Square: isSquare})

@@ -5,25 +5,40 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
-// countHeadings are the names of a column of counts. The first four can be nothing else.
-var countHeadings = strings.Fields("freq frequency count counts n size 0 value weight p prob probability rate")
+// These match the names of the two states of a transition, such as "state_lag" and "next state".
+var (
+	earlierState = regexp.MustCompile(`(?i)(^|[^a-z])(from|source|src|origin|prev|previous|before|lag)($|[^a-z])`)
+	laterState   = regexp.MustCompile(`(?i)(^|[^a-z])(to|target|dst|dest|destination|next|after|lead)($|[^a-z])`)
+)
 
-func headsCounts(name string) bool { return slices.Contains(countHeadings, strings.ToLower(name)) }
-func isFreq(name string) bool      { return slices.Contains(countHeadings[:4], strings.ToLower(name)) }
+// startsWithLaterState says whether two names put the state that is entered before the state that is left.
+func startsWithLaterState(first, second string) bool {
+	forwards := earlierState.MatchString(first) || laterState.MatchString(second)
+	return !forwards && (laterState.MatchString(first) || earlierState.MatchString(second))
+}
 
 // isLongForm says whether a sheet has a row for each cell or observation: Yes if it must, and Auto if it may.
-// It also returns the factors, which are the columns between any row numbers and any counts.
+// It also returns the factors, which are the columns between any row numbers and the counts, and those of names.
 func (s *sheet) isLongForm(l layout) (_ Choice, factors []int) {
 	names, body := l.names, l.body
 	numbered := isRowNamesHeading(names[0]) && all(column(body, 0), isNatural)
-	for j := ints.Indicator(numbered); j < s.width-1 || j < s.width && s.holdsNames(j); j++ {
-		factors = append(factors, j)
+	counts := slices.IndexFunc(names, isFreq)
+	if counts < 0 && s.holdsNames(s.width-1) {
+		counts = slices.IndexFunc(names, headsCounts)
+	}
+	if counts < 0 {
+		counts = s.width - 1
+	}
+	for j := ints.Indicator(numbered); j < s.width; j++ {
+		if j < counts || s.holdsNames(j) {
+			factors = append(factors, j)
+		}
 	}
 	if j := s.width - 2; slices.Equal(factors, []int{j}) && s.mayEndInOutcomes(l) {
 		return Auto, []int{j, j + 1}
@@ -32,7 +47,7 @@ func (s *sheet) isLongForm(l layout) (_ Choice, factors []int) {
 		return No, nil
 	}
 	rows, cols := column(body, factors[0]), column(body, factors[1])
-	counted := len(factors) == 2 && headsCounts(names[s.width-1])
+	counted := len(factors) == 2 && headsCounts(names[counts])
 	switch named := s.holdsNames(factors[0]); {
 	case named && s.holdsNames(factors[1]):
 		return Yes, factors
@@ -99,20 +114,20 @@ func factorsAre(by []int) Setting { return Setting{"factors", fmt.Sprintf("%d,%d
 
 // crossTabulate adds up the counts over two factors. With no column of counts, each row counts once.
 func (t *Table) crossTabulate(s *sheet, l layout, by []int, opts TableOptions) (err error) {
-	names, body := l.names, l.body
-	if len(by) != 2 || by[0] == by[1] {
-		cause := "a table in long form needs two factors, chosen from " + listNames(names)
+	if len(by) != 2 || by[0] == by[1] || len(opts.Factors) > 3 {
+		cause := "a table in long form needs two factors, chosen from " + listNames(l.names)
 		return ask(cause, Setting{"factors", "ROWS,COLUMNS"})
 	}
-	counts, how := &Column{Values: slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, len(body))}, "rows counted"
-	j := slices.IndexFunc(names, isFreq)
-	if j < 0 {
-		j = s.width - 1
+	if l.body, err = t.withoutMargins(s, l, by, opts); err != nil {
+		return err
 	}
-	if !slices.Contains(by, j) && !s.holdsNames(j) {
-		if !headsCounts(names[j]) && repeatsPair(body, by) {
-			return fmt.Errorf("the column %s may or may not hold counts: name it Freq, or move it", show(names[j]))
-		}
+	names, body := l.names, l.body
+	j, err := s.findCounts(l, by, opts)
+	if err != nil {
+		return err
+	}
+	counts, how := &Column{Values: slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, len(body))}, "rows counted"
+	if j >= 0 {
 		if counts, err = s.parseColumn(l, j, opts.Decimal); err != nil {
 			return err
 		}
@@ -140,7 +155,8 @@ func (t *Table) crossTabulate(s *sheet, l layout, by []int, opts TableOptions) (
 	cells := map[[2]int32]*big.Rat{}
 	for k, count := range counts.Values {
 		if count == nil || rows[k] == "" || cols[k] == "" {
-			return errorAt(body[k].line, "a row in long form needs both of its levels, and a finite count")
+			return errorAt(body[k].line, "a row in long form needs both of its levels, and a finite count; "+
+				"if a level stands once for several rows, as in merged cells, repeat it")
 		}
 		at := [2]int32{rowOf.find(rows[k]), colOf.find(cols[k])}
 		cells[at] = new(big.Rat).Add(count, cmp.Or(cells[at], new(big.Rat)))

@@ -3,6 +3,7 @@ package format
 // This file reads the formats that list each vertex's neighbours: those of networkx, METIS and LGL.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -39,7 +40,7 @@ func (b *builder) readAdjacencyLists(d delimited) error {
 		if slices.Contains(trimEnd(row.fields), "") {
 			return errorAt(row.line, "a label is empty")
 		}
-		u := b.vertex(row.fields[0])
+		u := b.vertex(cmp.Or(strings.TrimSuffix(row.fields[0], ":"), ":")) // people type "1: 2 4"
 		for _, label := range trimEnd(row.fields)[1:] {
 			if err := b.add(u, b.vertex(label), ""); err != nil {
 				return errorAt(row.line, "%w", err)

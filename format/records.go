@@ -242,7 +242,7 @@ func (d delimited) records() iter.Seq2[record, error] {
 				after = rest[n:]
 			}
 			rest = after
-			if row.filled() == 0 || row.line <= d.skipped {
+			if row.filled() == 0 || row.line <= d.skipped || d.separator == '|' && isRule(line) {
 				continue
 			}
 			width = len(row.fields)
@@ -259,6 +259,11 @@ func (d delimited) records() iter.Seq2[record, error] {
 			}
 		}
 	}
+}
+
+// isRule recognises the line under the header of a Markdown table.
+func isRule(line string) bool {
+	return strings.Contains(line, "---") && strings.Trim(line, "|-: \r") == ""
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }

@@ -33,6 +33,7 @@ func readSheet(d delimited, wanted []string) (*sheet, error) {
 	s.measure()
 	s.uncoverHeader()
 	s.joinHeaderLines()
+	s.skipSize()
 	s.skipTitles()
 	return s, s.checkWidths(s.rows[ints.Indicator(s.lacksCorner()):])
 }
@@ -67,7 +68,11 @@ func (s *sheet) measure() {
 		row.quoted >>= from
 		s.rows[i] = row
 		n := len(row.fields)
-		votes[n] += ints.Indicator(s.edges && i > 0 && n > 1 || !s.edges && slices.ContainsFunc(row.fields, isValue))
+		isData := s.edges && i > 0 && n > 1 || !s.edges && slices.ContainsFunc(row.fields, isValue)
+		if !isData && votes[n] > 0 && row.filled() == 1 {
+			continue // a footnote
+		}
+		votes[n] += ints.Indicator(isData)
 		winsTie := votes[n] > 0 && votes[n] == votes[s.width] && n > s.width // the narrower may be cut short
 		if n == s.width || votes[n] > votes[s.width] || winsTie {
 			s.width, s.last = n, row

@@ -12,19 +12,25 @@ import (
 
 // TableOptions settle what a file of rows and columns may leave open.
 type TableOptions struct {
-	Header   Choice   // whether the first row names the columns
-	RowNames Choice   // whether the first column names the rows
-	Totals   Choice   // whether rows and columns that look like totals are so
-	Decimal  byte     // '.' or ',', or 0 to tell from the file
-	Sheet    string   // the sheet of a workbook, if several hold data
-	Square   bool     // a square matrix is wanted, so its shape tells names from numbers
-	Factors  []string // in long form, the two columns to cross-tabulate
-	Present  string   // if not empty, the mark that stands for 1 in a table whose empty cells are 0
+	Header   Choice // whether the first row names the columns
+	RowNames Choice // whether the first column names the rows
+	Totals   Choice // whether rows and columns that look like totals are so
+	Decimal  byte   // '.' or ',', or 0 to tell from the file
+	Sheet    string // the sheet of a workbook, if several hold data
+	Square   bool   // a square matrix is wanted, so its shape tells names from numbers
+	Present  string // if not empty, the mark that stands for 1 in a table whose empty cells are 0
+
+	// Factors are the two columns to cross-tabulate in long form, and perhaps then the column of counts or "none".
+	// One column alone names the rows of a grid, whose numbers are the columns after it.
+	Factors []string
 
 	packed      bool // the entries may be left packed
 	mayLackRows bool // the square matrix may lack some rows, so its shape rules out no layout
 	rates       bool // entries may be left open, as those on the diagonal of a matrix of rates
 }
+
+// factors returns the chosen factors, less the column of counts.
+func (o TableOptions) factors() []string { return o.Factors[:min(2, len(o.Factors))] }
 
 // Cell is an entry of a row that is not 0. Cells share their values: do not change one.
 type Cell struct {

@@ -45,7 +45,42 @@ var titledObservations = "My data\n" + strings.ReplaceAll(observations, ",", " "
 
 var square = TableOptions{Square: true}
 
+func factors(columns ...string) TableOptions { return TableOptions{Factors: columns} }
+
+const (
+	smokers        = "[f m] [no yes] 30 10; 12 28"
+	weather        = "[sun rain] [sun rain] 5 1; 2 7"
+	numberedDoses  = ",dose,dead,alive\n0,10,1,19\n1,0,5,15\n"
+	marginOfAThird = "r,c,sex,Freq\na,x,f,1\na,x,m,2\na,x,Sum,3\nb,y,f,4\nb,y,m,0\nb,y,Sum,4\n"
+	casesAndNotes  = "r,c,cases,note\na,x,3,new\nb,y,4,old\n"
+)
+
 var goodTables = []tableCase{
+	{name: "counts first", text: "n,sex,smoker\n30,f,no\n10,f,yes\n12,m,no\n28,m,yes\n", want: smokers},
+	{name: "counts in the middle", text: "sex,Freq,smoker\nf,30,no\nf,10,yes\nm,12,no\nm,28,yes\n", want: smokers},
+	{name: "counts and shares", text: "sex,smoker,count,pct\nf,no,30,75\nf,yes,10,25\nm,no,12,30\nm,yes,28,70\n", want: smokers},
+	{name: "dplyr's counts and shares", text: "sex,smoker,n,pct\nf,no,30,75\nf,yes,10,25\nm,no,12,30\nm,yes,28,70\n",
+		opts: factors("sex", "smoker"), want: smokers},
+	{name: "chosen counts", text: casesAndNotes, opts: factors("r", "c", "cases"), want: "[a b] [x y] 3 0; 0 4"},
+	{name: "no counts, under a title", text: "My data here\nr c age\na x 30\na x 41\nb y 25\n", opts: factors("r", "c", "none"),
+		want: "[a b] [x y] 2 0; 0 1"},
+	{name: "margins of a third factor", text: marginOfAThird, opts: TableOptions{Factors: []string{"r", "c"}, Totals: Yes},
+		want: "[a b] [x y] 3 0; 0 4"},
+	{name: "one factor", text: numberedDoses, opts: factors("dose"), want: "[10 0] [dead alive] 1 19; 5 15"},
+	{name: "to before from", text: "to,from,Freq\nsun,sun,5\nrain,sun,1\nsun,rain,2\nrain,rain,7\n", opts: square, want: weather},
+	{name: "lagged state", text: "state,state_lag,n\nsun,sun,5\nrain,sun,1\nsun,rain,2\nrain,rain,7\n", opts: square, want: weather},
+	{name: "next state last", text: "state,next,n\nsun,sun,5\nsun,rain,1\nrain,sun,2\nrain,rain,7\n", opts: square, want: weather},
+	{name: "counts and probabilities", text: "from,to,n,prob\n1,1,3,0.75\n1,2,1,0.25\n2,1,8,1\n", opts: square,
+		want: "[1 2] [1 2] 3/4 1/4; 1 0"},
+	{name: "a margin of laws", text: "state,a,b\na,0.5,0.5\nb,1,0\nAll,0.7,0.3\n", opts: square, want: "[a b] [a b] 1/2 1/2; 1 0"},
+	{name: "printed crosstab", text: "kind  x y z\nsite\na     5 0 7\nb     2 3 9\n", want: namedTable},
+	{name: "write.ftable", text: "  \"am\" \"0\" \"1\"\n\"vs\"\n\"0\" 12 6\n\"1\" 7 7\n", want: "[0 1] [0 1] 12 6; 7 7"},
+	{name: "merged header", text: ",k,\nsex,f,m\nsite,,\na,5,0\nb,2,3\n", want: "[a b] [k: f k: m] 5 0; 2 3"},
+	{name: "Markdown", text: "| site | x | y | z |\n|---|--:|---:|:-:|\n| a | 5 | 0 | 7 |\n| b | 2 | 3 | 9 |\n", want: namedTable},
+	{name: "size above a matrix", text: "3\n0 1 0\n1 0 2\n0 2 0\n", want: "[] [] 0 1 0; 1 0 2; 0 2 0"},
+	{name: "counts that fall", text: "none,mild,bad\n40,1,2\n31,3,4\n12,5,6\n5,7,8\n",
+		want: "[] [none mild bad] 40 1 2; 31 3 4; 12 5 6; 5 7 8"},
+	{name: "a named row that falls", text: "a,68,20,15,5\nb,9,8,5,2\nc,2,1,4,4\n", want: "[a b c] [] 68 20 15 5; 9 8 5 2; 2 1 4 4"},
 	{name: "blanks", text: "# note\n 5  0 7\n2 3\t9\n", want: bareTable},
 	{name: "numpy", text: "5.0e+00 0.0e+00 7.0e+00\n2.0e+00 3.0e+00 9.0e+00\n", want: bareTable},
 	{name: "ones and twos", text: "1,2,3\n2,5,6\n", want: "[] [] 1 2 3; 2 5 6"},
@@ -125,6 +160,21 @@ var goodTables = []tableCase{
 }
 
 var badTables = []tableCase{
+	{name: "years that fall", text: "Jahr,f,m\n2022,30,10\n2021,12,28\n", want: "--row-names yes or --row-names no"},
+	{name: "years with no header", text: "2019,22,18\n2020,26,29\n", want: "--row-names yes or --row-names no"},
+	{name: "1 above 0", text: "exposed,case,control\n1,30,10\n0,12,28\n", want: "--row-names yes or --row-names no"},
+	{name: "levels that fall", text: "cyl,auto,manual\n8,12,2\n6,4,3\n4,3,8\n", want: "--row-names yes or --row-names no"},
+	{name: "shuffled levels", text: "carb,auto,manual\n4,7,3\n2,6,4\n1,3,4\n3,3,0\n", want: "--row-names yes or --row-names no"},
+	{name: "sites", text: "Site,oak,ash\n104,3,0\n101,2,5\n230,0,1\n", want: "--row-names yes or --row-names no"},
+	{name: "a header that falls", text: "region,2022,2021\nnorth,30,10\nsouth,12,28\n", want: "--header"},
+	{name: "1 before 0", text: "group,1,0\ntreated,30,10\ncontrol,12,28\n", want: "--header"},
+	{name: "levels beside row numbers", text: numberedDoses, want: "--factors 2 or --row-names yes"},
+	{name: "cases before notes", text: casesAndNotes, opts: factors("r", "c"), want: "--factors 1,2,3 or --factors 1,2,none"},
+	{name: "two columns of counts", text: "r,c,died,lived\na,x,3,1\nb,y,4,2\n", opts: factors("r", "c"), want: "may or may not hold counts"},
+	{name: "a factor for counts", text: casesAndNotes, opts: factors("r", "c", "c"), want: "another column"},
+	{name: "four factors", text: casesAndNotes, opts: factors("1", "2", "3", "4"), want: "needs two factors"},
+	{name: "margins of a third factor", text: marginOfAThird, opts: factors("r", "c"), want: "--totals yes or --totals no"},
+	{name: "footnote", text: "group,yes,no\na,30,10\nb,12,28\n,,\nSource: registry,,\n", want: `line 5: row 3 ("Source: registry")`},
 	{name: "ragged", text: "1,2,3\n4,5\n7,8,9\n", want: "f: line 2: the row has 2 fields where others have 3"},
 	{name: "short first row", text: "1 2\n4 5 6\n7 8 9\n", want: "line 1: the row has 2 fields"},
 	{name: "short named row", text: "a,1\nb,5,6\nc,8,9\n", want: "line 1"},
@@ -282,6 +332,7 @@ func TestReadColumns(t *testing.T) {
 		"Survey;;\n\nname;x;y\n\"Smith; A\";1,5;-inf\nbob;2;3\n",
 		"\"x\" \"y\"\n\"1\" 1.5 -Inf\n\"2\" 2 3\n",
 		"id,x,y\na,1.5,-Inf\nb,2,3\nTotal,3.5,\n",
+		"id,x,y\na,1.5,-Inf\nb,2,3\nMean,1.75,\n",
 		"# x y\n1.5 -inf\n2 3\n",
 	} {
 		f, err := ReadFrame(strings.NewReader(text), "f", TableOptions{}, "y", "x")
@@ -384,14 +435,14 @@ func TestEscapes(t *testing.T) {
 }
 
 func TestObservationsWithANumericOutcomeAreNotOneColumn(t *testing.T) {
-	for text, factors := range map[string]string{
+	for text, chosen := range map[string]string{
 		"arm,cured\ndrug,1\ndrug,0\nsham,0\nsham,0\ndrug,1\n":                   "1,2",
 		"arm,cured\ndrug,True\ndrug,False\nsham,False\nsham,False\ndrug,True\n": "1,2",
 		",arm,cured\n0,drug,1\n1,drug,0\n2,sham,0\n3,sham,0\n4,drug,1\n":        "2,3",
 	} {
 		_, err := ReadTable(strings.NewReader(text), "f", TableOptions{})
-		wantError(t, text, withSettings(err), "--factors "+factors)
-		got := entries(mustRead(t, text, TableOptions{Factors: strings.Split(factors, ",")}))
+		wantError(t, text, withSettings(err), "--factors "+chosen)
+		got := entries(mustRead(t, text, TableOptions{Factors: strings.Split(chosen, ",")}))
 		if !strings.HasSuffix(got, "] 2 1; 0 2") {
 			t.Errorf("%q: got %s", text, got)
 		}

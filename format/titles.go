@@ -1,8 +1,10 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -33,16 +35,35 @@ func (s *sheet) uncoverHeader() {
 	}
 }
 
-// joinHeaderLines makes one header of the three lines that pandas writes for two levels of column names.
+// joinHeaderLines makes one header of lines that end with the name of the rows' factor, alone on its line.
+// R and pandas print one line above it, and pandas saves two for two levels of column names.
 func (s *sheet) joinHeaderLines() {
-	if len(s.rows) < 4 || s.checkWidths(s.rows[:3]) != nil || repeated(s.rows[0].fields) < 0 ||
-		slices.Contains(s.rows[0].fields[1:], "") || s.rows[2].filled() > 1 || !isText(s.rows[2].fields[0]) {
-		return
+	endsAt := func(i int) bool {
+		return i+1 < len(s.rows) && s.rows[i].filled() == 1 && isText(s.rows[i].fields[0]) &&
+			s.width > 1 && s.checkWidths(s.rows[:i]) == nil && s.rows[0].fields[1] != ""
 	}
-	for j := 1; j < s.width; j++ {
-		s.rows[2].fields[j] = s.rows[0].fields[j] + ": " + s.rows[1].fields[j]
+	switch top := s.rows[0].fields; {
+	case s.separator == blank && endsAt(1) && (s.isHeader(s.rows[0]) && !s.isHeader(s.rows[2]) || areLevels(top[1:])):
+		s.rows[1].fields = append(s.rows[1].fields[:1], top[1:]...)
+		s.rows[1].quoted = s.rows[0].quoted
+		s.rows = s.rows[1:]
+	case endsAt(2) && len(s.rows[2].fields) == s.width && repeated(top) >= 0:
+		upper := "" // a merged cell gives its name only once
+		for j := 1; j < s.width; j++ {
+			upper = cmp.Or(top[j], upper)
+			s.rows[2].fields[j] = upper + ": " + s.rows[1].fields[j]
+		}
+		s.rows = s.rows[2:]
 	}
-	s.rows = s.rows[2:]
+}
+
+// skipSize drops a first line that holds only the size of the square matrix under it.
+func (s *sheet) skipSize() {
+	if top := s.rows[0]; s.width > 2 && len(s.rows) == s.width+1 && top.filled() == 1 &&
+		top.fields[0] == strconv.Itoa(s.width) {
+		s.notes = append(s.notes, fmt.Sprintf("line %d was taken for the size of the matrix", top.line))
+		s.rows = s.rows[1:]
+	}
 }
 
 // skipTitles drops the lines at the top that can be neither the header nor data.

@@ -13,6 +13,11 @@ import (
 // totalName matches what R (Sum), pandas (All), Excel (Grand Total) and people call the totals.
 var totalName = regexp.MustCompile(`^All$|(?i)\b(sub)?(total|sum)s?\b`)
 
+var (
+	wholeTotalName = regexp.MustCompile(`^All$|(?i)^(total|sum)$`) // and not a remark that has such a word
+	meanName       = regexp.MustCompile(`^(Mean|Average|mean)$`)
+)
+
 func isTotal(name string) bool {
 	return len(name) > 2 && !isNumber(name) && totalName.MatchString(name)
 }
@@ -30,6 +35,10 @@ func withoutTotals(names []string) []string {
 func (t *Table) dropTotals(opts TableOptions) error {
 	isLaw := func(row []Cell) bool { return fraction.Float(sum(row)) < 1.5 } // with its total, a law sums to 2
 	anyNamed := slices.ContainsFunc(slices.Concat(t.RowNames, t.ColNames), isTotal)
+	if n := len(withoutTotals(t.RowNames)); opts.Square && opts.Totals != No && n == t.Cols && n < len(t.Rows) {
+		t.Notes = append(t.Notes, "the totals were left out, from "+nameOf("row", t.RowNames, n))
+		t.Rows, t.RowNames = t.Rows[:n], t.RowNames[:n] // the matrix is square without them
+	}
 	if opts.Totals == No || opts.Square && (!anyNamed || all(t.Rows, isLaw)) || !anyNamed && !t.mayEndInSums() {
 		return nil
 	}
@@ -54,7 +63,8 @@ func (t *Table) dropTotals(opts TableOptions) error {
 			}
 		case opts.Square:
 		case named && !namesComeLast:
-			return ask(which+" is named as a total, but totals come last", Setting{"totals", "no"})
+			cause := which + " is named as a total, but totals come last, so delete it unless it is data"
+			return ask(cause, Setting{"totals", "no"})
 		case named:
 			return ask(which+" is named as a total, but is not the sum", yesOrNo("totals")...)
 		case sidesWithSums == 2 || sums && first > 1 && odds > 1e5:
@@ -92,13 +102,35 @@ func (t *Table) endsInSums(first int) (sums bool, odds float64) {
 	return first > 0, odds
 }
 
-// withoutRowOfTotals drops the last row of a data frame if it, and no other, is named as a total.
-// Such a row must be the sum in some column, since a name alone does not show that it is no observation.
+// withoutMargins drops the rows of a table in long form that hold the totals over a third factor,
+// as R's addmargins gives them. They would be counted twice.
+func (t *Table) withoutMargins(s *sheet, l layout, by []int, opts TableOptions) ([]record, error) {
+	body := l.body
+	for j, name := range l.names {
+		if opts.Totals == No || slices.Contains(by, j) || !s.holdsNames(j) {
+			continue
+		}
+		isMargin := func(r record) bool { return wholeTotalName.MatchString(r.fields[j]) }
+		if n := count(body, isMargin); n == 0 || n == len(body) {
+			continue
+		}
+		if opts.Totals == Auto {
+			return nil, ask("a level of "+show(name)+" is named as a total, and may hold the sums", yesOrNo("totals")...)
+		}
+		body = slices.DeleteFunc(slices.Clone(body), isMargin)
+		t.Notes = append(t.Notes, "the totals over "+show(name)+" were left out")
+	}
+	return body, nil
+}
+
+// withoutRowOfTotals drops the last row of a data frame if it, and no other, is named as a total or a mean.
+// Such a row must be the sum or the mean in some column, since a name alone does not show that it is no observation.
 func (s *sheet) withoutRowOfTotals(body []record) ([]record, error) {
 	last := body[len(body)-1]
 	above := body[:len(body)-1]
-	j := slices.IndexFunc(last.fields, isTotal)
-	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isTotal) {
+	isSummary := func(name string) bool { return isTotal(name) || meanName.MatchString(name) }
+	j := slices.IndexFunc(last.fields, isSummary)
+	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isSummary) {
 		return body, nil
 	}
 	for k, field := range last.fields {
@@ -106,10 +138,13 @@ func (s *sheet) withoutRowOfTotals(body []record) ([]record, error) {
 		for _, row := range above {
 			total += approximate(row.fields[k])
 		}
+		if meanName.MatchString(last.fields[j]) {
+			total /= float64(len(above))
+		}
 		if isNumber(field) && math.Abs(total-approximate(field)) < 1e-6*math.Abs(total) {
 			s.notes = append(s.notes, fmt.Sprintf("line %d holds totals, and was left out", last.line))
 			return above, nil
 		}
 	}
-	return nil, errorAt(last.line, "the row %s holds no sum: delete or rename it", show(last.fields[j]))
+	return nil, errorAt(last.line, "the row %s holds no sum or mean: delete or rename it", show(last.fields[j]))
 }

@@ -31,7 +31,8 @@ var (
 	decimalParam = Param{Name: "decimal", Value: "point|comma", Usage: "the file's decimal mark, if that is in doubt"}
 	sheetParam   = Param{Name: "sheet", Value: "NAME", Usage: "the sheet of a workbook, if several hold data"}
 	factorsParam = Param{
-		Name: "factors", Value: "ROWS,COLUMNS", Usage: "cross-tabulate these two columns of a table in long form",
+		Name: "factors", Value: "ROWS,COLUMNS",
+		Usage: "cross-tabulate these two columns of a table in long form; a third gives the counts",
 	}
 	presentParam = Param{
 		Name: "present", Value: "MARK", Usage: "read this mark, such as x, as 1 in the table, and an empty cell as 0",

@@ -1,0 +1,49 @@
+package format
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file asks about labels that show that an edge list may be something else.
+
+// checkLabels asks about labels that can be the entries of a matrix, or missing values.
+func (r *edgeReader) checkLabels() error {
+	isName := func(l string) bool { return isText(l) || strings.Count(l, ".") > 1 } // or an IP address
+	odd := slices.IndexFunc(r.labels, func(l string) bool { return !isNumber(l) || strings.ContainsAny(l, ".,/") })
+	switch {
+	case r.forced || r.declared.vertices >= 0:
+	case r.names == nil && r.listed > 1 && !r.beyond1 && isNatural(fieldAt(r.first.fields, 2)):
+		return askFormat("rows of 0 and 1 look like a matrix, but it is not square", "biadjacency", "edgelist")
+	case odd < 0 || slices.ContainsFunc(r.labels, isName):
+	case isNumber(r.labels[odd]):
+		return askFormat("the vertex "+show(r.labels[odd])+" looks like an entry of a matrix", "adjacency", "edgelist")
+	case r.n > 2:
+		return askFormat("among numbers, the vertex "+show(r.labels[odd])+" looks like a missing value", "edgelist")
+	}
+	return nil
+}
+
+// checkPunctuation asks about R's NA, which alone has no quotes, and about punctuation that was typed around the labels.
+func (r *edgeReader) checkPunctuation() error {
+	if r.forced || r.listed == 0 {
+		return nil
+	}
+	top := r.sheet.rows[0]
+	quotesWords := top.isQuoted(0) && all([]byte(top.fields[0]), isLetter)
+	if quotesWords && r.find("NA") >= 0 && !strings.Contains(r.sheet.text, `"NA"`) {
+		return askFormat(`the vertex "NA" looks like a missing value`, "edgelist")
+	}
+	if r.names != nil {
+		return nil
+	}
+	for _, label := range r.labels {
+		switch {
+		case strings.HasSuffix(label, ":"):
+			return askFormat(show(label)+" may start a list of neighbours or a remark", "adjlist", "edgelist")
+		case strings.HasPrefix(label, "(") && !strings.Contains(label, ")"):
+			return askFormat("take the brackets off each edge, unless "+show(label)+" is a vertex", "edgelist")
+		}
+	}
+	return nil
+}
