@@ -65,6 +65,7 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	if l.body, err = s.withoutRowOfTotals(l.body); err != nil {
 		return nil, err
 	}
+	l.body = s.withoutRowOfMeans(l.body)
 	f := &Frame{Names: l.names, Format: d.formatName(), Notes: s.notes}
 	f.Reading = phrase.Count(s.width, "column") + ", with a header"
 	if !l.header {

@@ -16,42 +16,54 @@ var countHeadings = strings.Fields("freq frequency count counts n size 0 value w
 func headsCounts(name string) bool { return slices.Contains(countHeadings, strings.ToLower(name)) }
 func isFreq(name string) bool      { return slices.Contains(countHeadings[:4], strings.ToLower(name)) }
 
+// isN recognises dplyr's name for counts, which may also be that of a measurement.
+func isN(name string) bool { return strings.EqualFold(name, "n") }
+
 // findCounts returns the column of counts of a table in long form, or -1 if each row counts once.
 // The user may have chosen it, after the two factors.
 func (s *sheet) findCounts(l layout, by []int, opts TableOptions) (int, error) {
 	if len(opts.Factors) > 2 {
 		return chosenCounts(l.names, by, opts.Factors[2])
 	}
-	var numeric, named []int
+	var numeric []int
 	for j, name := range l.names {
 		numbersRows := isRowNamesHeading(name) || j == 0 && !l.header && isIndex(column(l.body, 0))
 		switch {
 		case slices.Contains(by, j) || s.holdsNames(j) || numbersRows && j < s.width-1:
-			continue
 		case isFreq(name):
 			return j, nil
-		case headsCounts(name):
-			named = append(named, j)
+		default:
+			numeric = append(numeric, j)
 		}
-		numeric = append(numeric, j)
 	}
 	if numeric == nil {
 		return -1, nil
 	}
-	// If a pair of levels recurs, the rows may be observations, and their numbers measurements.
-	observed, last := repeatsPair(l.body, by), s.width-1
+	last, n := s.width-1, slices.IndexFunc(l.names, isN)
+	endsInNumbers, hasN := slices.Contains(numeric, last), slices.Contains(numeric, n)
+	observed := repeatsPair(l.body, by) // then the numbers may be measurements
 	switch {
-	case len(named) == 1 && (named[0] == last || !observed):
-		return named[0], nil
-	case numeric[0] == last && !observed, opts.Square && slices.Contains(named, last):
+	case endsInNumbers && headsCounts(l.names[last]) && (!hasN || n == last || opts.Square):
 		return last, nil
-	case named == nil && observed && !slices.Contains(numeric, last):
+	case len(numeric) == 1 && !observed && (endsInNumbers || hasN):
+		return numeric[0], nil
+	case observed && !endsInNumbers && !hasN:
 		return -1, nil
 	}
-	j := append(named, numeric[len(numeric)-1])[0]
+	return 0, askAboutCounts(l.names, by, numeric[max(0, len(numeric)-3):])
+}
+
+// askAboutCounts offers some columns for the counts, and none.
+func askAboutCounts(names []string, by, columns []int) error {
 	factors := factorsAre(by).Value + ","
-	return 0, ask("the column "+show(l.names[j])+" may or may not hold counts",
-		Setting{"factors", factors + strconv.Itoa(j+1)}, Setting{"factors", factors + noCounts})
+	var shown []string
+	var answers []Setting
+	for _, j := range columns {
+		shown = append(shown, show(names[j]))
+		answers = append(answers, Setting{"factors", factors + strconv.Itoa(j+1)})
+	}
+	cause := "the column " + strings.Join(shown, " or ") + " may or may not hold counts"
+	return ask(cause, append(answers, Setting{"factors", factors + noCounts})...)
 }
 
 func chosenCounts(names []string, by []int, chosen string) (int, error) {

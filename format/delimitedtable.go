@@ -64,9 +64,9 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 		if err != nil {
 			return err
 		}
-		if len(by) == 1 { // the other factor runs along the header
+		if slices.Equal(by, []int{1}) && mayHaveLevelsSecond(list) { // the other factor runs along the header
 			list.rowNames = true
-			return t.readGrid(s, list, by[0]+1, opts)
+			return t.readGrid(s, list, 2, opts)
 		}
 		return t.crossTabulate(s, list, by, opts)
 	}
@@ -79,9 +79,6 @@ func (t *Table) read(s *sheet, opts TableOptions) error {
 	counted := headsCounts(list.names[s.width-1])
 	if u, v, named := namedEnds(list.names); named && counted && opts.Square && !square && long == No {
 		long, by = Auto, []int{min(u, v), max(u, v)}
-	}
-	if opts.Square && len(by) == 2 && startsWithLaterState(list.names[by[0]], list.names[by[1]]) {
-		slices.Reverse(by)
 	}
 	switch {
 	case long == Yes && opts.Header == Auto && s.mayHaveTitle():

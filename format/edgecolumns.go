@@ -42,7 +42,11 @@ func (r *edgeReader) findLayout() error {
 	}
 	if link := fieldAt(s.last.fields, 1); r.opts.Columns == nil && isLink(link) && len(trimEnd(s.last.fields)) > 2 &&
 		all(column(s.sample(), 1), isLink) {
-		return ask(show(link)+" may stand between the two ends of each edge", Setting{"edge-columns", "1,3"})
+		columns := "1,3"
+		if isNumber(fieldAt(s.last.fields, 3)) {
+			columns = "1,3,4"
+		}
+		return ask(show(link)+" may stand between the two ends of each edge", Setting{"edge-columns", columns})
 	}
 	left := s.layouts(opts, s.edgeHeader(), s.edgeRowNames)
 	if r.opts.Columns != nil { // then it does not matter what the first column may be

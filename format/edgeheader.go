@@ -1,6 +1,7 @@
 package format
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +14,6 @@ var (
 	endNames = [][2]string{
 		{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"source", "destination"},
 		{"origin", "destination"}, {"origin", "dest"}, {"sender", "receiver"}, {"tail", "head"},
-		{"parent", "child"}, {"ego", "alter"},
 		{"u", "v"}, {"i", "j"}, {"x", "y"},
 	}
 	weightNames = []string{"weight", "weights", "w", "value", "count", "freq", "strength", "v3", "x3", "2"}
@@ -142,7 +142,8 @@ func (s *sheet) edgeRowNames(l layout) Choice {
 	if wordsFollow && isIndex(side) && slices.ContainsFunc(column(l.body, 1), isSecondEnd) {
 		return Yes
 	}
-	return doubtOrNo(wordsFollow || (endsInWords || all(third, isNatural)) && s.mayBeNumbered(l.body))
+	mayBeEnds := endsInWords || all(third, isNatural)
+	return doubtOrNo(wordsFollow || mayBeEnds && (s.mayBeNumbered(l.body) || s.mayBeSorted(l)))
 }
 
 // isPath says whether each edge leads to the next. The first ends of a path often rise as row numbers do.
@@ -150,34 +151,38 @@ func isPath(body []record) bool {
 	return slices.Equal(column(body[:len(body)-1], 1), column(body[1:], 0))
 }
 
-// mayBeNumbered says whether the first column differs all through the file, as row numbers do. That is chance in a
-// few weighted edges, so then they must count the rows or rise. If very few rise, the next two columns must share
-// more labels.
+// Few weighted graphs have manyEdges edges whose first ends look like row numbers.
+const manyEdges = 5
+
+// mayBeNumbered says whether the first column rises all through the file, as row numbers do. A few weighted edges
+// often rise by chance, so then the numbers must count the rows, or the next two columns share more labels.
 func (s *sheet) mayBeNumbered(body []record) bool {
-	const (
-		manyRising   = 5 // few weighted graphs have so many edges, each from a greater vertex than the last
-		manyShuffled = 20
-	)
 	side := column(body, 0)
 	shared := func(j int) int {
 		return count(column(body, 1), func(label string) bool { return slices.Contains(column(body, j), label) })
 	}
-	likely := len(body) >= manyRising || isIndex(side) || len(body) > 2 && shared(2) > shared(0)
-	if !areLevels(side) {
-		counts := len(body) >= manyRising && isIndex(slices.SortedFunc(slices.Values(side), byValue))
-		likely = all(side, isNatural) && (counts || len(body) >= manyShuffled)
-	} else if s.width > 3 {
-		return !s.repeatsFirstField(body[0])
+	before := math.Inf(-1)
+	falls := func(row record) bool {
+		number, previous := approximate(row.fields[0]), before
+		before = number
+		return number <= previous
 	}
-	return likely && !isPath(body) && !s.repeatsFirstField(body[0])
+	likely := len(body) >= manyEdges || isIndex(side) || len(body) > 2 && shared(2) > shared(0)
+	return areLevels(side) && (s.width > 3 || likely && !isPath(body)) && !s.anyBelow(body[0], falls)
 }
 
-// repeatsFirstField says whether two of the rows from r on start with the same number.
-func (s *sheet) repeatsFirstField(r record) bool {
-	seen := map[float64]bool{approximate(r.fields[0]): true}
-	return s.anyBelow(r, func(row record) bool {
-		before := len(seen)
-		seen[approximate(row.fields[0])] = true
-		return len(seen) == before
-	})
+// mayBeSorted says whether the first column of a list with no header has each number from 0 once, in another order,
+// as the index of pandas has once the rows are sorted.
+func (s *sheet) mayBeSorted(l layout) bool {
+	if l.header || len(l.body) < manyEdges || areLevels(l.side()) {
+		return false
+	}
+	seen, greatest := map[int64]bool{}, int64(0)
+	breaksPattern := func(row record) bool {
+		n, ok := natural(row.fields[0])
+		again := seen[n]
+		seen[n], greatest = true, max(greatest, n)
+		return !ok || again || n > MaxEdges
+	}
+	return !breaksPattern(l.body[0]) && !s.anyBelow(l.body[0], breaksPattern) && greatest == int64(len(seen)-1)
 }

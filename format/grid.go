@@ -29,11 +29,16 @@ func (s *sheet) gridHeader(square bool) Choice {
 	case s.namesAboveNumbers(first) > 0: // pandas' crosstab
 		return yesOrDoubt(alike || levels)
 	case !isNumber(corner): // the same, or a row with its name
-		return doubtOrNo(alike || len(side) > 1 && mayBeLevels(top) || square && len(top) == len(side))
+		chosen := len(side) > 1 && mayBeLevels(top) && hasCounts(s.last.fields[1:])
+		return doubtOrNo(alike || levels || chosen || square && len(top) == len(side))
 	}
 	// Pandas can leave out the index, and then nothing marks its header.
 	return doubtOrNo(len(names)+len(side) > 3 && (countsFrom(0, names) || s.dwarfsTheRest(0)) ||
 		square && isIndex(names) && len(names) == len(side))
+}
+
+func hasCounts(fields []string) bool {
+	return slices.ContainsFunc(fields, func(f string) bool { return f != "0" && f != "1" })
 }
 
 // dwarfsTheRest says whether the first row, from a column on, is of levels that are over twice every number beneath.
@@ -58,8 +63,7 @@ func (s *sheet) gridRowNames(l layout) Choice {
 	case slices.ContainsFunc(l.body, func(r record) bool { return s.isName(r, 0) }):
 		return Auto
 	case !l.header: // the row numbers of pandas, although many a 0/1 table of two rows starts so
-		hasCounts := slices.ContainsFunc(s.last.fields, func(f string) bool { return f != "0" && f != "1" })
-		numbered := countsFrom(0, side) && (len(side) > 2 || len(side) == 2 && hasCounts)
+		numbered := countsFrom(0, side) && (len(side) > 2 || len(side) == 2 && hasCounts(s.last.fields))
 		return doubtOrNo(s.width > 2 && (numbered || areYears(side)))
 	}
 	return doubtOrNo(mayBeCrosstab(names, side))
@@ -70,7 +74,14 @@ func mayBeCrosstab(names, side []string) bool {
 	if len(names) < 2 || isSeries(names) || isNumber(names[0]) {
 		return false
 	}
-	return levelsHeading.MatchString(names[0]) || mayBeLevels(side) && len(names) > 2 || isIndex(side) && len(side) > 2
+	return len(names) > 2 && (levelsHeading.MatchString(names[0]) || mayBeLevels(side)) || isIndex(side) && len(side) > 2
+}
+
+// mayHaveLevelsSecond says whether row numbers may stand before such a crosstab, as pandas' reset_index leaves them.
+func mayHaveLevelsSecond(l layout) bool {
+	names, second := withoutTotals(l.names[1:]), column(l.body, 1)
+	numbered := isIndex(l.side()) || all(l.side(), isNatural) && levelsHeading.MatchString(fieldAt(names, 0))
+	return isRowNamesHeading(l.names[0]) && numbered && !mostlyText(second) && mayBeCrosstab(names, second)
 }
 
 // columnsOfNames counts the columns that stand before the numbers. A data frame has its row numbers, and then the
@@ -82,9 +93,7 @@ func (s *sheet) columnsOfNames(l layout, opts TableOptions) (int, error) {
 	if s.holdsNames(1) || l.header && isFactorAndLevels(l.names[1:]) {
 		return 2, nil
 	}
-	names, second := withoutTotals(l.names[1:]), column(l.body, 1)
-	numbered := isRowNamesHeading(l.names[0]) && (isIndex(l.side()) || levelsHeading.MatchString(l.names[1]))
-	if numbered && opts.RowNames == Auto && !opts.Square && mayBeCrosstab(names, second) {
+	if opts.RowNames == Auto && !opts.Square && mayHaveLevelsSecond(l) {
 		cause := "the column " + show(l.names[1]) + " may name the rows, or hold data beside the names in column 1"
 		return 0, ask(cause, Setting{"factors", "2"}, Setting{"row-names", "yes"})
 	}

@@ -17,10 +17,19 @@ var (
 	laterState   = regexp.MustCompile(`(?i)(^|[^a-z])(to|target|dst|dest|destination|next|after|lead)($|[^a-z])`)
 )
 
-// startsWithLaterState says whether two names put the state that is entered before the state that is left.
-func startsWithLaterState(first, second string) bool {
-	forwards := earlierState.MatchString(first) || laterState.MatchString(second)
-	return !forwards && (laterState.MatchString(first) || earlierState.MatchString(second))
+// orderStates puts first the factor that holds the state which a transition leaves. If the names are in the other
+// order, both must show it, since a word such as "target" has other uses.
+func orderStates(names []string, by []int) ([]int, error) {
+	first, second, reversed := names[by[0]], names[by[1]], []int{by[1], by[0]}
+	switch {
+	case earlierState.MatchString(first), laterState.MatchString(second):
+	case laterState.MatchString(first) && earlierState.MatchString(second):
+		return reversed, nil
+	case laterState.MatchString(first), earlierState.MatchString(second):
+		cause := "the transitions may lead from " + show(second) + " to " + show(first) + ", or the other way"
+		return nil, ask(cause, factorsAre(reversed), factorsAre(by))
+	}
+	return by, nil
 }
 
 // isLongForm says whether a sheet has a row for each cell or observation: Yes if it must, and Auto if it may.
@@ -30,7 +39,7 @@ func (s *sheet) isLongForm(l layout) (_ Choice, factors []int) {
 	numbered := isRowNamesHeading(names[0]) && all(column(body, 0), isNatural)
 	counts := slices.IndexFunc(names, isFreq)
 	if counts < 0 && s.holdsNames(s.width-1) {
-		counts = slices.IndexFunc(names, headsCounts)
+		counts = slices.IndexFunc(names, isN)
 	}
 	if counts < 0 {
 		counts = s.width - 1
@@ -117,6 +126,11 @@ func (t *Table) crossTabulate(s *sheet, l layout, by []int, opts TableOptions) (
 	if len(by) != 2 || by[0] == by[1] || len(opts.Factors) > 3 {
 		cause := "a table in long form needs two factors, chosen from " + listNames(l.names)
 		return ask(cause, Setting{"factors", "ROWS,COLUMNS"})
+	}
+	if opts.Square && opts.Factors == nil {
+		if by, err = orderStates(l.names, by); err != nil {
+			return err
+		}
 	}
 	if l.body, err = t.withoutMargins(s, l, by, opts); err != nil {
 		return err

@@ -3,7 +3,6 @@ package format
 // This file reads the formats that list each vertex's neighbours: those of networkx, METIS and LGL.
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,9 +27,14 @@ func isNeighbourRow(row record) bool {
 
 // readAdjacencyLists reads a vertex and its neighbours from each line, or else networkx's multiline form.
 func (b *builder) readAdjacencyLists(d delimited) error {
-	for row := range d.records() {
+	colon := ":" // after each vertex, as people type "1: 2 4", unless colons are part of the labels
+	endsInColon := func(label string) bool { return strings.HasSuffix(label, ":") }
+	for row, err := range d.records() {
 		if isNeighbourRow(row) {
 			return b.readMultilineLists(d)
+		}
+		if err == nil && (row.fields[0] == ":" || !endsInColon(row.fields[0]) || count(row.fields, endsInColon) > 1) {
+			colon = ""
 		}
 	}
 	for row, err := range d.records() {
@@ -40,7 +44,7 @@ func (b *builder) readAdjacencyLists(d delimited) error {
 		if slices.Contains(trimEnd(row.fields), "") {
 			return errorAt(row.line, "a label is empty")
 		}
-		u := b.vertex(cmp.Or(strings.TrimSuffix(row.fields[0], ":"), ":")) // people type "1: 2 4"
+		u := b.vertex(strings.TrimSuffix(row.fields[0], colon))
 		for _, label := range trimEnd(row.fields)[1:] {
 			if err := b.add(u, b.vertex(label), ""); err != nil {
 				return errorAt(row.line, "%w", err)

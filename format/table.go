@@ -21,7 +21,7 @@ type TableOptions struct {
 	Present  string // if not empty, the mark that stands for 1 in a table whose empty cells are 0
 
 	// Factors are the two columns to cross-tabulate in long form, and perhaps then the column of counts or "none".
-	// One column alone names the rows of a grid, whose numbers are the columns after it.
+	// The second column alone names the rows of a grid, if the first only numbers them.
 	Factors []string
 
 	packed      bool // the entries may be left packed

@@ -59,8 +59,11 @@ var goodTables = []tableCase{
 	{name: "counts first", text: "n,sex,smoker\n30,f,no\n10,f,yes\n12,m,no\n28,m,yes\n", want: smokers},
 	{name: "counts in the middle", text: "sex,Freq,smoker\nf,30,no\nf,10,yes\nm,12,no\nm,28,yes\n", want: smokers},
 	{name: "counts and shares", text: "sex,smoker,count,pct\nf,no,30,75\nf,yes,10,25\nm,no,12,30\nm,yes,28,70\n", want: smokers},
-	{name: "dplyr's counts and shares", text: "sex,smoker,n,pct\nf,no,30,75\nf,yes,10,25\nm,no,12,30\nm,yes,28,70\n",
-		opts: factors("sex", "smoker"), want: smokers},
+	{name: "zeros and ones with names", text: "a,1,0\nb,0,1\nc,1,1\n", want: "[a b c] [] 1 0; 0 1; 1 1"},
+	{name: "day and night", text: "day,night\n3,5\n8,2\n", want: "[] [day night] 3 5; 8 2"},
+	{name: "two titles", text: "Transition matrix\nWeather\n0.9 0.1\n0.5 0.5\n", want: "[] [] 9/10 1/10; 1/2 1/2"},
+	{name: "a species that is absent", text: "Site,North,,\nspecies,a,b,c\nowl,,,\njay,1,1,\n", opts: TableOptions{Present: "1"},
+		want: "[owl jay] [a b c] 0 0 0; 1 1 0"},
 	{name: "chosen counts", text: casesAndNotes, opts: factors("r", "c", "cases"), want: "[a b] [x y] 3 0; 0 4"},
 	{name: "no counts, under a title", text: "My data here\nr c age\na x 30\na x 41\nb y 25\n", opts: factors("r", "c", "none"),
 		want: "[a b] [x y] 2 0; 0 1"},
@@ -68,13 +71,12 @@ var goodTables = []tableCase{
 		want: "[a b] [x y] 3 0; 0 4"},
 	{name: "one factor", text: numberedDoses, opts: factors("dose"), want: "[10 0] [dead alive] 1 19; 5 15"},
 	{name: "to before from", text: "to,from,Freq\nsun,sun,5\nrain,sun,1\nsun,rain,2\nrain,rain,7\n", opts: square, want: weather},
-	{name: "lagged state", text: "state,state_lag,n\nsun,sun,5\nrain,sun,1\nsun,rain,2\nrain,rain,7\n", opts: square, want: weather},
 	{name: "next state last", text: "state,next,n\nsun,sun,5\nsun,rain,1\nrain,sun,2\nrain,rain,7\n", opts: square, want: weather},
 	{name: "counts and probabilities", text: "from,to,n,prob\n1,1,3,0.75\n1,2,1,0.25\n2,1,8,1\n", opts: square,
 		want: "[1 2] [1 2] 3/4 1/4; 1 0"},
 	{name: "a margin of laws", text: "state,a,b\na,0.5,0.5\nb,1,0\nAll,0.7,0.3\n", opts: square, want: "[a b] [a b] 1/2 1/2; 1 0"},
-	{name: "printed crosstab", text: "kind  x y z\nsite\na     5 0 7\nb     2 3 9\n", want: namedTable},
-	{name: "write.ftable", text: "  \"am\" \"0\" \"1\"\n\"vs\"\n\"0\" 12 6\n\"1\" 7 7\n", want: "[0 1] [0 1] 12 6; 7 7"},
+	{name: "printed crosstab", text: "kind  x y z\nsite       \na     5 0 7\nb     2 3 9\n", want: namedTable},
+	{name: "write.ftable", text: "  \"am\" \"0\" \"1\"\n\"vs\"    \n\"0\" 12 6\n\"1\" 7 7\n", want: "[0 1] [0 1] 12 6; 7 7"},
 	{name: "merged header", text: ",k,\nsex,f,m\nsite,,\na,5,0\nb,2,3\n", want: "[a b] [k: f k: m] 5 0; 2 3"},
 	{name: "Markdown", text: "| site | x | y | z |\n|---|--:|---:|:-:|\n| a | 5 | 0 | 7 |\n| b | 2 | 3 | 9 |\n", want: namedTable},
 	{name: "size above a matrix", text: "3\n0 1 0\n1 0 2\n0 2 0\n", want: "[] [] 0 1 0; 1 0 2; 0 2 0"},
@@ -160,6 +162,13 @@ var goodTables = []tableCase{
 }
 
 var badTables = []tableCase{
+	{name: "counts and shares", text: "sex,smoker,n,pct\nf,no,30,75\nf,yes,10,25\nm,no,12,30\n", opts: factors("sex", "smoker"),
+		want: "--factors 1,2,3 or --factors 1,2,4 or --factors 1,2,none"},
+	{name: "weights of people", text: "name,weight,sex\nann,60,f\nbob,80,m\ncy,75,m\n", want: "holds no numbers"},
+	{name: "lagged state", text: "state,state_lag,n\nsun,sun,5\nrain,sun,1\nsun,rain,2\n", opts: square,
+		want: "--factors 2,1 or --factors 1,2"},
+	{name: "one factor of three", text: "sex,smoker,Freq\nm,1,3\nm,0,4\nf,1,5\n", opts: factors("sex"), want: "needs two factors"},
+	{name: "a row cut to its name", text: "name x y\nalice\nbob 3 4\ncy 5 6\n", want: "line 2: the row has 1 field"},
 	{name: "years that fall", text: "Jahr,f,m\n2022,30,10\n2021,12,28\n", want: "--row-names yes or --row-names no"},
 	{name: "years with no header", text: "2019,22,18\n2020,26,29\n", want: "--row-names yes or --row-names no"},
 	{name: "1 above 0", text: "exposed,case,control\n1,30,10\n0,12,28\n", want: "--row-names yes or --row-names no"},
@@ -332,7 +341,6 @@ func TestReadColumns(t *testing.T) {
 		"Survey;;\n\nname;x;y\n\"Smith; A\";1,5;-inf\nbob;2;3\n",
 		"\"x\" \"y\"\n\"1\" 1.5 -Inf\n\"2\" 2 3\n",
 		"id,x,y\na,1.5,-Inf\nb,2,3\nTotal,3.5,\n",
-		"id,x,y\na,1.5,-Inf\nb,2,3\nMean,1.75,\n",
 		"# x y\n1.5 -inf\n2 3\n",
 	} {
 		f, err := ReadFrame(strings.NewReader(text), "f", TableOptions{}, "y", "x")
@@ -356,6 +364,21 @@ func TestReadColumns(t *testing.T) {
 	} {
 		_, err := ReadFrame(strings.NewReader(text), "f", TableOptions{}, "x")
 		wantError(t, text, err, want)
+	}
+}
+
+func TestARatingOfAverageIsAnObservation(t *testing.T) {
+	for text, want := range map[string]int{
+		"rating,x,y\nGood,1,2\nAverage,2,9\nPoor,3,4\nTotal,6,15\n":         3,
+		"rating,x,year\nGood,1,2020\nPoor,3,2020\nAverage,9,2020\n":         3,
+		"name,x,rating\na,1,Good\nb,3,Poor\nc,2,Average\n":                  3,
+		"name,x,y\na,1,2\nb,2,9\nc,4,3\nAverage,2.33,4.67\n":                3,
+		"name,x,y\na,1,2\nb,2,9\nc,4,3\nd,1,1\nmean,2,3.75\nsum,10,18.75\n": 4,
+	} {
+		f, err := ReadFrame(strings.NewReader(text), "f", TableOptions{}, "x")
+		if err != nil || len(f.Lines) != want {
+			t.Errorf("%q: got %v, %v, want %d rows", text, f, err, want)
+		}
 	}
 }
 

@@ -42,12 +42,14 @@ func (s *sheet) joinHeaderLines() {
 		return i+1 < len(s.rows) && s.rows[i].filled() == 1 && isText(s.rows[i].fields[0]) &&
 			s.width > 1 && s.checkWidths(s.rows[:i]) == nil && s.rows[0].fields[1] != ""
 	}
+	isFull := func(r record) bool { return r.filled() == s.width }
 	switch top := s.rows[0].fields; {
-	case s.separator == blank && endsAt(1) && (s.isHeader(s.rows[0]) && !s.isHeader(s.rows[2]) || areLevels(top[1:])):
+	case s.separator == blank && endsAt(1) && s.isPadded(s.rows[1]) && !s.isHeader(s.rows[2]):
 		s.rows[1].fields = append(s.rows[1].fields[:1], top[1:]...)
 		s.rows[1].quoted = s.rows[0].quoted
 		s.rows = s.rows[1:]
-	case endsAt(2) && len(s.rows[2].fields) == s.width && repeated(top) >= 0:
+	case endsAt(2) && len(s.rows[2].fields) == s.width && repeated(top) >= 0 &&
+		(!slices.Contains(top[1:], "") || top[0] == "" && all(s.rows[3:], isFull)):
 		upper := "" // a merged cell gives its name only once
 		for j := 1; j < s.width; j++ {
 			upper = cmp.Or(top[j], upper)
@@ -55,6 +57,16 @@ func (s *sheet) joinHeaderLines() {
 		}
 		s.rows = s.rows[2:]
 	}
+}
+
+// isPadded says whether blanks follow the one field of a row, as they do when a table is printed.
+// A title, or a row that was cut short, has none.
+func (s *sheet) isPadded(r record) bool {
+	name := r.fields[0]
+	if r.isQuoted(0) {
+		name = `"` + name + `"`
+	}
+	return strings.Contains(s.text, "\n"+name+"  ")
 }
 
 // skipSize drops a first line that holds only the size of the square matrix under it.

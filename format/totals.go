@@ -14,8 +14,8 @@ import (
 var totalName = regexp.MustCompile(`^All$|(?i)\b(sub)?(total|sum)s?\b`)
 
 var (
-	wholeTotalName = regexp.MustCompile(`^All$|(?i)^(total|sum)$`) // and not a remark that has such a word
-	meanName       = regexp.MustCompile(`^(Mean|Average|mean)$`)
+	wholeTotalName = regexp.MustCompile(`^All$|(?i)^(grand )?(total|sum)$`) // and not a remark that has such a word
+	meanName       = regexp.MustCompile(`(?i)^(mean|average)$`)
 )
 
 func isTotal(name string) bool {
@@ -35,7 +35,8 @@ func withoutTotals(names []string) []string {
 func (t *Table) dropTotals(opts TableOptions) error {
 	isLaw := func(row []Cell) bool { return fraction.Float(sum(row)) < 1.5 } // with its total, a law sums to 2
 	anyNamed := slices.ContainsFunc(slices.Concat(t.RowNames, t.ColNames), isTotal)
-	if n := len(withoutTotals(t.RowNames)); opts.Square && opts.Totals != No && n == t.Cols && n < len(t.Rows) {
+	n := t.Cols
+	if opts.Square && opts.Totals != No && len(t.RowNames) == n+1 && wholeTotalName.MatchString(t.RowNames[n]) {
 		t.Notes = append(t.Notes, "the totals were left out, from "+nameOf("row", t.RowNames, n))
 		t.Rows, t.RowNames = t.Rows[:n], t.RowNames[:n] // the matrix is square without them
 	}
@@ -123,28 +124,46 @@ func (t *Table) withoutMargins(s *sheet, l layout, by []int, opts TableOptions) 
 	return body, nil
 }
 
-// withoutRowOfTotals drops the last row of a data frame if it, and no other, is named as a total or a mean.
-// Such a row must be the sum or the mean in some column, since a name alone does not show that it is no observation.
+// withoutRowOfTotals drops the last row of a data frame if it, and no other, is named as a total.
+// Such a row must be the sum in some column, since a name alone does not show that it is no observation.
 func (s *sheet) withoutRowOfTotals(body []record) ([]record, error) {
 	last := body[len(body)-1]
 	above := body[:len(body)-1]
-	isSummary := func(name string) bool { return isTotal(name) || meanName.MatchString(name) }
-	j := slices.IndexFunc(last.fields, isSummary)
-	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isSummary) {
+	j := slices.IndexFunc(last.fields, isTotal)
+	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isTotal) {
 		return body, nil
 	}
 	for k, field := range last.fields {
-		total := 0.0
-		for _, row := range above {
-			total += approximate(row.fields[k])
-		}
-		if meanName.MatchString(last.fields[j]) {
-			total /= float64(len(above))
-		}
+		total := columnSum(above, k)
 		if isNumber(field) && math.Abs(total-approximate(field)) < 1e-6*math.Abs(total) {
 			s.notes = append(s.notes, fmt.Sprintf("line %d holds totals, and was left out", last.line))
 			return above, nil
 		}
 	}
-	return nil, errorAt(last.line, "the row %s holds no sum or mean: delete or rename it", show(last.fields[j]))
+	return nil, errorAt(last.line, "the row %s holds no sum: delete or rename it", show(last.fields[j]))
+}
+
+// withoutRowOfMeans drops the last row of a data frame if it is named as the mean, and all its numbers are near
+// the means of their columns. "Average" alone may be a rating.
+func (s *sheet) withoutRowOfMeans(body []record) []record {
+	const rounding = 0.02
+	last, above := body[len(body)-1], body[:len(body)-1]
+	if len(above) < 2 || !meanName.MatchString(last.fields[0]) || repeated(column(body, 0)) >= 0 {
+		return body
+	}
+	for j, field := range last.fields {
+		mean := columnSum(above, j) / float64(len(above))
+		if isNumber(field) && !(math.Abs(mean-approximate(field)) <= rounding*math.Abs(mean)) {
+			return body
+		}
+	}
+	s.notes = append(s.notes, fmt.Sprintf("line %d holds means, and was left out", last.line))
+	return above
+}
+
+func columnSum(rows []record, j int) (total float64) {
+	for _, row := range rows {
+		total += approximate(row.fields[j])
+	}
+	return total
 }
