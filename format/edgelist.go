@@ -142,13 +142,19 @@ func (r *edgeReader) row(fields []string, line int) error {
 func (r *edgeReader) addRow(u, v int32, weight string) error {
 	known := r.names != nil || r.opts.Columns != nil
 	switch {
-	case r.opts.Weights || !known || !strings.HasPrefix(weight, "0") || approximate(weight) != 0:
+	case r.opts.Weights || !known || !isZero(weight):
 		return r.add(u, v, weight)
 	case r.opts.Columns == nil:
 		return r.askAboutWeights("a row with the weight 0 may be no edge, or an edge like the rest", r.weight)
 	}
 	r.weightless++
 	return nil
+}
+
+// isZero recognises "0", "0.0" and NumPy's "0.000e+00", without the time that parsing takes.
+func isZero(weight string) bool {
+	rest := strings.TrimLeft(weight, "0.,")
+	return strings.HasPrefix(weight, "0") && (rest == "" || rest[0] == 'e' || rest[0] == 'E')
 }
 
 // splitEnds parts two numbers that a space joins at the start of a row, since KONECT mixes tabs and spaces.

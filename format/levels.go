@@ -17,38 +17,37 @@ const leastYear = 1000
 var levelsHeading = regexp.MustCompile(
 	`(?i)^(year|month|week|day|time|wave|age|dose|group|site|plot|stage|grade|level|code|zip|subject|patient)$|[ _.]id$`)
 
-func byValue(a, b string) int { return cmp.Compare(approximate(a), approximate(b)) }
-
 // areLevels says whether fields are numbers that rise, as R and pandas sort the levels of a factor.
 func areLevels(fields []string) bool {
+	byValue := func(a, b string) int { return cmp.Compare(approximate(a), approximate(b)) }
 	return len(fields) > 1 && all(fields, isNumber) && slices.IsSortedFunc(fields, byValue) && repeated(fields) < 0
 }
 
 // mayBeLevels also allows the orders that people choose, where counts would seldom have the pattern by chance:
 // 1 before 0, years, and numbers that are evenly spaced. If those are only three, they must fall.
 func mayBeLevels(fields []string) bool {
-	if !all(fields, isNumber) {
+	if len(fields) < 2 || repeated(fields) >= 0 || !all(fields, isNumber) {
 		return false
 	}
-	sorted := slices.SortedFunc(slices.Values(fields), byValue)
-	if !areLevels(sorted) {
-		return false
+	values := make([]float64, len(fields))
+	for i, field := range fields {
+		values[i] = approximate(field)
 	}
+	sorted := slices.Sorted(slices.Values(values))
 	switch {
-	case slices.Equal(fields, sorted), areYears(sorted):
+	case slices.IsSorted(values):
 		return true
-	case len(fields) == 2:
-		return countsFrom(0, sorted)
+	case sorted[0] >= leastYear && sorted[1] == sorted[0]+1, len(fields) > 3:
+		return isEvenlySpaced(sorted)
 	case len(fields) == 3:
-		return isEvenlySpaced(fields)
+		return isEvenlySpaced(values)
 	}
-	return isEvenlySpaced(sorted)
+	return sorted[0] == 0 && sorted[1] == 1
 }
 
-func isEvenlySpaced(fields []string) bool {
-	step := approximate(fields[1]) - approximate(fields[0])
-	for i := 2; i < len(fields); i++ {
-		if approximate(fields[i])-approximate(fields[i-1]) != step {
+func isEvenlySpaced(values []float64) bool {
+	for i := 2; i < len(values); i++ {
+		if values[i]-values[i-1] != values[1]-values[0] {
 			return false
 		}
 	}
