@@ -36,6 +36,7 @@ func (r *edgeReader) findLayout() error {
 		opts.Header = No // the comments that count the edges leave no row for one
 	default:
 		s.skipTitles()
+		s.measure()
 	}
 	if opts.Header == Yes && len(s.rows) > 1 && r.declared.readSizes(s.rows[0]) {
 		s.rows, opts.Header = s.rows[1:], No

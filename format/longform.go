@@ -1,13 +1,13 @@
 package format
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math/big"
 	"regexp"
 	"slices"
 
+	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/ints"
 )
 
@@ -149,10 +149,14 @@ func (t *Table) crossTabulate(s *sheet, l layout, by []int, opts TableOptions) (
 		how = quoteName(names[j]) + " added up"
 	}
 	t.Reading = fmt.Sprintf(", from long form: %s by %s and %s", how, quoteName(names[by[0]]), quoteName(names[by[1]]))
+	return t.addUp(body, by, counts.Values, opts)
+}
 
+// addUp names the rows and columns by the levels of the two factors, and adds each count to its cell.
+func (t *Table) addUp(body []record, by []int, counts []*big.Rat, opts TableOptions) error {
 	rows, cols := column(body, by[0]), column(body, by[1])
 	rowOf, colOf := levels(rows), levels(cols)
-	if states := levels(slices.Concat(rows, cols)); opts.Square && states.n < rowOf.n+colOf.n {
+	if states := levels(slices.Concat(rowOf.labels, colOf.labels)); opts.Square && states.n < rowOf.n+colOf.n {
 		inOne := func(state string) bool { return rowOf.find(state) < 0 || colOf.find(state) < 0 }
 		if err := t.checkSpelling(states.labels, inOne, by, opts); err != nil {
 			return err
@@ -166,18 +170,23 @@ func (t *Table) crossTabulate(s *sheet, l layout, by []int, opts TableOptions) (
 	}
 	t.Rows, t.Cols = make([][]Cell, rowOf.n), colOf.n
 	t.RowNames, t.ColNames = rowOf.labels, slices.Clone(colOf.labels)
-	cells := map[[2]int32]*big.Rat{}
-	for k, count := range counts.Values {
+	cells := map[[2]int32]*fraction.Sum{}
+	for k, count := range counts {
 		if count == nil || rows[k] == "" || cols[k] == "" {
 			return errorAt(body[k].line, "a row in long form needs both of its levels, and a finite count; "+
 				"if a level stands once for several rows, as in merged cells, repeat it")
 		}
 		at := [2]int32{rowOf.find(rows[k]), colOf.find(cols[k])}
-		cells[at] = new(big.Rat).Add(count, cmp.Or(cells[at], new(big.Rat)))
+		cell := cells[at]
+		if cell == nil {
+			cell = new(fraction.Sum)
+			cells[at] = cell
+		}
+		cell.Add(count)
 	}
 	for _, at := range slices.SortedFunc(maps.Keys(cells), func(a, b [2]int32) int { return int(a[1] - b[1]) }) {
-		if cells[at].Sign() != 0 {
-			t.Rows[at[0]] = append(t.Rows[at[0]], Cell{at[1], cells[at]})
+		if total := cells[at].Rat(); total.Sign() != 0 {
+			t.Rows[at[0]] = append(t.Rows[at[0]], Cell{at[1], total})
 		}
 	}
 	return nil

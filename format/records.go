@@ -363,9 +363,12 @@ func (r *record) splitBlanks(line string) {
 
 var errNoRows = errors.New("the file holds nothing but comments")
 
-// head returns copies of the first n records.
+// head returns copies of the first n records, or of all if n is negative.
 func (d delimited) head(n int) ([]record, error) {
 	var rows []record
+	if n < 0 {
+		rows = make([]record, 0, min(strings.Count(d.text, "\n"), MaxVertices)+1)
+	}
 	cells := 0
 	for row, err := range d.records() {
 		if err != nil {

@@ -31,10 +31,14 @@ func readSheet(d delimited, wanted []string) (*sheet, error) {
 	}
 	s := &sheet{delimited: d, rows: rows, wanted: wanted}
 	s.measure()
+	top := s.rows[0].line
 	s.uncoverHeader()
 	s.joinHeaderLines()
 	s.skipSize()
 	s.skipTitles()
+	if s.rows[0].line != top {
+		s.measure()
+	}
 	return s, s.checkWidths(s.rows[ints.Indicator(s.lacksCorner()):])
 }
 

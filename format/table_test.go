@@ -480,3 +480,18 @@ func TestObservationsWithANumericOutcomeAreNotOneColumn(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkObservations(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var file strings.Builder
+	file.WriteString("group,outcome\n")
+	for range 500_000 {
+		fmt.Fprintf(&file, "group%d,outcome%d\n", random.IntN(5), random.IntN(3))
+	}
+	b.SetBytes(int64(file.Len()))
+	for b.Loop() {
+		if _, err := ReadTable(strings.NewReader(file.String()), "f", TableOptions{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -83,7 +83,6 @@ func (s *sheet) skipTitles() {
 	for len(s.notes) < maxTitles && len(s.rows) > 1 && s.startsWithTitle() {
 		s.skipTitle()
 	}
-	s.measure()
 }
 
 func (s *sheet) skipTitle() {
