@@ -32,7 +32,8 @@ type edgeReader struct {
 	lone    []record // the rows that hold one label
 	beyond1 bool     // some end is neither 0 nor 1
 
-	weightless int // the rows that were left out for their weight of 0, where weights are not kept
+	weightless  int // the rows that were left out for their weight of 0, where weights are not kept
+	emptyWeight int // the first line with an empty cell among weights that are kept, or 0
 }
 
 func (b *builder) readEdgeList(d delimited) error {
@@ -89,12 +90,20 @@ func (r *edgeReader) surveyWeights(body delimited) error {
 	if !r.opts.Weights || r.weight < 0 {
 		return nil
 	}
-	r.weighted = r.names != nil
+	emptyLine := 0
 	for row := range body.records() {
 		weight := fieldAt(row.fields, r.weight)
 		r.numbers.observe(weight, row.line, body.separator)
 		r.weighted = r.weighted || isNumber(weight) || strings.HasPrefix(weight, "{")
+		isEdge := fieldAt(row.fields, r.u) != "" && fieldAt(row.fields, r.v) != ""
+		if emptyLine == 0 && weight == "" && r.weight < len(row.fields) && isEdge {
+			emptyLine = row.line
+		}
 	}
+	if r.weighted {
+		r.emptyWeight = emptyLine
+	}
+	r.weighted = r.weighted || r.names != nil
 	return r.numbers.settle()
 }
 
@@ -225,7 +234,7 @@ func (r *edgeReader) finishList(lastLine int) error {
 	}
 	n := r.declared.vertices
 	err := cmp.Or(r.checkMarked(), r.checkLone(lastLine), r.checkLabels(), r.checkPunctuation(),
-		r.checkCount(r.declared.edges, r.listed, r.sheet.text, lastLine), checkVertices(n))
+		r.checkCount(r.declared.edges, r.listed, r.sheet.text, lastLine), checkVertices(n), r.checkEmptyWeight())
 	if err != nil {
 		return err
 	}
@@ -246,6 +255,14 @@ func (r *edgeReader) finishList(lastLine int) error {
 		r.notef("the header counts %s that no edge touches", phrase.Count(missing, "vertex"))
 	}
 	return nil
+}
+
+// checkEmptyWeight refuses a weight that pandas or Excel wrote as missing, which may stand for 0 as well as for 1.
+func (r *edgeReader) checkEmptyWeight() error {
+	if r.emptyWeight == 0 {
+		return nil
+	}
+	return errorAt(r.emptyWeight, "the cell for the weight is empty; write 1 or 0 if that is meant")
 }
 
 // checkLone accepts a row with one label as a vertex, unless it may be half an edge or a remark.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // errorAt returns an error that names a line. Readers add the file's name.
@@ -18,8 +19,9 @@ func inFile(name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if len(err.Error()) > 2000 { // a library's message may quote any amount of the file
-		return fmt.Errorf("%s: %.400s…", name, err.Error())
+	// A library's message may quote any amount of the file, with its line ends and terminal codes.
+	if text := err.Error(); len(text) > 2000 || strings.ContainsFunc(text, unicode.IsControl) {
+		return fmt.Errorf("%s: %.400s…", displayName(name), strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
 	}
 	return fmt.Errorf("%s: %w", displayName(name), err)
 }
