@@ -50,6 +50,10 @@ func (r *edgeReader) findLayout() error {
 		return ask(show(link)+" may stand between the two ends of each edge", Setting{"edge-columns", columns})
 	}
 	left := s.layouts(opts, s.edgeHeader(), s.edgeRowNames)
+	if l := left[len(left)-1]; !r.forced && r.opts.Columns == nil && s.mayBeNamedGrid(l) {
+		cause := "each row has a name of its own and then numbers, as in a matrix"
+		return askFormat(cause, "biadjacency", "adjacency", "edgelist")
+	}
 	if r.opts.Columns != nil { // then it does not matter what the first column may be
 		left = slices.CompactFunc(left, func(a, b layout) bool { return a.header == b.header })
 	}

@@ -27,10 +27,11 @@ type edgeReader struct {
 	forced   bool // the user says that it is an edge list
 	weighted bool // weights are kept, and their column holds some
 
-	first   record   // of the rows of data
-	listed  int64    // the number of edges
-	lone    []record // the rows that hold one label
-	beyond1 bool     // some end is neither 0 nor 1
+	first     record   // of the rows of data
+	firstEdge []string // the fields of the first such row with two ends
+	listed    int64    // the number of edges
+	lone      []record // the rows that hold one label
+	beyond1   bool     // some end is neither 0 nor 1
 
 	weightless  int // the rows that were left out for their weight of 0, where weights are not kept
 	emptyWeight int // the first line with an empty cell among weights that are kept, or 0
@@ -114,6 +115,9 @@ func (r *edgeReader) row(fields []string, line int) error {
 	u := fieldAt(fields, r.u)
 	v := fieldAt(fields, r.v)
 	weight := fieldAt(fields, r.weight)
+	if r.firstEdge == nil && v != "" {
+		r.firstEdge = slices.Clone(fields)
+	}
 	var err error
 	switch {
 	case u == "" || v == "" && (len(fields) > r.v || r.declared.twoMode):
@@ -191,8 +195,8 @@ func (r *edgeReader) checkWidth(fields []string, weight string) error {
 	case r.sheet.separator == blank && weight != "" && isText(weight):
 		return askFormat(show(weight)+" is not a weight, and a label that holds a blank needs quotes",
 			"adjlist", "edgelist")
-	case len(fields) != len(r.first.fields) && min(len(fields), len(r.first.fields)) == 2 &&
-		isNatural(weight+fieldAt(r.first.fields, 2)):
+	case len(fields) != len(r.firstEdge) && min(len(fields), len(r.firstEdge)) == 2 &&
+		isNatural(weight+fieldAt(r.firstEdge, 2)):
 		return askFormat("some rows have two fields and some more, which may be weights or neighbours",
 			"edgelist", "adjlist", "metis")
 	}

@@ -351,3 +351,47 @@ func FuzzGraphParsers(f *testing.F) {
 		}
 	})
 }
+
+// A narrow table is as wide as an edge list. One that is no adjacency matrix must not become a list of edges.
+func TestNarrowTablesAreNoEdgeLists(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	people := strings.Fields("Ann Bo Cy Di")
+	fill := func(m *model, entry func(i, j int) string) {
+		m.cells = make([][]string, len(m.rows))
+		for i := range m.rows {
+			for j := range m.cols {
+				m.cells[i] = append(m.cells[i], entry(i, j))
+			}
+		}
+	}
+	for range 1500 {
+		width := 3 + random.IntN(2)
+		m := model{rows: numbered("plant", 1, pickOne(random, 5, 6, 9, 60))}
+		m.cols = pickOne(random, people[:width], numbered("site", 1, width), numbered("V", 1, width))
+		mark := pickOne(random, "x", "-", "NA", "", "Inf")
+		switch random.IntN(4) {
+		case 0: // presences, under any names
+			truths := pickOne(random, []string{"0", "1"}, []string{"FALSE", "TRUE"})
+			m.rows = pickOne(random, m.rows, numbered("", 0, len(m.rows)), numbered("", 1, len(m.rows)))
+			fill(&m, func(_, _ int) string { return pickOne(random, truths...) })
+		case 1: // counts between two sides
+			m.cols = people[:width-random.IntN(2)]
+			fill(&m, func(_, _ int) string { return strconv.Itoa(random.IntN(9)) })
+		case 2: // a square with a mark on its diagonal
+			m.rows = m.cols
+			fill(&m, func(i, j int) string { return []string{mark, strconv.Itoa(i + j)}[min(1, max(i-j, j-i))] })
+		case 3: // a square that lacks its last row
+			m.rows = m.cols[:width-1]
+			fill(&m, func(i, j int) string { return strconv.Itoa(max(i-j, j-i)) })
+		}
+		lines := pickOne(random, writeCSV(m), m.grid(inQuotes(m.cols), inQuotes(m.rows)), m.grid(prepend("", m.cols), m.rows))
+		if isText(m.rows[0]) && random.IntN(4) == 0 {
+			lines = m.grid(prepend("name", m.cols), m.rows)
+		}
+		text := edgeRows{random: random}.join(lines, ",", ";", "\t")
+		f, err := ReadGraph(strings.NewReader(text), "f", GraphOptions{Weights: random.IntN(2) == 0})
+		if err == nil {
+			t.Errorf("misread as %s\n%.200q", f.Reading, text)
+		}
+	}
+}

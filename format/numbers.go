@@ -59,6 +59,8 @@ func mostlyText(fields []string) bool { return 2*count(fields, isText) > len(fie
 // isValue says whether a field is spelt like an entry: a number, an infinity, TRUE or FALSE.
 func isValue(text string) bool { return isNumber(text) || infinity(text) != 0 || logical(text) != "" }
 
+func isLogical(text string) bool { return logical(text) != "" }
+
 func isFraction(text string) bool { return strings.Contains(text, "/") }
 
 // logical returns "1" for TRUE and "0" for FALSE, in any case, and otherwise "".
