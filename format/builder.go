@@ -241,6 +241,9 @@ func (b *builder) lookalikes() (one, other string, ok bool) {
 		if len(plain) > 2 {
 			plain = strings.ToLower(strings.TrimSuffix(plain, "."))
 		}
+		if inside, quoted := strings.CutPrefix(plain, "'"); quoted {
+			plain = strings.TrimSuffix(inside, "'")
+		}
 		if plain == label {
 			continue
 		}

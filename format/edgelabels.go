@@ -63,6 +63,8 @@ func (r *edgeReader) checkPunctuation() error {
 		switch {
 		case strings.HasSuffix(label, ":"):
 			return askFormat(show(label)+" may start a list of neighbours or a remark", "adjlist", "edgelist")
+		case strings.HasSuffix(label, ";") && r.find(strings.TrimSuffix(label, ";")) >= 0:
+			return askFormat("take the semicolon off each edge, unless "+show(label)+" is a vertex", "edgelist")
 		case strings.HasPrefix(label, "(") && !strings.Contains(label, ")"):
 			return askFormat("take the brackets off each edge, unless "+show(label)+" is a vertex", "edgelist")
 		}

@@ -193,6 +193,7 @@ var badGraphs = []graphCase{
 	{name: "neighbours padded by Excel", text: "1,2,3\n2,3,\n3,4,\n4,5,6\n", opts: weights, want: "--graph-format adjlist"},
 	{name: "lower triangle", text: "0\n1 0\n1 1 0\n0 1 1 0\n", want: "some rows have two fields and some more"},
 	{name: "named rows, no header", text: "ann,3,2,4\nbob,1,0,5\n", want: "--graph-format biadjacency"},
+	{name: "MATLAB's rows", text: "1,2;\n2,3;\n3,1;\n", want: "take the semicolon off"},
 	{name: "word for a weight", text: "a,b,low\nb,c,2\nc,a,1\nd,a,1\n", opts: GraphOptions{Weights: true, Header: No}, want: "line 1: the weight"},
 	{name: "two sides", text: ",x,y\na,0,1\nb,1,1\n", want: "biadjacency"},
 	{name: "METIS", text: "4 4\n2 4\n1 3\n2 4\n1 3\n", want: "METIS"},

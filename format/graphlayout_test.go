@@ -316,6 +316,7 @@ func TestNothingIsLeftOutSilently(t *testing.T) {
 		"a,b,red\nb,c,blue\nc,a,red\n": "dropped column 3",
 		"5 6 1 1999\n5 7 1 2001\n":     "dropped column 4",
 		"#1 2\n2 3\n3 4\n":             "line 1 was skipped as a comment",
+		"'a' 'b'\n'b' 'c'\nc 'a'\n":    `"c" and "'c'" look alike`,
 		"a b\nb a\nb c\n":              "1 edge listed from both ends",
 		"0 1 1\n0 0 1\n0 0 0\n":        "the matrix is triangular",
 	} {

@@ -131,6 +131,7 @@ func (t *Table) readGrid(s *sheet, l layout, skip int, opts TableOptions) error 
 		t.Reading += fmt.Sprintf(", rows named by column %d", skip)
 		if l.header && l.names[skip-1] != "" {
 			t.Reading = ", rows named by " + quoteName(l.names[skip-1])
+			t.rowsAreTargets = namesLaterState(l.names[skip-1])
 		}
 	}
 	if opts.packed && t.pack(l.body, skip, s.separator, opts.Decimal) {

@@ -159,3 +159,37 @@ func TestAShortHeaderThatWasFilledOutIsNotTrusted(t *testing.T) {
 	_, err = ReadGraph(strings.NewReader(edges), "f", weights)
 	wantError(t, edges, withSettings(err), "--row-names yes")
 }
+
+func TestCountsHeadedByTheLaterStateAsk(t *testing.T) {
+	read := func(corner string, transpose Choice) (*Chain, error) {
+		opts := ChainOptions{TransitionOptions: TransitionOptions{Normalize: true, Transpose: transpose}}
+		return ReadChain(strings.NewReader(corner+",a,b\na,9,3\nb,1,7\n"), "f", opts)
+	}
+	for corner, asks := range map[string]bool{
+		"to": true, "next state": true, `to\from`: true, `from\to`: false, "from": false, "today": false, "": false,
+	} {
+		_, err := read(corner, Auto)
+		if _, asked := errors.AsType[*Question](err); asked != asks || !asks && err != nil {
+			t.Errorf("%q: got the error %v", corner, err)
+		}
+		for transpose, want := range map[Choice]string{Yes: "9/10", No: "3/4"} {
+			if c, err := read(corner, transpose); err != nil || c.Table().At(0, 0).RatString() != want {
+				t.Errorf("%q: P(a, a) is not %s, or %v", corner, want, err)
+			}
+		}
+	}
+}
+
+func TestACommentThatMayBeARowIsNoted(t *testing.T) {
+	for line, noted := range map[string]bool{
+		"% fat,1,3": true, "# of cats, 1, 3": true, `"% fat",1,3`: false, "# seen in 1999, 2000": false, "# a, b, c": false,
+	} {
+		table, err := ReadTable(strings.NewReader(",yes,no\na,3,1\n"+line+"\nc,2,2\n"), "f", TableOptions{})
+		if err != nil {
+			t.Fatalf("%q: %v", line, err)
+		}
+		if notes := strings.Join(table.Notes, "; "); strings.HasPrefix(notes, "line 3 was skipped as a comment") != noted {
+			t.Errorf("%q: got the notes %q", line, notes)
+		}
+	}
+}

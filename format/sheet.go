@@ -39,6 +39,7 @@ func readSheet(d delimited, wanted []string) (*sheet, error) {
 	if s.rows[0].line != top {
 		s.measure()
 	}
+	s.noteRowsInComments()
 	return s, s.checkWidths(s.rows[ints.Indicator(s.lacksCorner()):])
 }
 

@@ -228,6 +228,9 @@ func (t *Table) allowRescaling(off []int, side string, opts TransitionOptions) e
 			return ask(cause, Setting{Option: "transpose"}, Setting{Option: "by-rows"})
 		}
 		return ask(cause, Setting{Option: "transpose"})
+	case t.rowsAreTargets && opts.Transpose == Auto && opts.Normalize:
+		cause := "by its header, the matrix may lead from its columns to its rows"
+		return ask(cause, Setting{Option: "transpose"}, Setting{Option: "by-rows"})
 	case total > 0 && opts.Transpose == Yes && !opts.Normalize:
 		return fmt.Errorf("the rows sum to %g but the columns do not (%s), so the matrix should not be transposed",
 			total, sums)

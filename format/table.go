@@ -50,8 +50,11 @@ type Table struct {
 
 	// fractions says that some entry was typed as a fraction, so that the entries are not rounded floats.
 	fractions bool
-	name      string // of the file
-	lines     []int  // of the rows, where each has one
+	// rowsAreTargets says that the header's corner, such as "to" or "next", names the state that a step enters.
+	rowsAreTargets bool
+
+	name  string // of the file
+	lines []int  // of the rows, where each has one
 	// packed, while a file is being read, may hold the entries. Then the Rows are all empty.
 	packed *packedRows
 }

@@ -162,6 +162,7 @@ var goodTables = []tableCase{
 }
 
 var badTables = []tableCase{
+	{name: "sums under N", text: ",yes,no,N\na,3,1,4\nb,1,5,6\n", want: "--totals yes or --totals no"},
 	{name: "counts and shares", text: "sex,smoker,n,pct\nf,no,30,75\nf,yes,10,25\nm,no,12,30\n", opts: factors("sex", "smoker"),
 		want: "--factors 1,2,3 or --factors 1,2,4 or --factors 1,2,none"},
 	{name: "weights of people", text: "name,weight,sex\nann,60,f\nbob,80,m\ncy,75,m\n", want: "holds no numbers"},

@@ -68,7 +68,7 @@ func (t *Table) dropTotals(opts TableOptions) error {
 			return ask(cause, Setting{"totals", "no"})
 		case named:
 			return ask(which+" is named as a total, but is not the sum", yesOrNo("totals")...)
-		case sidesWithSums == 2 || sums && first > 1 && odds > 1e5:
+		case sidesWithSums == 2 || sums && first > 1 && (odds > 1e5 || isN(fieldAt(t.ColNames, first))):
 			return ask(which+" is the sum of the rest, and may hold totals", yesOrNo("totals")...)
 		}
 		t.transpose()
