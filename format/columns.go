@@ -62,10 +62,9 @@ func readFrame(text string, opts TableOptions, columns []string) (*Frame, error)
 	if err != nil {
 		return nil, err
 	}
-	if l.body, err = s.withoutRowOfTotals(l.body); err != nil {
+	if l.body, err = s.withoutSummaries(l.body); err != nil {
 		return nil, err
 	}
-	l.body = s.withoutRowOfMeans(l.body)
 	f := &Frame{Names: l.names, Format: d.formatName(), Notes: s.notes}
 	f.Reading = phrase.Count(s.width, "column") + ", with a header"
 	if !l.header {

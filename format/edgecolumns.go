@@ -95,7 +95,7 @@ func (r *edgeReader) useLayout(l layout, headerIsKnown bool) (err error) {
 	}
 	// A plain list needs no description, unless it could be one of row numbers and two ends.
 	mayBeNumbered := areLevels(l.side()) && all(column(l.body, 2), isNatural)
-	if r.names != nil || r.opts.Columns != nil || l.rowNames || mayBeNumbered {
+	if r.knowsColumns() || l.rowNames || mayBeNumbered {
 		r.reading = r.describe(r.opts.Weights)
 	}
 	return err

@@ -136,7 +136,9 @@ func (r *edgeReader) row(fields []string, line int) error {
 	if err != nil {
 		return err
 	}
-	if weight != "" && !r.weighted && !isNumber(weight) {
+	if isLogical(weight) && r.knowsColumns() {
+		weight = logical(weight)
+	} else if weight != "" && !r.weighted && !isNumber(weight) {
 		weight = "" // a column of something else
 	}
 	if r.kind >= 0 {
@@ -150,12 +152,14 @@ func (r *edgeReader) row(fields []string, line int) error {
 	return r.addRow(r.vertex(wholeLabel(u)), r.vertex(wholeLabel(v)), weight)
 }
 
+// knowsColumns says whether a header or the user has said what the columns are.
+func (r *edgeReader) knowsColumns() bool { return r.names != nil || r.opts.Columns != nil }
+
 // addRow adds an edge. A table in long form lists every pair, and gives 0 to those that are no edge,
 // so dropping the weights would join them all.
 func (r *edgeReader) addRow(u, v int32, weight string) error {
-	known := r.names != nil || r.opts.Columns != nil
 	switch {
-	case r.opts.Weights || !known || !isZero(weight):
+	case r.opts.Weights || !r.knowsColumns() || !isZero(weight):
 		return r.add(u, v, weight)
 	case r.opts.Columns == nil:
 		return r.askAboutWeights("a row with the weight 0 may be no edge, or an edge like the rest", r.weight)
@@ -164,10 +168,10 @@ func (r *edgeReader) addRow(u, v int32, weight string) error {
 	return nil
 }
 
-// isZero recognises "0", "0.0" and NumPy's "0.000e+00", without the time that parsing takes.
+// isZero recognises "0", "0.0", NumPy's "0.000e+00" and FALSE, without the time that parsing takes.
 func isZero(weight string) bool {
 	rest := strings.TrimLeft(weight, "0.,")
-	return strings.HasPrefix(weight, "0") && (rest == "" || rest[0] == 'e' || rest[0] == 'E')
+	return strings.HasPrefix(weight, "0") && (rest == "" || rest[0] == 'e' || rest[0] == 'E') || logical(weight) == "0"
 }
 
 // splitEnds parts two numbers that a space joins at the start of a row, since KONECT mixes tabs and spaces.
@@ -237,8 +241,9 @@ func (r *edgeReader) finishList(lastLine int) error {
 		return askAbout(r.first, "the size of the graph or a part of it", "header")
 	}
 	n := r.declared.vertices
-	err := cmp.Or(r.checkMarked(), r.checkLone(lastLine), r.checkLabels(), r.checkPunctuation(),
-		r.checkCount(r.declared.edges, r.listed, r.sheet.text, lastLine), checkVertices(n), r.checkEmptyWeight())
+	err := cmp.Or(r.checkMarked(), r.checkLone(lastLine), r.checkLabels(), r.checkMissing(), r.checkPunctuation(),
+		r.checkCount(r.declared.edges, r.listed, r.sheet.text, lastLine), checkVertices(n),
+		r.checkPairs(), r.checkEmptyWeight())
 	if err != nil {
 		return err
 	}

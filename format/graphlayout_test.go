@@ -396,3 +396,17 @@ func TestNarrowTablesAreNoEdgeLists(t *testing.T) {
 		}
 	}
 }
+
+// The layout is told from the first rows, but a doubt about the whole list must look at all of them.
+func TestDoubtsLookBelowTheFirstRows(t *testing.T) {
+	ratings, dyads := "user,item,rating\n", "from,to,tie\n"
+	for k := range 100 {
+		ratings += fmt.Sprintf("user%d,%d,%d\n", k%90, k%7, 1+k%5)
+		dyads += fmt.Sprintf("a%d,b%d,%d\n", k/10, k%10, min(1, 99-k))
+	}
+	if f, err := ReadGraph(strings.NewReader(ratings), "f", GraphOptions{}); err != nil || f.Graph.N != 97 {
+		t.Errorf("the ratings gave %v, %v", f, err)
+	}
+	_, err := ReadGraph(strings.NewReader(dyads), "f", GraphOptions{})
+	wantError(t, "dyads", err, "every pair is listed")
+}

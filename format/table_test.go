@@ -352,16 +352,20 @@ func TestReadColumns(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"a,b\n1,2\n":                     `no column "x"; the columns are "a", "b"`,
-		"x,b\n1,2\nNA,3\n":               `line 3: row 2 has no value ("NA") in the column "x"`,
-		"x,b\n1,2\nlow,3\n":              `line 3: row 2, column "x"`,
-		"b,x\n-,-\n1,2\n":                "line 2 is a row of units",
-		"b,x\na,1\nTotal Recall,2\n":     "holds no sum",
-		"0,1,2\n5,6,7\n":                 "names of the columns or a row of data",
-		"kind,2001,2002\na,1,2\nb,3,4\n": "names of the columns or a row of data",
-		"Table 2\nAnn 7 8\nBo 14 6\n":    "it is a header or is cut short",
-		"x,x\n1,2\n":                     "several columns",
-		"x,b\n1,2\n3,4\n5\n":             "line 4",
+		"a,b\n1,2\n":                       `no column "x"; the columns are "a", "b"`,
+		"x,b\n1,2\nNA,3\n":                 `line 3: row 2 has no value ("NA") in the column "x"`,
+		"x,b\n1,2\nlow,3\n":                `line 3: row 2, column "x"`,
+		"b,x\n-,-\n1,2\n":                  "line 2 is a row of units",
+		"b,x\na,1\nb,5\nTotal,6\nMean,3\n": "line 4: the row \"Total\" holds the sums",
+		"b,x\na,1\nb,5\nmean,3\nsd,2.8\n":  "line 4: the row \"mean\" holds the sums or means",
+		"b,x\na,1\nb,5\n,6\n":              "line 4: the row \"\" holds the sums",
+		"b,x\na,1\na,5\na Total,6\nb,2\nb Total,2\nGrand Total,8\n": "line 4: the row \"a Total\" holds the sums",
+		"b,x\na,1\nTotal Recall,2\n":                                "holds no sum",
+		"0,1,2\n5,6,7\n":                                            "names of the columns or a row of data",
+		"kind,2001,2002\na,1,2\nb,3,4\n":                            "names of the columns or a row of data",
+		"Table 2\nAnn 7 8\nBo 14 6\n":                               "it is a header or is cut short",
+		"x,x\n1,2\n":                                                "several columns",
+		"x,b\n1,2\n3,4\n5\n":                                        "line 4",
 	} {
 		_, err := ReadFrame(strings.NewReader(text), "f", TableOptions{}, "x")
 		wantError(t, text, err, want)
@@ -370,11 +374,12 @@ func TestReadColumns(t *testing.T) {
 
 func TestARatingOfAverageIsAnObservation(t *testing.T) {
 	for text, want := range map[string]int{
-		"rating,x,y\nGood,1,2\nAverage,2,9\nPoor,3,4\nTotal,6,15\n":         3,
-		"rating,x,year\nGood,1,2020\nPoor,3,2020\nAverage,9,2020\n":         3,
-		"name,x,rating\na,1,Good\nb,3,Poor\nc,2,Average\n":                  3,
-		"name,x,y\na,1,2\nb,2,9\nc,4,3\nAverage,2.33,4.67\n":                3,
-		"name,x,y\na,1,2\nb,2,9\nc,4,3\nd,1,1\nmean,2,3.75\nsum,10,18.75\n": 4,
+		"rating,x,y\nGood,1,2\nAverage,2,9\nPoor,3,4\nTotal,6,15\n":          3,
+		"rating,x,year\nGood,1,2020\nPoor,3,2020\nAverage,9,2020\n":          3,
+		"name,x,rating\na,1,Good\nb,3,Poor\nc,2,Average\n":                   3,
+		"name,x,y\na,1,2\nb,2,9\nc,4,3\nAverage,2.33,4.67\n":                 3,
+		"name,x,y\nGood,1,2\nPoor,3,4\nAverage,2,3\nAverage,5,1\nGood,1,1\n": 5,
+		"name,x,y\na,1,2\nb,2,9\nc,4,3\nd,1,1\nmean,2,3.75\nsum,10,18.75\n":  4,
 	} {
 		f, err := ReadFrame(strings.NewReader(text), "f", TableOptions{}, "x")
 		if err != nil || len(f.Lines) != want {

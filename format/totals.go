@@ -1,8 +1,6 @@
 package format
 
 import (
-	"fmt"
-	"math"
 	"regexp"
 	"slices"
 
@@ -13,10 +11,8 @@ import (
 // totalName matches what R (Sum), pandas (All), Excel (Grand Total) and people call the totals.
 var totalName = regexp.MustCompile(`^All$|(?i)\b(sub)?(total|sum)s?\b`)
 
-var (
-	wholeTotalName = regexp.MustCompile(`^All$|(?i)^(grand )?(total|sum)$`) // and not a remark that has such a word
-	meanName       = regexp.MustCompile(`(?i)^(mean|average)$`)
-)
+// wholeTotalName does not match a remark that has such a word.
+var wholeTotalName = regexp.MustCompile(`^All$|(?i)^(grand )?(total|sum)$`)
 
 func isTotal(name string) bool {
 	return len(name) > 2 && !isNumber(name) && totalName.MatchString(name)
@@ -122,48 +118,4 @@ func (t *Table) withoutMargins(s *sheet, l layout, by []int, opts TableOptions) 
 		t.Notes = append(t.Notes, "the totals over "+show(name)+" were left out")
 	}
 	return body, nil
-}
-
-// withoutRowOfTotals drops the last row of a data frame if it, and no other, is named as a total.
-// Such a row must be the sum in some column, since a name alone does not show that it is no observation.
-func (s *sheet) withoutRowOfTotals(body []record) ([]record, error) {
-	last := body[len(body)-1]
-	above := body[:len(body)-1]
-	j := slices.IndexFunc(last.fields, isTotal)
-	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isTotal) {
-		return body, nil
-	}
-	for k, field := range last.fields {
-		total := columnSum(above, k)
-		if isNumber(field) && math.Abs(total-approximate(field)) < 1e-6*math.Abs(total) {
-			s.notes = append(s.notes, fmt.Sprintf("line %d holds totals, and was left out", last.line))
-			return above, nil
-		}
-	}
-	return nil, errorAt(last.line, "the row %s holds no sum: delete or rename it", show(last.fields[j]))
-}
-
-// withoutRowOfMeans drops the last row of a data frame if it is named as the mean, and all its numbers are near
-// the means of their columns. "Average" alone may be a rating.
-func (s *sheet) withoutRowOfMeans(body []record) []record {
-	const rounding = 0.02
-	last, above := body[len(body)-1], body[:len(body)-1]
-	if len(above) < 2 || !meanName.MatchString(last.fields[0]) || repeated(column(body, 0)) >= 0 {
-		return body
-	}
-	for j, field := range last.fields {
-		mean := columnSum(above, j) / float64(len(above))
-		if isNumber(field) && !(math.Abs(mean-approximate(field)) <= rounding*math.Abs(mean)) {
-			return body
-		}
-	}
-	s.notes = append(s.notes, fmt.Sprintf("line %d holds means, and was left out", last.line))
-	return above
-}
-
-func columnSum(rows []record, j int) (total float64) {
-	for _, row := range rows {
-		total += approximate(row.fields[j])
-	}
-	return total
 }

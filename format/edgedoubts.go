@@ -1,16 +1,17 @@
 package format
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
 
-// This file asks about labels that show that an edge list may be something else.
+// This file asks about the signs that an edge list may be something else.
 
 // mayBeNamedGrid says whether the rows are numbers with a name each, and no header speaks of edges.
 func (s *sheet) mayBeNamedGrid(l layout) bool {
 	mayBeWeighted := !l.header && s.width == 3
-	if s.width < 3 || mayBeWeighted || len(l.body) < 2 || !mostlyText(l.side()) || repeated(l.side()) >= 0 {
+	if s.width < 3 || mayBeWeighted || len(l.body) < 2 || !mostlyText(l.side()) {
 		return false
 	}
 	for j := 1; j < s.width; j++ {
@@ -18,7 +19,13 @@ func (s *sheet) mayBeNamedGrid(l layout) bool {
 			return false
 		}
 	}
-	return !speaksOfEdges(l.names)
+	seen := map[string]bool{l.body[0].fields[0]: true}
+	recurs := func(row record) bool {
+		again := seen[row.fields[0]]
+		seen[row.fields[0]] = true
+		return again
+	}
+	return !speaksOfEdges(l.names) && !s.anyBelow(l.body[0], recurs)
 }
 
 // speaksOfEdges says whether a header names the ends or the weights. V1, V2, V3 may name any columns.
@@ -46,17 +53,62 @@ func (r *edgeReader) checkLabels() error {
 	return nil
 }
 
-// checkPunctuation asks about R's NA, which alone has no quotes, and about punctuation that was typed around the labels.
-func (r *edgeReader) checkPunctuation() error {
-	if r.forced || r.listed == 0 {
+// checkPairs asks about a list of every pair of vertices that has zeros in a column which was not read.
+// That column may say which of the pairs are edges.
+func (r *edgeReader) checkPairs() error {
+	var unread []int
+	for j := max(r.u, r.v) + 1; j < r.sheet.width; j++ {
+		name := fieldAt(r.names, j)
+		isKnown := j == r.weight && r.weighted || isUsual(name) || r.names != nil && isRowNamesHeading(name)
+		if !isKnown {
+			unread = append(unread, j)
+		}
+	}
+	if r.opts.Columns != nil || unread == nil || r.listed < 3 || !r.listsEveryPair() {
+		return nil
+	}
+	for row := range r.sheet.below(r.first.line - 1).records() {
+		for _, j := range unread {
+			if j >= len(row.fields) {
+				break
+			}
+			if isZero(row.fields[j]) {
+				return r.askAboutWeights(fmt.Sprintf("every pair is listed, so column %d may say which are edges", j+1), j)
+			}
+		}
+	}
+	return nil
+}
+
+// listsEveryPair says whether there are rows enough to join all vertices, or each first end to each second end.
+func (r *edgeReader) listsEveryPair() bool {
+	isFirst, isSecond := make([]bool, r.n), make([]bool, r.n)
+	for _, e := range r.edges {
+		isFirst[e.U], isSecond[e.V] = true, true
+	}
+	isSet := func(set bool) bool { return set }
+	n, firsts, seconds := int64(r.n), int64(count(isFirst, isSet)), int64(count(isSecond, isSet))
+	return r.listed >= n*(n-1)/2 || min(firsts, seconds) > 1 && r.listed >= firsts*seconds
+}
+
+// checkMissing asks about R's NA. It has no quotes where words have them; or it stands under a header, and no
+// other label is a code of two capitals. We head our own lists "source", and write a vertex NA as it is.
+func (r *edgeReader) checkMissing() error {
+	if r.forced || r.listed == 0 || r.find("NA") < 0 || strings.Contains(r.sheet.text, `"NA"`) {
 		return nil
 	}
 	top := r.sheet.rows[0]
 	quotesWords := top.isQuoted(0) && all([]byte(top.fields[0]), isLetter)
-	if quotesWords && r.find("NA") >= 0 && !strings.Contains(r.sheet.text, `"NA"`) {
+	isCode := func(label string) bool { return len(label) == 2 && isText(label) && label == strings.ToUpper(label) }
+	if quotesWords || r.names != nil && r.names[0] != "source" && !slices.ContainsFunc(r.labels, isCode) {
 		return askFormat(`the vertex "NA" looks like a missing value`, "edgelist")
 	}
-	if r.names != nil {
+	return nil
+}
+
+// checkPunctuation asks about punctuation that was typed around the labels.
+func (r *edgeReader) checkPunctuation() error {
+	if r.forced || r.listed == 0 || r.names != nil {
 		return nil
 	}
 	for _, label := range r.labels {

@@ -1,0 +1,82 @@
+package format
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+)
+
+// This file keeps the totals and means of a data frame from being taken for observations.
+
+var meanName = regexp.MustCompile(`(?i)^(mean|average)$`)
+
+// withoutSummaries drops a last row of totals or means, and refuses a frame that has one further up.
+func (s *sheet) withoutSummaries(body []record) ([]record, error) {
+	body, err := s.withoutRowOfTotals(body)
+	if err != nil {
+		return nil, err
+	}
+	body = s.withoutRowOfMeans(body)
+	names := column(body, 0)
+	i := slices.IndexFunc(names, func(name string) bool { return name == "" || isTotal(name) || meanName.MatchString(name) })
+	// A name that recurs, such as "Average", is a level. Subtotals recur too.
+	if i < 2 || !isTotal(names[i]) && slices.Contains(names[i+1:], names[i]) {
+		return body, nil
+	}
+	if summarises(body[i], body[:i], 1) || names[i] != "" && summarises(body[i], body[:i], i) {
+		const advice = "delete it and any like it, or rename it if it is an observation"
+		return nil, errorAt(body[i].line, "the row %s holds the sums or means of those above: %s", show(names[i]), advice)
+	}
+	return body, nil
+}
+
+// withoutRowOfTotals drops the last row of a data frame if it, and no other, is named as a total.
+// Such a row must be the sum in some column, since a name alone does not show that it is no observation.
+func (s *sheet) withoutRowOfTotals(body []record) ([]record, error) {
+	last := body[len(body)-1]
+	above := body[:len(body)-1]
+	j := slices.IndexFunc(last.fields, isTotal)
+	if j < 0 || len(above) == 0 || slices.ContainsFunc(column(above, j), isTotal) {
+		return body, nil
+	}
+	for k, field := range last.fields {
+		total := columnSum(above, k)
+		if isNumber(field) && math.Abs(total-approximate(field)) < 1e-6*math.Abs(total) {
+			s.notes = append(s.notes, fmt.Sprintf("line %d holds totals, and was left out", last.line))
+			return above, nil
+		}
+	}
+	return nil, errorAt(last.line, "the row %s holds no sum: delete or rename it", show(last.fields[j]))
+}
+
+// withoutRowOfMeans drops the last row of a data frame if it is named as the mean, and holds the means.
+// "Average" alone may be a rating.
+func (s *sheet) withoutRowOfMeans(body []record) []record {
+	last, above := body[len(body)-1], body[:len(body)-1]
+	named := len(above) > 1 && meanName.MatchString(last.fields[0]) && repeated(column(body, 0)) < 0
+	if !named || !summarises(last, above, len(above)) {
+		return body
+	}
+	s.notes = append(s.notes, fmt.Sprintf("line %d holds means, and was left out", last.line))
+	return above
+}
+
+// summarises says whether a row has numbers, and each is near the sum of those above it over a divisor.
+func summarises(row record, above []record, divisor int) bool {
+	const rounding = 0.02
+	for j, field := range row.fields {
+		summary := columnSum(above, j) / float64(divisor)
+		if isNumber(field) && !(math.Abs(summary-approximate(field)) <= rounding*math.Abs(summary)) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(row.fields, isNumber)
+}
+
+func columnSum(rows []record, j int) (total float64) {
+	for _, row := range rows {
+		total += approximate(row.fields[j])
+	}
+	return total
+}
