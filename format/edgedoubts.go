@@ -56,15 +56,8 @@ func (r *edgeReader) checkLabels() error {
 // checkPairs asks about a list of every pair of vertices that has zeros in a column which was not read.
 // That column may say which of the pairs are edges.
 func (r *edgeReader) checkPairs() error {
-	var unread []int
-	for j := max(r.u, r.v) + 1; j < r.sheet.width; j++ {
-		name := fieldAt(r.names, j)
-		isKnown := j == r.weight && r.weighted || isUsual(name) || r.names != nil && isRowNamesHeading(name)
-		if !isKnown {
-			unread = append(unread, j)
-		}
-	}
-	if r.opts.Columns != nil || unread == nil || r.listed < 3 || !r.listsEveryPair() {
+	unread := r.unreadColumns()
+	if unread == nil || r.listed < 3 || !r.listsEveryPair() {
 		return nil
 	}
 	for row := range r.sheet.below(r.first.line - 1).records() {
@@ -80,7 +73,23 @@ func (r *edgeReader) checkPairs() error {
 	return nil
 }
 
-// listsEveryPair says whether there are rows enough to join all vertices, or each first end to each second end.
+// unreadColumns returns those that may hold the weights, if no weights were read or named.
+func (r *edgeReader) unreadColumns() (columns []int) {
+	switch {
+	case r.opts.Columns != nil || r.weighted || r.names != nil && r.weight >= 0:
+		return nil
+	case r.names == nil && r.weight < r.sheet.width:
+		return []int{r.weight}
+	}
+	for j, name := range r.names {
+		if j != r.u && j != r.v && !isUsual(name) && !isRowNamesHeading(name) {
+			columns = append(columns, j)
+		}
+	}
+	return columns
+}
+
+// listsEveryPair says whether the rows join all vertices, or each first end to each second end.
 func (r *edgeReader) listsEveryPair() bool {
 	isFirst, isSecond := make([]bool, r.n), make([]bool, r.n)
 	for _, e := range r.edges {
@@ -88,7 +97,21 @@ func (r *edgeReader) listsEveryPair() bool {
 	}
 	isSet := func(set bool) bool { return set }
 	n, firsts, seconds := int64(r.n), int64(count(isFirst, isSet)), int64(count(isSecond, isSet))
-	return r.listed >= n*(n-1)/2 || min(firsts, seconds) > 1 && r.listed >= firsts*seconds
+	pairs := n * (n - 1) / 2
+	if firsts+seconds == n && min(firsts, seconds) > 1 { // the two columns share no vertex
+		pairs = firsts * seconds
+	}
+	if r.listed < pairs {
+		return false
+	}
+	joined := make([]int64, 0, len(r.edges))
+	for _, e := range r.edges {
+		if e.U != e.V {
+			joined = append(joined, int64(min(e.U, e.V))*n+int64(max(e.U, e.V)))
+		}
+	}
+	slices.Sort(joined)
+	return int64(len(slices.Compact(joined))) == pairs
 }
 
 // checkMissing asks about R's NA. It has no quotes where words have them; or it stands under a header, and no
@@ -111,11 +134,12 @@ func (r *edgeReader) checkPunctuation() error {
 	if r.forced || r.listed == 0 || r.names != nil {
 		return nil
 	}
+	quotesSemicolons := strings.Contains(r.sheet.text, `;"`)
 	for _, label := range r.labels {
 		switch {
 		case strings.HasSuffix(label, ":"):
 			return askFormat(show(label)+" may start a list of neighbours or a remark", "adjlist", "edgelist")
-		case strings.HasSuffix(label, ";") && r.find(strings.TrimSuffix(label, ";")) >= 0:
+		case strings.HasSuffix(label, ";") && !quotesSemicolons && r.find(strings.TrimSuffix(label, ";")) >= 0:
 			return askFormat("take the semicolon off each edge, unless "+show(label)+" is a vertex", "edgelist")
 		case strings.HasPrefix(label, "(") && !strings.Contains(label, ")"):
 			return askFormat("take the brackets off each edge, unless "+show(label)+" is a vertex", "edgelist")

@@ -95,7 +95,8 @@ func (r *edgeReader) surveyWeights(body delimited) error {
 	for row := range body.records() {
 		weight := fieldAt(row.fields, r.weight)
 		r.numbers.observe(weight, row.line, body.separator)
-		r.weighted = r.weighted || isNumber(weight) || strings.HasPrefix(weight, "{")
+		r.weighted = r.weighted || isNumber(weight) || strings.HasPrefix(weight, "{") ||
+			isLogical(weight) && r.knowsColumns()
 		isEdge := fieldAt(row.fields, r.u) != "" && fieldAt(row.fields, r.v) != ""
 		if emptyLine == 0 && weight == "" && r.weight < len(row.fields) && isEdge {
 			emptyLine = row.line

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/oddwalk/oddwalk/internal/ints"
@@ -115,6 +116,9 @@ func (s *sheet) isSquare(l layout) bool {
 	return len(l.side()) == len(withoutTotals(l.names))-ints.Indicator(l.rowNames)
 }
 
+// targetsHeading matches a corner such as "to/from" or "state_next", but not "current/next".
+var targetsHeading = regexp.MustCompile(`(?i)^(to|next|after|target|dest|destination)($|[^a-z])|^[a-z]+_(to|next|after)$`)
+
 // readGrid takes the numbers from after the first skip columns, of which the last names the rows.
 func (t *Table) readGrid(s *sheet, l layout, skip int, opts TableOptions) error {
 	t.Cols = s.width - skip
@@ -131,7 +135,7 @@ func (t *Table) readGrid(s *sheet, l layout, skip int, opts TableOptions) error 
 		t.Reading += fmt.Sprintf(", rows named by column %d", skip)
 		if l.header && l.names[skip-1] != "" {
 			t.Reading = ", rows named by " + quoteName(l.names[skip-1])
-			t.rowsAreTargets = namesLaterState(l.names[skip-1])
+			t.rowsAreTargets = targetsHeading.MatchString(l.names[skip-1])
 		}
 	}
 	if opts.packed && t.pack(l.body, skip, s.separator, opts.Decimal) {

@@ -17,12 +17,6 @@ var (
 	laterState   = regexp.MustCompile(`(?i)(^|[^a-z])(to|target|dst|dest|destination|next|after|lead)($|[^a-z])`)
 )
 
-// namesLaterState says whether a name is that of the later state, or starts with it, as "to/from" does.
-func namesLaterState(name string) bool {
-	later, earlier := laterState.FindStringIndex(name), earlierState.FindStringIndex(name)
-	return later != nil && (earlier == nil || later[0] < earlier[0])
-}
-
 // orderStates puts first the factor that holds the state which a transition leaves. If the names are in the other
 // order, both must show it, since a word such as "target" has other uses.
 func orderStates(names []string, by []int) ([]int, error) {

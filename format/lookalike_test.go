@@ -167,6 +167,7 @@ func TestCountsHeadedByTheLaterStateAsk(t *testing.T) {
 	}
 	for corner, asks := range map[string]bool{
 		"to": true, "next state": true, `to\from`: true, `from\to`: false, "from": false, "today": false, "": false,
+		"state_next": true, "current/next": false, "state (t to t+1)": false, "lead_stage": false,
 	} {
 		_, err := read(corner, Auto)
 		if _, asked := errors.AsType[*Question](err); asked != asks || !asks && err != nil {

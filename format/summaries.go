@@ -3,13 +3,15 @@ package format
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
+	"strings"
 )
 
 // This file keeps the totals and means of a data frame from being taken for observations.
 
-var meanName = regexp.MustCompile(`(?i)^(mean|average)$`)
+func isMean(name string) bool {
+	return strings.EqualFold(name, "mean") || strings.EqualFold(name, "average")
+}
 
 // withoutSummaries drops a last row of totals or means, and refuses a frame that has one further up.
 func (s *sheet) withoutSummaries(body []record) ([]record, error) {
@@ -18,17 +20,30 @@ func (s *sheet) withoutSummaries(body []record) ([]record, error) {
 		return nil, err
 	}
 	body = s.withoutRowOfMeans(body)
-	names := column(body, 0)
-	i := slices.IndexFunc(names, func(name string) bool { return name == "" || isTotal(name) || meanName.MatchString(name) })
-	// A name that recurs, such as "Average", is a level. Subtotals recur too.
-	if i < 2 || !isTotal(names[i]) && slices.Contains(names[i+1:], names[i]) {
-		return body, nil
-	}
-	if summarises(body[i], body[:i], 1) || names[i] != "" && summarises(body[i], body[:i], i) {
-		const advice = "delete it and any like it, or rename it if it is an observation"
-		return nil, errorAt(body[i].line, "the row %s holds the sums or means of those above: %s", show(names[i]), advice)
+	if i := findSummary(body); i >= 0 {
+		const advice = "delete it and any like it, or give it another name if it is an observation"
+		return nil, errorAt(body[i].line, "the row %s holds the sums or means of those above: %s", show(body[i].fields[0]), advice)
 	}
 	return body, nil
+}
+
+// findSummary returns the first row that is named as a total or a mean, if it is one; or else the last row,
+// if that has nothing but sums; or else -1.
+func findSummary(body []record) int {
+	names := column(body, 0)
+	if i := slices.IndexFunc(names, func(name string) bool { return isTotal(name) || isMean(name) }); i > 1 {
+		isLevel := isMean(names[i]) && slices.Contains(names[i+1:], names[i]) // a rating, or a method among others
+		if !isLevel && (summarises(body[i], body[:i], 1) || summarises(body[i], body[:i], i)) {
+			return i
+		}
+	}
+	i := len(body) - 1
+	isBare := names[i] == "" && !slices.ContainsFunc(body[i].fields, isText)
+	exceedsOne := func(field string) bool { return math.Abs(approximate(field)) > 1 } // a 0 or a 1 is often a sum by chance
+	if i > 1 && isBare && slices.ContainsFunc(body[i].fields, exceedsOne) && summarises(body[i], body[:i], 1) {
+		return i
+	}
+	return -1
 }
 
 // withoutRowOfTotals drops the last row of a data frame if it, and no other, is named as a total.
@@ -54,7 +69,7 @@ func (s *sheet) withoutRowOfTotals(body []record) ([]record, error) {
 // "Average" alone may be a rating.
 func (s *sheet) withoutRowOfMeans(body []record) []record {
 	last, above := body[len(body)-1], body[:len(body)-1]
-	named := len(above) > 1 && meanName.MatchString(last.fields[0]) && repeated(column(body, 0)) < 0
+	named := len(above) > 1 && isMean(last.fields[0]) && repeated(column(body, 0)) < 0
 	if !named || !summarises(last, above, len(above)) {
 		return body
 	}

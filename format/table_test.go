@@ -378,6 +378,9 @@ func TestARatingOfAverageIsAnObservation(t *testing.T) {
 		"rating,x,year\nGood,1,2020\nPoor,3,2020\nAverage,9,2020\n":          3,
 		"name,x,rating\na,1,Good\nb,3,Poor\nc,2,Average\n":                   3,
 		"name,x,y\na,1,2\nb,2,9\nc,4,3\nAverage,2.33,4.67\n":                 3,
+		"site,group,x\nn,ctl,0\ns,trt,0\n,ctl,0\nn,trt,1\n":                  4,
+		"method,x\nknn,0.91\nknn,0.93\nmean,0.92\nmean,0.9\n":                4,
+		"site,x\nn,0\ns,1\n,1\n":                                             3,
 		"name,x,y\nGood,1,2\nPoor,3,4\nAverage,2,3\nAverage,5,1\nGood,1,1\n": 5,
 		"name,x,y\na,1,2\nb,2,9\nc,4,3\nd,1,1\nmean,2,3.75\nsum,10,18.75\n":  4,
 	} {

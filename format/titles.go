@@ -40,8 +40,12 @@ func (s *sheet) noteRowsInComments() {
 	if s.separator == blank || s.width < 2 || !strings.Contains(s.text, "#") && !strings.Contains(s.text, "%") {
 		return
 	}
+	above := 0 // no row stands above a header
+	if s.isHeader(s.rows[0]) {
+		above = s.rows[0].line
+	}
 	for number, line := range lines(s.text) {
-		if !isComment(line) || number == s.rows[0].line {
+		if !isComment(line) || number <= above {
 			continue
 		}
 		fields := strings.Split(line, string(s.separator))

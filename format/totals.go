@@ -3,6 +3,7 @@ package format
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/oddwalk/oddwalk/internal/fraction"
 	"github.com/oddwalk/oddwalk/internal/ints"
@@ -15,7 +16,8 @@ var totalName = regexp.MustCompile(`^All$|(?i)\b(sub)?(total|sum)s?\b`)
 var wholeTotalName = regexp.MustCompile(`^All$|(?i)^(grand )?(total|sum)$`)
 
 func isTotal(name string) bool {
-	return len(name) > 2 && !isNumber(name) && totalName.MatchString(name)
+	lower := strings.ToLower(name) // looking for the words first spares most names the slow expression
+	return (name == "All" || strings.Contains(lower, "total") || strings.Contains(lower, "sum")) && totalName.MatchString(name)
 }
 
 // withoutTotals cuts the names of totals from the end of a list.
