@@ -39,10 +39,10 @@ func (r *edgeReader) checkLabels() error {
 	isName := func(l string) bool { return isText(l) || strings.Count(l, ".") > 1 } // or an IP address
 	odd := slices.IndexFunc(r.labels, func(l string) bool { return !isNumber(l) || strings.ContainsAny(l, ".,/") })
 	third := fieldAt(r.firstEdge, r.u+2)
-	onlyTruths := !r.beyond1 && isNatural(third) || logical(third) != "" && all(r.labels, isLogical)
+	endsAreBinary := !r.beyond1 && isNatural(third) || isLogical(third) && all(r.labels, isLogical)
 	switch {
 	case r.forced || r.declared.vertices >= 0:
-	case r.listed > 1 && onlyTruths && r.opts.Columns == nil && !speaksOfEdges(r.names):
+	case r.listed > 1 && endsAreBinary && r.opts.Columns == nil && !speaksOfEdges(r.names):
 		return askFormat("rows of 0 and 1 look like a matrix, but it is not square", "biadjacency", "edgelist")
 	case odd < 0 || slices.ContainsFunc(r.labels, isName):
 	case isNumber(r.labels[odd]):
@@ -65,7 +65,7 @@ func (r *edgeReader) checkPairs() error {
 			if j >= len(row.fields) {
 				break
 			}
-			if isZero(row.fields[j]) {
+			if field := row.fields[j]; isZero(field) || logical(field) == "0" {
 				return r.askAboutWeights(fmt.Sprintf("every pair is listed, so column %d may say which are edges", j+1), j)
 			}
 		}

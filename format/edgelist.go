@@ -137,9 +137,10 @@ func (r *edgeReader) row(fields []string, line int) error {
 	if err != nil {
 		return err
 	}
-	if isLogical(weight) && r.knowsColumns() {
-		weight = logical(weight)
-	} else if weight != "" && !r.weighted && !isNumber(weight) {
+	if r.knowsColumns() {
+		weight = cmp.Or(logical(weight), weight)
+	}
+	if weight != "" && !r.weighted && !isNumber(weight) {
 		weight = "" // a column of something else
 	}
 	if r.kind >= 0 {
@@ -169,10 +170,10 @@ func (r *edgeReader) addRow(u, v int32, weight string) error {
 	return nil
 }
 
-// isZero recognises "0", "0.0", NumPy's "0.000e+00" and FALSE, without the time that parsing takes.
+// isZero recognises "0", "0.0" and NumPy's "0.000e+00", without the time that parsing takes.
 func isZero(weight string) bool {
 	rest := strings.TrimLeft(weight, "0.,")
-	return strings.HasPrefix(weight, "0") && (rest == "" || rest[0] == 'e' || rest[0] == 'E') || logical(weight) == "0"
+	return strings.HasPrefix(weight, "0") && (rest == "" || rest[0] == 'e' || rest[0] == 'E')
 }
 
 // splitEnds parts two numbers that a space joins at the start of a row, since KONECT mixes tabs and spaces.

@@ -57,7 +57,7 @@ func isWord(field string) bool { return isText(field) && field[0] != '{' }
 func mostlyText(fields []string) bool { return 2*count(fields, isText) > len(fields) }
 
 // isValue says whether a field is spelt like an entry: a number, an infinity, TRUE or FALSE.
-func isValue(text string) bool { return isNumber(text) || infinity(text) != 0 || logical(text) != "" }
+func isValue(text string) bool { return isNumber(text) || infinity(text) != 0 || isLogical(text) }
 
 func isLogical(text string) bool { return logical(text) != "" }
 

@@ -36,11 +36,32 @@ func readSheet(d delimited, wanted []string) (*sheet, error) {
 	s.joinHeaderLines()
 	s.skipSize()
 	s.skipTitles()
-	if s.rows[0].line != top {
+	if s.rows[0].line != top { // measuring reads every row, so it is repeated only if the top has changed
 		s.measure()
 	}
 	s.noteRowsInComments()
 	return s, s.checkWidths(s.rows[ints.Indicator(s.lacksCorner()):])
+}
+
+// noteRowsInComments points out the first comment that may be a row with a name such as "% fat".
+func (s *sheet) noteRowsInComments() {
+	if s.separator == blank || s.width < 2 || !strings.Contains(s.text, "#") && !strings.Contains(s.text, "%") {
+		return
+	}
+	above := 0 // no row stands above a header
+	if s.isHeader(s.rows[0]) {
+		above = s.rows[0].line
+	}
+	for number, line := range lines(s.text) {
+		if !isComment(line) || number <= above {
+			continue
+		}
+		fields := strings.Split(line, string(s.separator))
+		if len(fields) == s.width && isValue(strings.TrimSpace(fields[s.width-1])) {
+			s.notes = append(s.notes, fmt.Sprintf("line %d was skipped as a comment; if it is a row, put its name in quotes", number))
+			return
+		}
+	}
 }
 
 // checkWidths refuses the ragged rows of a table.
@@ -98,8 +119,8 @@ func (s *sheet) endsWithoutName() bool {
 // TRUE and FALSE are names unless the rows end in them.
 func (s *sheet) isName(r record, j int) bool {
 	field := fieldAt(r.fields, j)
-	if logical(field) != "" {
-		return logical(s.last.fields[s.width-1]) == ""
+	if isLogical(field) {
+		return !isLogical(s.last.fields[s.width-1])
 	}
 	quoted := r.isQuoted(j) && !s.last.isQuoted(min(s.width, 64)-1) && !strings.Contains(field, ",")
 	return quoted || isText(field) || strings.EqualFold(field, "none")

@@ -33,14 +33,14 @@ func findSummary(body []record) int {
 	names := column(body, 0)
 	if i := slices.IndexFunc(names, func(name string) bool { return isTotal(name) || isMean(name) }); i > 1 {
 		isLevel := isMean(names[i]) && slices.Contains(names[i+1:], names[i]) // a rating, or a method among others
-		if !isLevel && (summarises(body[i], body[:i], 1) || summarises(body[i], body[:i], i)) {
+		if !isLevel && (holdsSums(body[i], body[:i]) || holdsMeans(body[i], body[:i])) {
 			return i
 		}
 	}
 	i := len(body) - 1
 	isBare := names[i] == "" && !slices.ContainsFunc(body[i].fields, isText)
 	exceedsOne := func(field string) bool { return math.Abs(approximate(field)) > 1 } // a 0 or a 1 is often a sum by chance
-	if i > 1 && isBare && slices.ContainsFunc(body[i].fields, exceedsOne) && summarises(body[i], body[:i], 1) {
+	if i > 1 && isBare && slices.ContainsFunc(body[i].fields, exceedsOne) && holdsSums(body[i], body[:i]) {
 		return i
 	}
 	return -1
@@ -70,19 +70,25 @@ func (s *sheet) withoutRowOfTotals(body []record) ([]record, error) {
 func (s *sheet) withoutRowOfMeans(body []record) []record {
 	last, above := body[len(body)-1], body[:len(body)-1]
 	named := len(above) > 1 && isMean(last.fields[0]) && repeated(column(body, 0)) < 0
-	if !named || !summarises(last, above, len(above)) {
+	if !named || !holdsMeans(last, above) {
 		return body
 	}
 	s.notes = append(s.notes, fmt.Sprintf("line %d holds means, and was left out", last.line))
 	return above
 }
 
-// summarises says whether a row has numbers, and each is near the sum of those above it over a divisor.
-func summarises(row record, above []record, divisor int) bool {
+func holdsSums(row record, above []record) bool  { return isNearSumsOver(row, above, 1) }
+func holdsMeans(row record, above []record) bool { return isNearSumsOver(row, above, len(above)) }
+
+// isNearSumsOver says whether a row has numbers, and each is near the sum of those above it over a divisor.
+func isNearSumsOver(row record, above []record, divisor int) bool {
 	const rounding = 0.02
 	for j, field := range row.fields {
+		if !isNumber(field) {
+			continue
+		}
 		summary := columnSum(above, j) / float64(divisor)
-		if isNumber(field) && !(math.Abs(summary-approximate(field)) <= rounding*math.Abs(summary)) {
+		if !(math.Abs(summary-approximate(field)) <= rounding*math.Abs(summary)) {
 			return false
 		}
 	}

@@ -35,27 +35,6 @@ func (s *sheet) uncoverHeader() {
 	}
 }
 
-// noteRowsInComments points out the first comment that may be a row with a name such as "% fat".
-func (s *sheet) noteRowsInComments() {
-	if s.separator == blank || s.width < 2 || !strings.Contains(s.text, "#") && !strings.Contains(s.text, "%") {
-		return
-	}
-	above := 0 // no row stands above a header
-	if s.isHeader(s.rows[0]) {
-		above = s.rows[0].line
-	}
-	for number, line := range lines(s.text) {
-		if !isComment(line) || number <= above {
-			continue
-		}
-		fields := strings.Split(line, string(s.separator))
-		if len(fields) == s.width && isValue(strings.TrimSpace(fields[s.width-1])) {
-			s.notes = append(s.notes, fmt.Sprintf("line %d was skipped as a comment; if it is a row, put its name in quotes", number))
-			return
-		}
-	}
-}
-
 // joinHeaderLines makes one header of lines that end with the name of the rows' factor, alone on its line.
 // R and pandas print one line above it, and pandas saves two for two levels of column names.
 func (s *sheet) joinHeaderLines() {
